@@ -57,10 +57,11 @@ static const struct kind_rule {
     [CALL_SEND] = {TN_ENTITIES, "tti"},
 };
 
-/* The fields of a struct from `first` to its end, all of four bytes. */
-#define TAPE_TAIL(reel, item, type, first)                                                         \
+/* The fields of a struct from `first` to `last`, all of four bytes. Naming the last one keeps a
+ * field that the struct gains later out of format 1. */
+#define TAPE_FIELDS(reel, item, type, first, last)                                                 \
     tape_struct((reel), (uint8_t *)(item) + offsetof(type, first),                                 \
-                sizeof(type) - offsetof(type, first))
+                offsetof(type, last) + sizeof((item)->last) - offsetof(type, first))
 
 const char *entry_interface(entry_kind kind)
 {
@@ -108,7 +109,7 @@ static void tape_body(tape *reel, const roster *worlds, tn_body *body)
     tape_u64(reel, &body->user_data);
     tape_u64(reel, &body->category);
     tape_u64(reel, &body->mask);
-    TAPE_TAIL(reel, body, tn_body, flags);
+    TAPE_FIELDS(reel, body, tn_body, flags, pitch);
 
     body->shape_count = body->shapes ? body->shape_count : 0;
     tape_u32(reel, &body->shape_count);
@@ -132,15 +133,15 @@ static void tape_actor(tape *reel, tn_actor *actor)
     tape_text(reel, &actor->mover);
     tape_text(reel, &actor->settings);
     tape_u64(reel, &actor->user_data);
-    TAPE_TAIL(reel, actor, tn_actor, position);
+    TAPE_FIELDS(reel, actor, tn_actor, position, pitch);
 }
 
 static void tape_state(tape *reel, tn_actor_state *state)
 {
     tape_words(reel, &state->mover, offsetof(tn_mover_state, ground));
     tape_u64(reel, &state->mover.ground);
-    TAPE_TAIL(reel, &state->mover, tn_mover_state, ground_normal);
-    TAPE_TAIL(reel, state, tn_actor_state, ground_pose);
+    TAPE_FIELDS(reel, &state->mover, tn_mover_state, ground_normal, own);
+    TAPE_FIELDS(reel, state, tn_actor_state, ground_pose, reserved);
 }
 
 static void tape_event(tape *reel, tn_event *event)
@@ -150,7 +151,7 @@ static void tape_event(tape *reel, tn_event *event)
     tape_text(reel, &event->text);
     tape_u64(reel, &event->a);
     tape_u64(reel, &event->b);
-    TAPE_TAIL(reel, event, tn_event, point);
+    TAPE_FIELDS(reel, event, tn_event, point, number);
 }
 
 static void tape_hashes(tape *reel, entry *item)
@@ -185,7 +186,7 @@ static void tape_single(tape *reel, const roster *worlds, entry *item, char lett
         tape_actor(reel, &item->actor);
         break;
     case 'C':
-        tape_struct(reel, &item->command, sizeof item->command);
+        TAPE_FIELDS(reel, &item->command, tn_command, forward, buttons);
         break;
     case 'S':
         tape_state(reel, &item->state);
@@ -194,10 +195,10 @@ static void tape_single(tape *reel, const roster *worlds, entry *item, char lett
         tape_event(reel, &item->event);
         break;
     case 'K':
-        tape_struct(reel, &item->controls, sizeof item->controls);
+        TAPE_FIELDS(reel, &item->controls, tn_controls, throttle, handbrake);
         break;
     default:
-        tape_struct(reel, &item->model, sizeof item->model);
+        TAPE_FIELDS(reel, &item->model, tn_car_model, size, consumption);
     }
 }
 

@@ -34,7 +34,7 @@ void tape_u64(tape *reel, uint64_t *value);
 /* Floats and integers of four bytes each, bit for bit. */
 void tape_words(tape *reel, void *words, size_t size);
 
-/* The same after their count, for a struct that may grow: what the tape lacks reads as zero. */
+/* The same after their count. What the tape lacks reads as zero. */
 void tape_struct(tape *reel, void *words, size_t size);
 
 /* What these two read points into the tape's bytes. A text may be NULL. */

@@ -1,30 +1,29 @@
-/* Plugins and games that are built against the headers of release 1.0 work with today's host.
- * Should a template or an example come to need a later header, keep its older form beside those
- * headers. */
+/* The plugin templates and the games of release 1.0, built against its headers, work with today's
+ * host. */
 #include "cli/expect.h"
 
-#define BUILD COMPILER " -std=c17 -O1 -ffp-contract=off -I \"$TENON_SOURCE\"/tests/abi/1.0 "
+#define KEPT "\"$TENON_SOURCE\"/tests/abi/1.0"
+#define BUILD COMPILER " -std=c17 -O1 -ffp-contract=off -I " KEPT " "
 #define LINKED                                                                                     \
     " -L '" BUILD_FOLDER "/host/lib' -Wl,-rpath,'" BUILD_FOLDER "/host/lib' -ltenon -lm -o game"
 
 static void a_plugin_of_1_0_passes_validation_and_runs(void **state)
 {
     const char *kind = *state;
-    succeeds(run_shell("tenon new %s old-%s && cd old-%s && " BUILD
-                       "-shared -fPIC -fvisibility=hidden -Wl,--version-script=exports.map "
-                       "-DPLUGIN_NAME='\"old-%s\"' -DPLUGIN_VERSION='\"1\"' *.c -lm -o old-%s.so",
-                       kind, kind, kind, kind, kind));
-    succeeds(run_shell("tenon validate old-%s/old-%s.so", kind, kind));
-    assert_contains(
-        succeeds(run_shell("tenon run old-%s/try.ini --plugin-path old-%s --json", kind, kind)),
-        "\"hash\"");
+    succeeds(run_shell(BUILD "-shared -fPIC -fvisibility=hidden "
+                             "-Wl,--version-script=" KEPT "/templates/exports.map "
+                             "-DPLUGIN_NAME='\"old-%s\"' -DPLUGIN_VERSION='\"1\"' " KEPT
+                             "/templates/%s/*.c -lm -o old-%s.so",
+                       kind, kind, kind));
+    succeeds(run_shell("tenon validate ./old-%s.so", kind));
+    succeeds(run_shell("sed s/@NAME@/old-%s/ " KEPT "/templates/%s/try.ini >try.ini", kind, kind));
+    assert_contains(succeeds(run_shell("tenon run try.ini --plugin-path . --json")), "\"hash\"");
 }
 
 static void a_game_of_1_0_drops_its_crate(void **state)
 {
-    assert_contains(
-        succeeds(run_shell(BUILD "\"$TENON_SOURCE\"/host/examples/embed.c" LINKED " && ./game")),
-        "it rests at z = 0.50 m\n");
+    assert_contains(succeeds(run_shell(BUILD KEPT "/games/embed.c" LINKED " && ./game")),
+                    "it rests at z = 0.50 m\n");
 }
 
 int main(void)
