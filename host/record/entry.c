@@ -68,8 +68,8 @@ const char *entry_interface(entry_kind kind)
     return rules[kind].interface;
 }
 
-/* Only the vertices, which are all that the scene reads. */
-static void tape_convex(tape *reel, const tn_convex **convex)
+/* Only the vertices, which are all that the scene reads. Returns what it has read, or NULL. */
+static tn_convex *tape_convex(tape *reel, const tn_convex **convex)
 {
     const tn_vec3 *given = *convex ? (*convex)->vertices : NULL;
     uint32_t count = given ? (*convex)->vertex_count : 0;
@@ -85,13 +85,41 @@ static void tape_convex(tape *reel, const tn_convex **convex)
         *convex = made;
         tape_words(reel, points, count * sizeof(tn_vec3));
     }
+    return points ? made : NULL;
+}
+
+static void tape_triangles(tape *reel, const tn_convex **mesh)
+{
+    const uint32_t *given = reel->sink && *mesh ? (*mesh)->indices : NULL;
+    uint32_t count = given ? (*mesh)->face_count : 0;
+    tn_convex *made = tape_convex(reel, mesh);
+    tape_u32(reel, &count);
+    for (uint64_t i = 0; given && i < 3ull * count; i++) {
+        uint32_t index = given[i];
+        tape_u32(reel, &index);
+    }
+    const size_t size = 3 * sizeof(uint32_t);
+    uint32_t *indices = made ? tape_room(reel, count, size, size) : NULL;
+    if (indices) {
+        made->indices = indices;
+        made->face_count = count;
+        tape_words(reel, indices, count * size);
+    }
 }
 
 static void tape_shape(tape *reel, const roster *worlds, tn_shape *shape)
 {
+    const uint32_t has_density = 0x10000; /* added to the kind */
+    shape->kind |= shape->density != 0 ? has_density : 0;
     tape_words(reel, shape, offsetof(tn_shape, convex));
+    if (shape->kind & has_density) {
+        shape->kind &= ~has_density;
+        tape_words(reel, &shape->density, sizeof shape->density);
+    }
     if (shape->kind == TN_SHAPE_CONVEX) {
-        tape_convex(reel, &shape->convex);
+        (void)tape_convex(reel, &shape->convex);
+    } else if (shape->kind == TN_SHAPE_MESH) {
+        tape_triangles(reel, &shape->convex);
     } else if (shape->kind == TN_SHAPE_GROUP) {
         uint32_t world = roster_number(worlds, shape->world);
         tape_u32(reel, &world);

@@ -1,7 +1,7 @@
 #include "body_move.h"
 
 #include "planes.h"
-#include "shape_bounds.h"
+#include "shape/bounds.h"
 
 static const float LONGEST_MOVE_METRES = 10000;
 /* A move that gets this near its end has arrived, and was not blocked. */

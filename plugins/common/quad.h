@@ -29,6 +29,11 @@ static inline quad quad_load(const tn_vec3 *v)
 #endif
 }
 
+static inline quad quad_splat(float value)
+{
+    return (quad){value, value, value, value};
+}
+
 static inline quad quad_abs(quad a)
 {
     return (quad)((quad_mask)a & INT32_MAX);
@@ -63,13 +68,26 @@ static inline quad quad_where(quad_mask mask, quad value)
     return (quad)(mask & (quad_mask)value);
 }
 
-static inline bool quad_all(quad_mask mask)
+/* The greatest of the four, in every lane. */
+static inline quad quad_greatest(quad a)
+{
+    a = quad_max(a, __builtin_shufflevector(a, a, 1, 0, 3, 2));
+    return quad_max(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
+}
+
+/* Bit i is set where lane i is. */
+static inline uint32_t quad_bits(quad_mask mask)
 {
 #ifdef __SSE2__
-    return _mm_movemask_ps((quad)mask) == 0xf;
+    return (uint32_t)_mm_movemask_ps((quad)mask);
 #else
-    return (mask[0] & mask[1] & mask[2] & mask[3]) != 0;
+    return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
+}
+
+static inline bool quad_all(quad_mask mask)
+{
+    return quad_bits(mask) == 0xf;
 }
 
 typedef struct quad_box {

@@ -36,6 +36,7 @@ static const tn_setting scene_settings[] = {
 enum {
     SCENE,
     BODY,
+    SHAPE,
     ACTOR
 };
 
@@ -44,6 +45,8 @@ static const tn_section_kind section_kinds[] = {
                TN_COUNT(scene_settings), 0, sizeof(scene_values), 0},
     [BODY] = {"body", "a body, or a grid of them", body_settings, NULL, BODY_SETTING_COUNT, 0,
               sizeof(body_values), TN_SECTION_NAMED},
+    [SHAPE] = {"shape", "one part of a body, or a grid of them", shape_settings, NULL,
+               SHAPE_SETTING_COUNT, 0, sizeof(body_values), TN_SECTION_NAMED},
     [ACTOR] = {"actor",
                "a character that a mover moves; MOVER.SETTING changes its mover's settings",
                actor_settings, NULL, ACTOR_SETTING_COUNT, 0, sizeof(actor_values),
@@ -60,7 +63,10 @@ static void destroy(void *instance)
     }
     population_release(host, &scene->now);
     drop_prepared_state(scene);
+    library_release(&scene->shapes);
     ARRAY_RELEASE(host, &scene->revived);
+    ARRAY_RELEASE(host, &scene->stirred);
+    ARRAY_RELEASE(host, &scene->watched);
     ARRAY_RELEASE(host, &scene->worlds);
     ARRAY_RELEASE(host, &scene->event_list);
     ARRAY_RELEASE(host, &scene->event_text);
@@ -77,6 +83,9 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->solver = tn_host_table(host, TN_SOLVER);
     scene->skin = TN_SKIN_INCHES * host->inch;
     scene->range = host->metre == 1 ? RANGE_METRES : RANGE_INCHES;
+    scene->shapes = (shape_library){.host = host,
+                                    .rules = {&scene->worlds, host->metre, scene->range},
+                                    .answers_queries = true};
     scene->world_friction = values->world_friction;
     scene->sleep = values->sleep;
     scene->now = scene->staged = population_empty();
@@ -113,7 +122,11 @@ static tn_status populate(struct scene *scene, const tn_create_request *request,
 {
     const tn_host *host = scene->host;
     const tn_provider *world = NULL;
+    part_sections parts = {0};
     tn_status status = count_objects(request, error);
+    if (status == TN_OK) {
+        status = find_parts(request, &section_kinds[SHAPE], &section_kinds[BODY], &parts, error);
+    }
     for (uint32_t i = 0; status == TN_OK && (world = host->find(host, TN_WORLD, i)); i++) {
         status = scene->bodies.add_world(&scene->bodies, world->table, error);
     }
@@ -122,11 +135,12 @@ static tn_status populate(struct scene *scene, const tn_create_request *request,
     for (uint32_t i = 0; i < request->section_count && status == TN_OK; i++) {
         const tn_section *section = &request->sections[i];
         if (section->kind == &section_kinds[BODY]) {
-            status = add_body_section(scene, section, error);
+            status = add_body_section(scene, section, &parts, error);
         } else if (section->kind == &section_kinds[ACTOR]) {
             status = add_actor_section(scene, section, error);
         }
     }
+    ARRAY_RELEASE(host, &parts);
     if (status == TN_OK && (status = fill_solver(scene, error)) != TN_OK) {
         tn_error_locate(error, (tn_place){.file = request->sections[SCENE].place.file});
     }

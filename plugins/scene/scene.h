@@ -13,6 +13,7 @@
 #include "common/array.h"
 #include "common/moving_tree.h"
 #include "common/quad.h"
+#include "common/shape/collider.h"
 
 /* Ends a list that is linked by index. */
 #define NO_INDEX UINT32_MAX
@@ -132,7 +133,8 @@ struct scene {
     const tn_host *host;
     const tn_provider *solver_provider; /* NULL, like `solver`, where the ini chose none */
     const tn_solver *solver;
-    ARRAY(const tn_world *) worlds;
+    world_list worlds;
+    shape_library shapes;
     float skin;
     float range; /* of each coordinate */
     float world_friction;
@@ -145,12 +147,15 @@ struct scene {
     bool warned_of_solver; /* that it cannot restore exactly */
     bool solver_is_behind; /* it lacks the restored bodies */
     bool touches_in_doubt; /* the solver has forgotten them, and will report anew */
+    bool sensors_in_doubt; /* `stirred` is not complete */
 
     tn_step_report report; /* of this tick's solver step */
     ARRAY(tn_event) event_list;
     text_store event_text;
     index_list ending_touches;
     pair_list next_visitors;
+    index_list stirred;      /* slots that have changed since the sensors last looked */
+    ARRAY(uint64_t) watched; /* a bit for each slot whose sensor has to look */
     ARRAY(tn_id) candidates;
 
     view whole, level;

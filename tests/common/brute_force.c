@@ -3,7 +3,7 @@
 #include "site.h"
 
 #include "common/polytope.h"
-#include "common/shape_query.h"
+#include "common/shape/query.h"
 
 #define TRIALS 2500
 /* In inches: rounding, for coordinates of a few hundred. */

@@ -1,7 +1,7 @@
 #include "site.h"
 
 #include "common/carve.h"
-#include "common/shape_query.h"
+#include "common/shape/query.h"
 
 static dvec turned(tn_quat rotation, dvec v)
 {

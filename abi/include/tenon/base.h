@@ -20,7 +20,7 @@
 
 /* A host loads plugins of its own major version and of its own or an older minor version. */
 #define TN_ABI_MAJOR 1u
-#define TN_ABI_MINOR 0u
+#define TN_ABI_MINOR 1u
 
 #ifdef __cplusplus
 #define TN_EXPORT extern "C" __attribute__((visibility("default")))

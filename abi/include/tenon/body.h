@@ -9,17 +9,21 @@
 #define TN_SHAPE_CAPSULE 2u /* along its own z */
 #define TN_SHAPE_CONVEX 3u
 #define TN_SHAPE_GROUP 4u /* a world's movable group; not for dynamic bodies */
+/* Since ABI 1.1. Only a solver that claims TN_CAN_CYLINDERS or TN_CAN_MESHES is given these. */
+#define TN_SHAPE_CYLINDER 5u /* along its own z */
+#define TN_SHAPE_MESH 6u     /* triangles, which need not be convex or closed */
 
 typedef struct tn_shape {
     uint32_t kind;
     tn_pose offset; /* within the body */
-    tn_vec3 half;   /* a box's half sizes; in z, half a capsule's segment */
+    tn_vec3 half;   /* a box's half sizes; in z, half a capsule's segment or a cylinder's length */
     float radius;
-    /* A game need give only the vertices: the scene wraps them. A solver gets all of it. */
+    /* A game need give only the vertices: the scene wraps them. A solver gets all of it. A mesh has
+     * its triangles here, as tn_triangles lists them. */
     const tn_convex *convex;
-    const tn_world *world; /* one that has been added */
+    const tn_world *world; /* of a group: one that has been added */
     uint32_t group;
-    uint32_t reserved;
+    float density; /* in kilograms a cubic metre, or 0 for the body's; since ABI 1.1 */
 } tn_shape;
 
 #define TN_BODY_DYNAMIC 0u   /* moved by the solver */
@@ -33,7 +37,8 @@ typedef struct tn_shape {
 
 /* Start from tn_body_default(). Where a number is left unset, the scene fills it in from the
  * shapes and the solver's defaults, so a solver sees no unset number but `max_speed`. Whoever
- * receives a definition copies all that it points to.
+ * receives a definition copies all that it points to. Where shapes overlap, the mass counts once,
+ * at the density of the first.
  *
  * The scene refuses a size under 0.01 mm, a hull of over 2,048 corners, a friction or a gravity
  * scale beyond 1,000, and a dynamic body whose mass is outside 1e-12 to 1e15 kg. */
@@ -123,6 +128,30 @@ static inline tn_shape tn_shape_convex(const tn_convex *convex)
 {
     tn_shape shape = tn_shape_of_kind(TN_SHAPE_CONVEX);
     shape.convex = convex;
+    return shape;
+}
+
+static inline tn_shape tn_shape_cylinder(float radius, float length)
+{
+    tn_shape shape = tn_shape_capsule(radius, length);
+    shape.kind = TN_SHAPE_CYLINDER;
+    return shape;
+}
+
+/* Three indices a triangle, counter-clockwise seen from the front. It has no planes or faces. */
+static inline tn_convex tn_triangles(const tn_vec3 *vertices, uint32_t vertex_count,
+                                     const uint32_t *indices, uint32_t triangle_count)
+{
+    const tn_convex triangles = {vertices, NULL, NULL, indices, vertex_count, triangle_count};
+    return triangles;
+}
+
+/* A closed mesh weighs as the solid inside it, and an open one as a sheet 1 cm thick. Triangles
+ * are one-sided, except that those of a dynamic body stop other bodies from both sides. */
+static inline tn_shape tn_shape_mesh(const tn_convex *triangles)
+{
+    tn_shape shape = tn_shape_of_kind(TN_SHAPE_MESH);
+    shape.convex = triangles;
     return shape;
 }
 

@@ -29,6 +29,10 @@
 #define TN_CAN_THREADS "threads"             /* uses tn_host.run_jobs */
 #define TN_CAN_NATIVE_UNITS "native-units"   /* converts no lengths during a tick */
 #define TN_CAN_EXACT_RESTORE "exact-restore" /* continues bit for bit from a saved state */
+/* Since ABI 1.1. Without the first two, even a fixed body cannot have such a shape. */
+#define TN_CAN_CYLINDERS "cylinders"
+#define TN_CAN_MESHES "meshes"                 /* on bodies that are not dynamic */
+#define TN_CAN_DYNAMIC_MESHES "dynamic-meshes" /* on those too */
 
 /* What a body gets for the numbers that it leaves unset. */
 typedef struct tn_body_defaults {
@@ -124,6 +128,11 @@ struct tn_solver {
     /* Fails only for want of memory. */
     tn_status (*step)(const tn_solver *solver, const tn_step_request *request,
                       tn_step_report *report, tn_error *error);
+
+    /* Since ABI 1.1; may be NULL. A solver's part of a snapshot is only a cache, so a solver may
+     * accept a chunk of an older version without reading it, and commit it by removing every body.
+     * This tells whether its last commit did so, and the scene then adds the bodies again. */
+    uint32_t (*dropped_state)(const tn_solver *solver);
 };
 
 #endif

@@ -107,6 +107,14 @@ void WIDE(sweep_obstacle)(sweep *trace, const obstacle *solid, uint32_t item);
 /* The part of that for a round hull or obstacle, which cannot meet before the given fraction. */
 void sweep_round(sweep *trace, const obstacle *solid, uint32_t item, double fraction);
 
+/* Anything convex whose gap can be measured exactly. */
+typedef struct curved_obstacle {
+    gap (*gap_from)(const void *self, const probe *hull);
+    const void *self;
+} curved_obstacle;
+
+void sweep_curved(sweep *trace, const curved_obstacle *solid, uint32_t item, double fraction);
+
 /* For a hit that will be compared with others by its fraction alone: lets one at an edge come later
  * by as much as rounding could have put it ahead of a flush face. */
 void sweep_yield_to_faces(sweep *trace);

@@ -16,11 +16,11 @@ typedef struct progress {
     gap ahead;
 } progress;
 
-static progress progress_at(const sweep *trace, const obstacle *solid, double fraction)
+static progress progress_at(const sweep *trace, const curved_obstacle *solid, double fraction)
 {
     probe hull = trace->hull;
     hull.centre = dvec_add_scaled(hull.centre, trace->move, fraction);
-    const gap ahead = gap_between_cores(solid, &hull);
+    const gap ahead = solid->gap_from(solid->self, &hull);
     return (progress){fraction, -dvec_dot(ahead.normal, trace->move), ahead};
 }
 
@@ -32,7 +32,7 @@ static bool slides_by(const sweep *trace, const progress *now)
 }
 
 /* Follows the move's line from within the skin, and tells whether it ever goes beyond touching. */
-static bool reaches_solid(const sweep *trace, const obstacle *solid, progress *now)
+static bool reaches_solid(const sweep *trace, const curved_obstacle *solid, progress *now)
 {
     for (int step = 0; step < MOST_STEPS && !slides_by(trace, now); step++) {
         const double left = now->ahead.width + trace->touch_at_end / 2;
@@ -44,7 +44,7 @@ static bool reaches_solid(const sweep *trace, const obstacle *solid, progress *n
     return !slides_by(trace, now);
 }
 
-void sweep_round(sweep *trace, const obstacle *solid, uint32_t item, double fraction)
+void sweep_curved(sweep *trace, const curved_obstacle *solid, uint32_t item, double fraction)
 {
     progress now;
     for (int step = 0; step < MOST_STEPS; step++) {
@@ -66,8 +66,7 @@ void sweep_round(sweep *trace, const obstacle *solid, uint32_t item, double frac
         return;
     }
 
-    /* Only a polyhedron has edges that may be seams. */
-    const bool at_edge = !now.ahead.on_face && solid->radius == 0;
+    const bool at_edge = !now.ahead.on_face;
     const double room = now.ahead.width - (at_edge ? SAFE_GAP : 1) * trace->skin;
     const double order = sweep_order(trace, now.fraction, room, now.speed);
     dvec normal = now.ahead.normal;
@@ -81,4 +80,18 @@ void sweep_round(sweep *trace, const obstacle *solid, uint32_t item, double frac
     }
     const double stop = now.fraction + lesser(now.ahead.width - trace->skin, 0) / now.speed;
     sweep_offer(trace, (sweep_hit){order, greater(stop, 0), normal, item, NO_FACE});
+}
+
+/* Only a polyhedron has edges that may be seams. */
+static gap gap_from_obstacle(const void *self, const probe *hull)
+{
+    const obstacle *solid = self;
+    gap found = gap_between_cores(solid, hull);
+    found.on_face |= solid->radius != 0;
+    return found;
+}
+
+void sweep_round(sweep *trace, const obstacle *solid, uint32_t item, double fraction)
+{
+    sweep_curved(trace, &(curved_obstacle){gap_from_obstacle, solid}, item, fraction);
 }

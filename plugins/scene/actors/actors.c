@@ -191,7 +191,7 @@ tn_status follow_state(struct scene *scene, object *item, bool reshaped, tn_erro
         move_object(&scene->now, item, tn_pose_at(state->mover.position));
     }
     if (reshaped) {
-        item->definition->shapes[0] = shape_of_hull(state->mover.hull);
+        item->definition->hull = shape_of_hull(state->mover.hull);
     }
     if (!in_range(scene, state->mover.position)) {
         return hold_at_edge(scene, item, error);

@@ -4,34 +4,19 @@
 #include "objects/ignoring.h"
 #include "objects/slots.h"
 #include "space/filing.h"
-#include "space/view.h"
+#include "space/passage.h"
 
-typedef struct visit {
-    bool inside;  /* at the end of the tick */
-    bool crossed; /* in at one side and out at another, within the tick */
-} visit;
-
-static visit visit_of(const struct scene *scene, const object *sensor, const object *visitor,
-                      tn_pose previous)
+static passage visit_of(const struct scene *scene, const object *sensor, const object *visitor,
+                        tn_pose previous)
 {
-    visit found = {false, false};
     if (!objects_collide(&scene->now, sensor, visitor)) {
-        return found;
+        return (passage){false, false};
     }
-    for (uint32_t i = 0; i < visitor->definition->body.shape_count; i++) {
-        const tn_shape *shape = &visitor->definition->shapes[i];
-        const tn_pose pose = tn_pose_multiply(visitor->pose, shape->offset);
-        const tn_vec3 from = tn_pose_apply(previous, shape->offset.position);
-        /* A sweep that only ends within a skin of the sensor hits it too, but not on the way back.
-         */
-        const tn_trace_hit back =
-            sweep_shape(scene, sensor, shape, pose.rotation, pose.position, from);
-        found.inside |= back.flags & TN_TRACE_START_SOLID;
-        found.crossed |=
-            back.fraction < 1 &&
-            sweep_shape(scene, sensor, shape, pose.rotation, from, pose.position).fraction < 1;
-    }
-    return found;
+    /* It is swept by its middle, which may be far from its origin. */
+    const tn_vec3 middle = tn_bounds_centre(visitor->definition->collider->parts.bounds);
+    const tn_vec3 move =
+        tn_sub(tn_pose_apply(visitor->pose, middle), tn_pose_apply(previous, middle));
+    return object_passage(scene, visitor, tn_sub(visitor->pose.position, move), sensor);
 }
 
 static bool may_visit(const population *all, const object *item, tn_bounds bounds)
@@ -87,7 +72,7 @@ static tn_status see_off(struct scene *scene, uint32_t *cursor, const id_pair *u
     return status;
 }
 
-static tn_status note_visit(struct scene *scene, uint32_t *cursor, id_pair pair, visit found,
+static tn_status note_visit(struct scene *scene, uint32_t *cursor, id_pair pair, passage found,
                             tn_error *error)
 {
     const pair_list *old = &scene->now.visitors;
@@ -106,27 +91,81 @@ static tn_status note_visit(struct scene *scene, uint32_t *cursor, id_pair pair,
     return ARRAY_PUSH(scene->host, &scene->next_visitors, pair) ? TN_OK : tn_fail_memory(error);
 }
 
+static void watch_if_sensor(void *context, uint32_t slot)
+{
+    struct scene *scene = context;
+    const bool is_sensor = scene->now.objects.items[slot].kind == TN_BODY_SENSOR;
+    scene->watched.items[slot / 64] |= (uint64_t)is_sensor << slot % 64;
+}
+
+/* Only a sensor with a visitor, or near a change, can have anything to report. */
+static bool choose_sensors(struct scene *scene)
+{
+    const population *all = &scene->now;
+    const uint32_t words = all->sensors.count > 0 ? all->objects.count / 64 + 1 : 0;
+    scene->watched.count = 0;
+    if (words == 0) {
+        return true;
+    }
+    if (!ARRAY_RESERVE(scene->host, &scene->watched, words)) {
+        return false;
+    }
+    scene->watched.count = words;
+    memset(scene->watched.items, 0, words * sizeof(uint64_t));
+    file_changes(scene);
+    for (uint32_t i = 0; scene->sensors_in_doubt && i < all->sensors.count; i++) {
+        watch_if_sensor(scene, all->sensors.items[i]);
+    }
+    for (uint32_t i = 0; !scene->sensors_in_doubt && i < scene->stirred.count; i++) {
+        const object *item = &all->objects.items[scene->stirred.items[i]];
+        if (item->kind == TN_BODY_SENSOR) {
+            watch_if_sensor(scene, scene->stirred.items[i]);
+        } else if (item->definition) {
+            moving_tree_sweep(&all->tree, travel_bounds(all, item), tn_vec(0, 0, 0),
+                              watch_if_sensor, scene);
+        }
+    }
+    for (uint32_t i = 0; i < all->visitors.count; i++) {
+        watch_if_sensor(scene, tn_id_slot(all->visitors.items[i].first));
+    }
+    scene->stirred.count = 0;
+    scene->sensors_in_doubt = false;
+    return true;
+}
+
+static tn_status update_sensor(struct scene *scene, const object *sensor, uint32_t *cursor,
+                               tn_error *error)
+{
+    const population *all = &scene->now;
+    if (!gather_candidates(scene, object_bounds(sensor, sensor->pose), may_visit)) {
+        return tn_fail_memory(error);
+    }
+    tn_status status = TN_OK;
+    for (uint32_t i = 0; i < scene->candidates.count && status == TN_OK; i++) {
+        const object *visitor = find_object(all, scene->candidates.items[i]);
+        const tn_pose from = visitor->sensed ? visitor->pose : previous_pose(all, visitor);
+        const passage found = visit_of(scene, sensor, visitor, from);
+        if (found.inside || found.crossed) {
+            status = note_visit(scene, cursor, (id_pair){sensor->id, visitor->id}, found, error);
+        }
+    }
+    return status;
+}
+
 tn_status update_sensors(struct scene *scene, tn_error *error)
 {
     population *all = &scene->now;
     uint32_t cursor = 0;
-    tn_status status = TN_OK;
+    tn_status status = choose_sensors(scene) ? TN_OK : tn_fail_memory(error);
     scene->next_visitors.count = 0;
-    for (uint32_t s = 0; s < all->sensors.count && status == TN_OK; s++) {
-        const object *sensor = &all->objects.items[all->sensors.items[s]];
-        status = gather_candidates(scene, object_bounds(sensor, sensor->pose), may_visit)
-                     ? TN_OK
-                     : tn_fail_memory(error);
-        for (uint32_t i = 0; i < scene->candidates.count && status == TN_OK; i++) {
-            const object *visitor = find_object(all, scene->candidates.items[i]);
-            const tn_pose from = visitor->sensed ? visitor->pose : previous_pose(all, visitor);
-            const visit found = visit_of(scene, sensor, visitor, from);
-            if (found.inside || found.crossed) {
-                status =
-                    note_visit(scene, &cursor, (id_pair){sensor->id, visitor->id}, found, error);
-            }
+    for (uint32_t word = 0; word < scene->watched.count; word++) {
+        for (uint64_t bits = scene->watched.items[word]; bits && status == TN_OK;
+             bits &= bits - 1) {
+            const uint32_t slot = 64 * word + (uint32_t)__builtin_ctzll(bits);
+            status = update_sensor(scene, &all->objects.items[slot], &cursor, error);
         }
     }
+    scene->sensors_in_doubt |= status != TN_OK;
     status = status == TN_OK ? see_off(scene, &cursor, NULL, error) : status;
     if (status == TN_OK) {
         const pair_list old = all->visitors;
@@ -152,7 +191,7 @@ static uint32_t visitor_position(const pair_list *visitors, id_pair pair)
 }
 
 /* Raises what one visit changes, and edits the list of visitors in place. */
-static tn_status amend_visitors(struct scene *scene, id_pair pair, visit found, tn_error *error)
+static tn_status amend_visitors(struct scene *scene, id_pair pair, passage found, tn_error *error)
 {
     pair_list *visitors = &scene->now.visitors;
     if (!ARRAY_RESERVE(scene->host, visitors, visitors->count + 1)) {

@@ -11,6 +11,7 @@
 #include "slots.h"
 #include "space/filing.h"
 #include "space/view.h"
+#include "state/state.h"
 
 static object *find(const tn_bodies *bodies, tn_id id)
 {
@@ -299,7 +300,7 @@ static tn_status add_world(const tn_bodies *bodies, const tn_world *world, tn_er
     if (!world || !world->geometry(world)) {
         return tn_fail(error, TN_BAD_INPUT, "only a world with geometry of its own can be added");
     }
-    if (world_index(scene, world) != NO_INDEX) {
+    if (world_list_find(&scene->worlds, world) < scene->worlds.count) {
         return tn_fail(error, TN_BAD_INPUT, "that world has been added already");
     }
     if (!ARRAY_PUSH(scene->host, &scene->worlds, world)) {
@@ -324,10 +325,11 @@ static bool uses_world(const tn_body *body, const tn_world *world)
 static void remove_world(const tn_bodies *bodies, const tn_world *world)
 {
     struct scene *scene = bodies->self;
-    const uint32_t index = world_index(scene, world);
-    if (index == NO_INDEX) {
+    const uint32_t index = world_list_find(&scene->worlds, world);
+    if (index == scene->worlds.count) {
         return;
     }
+    drop_prepared_state(scene);
     for (tn_id id = next(bodies, TN_ID_NONE); id; id = next(bodies, id)) {
         if (uses_world(&find(bodies, id)->definition->body, world)) {
             remove_by_id(bodies, id);
@@ -340,6 +342,7 @@ static void remove_world(const tn_bodies *bodies, const tn_world *world)
         scene->worlds.items[i - 1] = scene->worlds.items[i];
     }
     scene->worlds.count--;
+    library_renumber_worlds(&scene->shapes);
 
     /* A mover may take the level for unchanging, so those who stood on it must look again. */
     for (uint32_t i = 0; i < scene->now.actors.count; i++) {

@@ -1,7 +1,7 @@
 #include "definition.h"
 
 #include "common/hash.h"
-#include "common/polytope.h"
+#include "common/shape/bounds.h"
 #include "magnitudes.h"
 #include "mass.h"
 #include "refusals.h"
@@ -21,77 +21,10 @@ void body_set_weight(tn_body *body, weight given)
     body->inertia_products = given.inertia_products;
 }
 
-uint32_t world_index(const struct scene *scene, const tn_world *world)
+static void point_into_itself(definition *item)
 {
-    for (uint32_t i = 0; i < scene->worlds.count; i++) {
-        if (scene->worlds.items[i] == world) {
-            return i;
-        }
-    }
-    return NO_INDEX;
-}
-
-/* A unit rotation stays as it is, so that passing a definition back changes no bit of it. */
-tn_quat rotation_made_unit(tn_quat q)
-{
-    const float rounding = 1e-6f;
-    const float square = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
-    return fabsf(square - 1) < rounding ? q : tn_quat_normalize(q);
-}
-
-tn_status definition_wrap(const tn_host *host, definition *owner, uint32_t shape,
-                          const void *points, uint32_t point_count, tn_error *error)
-{
-    wrapping **last = &owner->wrappings;
-    while (*last) {
-        last = &(*last)->next;
-    }
-    const size_t size = point_count * sizeof(tn_vec3);
-    wrapping *wrapped = *last = host->allocate(host, sizeof(wrapping) + size);
-    if (!wrapped) {
-        return tn_fail_memory(error);
-    }
-    wrapped->point_count = point_count;
-    memcpy(wrapped->points, points, size);
-    const tn_status status =
-        polytope_from_points(host, wrapped->points, point_count, &wrapped->hull, error);
-    owner->shapes[shape].convex = wrapped->hull;
-    return status;
-}
-
-/* With only the fields that its kind uses, so that no solver meets what a caller left in others. */
-static tn_shape tidy_shape(const tn_shape *given)
-{
-    tn_shape shape = tn_shape_of_kind(given->kind);
-    shape.offset = (tn_pose){given->offset.position, rotation_made_unit(given->offset.rotation)};
-    if (given->kind == TN_SHAPE_BOX) {
-        shape.half = given->half;
-    } else if (given->kind == TN_SHAPE_CONVEX) {
-        shape.convex = given->convex;
-    } else if (given->kind == TN_SHAPE_GROUP) {
-        shape.world = given->world;
-        shape.group = given->group;
-    } else {
-        shape.radius = given->radius;
-        shape.half.z = given->kind == TN_SHAPE_CAPSULE ? given->half.z : 0;
-    }
-    return shape;
-}
-
-static tn_status copy_shapes(const tn_host *host, definition *copy, const tn_body *body,
-                             tn_error *error)
-{
-    tn_status status = TN_OK;
-    for (uint32_t i = 0; i < body->shape_count && status == TN_OK; i++) {
-        tn_shape *shape = &copy->shapes[i];
-        *shape = tidy_shape(&body->shapes[i]);
-        if (shape->kind == TN_SHAPE_CONVEX) {
-            status = definition_wrap(host, copy, i, shape->convex->vertices,
-                                     shape->convex->vertex_count, error);
-        }
-    }
-    copy->body.shapes = copy->shapes;
-    return status;
+    item->body.tag = item->tag;
+    item->body.shapes = item->body.kind == TN_BODY_ACTOR ? &item->hull : item->collider->shapes;
 }
 
 /* Each inertia is that of the mass at a distance between a tenth of the least size and the most. */
@@ -114,7 +47,7 @@ static tn_status complete(const struct scene *scene, definition *copy, tn_error 
     body->ground_drag = tn_set_or(body->ground_drag, defaults.ground_drag);
     copy->given =
         (weight){body->mass, body->density, body->centre, body->inertia, body->inertia_products};
-    mass_complete(body, &defaults, scene->host->metre);
+    mass_complete(body, &copy->collider->mass, &defaults, scene->host->metre);
 
     if (!in_range(scene, body->centre)) {
         return tn_fail(error, TN_BAD_INPUT, "the centre of mass must be within %g each way",
@@ -130,29 +63,30 @@ static tn_status complete(const struct scene *scene, definition *copy, tn_error 
     return TN_OK;
 }
 
-tn_status definition_make(const struct scene *scene, const tn_body *body, definition **made,
-                          tn_error *error)
+tn_status definition_make_with(struct scene *scene, const tn_body *body, collider *shapes,
+                               definition **made, tn_error *error)
 {
     *made = NULL;
-    tn_status status = refuse_bad_body(scene, body, error);
-    if (status != TN_OK) {
-        return status;
-    }
     const tn_host *host = scene->host;
     const char *tag = body->tag ? body->tag : "";
     const size_t tag_size = strlen(tag) + 1;
-    const size_t size = sizeof(definition) + body->shape_count * sizeof(tn_shape) + tag_size;
-    definition *copy = host->allocate(host, size);
+    definition *copy = host->allocate(host, sizeof *copy + tag_size);
     if (!copy) {
+        collider_give_back(&scene->shapes, shapes);
         return tn_fail_memory(error);
     }
-    copy->size = size;
-    copy->body = *body;
+    *copy = (definition){.size = sizeof *copy + tag_size,
+                         .body = *body,
+                         .library = &scene->shapes,
+                         .collider = shapes,
+                         .hull = shapes->shapes[0]};
+    memcpy(copy->tag, tag, tag_size);
     copy->body.name = NULL;
-    copy->body.tag = memcpy(copy->shapes + body->shape_count, tag, tag_size);
-    copy->body.pose.rotation = rotation_made_unit(body->pose.rotation);
+    copy->body.shape_count = shapes->shape_count;
+    point_into_itself(copy);
 
-    status = copy_shapes(host, copy, body, error);
+    tn_status status = refuse_bad_body(scene, &copy->body, error);
+    copy->body.pose.rotation = rotation_made_unit(body->pose.rotation);
     status = status == TN_OK ? complete(scene, copy, error) : status;
     if (status == TN_OK) {
         *made = copy;
@@ -160,6 +94,16 @@ tn_status definition_make(const struct scene *scene, const tn_body *body, defini
         definition_release(host, copy);
     }
     return status;
+}
+
+tn_status definition_make(struct scene *scene, const tn_body *body, definition **made,
+                          tn_error *error)
+{
+    *made = NULL;
+    collider *shapes = NULL;
+    const tn_status status = collider_take(&scene->shapes, body->shapes,
+                                           body->shapes ? body->shape_count : 0, &shapes, error);
+    return status == TN_OK ? definition_make_with(scene, body, shapes, made, error) : status;
 }
 
 uint64_t definition_likeness(const definition *item)
@@ -173,36 +117,41 @@ uint64_t definition_likeness(const definition *item)
     body.user_data = 0;
     uint64_t hash = hash_words(HASH_START, &body, sizeof body);
     hash = hash_words(hash, &item->given, sizeof item->given);
-    for (uint32_t i = 0; i < body.shape_count; i++) {
-        tn_shape shape = item->shapes[i];
-        shape.convex = NULL;
-        hash = hash_words(hash, &shape, sizeof shape);
-    }
-    for (const wrapping *hull = item->wrappings; hull; hull = hull->next) {
-        hash = hash_words(hash, hull->points, hull->point_count * sizeof(tn_vec3));
-    }
-    return hash_words(hash, item->body.tag, strlen(item->body.tag));
+    hash = hash_words(hash, &item->collider->serial, sizeof item->collider->serial);
+    return hash_words(hash, item->tag, strlen(item->tag));
 }
 
-definition *definition_from_block(const tn_host *host, const void *block, size_t size)
+tn_status definition_revive(struct scene *scene, const void *block, size_t size, byte_reader *key,
+                            definition **made, tn_error *error)
 {
-    definition *copy = host->allocate(host, size);
-    if (copy) {
-        memcpy(copy, block, size);
-        copy->body.shapes = copy->shapes;
-        copy->body.tag = (const char *)(copy->shapes + copy->body.shape_count);
-        copy->wrappings = NULL;
+    definition *copy = *made = scene->host->allocate(scene->host, size);
+    if (!copy) {
+        return tn_fail_memory(error);
     }
-    return copy;
+    memcpy(copy, block, size);
+    copy->library = &scene->shapes;
+    const tn_status status = collider_read(copy->library, key, &copy->collider, error);
+    if (status == TN_OK) {
+        point_into_itself(copy);
+    }
+    return status;
+}
+
+const part_set *definition_parts(const definition *item, spare_parts *spare)
+{
+    if (item->body.kind != TN_BODY_ACTOR) {
+        return &item->collider->parts;
+    }
+    spare->part = part_of_shape(&item->hull, NULL);
+    spare->set = (part_set){.parts = {.items = &spare->part, .count = 1},
+                            .bounds = shape_bounds(&item->hull, item->hull.offset)};
+    return &spare->set;
 }
 
 void definition_release(const tn_host *host, definition *old)
 {
-    for (wrapping *wrapped = old ? old->wrappings : NULL; wrapped;) {
-        wrapping *next = wrapped->next;
-        host->release(host, wrapped->hull);
-        host->release(host, wrapped);
-        wrapped = next;
+    if (old) {
+        collider_give_back(old->library, old->collider);
     }
     host->release(host, old);
 }

@@ -4,14 +4,6 @@
 
 #include "scene.h"
 
-/* The points that a convex shape was given, and the hull around them. */
-typedef struct wrapping {
-    struct wrapping *next; /* for the body's next convex shape */
-    tn_convex *hull;
-    uint32_t point_count;
-    tn_vec3 points[];
-} wrapping;
-
 /* The part of a definition that is worked out where it is unset. */
 typedef struct weight {
     float mass, density;
@@ -23,31 +15,36 @@ struct definition {
     size_t size;  /* of the whole block */
     tn_body body; /* name, user data, pose, velocities and facing are the object's to tell */
     weight given;
-    wrapping *wrappings;
-    tn_shape shapes[]; /* and after them the tag */
+    shape_library *library;
+    collider *collider;
+    tn_shape hull; /* an actor's present shape, which takes the collider's place */
+    char tag[];
 };
 
 void body_set_weight(tn_body *body, weight given);
 
-tn_quat rotation_made_unit(tn_quat q);
-
-tn_status definition_make(const struct scene *scene, const tn_body *body, definition **made,
+tn_status definition_make(struct scene *scene, const tn_body *body, definition **made,
                           tn_error *error);
+/* With a collider in place of the body's shapes. Even a failure takes the collider over. */
+tn_status definition_make_with(struct scene *scene, const tn_body *body, collider *shapes,
+                               definition **made, tn_error *error);
 void definition_release(const tn_host *host, definition *old);
 
 /* A hash of all that is not the object's to tell. */
 uint64_t definition_likeness(const definition *item);
 
-/* A definition from a copy of its block, or NULL when memory runs out. Its convex shapes must then
- * be wrapped again, in their order. */
-definition *definition_from_block(const tn_host *host, const void *block, size_t size);
-tn_status definition_wrap(const tn_host *host, definition *owner, uint32_t shape,
-                          const void *points, uint32_t point_count, tn_error *error);
+/* From a copy of its block and of its collider's key. */
+tn_status definition_revive(struct scene *scene, const void *block, size_t size, byte_reader *key,
+                            definition **made, tn_error *error);
+
+/* An actor's are made in `spare`. */
+typedef struct spare_parts {
+    part_set set;
+    convex_part part;
+} spare_parts;
+const part_set *definition_parts(const definition *item, spare_parts *spare);
 
 /* Where `body` repeats a figure that was worked out for `old`, unsets it again. */
 void definition_forget_derived(const definition *old, tn_body *body);
-
-/* The index of an added world, or NO_INDEX. */
-uint32_t world_index(const struct scene *scene, const tn_world *world);
 
 #endif

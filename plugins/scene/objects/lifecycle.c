@@ -238,6 +238,7 @@ tn_status ignore_objects(struct scene *scene, object *a, object *b, bool ignored
         return tn_fail_memory(error);
     }
     set_pair_ignored(all, a, b, ignored);
+    note_change(all, a); /* one of them may be a sensor */
     const tn_status status = update_solver_pair(scene, a, b, error);
     if (status != TN_OK) {
         set_pair_ignored(all, a, b, !ignored);

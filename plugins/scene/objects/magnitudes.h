@@ -8,7 +8,6 @@
 #define MOST_METRES_A_SECOND 1e8f /* crosses the range in the shortest tick */
 #define MOST_RADIANS_A_SECOND 1e6f
 #define MOST_GRAVITY_METRES 1e5f
-#define LEAST_SIZE_METRES 1e-5f
 #define LEAST_MASS 1e-12f
 #define MOST_MASS 1e15f
 

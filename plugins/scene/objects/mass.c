@@ -1,108 +1,6 @@
 #include "mass.h"
 
-/* Integrals over a solid: of 1, of the position p, and of p times p transposed. */
-typedef struct moments {
-    double volume;
-    double first[3];
-    double second[3][3];
-} moments;
-
-static moments symmetric_solid(double volume, double xx, double yy, double zz)
-{
-    return (moments){.volume = volume, .second = {{xx}, {0, yy}, {0, 0, zz}}};
-}
-
-static moments box_moments(tn_vec3 half)
-{
-    const double volume = 8.0 * half.x * half.y * half.z;
-    return symmetric_solid(volume, volume * half.x * half.x / 3, volume * half.y * half.y / 3,
-                           volume * half.z * half.z / 3);
-}
-
-/* A cylinder between two half balls, whose own centres lie 3/8 of the radius beyond its ends. */
-static moments capsule_moments(double radius, double half)
-{
-    const double rr = radius * radius;
-    const double cylinder = TN_PI * rr * 2 * half;
-    const double ball = TN_PI * rr * radius * 4 / 3;
-    const double across = cylinder * rr / 4 + ball * rr / 5;
-    const double along =
-        cylinder * half * half / 3 + ball * (rr / 5 + half * half + half * radius * 3 / 4);
-    return symmetric_solid(cylinder + ball, across, across, along);
-}
-
-/* The signed tetrahedron between the origin and a triangle. */
-static void add_tetrahedron(moments *sum, tn_vec3 p, tn_vec3 q, tn_vec3 r)
-{
-    const double a[3] = {p.x, p.y, p.z}, b[3] = {q.x, q.y, q.z}, c[3] = {r.x, r.y, r.z};
-    const double volume = (a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) +
-                           a[2] * (b[0] * c[1] - b[1] * c[0])) /
-                          6;
-    sum->volume += volume;
-    for (int i = 0; i < 3; i++) {
-        sum->first[i] += volume * (a[i] + b[i] + c[i]) / 4;
-        for (int j = 0; j < 3; j++) {
-            const double sums = (a[i] + b[i] + c[i]) * (a[j] + b[j] + c[j]);
-            sum->second[i][j] += volume * (a[i] * a[j] + b[i] * b[j] + c[i] * c[j] + sums) / 20;
-        }
-    }
-}
-
-static moments convex_moments(const tn_convex *convex)
-{
-    moments sum = {0};
-    for (uint32_t f = 0; f < convex->face_count; f++) {
-        const uint32_t *corners = convex->indices + convex->faces[f].first;
-        for (uint32_t i = 2; i < convex->faces[f].count; i++) {
-            add_tetrahedron(&sum, convex->vertices[corners[0]], convex->vertices[corners[i - 1]],
-                            convex->vertices[corners[i]]);
-        }
-    }
-    return sum;
-}
-
-static moments shape_moments(const tn_shape *shape, float metre)
-{
-    switch (shape->kind) {
-    case TN_SHAPE_BOX:
-        return box_moments(shape->half);
-    case TN_SHAPE_SPHERE:
-        return capsule_moments(shape->radius, 0);
-    case TN_SHAPE_CAPSULE:
-        return capsule_moments(shape->radius, shape->half.z);
-    case TN_SHAPE_CONVEX:
-        return convex_moments(shape->convex);
-    default: /* A group is never dynamic, so any finite mass will do. */
-        return box_moments(tn_vec(metre / 2, metre / 2, metre / 2));
-    }
-}
-
-static void add_posed(moments *sum, const moments *part, tn_pose pose)
-{
-    const tn_vec3 x = tn_rotate(pose.rotation, tn_vec(1, 0, 0));
-    const tn_vec3 y = tn_rotate(pose.rotation, tn_vec(0, 1, 0));
-    const tn_vec3 z = tn_rotate(pose.rotation, tn_vec(0, 0, 1));
-    const double turn[3][3] = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}};
-    const double shift[3] = {pose.position.x, pose.position.y, pose.position.z};
-
-    double first[3] = {0};
-    for (int i = 0; i < 3; i++) {
-        for (int k = 0; k < 3; k++) {
-            first[i] += turn[i][k] * part->first[k];
-        }
-    }
-    sum->volume += part->volume;
-    for (int i = 0; i < 3; i++) {
-        sum->first[i] += first[i] + part->volume * shift[i];
-        for (int j = 0; j < 3; j++) {
-            for (int k = 0; k < 9; k++) {
-                sum->second[i][j] += turn[i][k / 3] * part->second[k / 3][k % 3] * turn[j][k % 3];
-            }
-            sum->second[i][j] +=
-                first[i] * shift[j] + shift[i] * first[j] + part->volume * shift[i] * shift[j];
-        }
-    }
-}
+#define WATER_DENSITY 1000.0f /* where the solver has no default */
 
 /* About the solid's own centre: a body that is given another centre keeps this inertia. */
 static void set_inertia(tn_body *body, const moments *solid)
@@ -122,23 +20,30 @@ static void set_inertia(tn_body *body, const moments *solid)
         tn_vec((float)(0 - spread[0][1]), (float)(0 - spread[0][2]), (float)(0 - spread[1][2]));
 }
 
-void mass_complete(tn_body *body, const tn_body_defaults *defaults, float metre)
+/* The shapes as one solid, in which a shape of the body's own density counts by its volume. */
+static moments weigh(const mass_distribution *shapes, float density)
 {
-    moments solid = {0};
-    for (uint32_t i = 0; i < body->shape_count; i++) {
-        const moments part = shape_moments(&body->shapes[i], metre);
-        add_posed(&solid, &part, body->shapes[i].offset);
+    moments solid = shapes->plain;
+    if (shapes->weighted.volume > 0) {
+        moments_add(&solid, &shapes->weighted, 1.0 / density);
     }
-    const double cubic_metres = solid.volume / ((double)metre * metre * metre);
+    return solid;
+}
 
+void mass_complete(tn_body *body, const mass_distribution *shapes, const tn_body_defaults *defaults,
+                   float metre)
+{
+    const float usual = defaults->density > 0 ? defaults->density : WATER_DENSITY;
     if (!tn_is_set(body->mass) && !tn_is_set(body->density)) {
-        body->mass = defaults->mass;
-        body->density = defaults->density;
+        body->mass = shapes->weighted.volume > 0 ? tn_unset() : defaults->mass;
+        body->density = usual;
     }
+    const moments solid = weigh(shapes, tn_is_set(body->mass) ? usual : body->density);
+    const double cubic_metre = (double)metre * metre * metre;
     if (tn_is_set(body->mass)) {
-        body->density = (float)(body->mass / cubic_metres);
+        body->density = (float)(body->mass / (shapes->volume / cubic_metre));
     } else {
-        body->mass = (float)(body->density * cubic_metres);
+        body->mass = (float)(body->density * (solid.volume / cubic_metre));
     }
     if (!tn_is_set(body->centre.x)) {
         body->centre =

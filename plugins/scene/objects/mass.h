@@ -4,9 +4,12 @@
 
 #include <tenon/solver.h>
 
-/* Fills in whichever of mass, density, centre and inertia are unset. The shapes are complete, of
- * one density, and counted twice where they overlap. */
-void mass_complete(tn_body *body, const tn_body_defaults *defaults, float metre);
+#include "common/shape/mass.h"
+
+/* Fills in whichever of mass, density, centre and inertia are unset. A mass that is given is shared
+ * out among the shapes in proportion to their densities. */
+void mass_complete(tn_body *body, const mass_distribution *shapes, const tn_body_defaults *defaults,
+                   float metre);
 
 /* The spin that an angular impulse adds; both are in the body's axes. */
 tn_vec3 mass_spin_from(const tn_body *body, tn_vec3 angular_impulse);

@@ -4,7 +4,7 @@
 
 #include "scene.h"
 
-/* Refuses numbers out of range, and what the solver cannot do. */
+/* Refuses numbers out of range, and what the solver cannot do. The shapes are already checked. */
 tn_status refuse_bad_body(const struct scene *scene, const tn_body *body, tn_error *error);
 
 bool in_range(const struct scene *scene, tn_vec3 position);

@@ -14,7 +14,11 @@ tn_bounds object_bounds(const object *item, tn_pose pose)
     if (item->actor) {
         return tn_bounds_shift(item->actor->state.mover.hull.bounds, pose.position);
     }
-    const tn_shape *shapes = item->definition->shapes;
+    const collider *whole = item->definition->collider;
+    if (whole->shape_tree || whole->parts.has_triangles) {
+        return tn_pose_bounds(pose, whole->parts.bounds);
+    }
+    const tn_shape *shapes = whole->shapes;
     tn_bounds bounds = shape_bounds(&shapes[0], tn_pose_multiply(pose, shapes[0].offset));
     for (uint32_t i = 1; i < item->definition->body.shape_count; i++) {
         bounds = tn_bounds_merge(
@@ -28,6 +32,17 @@ tn_bounds travel_bounds(const population *all, const object *item)
     const tn_bounds bounds = object_bounds(item, item->pose);
     return has_moved(all, item) ? tn_bounds_merge(bounds, object_bounds(item, item->previous))
                                 : bounds;
+}
+
+void visit_shapes(const object *item, tn_pose pose, tn_bounds bounds,
+                  bool (*visit)(void *context, uint32_t shape), void *context)
+{
+    const collider *whole = item->definition->collider;
+    if (whole->shape_tree) {
+        const frame placed = frame_of(pose);
+        bounds = frame_unbounds(&placed, bounds);
+    }
+    collider_overlap(whole, bounds, visit, context);
 }
 
 tn_vec3 velocity_at(const object *item, tn_vec3 point)
@@ -57,9 +72,26 @@ static void file_object(population *all, object *item, float slack)
     item->leaf = moving_tree_insert(&all->tree, tn_bounds_grow(ahead, slack), tn_id_slot(item->id));
 }
 
+/* With more changes than sensors, it is quicker for every sensor to look around. */
+static void tell_sensors(struct scene *scene)
+{
+    const index_list *changed = &scene->now.unfiled;
+    const uint32_t count = scene->stirred.count + changed->count;
+    scene->sensors_in_doubt =
+        scene->sensors_in_doubt || count > scene->now.sensors.count ||
+        !ARRAY_RESERVE(scene->host, &scene->stirred, scene->now.sensors.count);
+    for (uint32_t i = 0; i < changed->count && !scene->sensors_in_doubt; i++) {
+        scene->stirred.items[scene->stirred.count++] = changed->items[i];
+    }
+}
+
 void file_changes(struct scene *scene)
 {
     population *all = &scene->now;
+    if (all->unfiled.count == 0) {
+        return;
+    }
+    tell_sensors(scene);
     for (uint32_t i = 0; i < all->unfiled.count; i++) {
         object *item = &all->objects.items[all->unfiled.items[i]];
         item->unfiled = false;

@@ -2,7 +2,7 @@
 #ifndef SCENE_FILING_H
 #define SCENE_FILING_H
 
-#include "common/shape_bounds.h"
+#include "common/shape/bounds.h"
 #include "scene.h"
 
 static inline void note_change(population *all, object *item)
@@ -44,6 +44,10 @@ tn_bounds object_bounds(const object *item, tn_pose pose);
 
 /* Around where it is and where it came from in this tick. */
 tn_bounds travel_bounds(const population *all, const object *item);
+
+/* Visits those of its shapes that may overlap the bounds when it has that pose. */
+void visit_shapes(const object *item, tn_pose pose, tn_bounds bounds,
+                  bool (*visit)(void *context, uint32_t shape), void *context);
 
 /* How fast the part of the object that is at a point moves. */
 tn_vec3 velocity_at(const object *item, tn_vec3 point);

@@ -3,6 +3,7 @@
 #include "debug_lines.h"
 #include "filing.h"
 #include "objects/slots.h"
+#include "passage.h"
 #include "ray.h"
 #include "view.h"
 
@@ -151,28 +152,13 @@ static uint32_t sensors_of(const tn_queries *queries, tn_id id, tn_id *ids, uint
     return count;
 }
 
-static bool hulls_overlap(const struct scene *scene, const object *a, const object *b)
-{
-    for (uint32_t i = 0; i < a->definition->body.shape_count; i++) {
-        const tn_shape *shape = &a->definition->shapes[i];
-        const tn_pose pose = tn_pose_multiply(a->pose, shape->offset);
-        if (sweep_shape(scene, b, shape, pose.rotation, pose.position, pose.position).flags &
-            TN_TRACE_START_SOLID) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Each way round is exact for the second object, and may be too generous for a hull of the first.
- */
 static uint32_t overlaps(const tn_queries *queries, tn_id a, tn_id b)
 {
     const struct scene *scene = queries->self;
     const object *first = find_object(&scene->now, a);
     const object *second = find_object(&scene->now, b);
-    return first && second && a != b && hulls_overlap(scene, first, second) &&
-           hulls_overlap(scene, second, first);
+    return first && second && a != b &&
+           object_passage(scene, first, first->pose.position, second).inside;
 }
 
 tn_queries queries_table(struct scene *scene)

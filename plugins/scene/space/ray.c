@@ -99,7 +99,7 @@ static void consider_trace(ray *cast, tn_id id, const tn_trace_hit *hit)
 
 static void cast_at_object(ray *cast, const object *item, const tn_trace_request *request)
 {
-    const tn_shape *shape = item->definition->shapes;
+    const tn_shape *shape = item->definition->body.shapes;
     const tn_pose pose = tn_pose_multiply(item->pose, shape->offset);
     const bool alone = item->definition->body.shape_count == 1;
     if (alone && shape->kind == TN_SHAPE_BOX) {

@@ -23,9 +23,4 @@ uint32_t contents_of(const object *item);
 tn_trace_hit trace_object(const struct scene *scene, const object *item, tn_pose pose,
                           const tn_trace_request *request);
 
-/* Sweeps a shape of that rotation at one object. Only the fraction and the flags count. A hull or a
- * group is swept as the box around it, in its own axes. */
-tn_trace_hit sweep_shape(const struct scene *scene, const object *item, const tn_shape *shape,
-                         tn_quat rotation, tn_vec3 from, tn_vec3 to);
-
 #endif

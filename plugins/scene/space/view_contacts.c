@@ -1,5 +1,5 @@
 /* Overlaps and contents over the worlds and the objects. */
-#include "common/shape_query.h"
+#include "common/shape/query.h"
 #include "filing.h"
 #include "objects/slots.h"
 #include "search.h"
@@ -36,27 +36,54 @@ static uint32_t shape_contacts(const struct scene *scene, const object *item, co
     if (part.filter.contents == 0) {
         return 0;
     }
-    if (shape->kind == TN_SHAPE_GROUP) {
+    if (shape->world) {
         return shape->world->contacts(shape->world, &part, found, MOST_CONTACTS_A_WORLD);
     }
     found[0] = (tn_contact){.material = ""};
     return shape_contact(shape, part.filter.pose, &part, scene->skin, found);
 }
 
+/* One object's turn in a search for contacts. */
+typedef struct meeting {
+    search *query;
+    const object *item;
+    tn_pose pose;
+    void (*take)(search *query, const tn_contact *contact);
+} meeting;
+
+static bool meet_shape(void *context, uint32_t index)
+{
+    const meeting *met = context;
+    const object *item = met->item;
+    const tn_shape *shape = &item->definition->body.shapes[index];
+    tn_contact found[MOST_CONTACTS_A_WORLD];
+    const uint32_t count =
+        shape_contacts(met->query->seen->scene, item, shape, met->pose, met->query->request, found);
+    for (uint32_t k = 0; k < count; k++) {
+        found[k].object = item->id;
+        found[k].contents = contents_reported(item, shape, found[k].contents);
+        found[k].velocity = velocity_at(item, found[k].point);
+        met->take(met->query, &found[k]);
+    }
+    return true;
+}
+
+static tn_bounds bounds_of_request(const view *seen, const tn_contact_request *request)
+{
+    return tn_bounds_grow(tn_bounds_shift(request->hull.bounds, request->position),
+                          tn_max(request->margin, 0) + search_margin(seen));
+}
+
+static void meet_object(search *query, const object *item,
+                        void (*take)(search *query, const tn_contact *contact))
+{
+    meeting met = {query, item, shown_pose(query->seen, item), take};
+    visit_shapes(item, met.pose, bounds_of_request(query->seen, query->request), meet_shape, &met);
+}
+
 static void examine_for_contacts(search *query, const object *item)
 {
-    for (uint32_t i = 0; i < item->definition->body.shape_count; i++) {
-        const tn_shape *shape = &item->definition->shapes[i];
-        tn_contact found[MOST_CONTACTS_A_WORLD];
-        const uint32_t count = shape_contacts(query->seen->scene, item, shape,
-                                              shown_pose(query->seen, item), query->request, found);
-        for (uint32_t k = 0; k < count; k++) {
-            found[k].object = item->id;
-            found[k].contents = contents_reported(item, shape, found[k].contents);
-            found[k].velocity = velocity_at(item, found[k].point);
-            keep_contact(query, &found[k]);
-        }
-    }
+    meet_object(query, item, keep_contact);
 }
 
 bool deepest_contact(const view *seen, const object *item, const tn_contact_request *request,
@@ -76,8 +103,8 @@ static bool is_covered(const view *seen, const tn_contact_request *request, cons
     bool covered = item && item->kind != TN_BODY_SENSOR && (face->contents & TN_MASK_PLAYER) &&
                    tn_dot(seam->normal, face->normal) < same_direction;
     for (uint32_t i = 0; covered && i < item->definition->body.shape_count; i++) {
-        const tn_shape *shape = &item->definition->shapes[i];
-        covered = shape->kind != TN_SHAPE_GROUP &&
+        const tn_shape *shape = &item->definition->body.shapes[i];
+        covered = !shape->world &&
                   shape_is_covered(shape, tn_pose_multiply(shown_pose(seen, item), shape->offset),
                                    request, seen->scene->skin, face);
     }
@@ -125,17 +152,14 @@ uint32_t view_contacts(const tn_world *world, const tn_contact_request *request,
     return drop_seams(seen, request, list, query.count);
 }
 
+static void keep_contents(search *query, const tn_contact *contact)
+{
+    *(uint32_t *)query->answer |= contact->depth >= 0 ? contact->contents : 0;
+}
+
 static void examine_for_contents(search *query, const object *item)
 {
-    for (uint32_t i = 0; i < item->definition->body.shape_count; i++) {
-        const tn_shape *shape = &item->definition->shapes[i];
-        tn_contact found[MOST_CONTACTS_A_WORLD];
-        const uint32_t count = shape_contacts(query->seen->scene, item, shape,
-                                              shown_pose(query->seen, item), query->request, found);
-        for (uint32_t k = 0; k < count && found[k].depth >= 0; k++) {
-            *(uint32_t *)query->answer |= contents_reported(item, shape, found[k].contents);
-        }
-    }
+    meet_object(query, item, keep_contents);
 }
 
 /* Out of line, so that the common case needs no stack frame. */

@@ -1,5 +1,5 @@
 /* One trace over the worlds and the objects. */
-#include "common/shape_query.h"
+#include "common/shape/query.h"
 #include "filing.h"
 #include "objects/definition.h"
 #include "search.h"
@@ -40,7 +40,7 @@ static inline tn_trace_hit trace_shape(const struct scene *scene, const object *
     if (part.filter.contents == 0) {
         return tn_trace_miss(request->end);
     }
-    if (shape->kind == TN_SHAPE_GROUP) {
+    if (shape->world) {
         shape->world->trace(shape->world, &part, &hit);
     } else {
         hit = shape_trace(shape, pose, &part, scene->skin);
@@ -53,21 +53,40 @@ static inline tn_trace_hit trace_shape(const struct scene *scene, const object *
     return hit;
 }
 
+typedef struct object_trace {
+    const struct scene *scene;
+    const object *item;
+    tn_pose pose;
+    const tn_trace_request *request;
+    tn_trace_hit best;
+} object_trace;
+
+static bool trace_one_shape(void *context, uint32_t index)
+{
+    object_trace *trace = context;
+    const tn_shape *shape = &trace->item->definition->body.shapes[index];
+    const tn_trace_hit hit =
+        trace_shape(trace->scene, trace->item, shape, tn_pose_multiply(trace->pose, shape->offset),
+                    trace->request);
+    keep_nearer(&trace->best, &hit, trace->request->end);
+    return true;
+}
+
 tn_trace_hit trace_object(const struct scene *scene, const object *item, tn_pose pose,
                           const tn_trace_request *request)
 {
-    const tn_shape *shapes = item->definition->shapes;
     if (item->actor) { /* one shape, which never turns */
-        const tn_pose centre = tn_pose_at(tn_add(pose.position, shapes[0].offset.position));
-        return trace_shape(scene, item, &shapes[0], centre, request);
+        const tn_shape *hull = &item->definition->hull;
+        const tn_pose centre = tn_pose_at(tn_add(pose.position, hull->offset.position));
+        return trace_shape(scene, item, hull, centre, request);
     }
-    tn_trace_hit best = tn_trace_miss(request->end);
-    for (uint32_t i = 0; i < item->definition->body.shape_count; i++) {
-        const tn_trace_hit hit =
-            trace_shape(scene, item, &shapes[i], tn_pose_multiply(pose, shapes[i].offset), request);
-        keep_nearer(&best, &hit, request->end);
-    }
-    return best;
+    object_trace trace = {scene, item, pose, request, tn_trace_miss(request->end)};
+    const tn_bounds hull = tn_bounds_grow(request->hull.bounds, 2 * scene->skin);
+    visit_shapes(
+        item, pose,
+        tn_bounds_merge(tn_bounds_shift(hull, request->start), tn_bounds_shift(hull, request->end)),
+        trace_one_shape, &trace);
+    return trace.best;
 }
 
 /* Where the hull would be had nothing lifted it. */
@@ -137,21 +156,4 @@ void view_trace(const tn_world *world, const tn_trace_request *request, tn_trace
     } else {
         merge_traces(seen, request, hit);
     }
-}
-
-/* A trace's hull is upright, so the object is turned into the shape's axes instead. */
-tn_trace_hit sweep_shape(const struct scene *scene, const object *item, const tn_shape *shape,
-                         tn_quat rotation, tn_vec3 from, tn_vec3 to)
-{
-    tn_pose seen = item->pose;
-    if (shape->kind != TN_SHAPE_SPHERE && !tn_quat_equal(rotation, tn_quat_identity())) {
-        const tn_pose frame = {from, rotation};
-        seen = (tn_pose){tn_pose_unapply(frame, seen.position),
-                         tn_quat_multiply(tn_quat_invert(rotation), seen.rotation)};
-        to = tn_pose_unapply(frame, to);
-        from = tn_vec(0, 0, 0);
-    }
-    const tn_trace_request request =
-        tn_trace_between(shape_hull(shape, tn_quat_identity()), from, to, TN_MASK_ALL);
-    return trace_object(scene, item, seen, &request);
 }

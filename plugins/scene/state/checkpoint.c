@@ -39,7 +39,6 @@ static bool is_news(definition_memory *memory, const object *item)
 /* A checkpoint's beginning. */
 typedef struct opening {
     population all;         /* of which only the numbers count */
-    const uint8_t *worlds;  /* the addresses that they had */
     const uint8_t *objects; /* perhaps not aligned */
 } opening;
 
@@ -51,10 +50,8 @@ static void write_string(write_batch *batch, const char *text)
 static void write_definition_copy(write_batch *batch, const definition *item)
 {
     batch_write(batch, item, item->size);
-    for (const wrapping *hull = item->wrappings; hull; hull = hull->next) {
-        batch_write(batch, &hull->point_count, sizeof(uint32_t));
-        batch_write(batch, hull->points, hull->point_count * sizeof(tn_vec3));
-    }
+    batch_write(batch, &item->collider->shared.size, sizeof(uint64_t));
+    batch_write(batch, item->collider->shared.key, item->collider->shared.size);
 }
 
 static void write_belongings(write_batch *batch, definition_memory *memory, const object *item)
@@ -74,9 +71,6 @@ void checkpoint_write(struct scene *scene, const tn_sink *sink)
 {
     population *all = &scene->now;
     sink->write(sink, all, sizeof *all);
-    if (scene->worlds.count > 0) {
-        sink->write(sink, scene->worlds.items, scene->worlds.count * sizeof(void *));
-    }
     if (all->objects.count > 0) {
         sink->write(sink, all->objects.items, all->objects.count * sizeof(object));
     }
@@ -84,7 +78,7 @@ void checkpoint_write(struct scene *scene, const tn_sink *sink)
     for (uint32_t i = 0; i < all->actors.count; i++) {
         const object *item = &all->objects.items[all->actors.items[i]];
         sink->write(sink, item->actor, offsetof(actor, changes));
-        sink->write(sink, item->definition->shapes, sizeof(tn_shape)); /* it follows the hull */
+        sink->write(sink, &item->definition->hull, sizeof(tn_shape));
     }
     write_batch batch = {.sink = sink};
     definition_memory memory = {0};
@@ -100,11 +94,10 @@ void checkpoint_write(struct scene *scene, const tn_sink *sink)
     batch_flush(&batch);
 }
 
-static opening read_opening(const struct scene *scene, byte_reader *reader)
+static opening read_opening(byte_reader *reader)
 {
     opening then;
     read_copy(reader, &then.all, sizeof then.all);
-    then.worlds = read_bytes(reader, scene->worlds.count * sizeof(void *));
     then.objects = read_bytes(reader, then.all.objects.count * sizeof(object));
     return then;
 }
@@ -125,48 +118,19 @@ static const char *read_string(byte_reader *reader)
     return end ? (const char *)read_bytes(reader, (uint64_t)(end - reader->next) + 1) : "";
 }
 
-/* A level may have been unloaded and loaded again, elsewhere in memory. */
-static const tn_world *present_world(const struct scene *scene, const opening *then,
-                                     const tn_world *old)
-{
-    for (uint32_t i = 0; i < scene->worlds.count; i++) {
-        if (memcmp(then->worlds + i * sizeof(void *), &old, sizeof(void *)) == 0) {
-            return scene->worlds.items[i];
-        }
-    }
-    return NULL;
-}
-
 /* Steps over a definition, and rebuilds it if there is somewhere to put it. */
-static tn_status read_definition_copy(const struct scene *scene, byte_reader *reader,
-                                      const opening *then, definition **made, tn_error *error)
+static tn_status read_definition_copy(struct scene *scene, byte_reader *reader, definition **made,
+                                      tn_error *error)
 {
-    definition head;
+    size_t size = 0;
     byte_reader ahead = *reader;
-    read_copy(&ahead, &head, sizeof head);
-    const uint8_t *block = read_bytes(reader, head.size);
-    reader->failed |= head.size <= sizeof head + head.body.shape_count * sizeof(tn_shape);
-    if (reader->failed) {
-        return TN_OK;
-    }
-    if (made && !(*made = definition_from_block(scene->host, block, head.size))) {
-        return tn_fail_memory(error);
-    }
-    tn_status status = TN_OK;
-    for (uint32_t i = 0; i < head.body.shape_count && status == TN_OK; i++) {
-        tn_shape shape;
-        memcpy(&shape, block + offsetof(definition, shapes) + i * sizeof shape, sizeof shape);
-        if (shape.kind == TN_SHAPE_CONVEX) {
-            uint32_t count = 0;
-            read_copy(reader, &count, sizeof count);
-            const uint8_t *points = read_bytes(reader, count * sizeof(tn_vec3));
-            status = made && points ? definition_wrap(scene->host, *made, i, points, count, error)
-                                    : TN_OK;
-        } else if (shape.kind == TN_SHAPE_GROUP && made) {
-            (*made)->shapes[i].world = present_world(scene, then, shape.world);
-        }
-    }
-    return status;
+    read_copy(&ahead, &size, sizeof size);
+    const uint8_t *block = read_bytes(reader, size);
+    const uint64_t key_size = read_u64(reader);
+    byte_reader key = byte_reader_over(read_bytes(reader, key_size), key_size);
+    reader->failed |= size <= sizeof(definition);
+    return made && !reader->failed ? definition_revive(scene, block, size, &key, made, error)
+                                   : TN_OK;
 }
 
 static tn_status read_belongings(struct scene *scene, byte_reader *reader, const opening *then,
@@ -188,7 +152,7 @@ static tn_status read_belongings(struct scene *scene, byte_reader *reader, const
     const uint8_t **copy = &memory->copies[old.likeness % MEMORY_SIZE];
     if (is_news(memory, &old)) {
         *copy = reader->next;
-        (void)read_definition_copy(scene, reader, then, NULL, NULL);
+        (void)read_definition_copy(scene, reader, NULL, NULL);
     }
     const char *name = old.name ? read_string(reader) : NULL;
     const char *changes = old.actor ? read_string(reader) : NULL;
@@ -200,13 +164,13 @@ static tn_status read_belongings(struct scene *scene, byte_reader *reader, const
         return tn_fail_memory(error);
     }
     byte_reader earlier = byte_reader_over(*copy, (uint64_t)(reader->next - *copy));
-    return read_definition_copy(scene, &earlier, then, &made->definition, error);
+    return read_definition_copy(scene, &earlier, &made->definition, error);
 }
 
 tn_status checkpoint_check(struct scene *scene, byte_reader *reader, tn_error *error)
 {
     population *all = &scene->now;
-    const opening then = read_opening(scene, reader);
+    const opening then = read_opening(reader);
     if (reader->failed) {
         return TN_OK;
     }
@@ -258,13 +222,13 @@ static void restore_objects(struct scene *scene, const opening *then)
 void checkpoint_commit(struct scene *scene, byte_reader *reader)
 {
     population *all = &scene->now;
-    const opening then = read_opening(scene, reader);
+    const opening then = read_opening(reader);
     restore_objects(scene, &then);
     copies_read(reader, PLAIN_ARRAYS(all));
     for (uint32_t i = 0; i < all->actors.count; i++) {
         const object *item = &all->objects.items[all->actors.items[i]];
         read_copy(reader, item->actor, offsetof(actor, changes));
-        read_copy(reader, item->definition->shapes, sizeof(tn_shape));
+        read_copy(reader, &item->definition->hull, sizeof(tn_shape));
     }
     all->tick = then.all.tick;
     all->gravity = then.all.gravity;

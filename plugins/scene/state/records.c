@@ -4,11 +4,6 @@
 #include "objects/definition.h"
 #include "objects/lifecycle.h"
 
-enum {
-    LEAST_SHAPE_BYTES = 48,
-    POINT_BYTES = 12,
-};
-
 /* Unlike read_vec3, it lets the numbers be unset. */
 static tn_vec3 read_maybe_vec3(byte_reader *reader)
 {
@@ -30,8 +25,7 @@ static float *number_of(tn_body *body, uint32_t index)
     return (float *)((char *)body + body_numbers[index]);
 }
 
-/* A convex shape is stored as the points that it was given, and what the scene works out is stored
- * unset, so that reading repeats the very steps of adding the body. */
+/* What the scene works out is stored unset, so that reading repeats the very steps of adding it. */
 void write_definition(const tn_sink *sink, const struct scene *scene, const object *item)
 {
     tn_body body = present_body(item);
@@ -52,85 +46,14 @@ void write_definition(const tn_sink *sink, const struct scene *scene, const obje
         write_float(sink, *number_of(&body, i));
     }
 
-    write_u32(sink, body.shape_count);
-    const wrapping *wrapped = item->definition->wrappings;
-    for (const tn_shape *shape = body.shapes; shape != body.shapes + body.shape_count; shape++) {
-        write_u32(sink, shape->kind);
-        write_pose(sink, shape->offset);
-        write_vec3(sink, shape->half);
-        write_float(sink, shape->radius);
-        if (shape->kind == TN_SHAPE_GROUP) {
-            write_u32(sink, world_index(scene, shape->world));
-            write_u32(sink, shape->group);
-        } else if (shape->kind == TN_SHAPE_CONVEX) {
-            write_u32(sink, wrapped->point_count);
-            for (uint32_t i = 0; i < wrapped->point_count; i++) {
-                write_vec3(sink, wrapped->points[i]);
-            }
-            wrapped = wrapped->next;
-        }
+    if (item->actor) {
+        shapes_write(sink, body.shapes, 1, &scene->worlds);
+    } else {
+        collider_write(&scene->shapes, item->definition->collider, sink);
     }
 }
 
-typedef struct point_cloud {
-    tn_convex convex;
-    tn_vec3 *points;
-} point_cloud;
-
-/* False when memory runs out. */
-static bool read_shape(byte_reader *reader, const struct scene *scene, tn_shape *shape,
-                       point_cloud *cloud)
-{
-    shape->kind = read_u32(reader);
-    shape->offset = read_pose(reader);
-    shape->half = read_vec3(reader);
-    shape->radius = read_finite(reader);
-    if (shape->kind == TN_SHAPE_GROUP) {
-        const uint32_t world = read_u32(reader);
-        shape->world = world < scene->worlds.count ? scene->worlds.items[world] : NULL;
-        shape->group = read_u32(reader);
-    } else if (shape->kind == TN_SHAPE_CONVEX) {
-        const uint32_t count = read_count(reader, POINT_BYTES);
-        cloud->points = scene->host->allocate(scene->host, (count + 1ull) * sizeof(tn_vec3));
-        if (!cloud->points) {
-            return false;
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            cloud->points[i] = read_vec3(reader);
-        }
-        cloud->convex = (tn_convex){.vertices = cloud->points, .vertex_count = count};
-        shape->convex = &cloud->convex;
-    }
-    return true;
-}
-
-static tn_status read_shapes(byte_reader *reader, const struct scene *scene, tn_body body,
-                             definition **made, tn_error *error)
-{
-    const tn_host *host = scene->host;
-    body.shape_count = read_count(reader, LEAST_SHAPE_BYTES);
-    tn_shape *shapes =
-        host->allocate(host, (body.shape_count + 1ull) * (sizeof(tn_shape) + sizeof(point_cloud)));
-    if (!shapes) {
-        return tn_fail_memory(error);
-    }
-    point_cloud *clouds = (point_cloud *)(shapes + body.shape_count);
-    bool fitted = true;
-    for (uint32_t i = 0; i < body.shape_count && fitted; i++) {
-        fitted = read_shape(reader, scene, &shapes[i], &clouds[i]);
-    }
-    body.shapes = shapes;
-    const tn_status status = !fitted          ? tn_fail_memory(error)
-                             : reader->failed ? fail_damaged(error)
-                                              : definition_make(scene, &body, made, error);
-    for (uint32_t i = 0; i < body.shape_count; i++) {
-        host->release(host, clouds[i].points);
-    }
-    host->release(host, shapes);
-    return status;
-}
-
-tn_status read_definition(byte_reader *reader, const struct scene *scene, definition **made,
+tn_status read_definition(byte_reader *reader, struct scene *scene, definition **made,
                           tn_error *error)
 {
     tn_body body = tn_body_default();
@@ -149,7 +72,11 @@ tn_status read_definition(byte_reader *reader, const struct scene *scene, defini
     for (uint32_t i = 0; i < TN_COUNT(body_numbers); i++) {
         *number_of(&body, i) = read_float(reader);
     }
-    return read_shapes(reader, scene, body, made, error);
+    collider *shapes = NULL;
+    const tn_status status = collider_read(&scene->shapes, reader, &shapes, error);
+    return reader->failed    ? fail_damaged(error)
+           : status != TN_OK ? status
+                             : definition_make_with(scene, &body, shapes, made, error);
 }
 
 static void write_mover_state(const tn_sink *sink, const tn_mover_state *state)

@@ -10,7 +10,7 @@ void write_definition(const tn_sink *sink, const struct scene *scene, const obje
 void write_actor(const tn_sink *sink, const actor *character);
 
 /* What these make is the caller's, also after a failure. */
-tn_status read_definition(byte_reader *reader, const struct scene *scene, definition **made,
+tn_status read_definition(byte_reader *reader, struct scene *scene, definition **made,
                           tn_error *error);
 tn_status read_actor(byte_reader *reader, const struct scene *scene, actor **made, tn_error *error);
 

@@ -93,14 +93,20 @@ static void take_on(struct scene *scene, const tn_chunk *chunk)
         scene->now = scene->staged;
         scene->staged = population_empty();
     }
+    scene->sensors_in_doubt = true;
     clear_events(scene);
 }
 
 static void commit(const tn_state *state, const tn_chunk *chunk)
 {
     struct scene *scene = state->self;
-    if (!scene->solver || tn_provider_can(scene->solver_provider, TN_CAN_EXACT_RESTORE)) {
+    const tn_solver *solver = scene->solver;
+    if (!solver || tn_provider_can(scene->solver_provider, TN_CAN_EXACT_RESTORE)) {
         take_on(scene, chunk);
+        if (solver && TN_HAS(tn_solver, solver, dropped_state) && solver->dropped_state &&
+            solver->dropped_state(solver)) {
+            (void)fill_solver(scene, NULL);
+        }
         return;
     }
     if (!scene->warned_of_solver) {

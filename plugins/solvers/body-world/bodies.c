@@ -1,7 +1,7 @@
 #include "bodies.h"
 
 #include "common/polytope.h"
-#include "common/shape_bounds.h"
+#include "common/shape/bounds.h"
 #include "lodging.h"
 #include "neighbours.h"
 

@@ -1,5 +1,5 @@
 /* Adding, changing and removing bodies and worlds, between steps. */
-#include "search/search.h"
+#include "broad/broad.h"
 
 bool rigid_reserve_bodies(rigid_solver *rigid, uint32_t count)
 {
@@ -11,37 +11,32 @@ bool rigid_reserve_bodies(rigid_solver *rigid, uint32_t count)
            ARRAY_RESERVE(host, &rigid->travels, count) &&
            ARRAY_RESERVE(host, &rigid->outgrown_bounds, count) &&
            bits_reserve(host, &rigid->outgrown, count) &&
-           bits_reserve(host, &rigid->at_risk, count);
-}
-
-/* Cholesky's factor of the inverse inertia. It stays zero for an inertia that has none. */
-static void find_root(const tn_body *source, rigid_body *body)
-{
-    const double xx = source->inertia.x, yy = source->inertia.y, zz = source->inertia.z;
-    const double xy = source->inertia_products.x, xz = source->inertia_products.y;
-    const double yz = source->inertia_products.z;
-    const double minor = yy * zz - yz * yz;
-    const double yx = xz * yz - xy * zz;
-    const double zx = xy * yz - xz * yy;
-    const double determinant = xx * minor + xy * yx + xz * zx;
-    if (source->flags & TN_BODY_LOCK_ROTATION || !(zz > 0 && minor > 0 && determinant > 0)) {
-        return;
-    }
-    const double first = sqrt(minor / determinant);
-    const double second = sqrt(zz / minor);
-    body->root_diagonal = tn_vec((float)first, (float)second, (float)sqrt(1 / zz));
-    body->root_lower = tn_vec((float)(first * yx / minor), (float)(first * zx / minor),
-                              (float)(-second * yz / zz));
+           ARRAY_RESERVE(host, &rigid->deflected, count) &&
+           prop_tree_reserve(host, &rigid->props, count);
 }
 
 /* Works out a body from its definition. Its shapes go into the store, but it does not. */
-static bool define(rigid_solver *rigid, tn_id id, const tn_body *source, rigid_body *body)
+static tn_status define(rigid_solver *rigid, tn_id id, const tn_body *source, rigid_body *body,
+                        tn_error *error)
 {
+    rigid_store *store = &rigid->store;
     const bool dynamic = source->kind == TN_BODY_DYNAMIC;
-    const tn_vec3 centre =
-        dynamic ? source->centre : shapes_middle(source->shapes, source->shape_count);
+    if (!dynamic && !moving_tree_reserve(rigid->host, &store->obstacles, store->bodies.count)) {
+        return tn_fail_memory(error);
+    }
+    collider *shapes = NULL;
+    const tn_status status =
+        collider_take(&rigid->library, source->shapes, source->shape_count, &shapes, error);
+    uint32_t place = 0;
+    if (status != TN_OK || !colliders_enter(&rigid->library, store, shapes, &place)) {
+        return status == TN_OK ? tn_fail_memory(error) : status;
+    }
+    const tn_vec3 centre = dynamic ? source->centre : tn_bounds_centre(shapes->parts.bounds);
     *body = (rigid_body){.id = id,
-                         .kind = source->kind,
+                         .kind = source->kind & KIND_MASK,
+                         .shapes = place & SHAPES_MASK,
+                         .outline = outline_of(&shapes->parts, centre),
+                         .principal = tn_quat_identity(),
                          .centre = tn_pose_apply(source->pose, centre),
                          .rotation = source->pose.rotation,
                          .local_centre = centre,
@@ -57,12 +52,9 @@ static bool define(rigid_solver *rigid, tn_id id, const tn_body *source, rigid_b
         body->damping = source->damping;
         body->gravity_scale = source->gravity_scale;
         body->max_speed = tn_min(source->max_speed, rigid->tuning.most_speed);
-        find_root(source, body);
+        find_principal_axes(source, body);
     }
-    return moving_tree_reserve(rigid->host, store_tree_for(&rigid->store, source->kind),
-                               rigid->store.bodies.count) &&
-           shapes_copy(rigid->host, &rigid->store, &rigid->worlds, source->shapes,
-                       source->shape_count, centre, body);
+    return TN_OK;
 }
 
 static tn_status add(const tn_solver *solver, tn_id id, const tn_body *source, tn_error *error)
@@ -71,9 +63,12 @@ static tn_status add(const tn_solver *solver, tn_id id, const tn_body *source, t
     const uint32_t index = body_index(id);
     rigid_body body;
     if (!rigid_reserve_bodies(rigid, index + 1) ||
-        !store_reserve_bodies(rigid->host, &rigid->store, index + 1) ||
-        !define(rigid, id, source, &body)) {
+        !store_reserve_bodies(rigid->host, &rigid->store, index + 1)) {
         return tn_fail_memory(error);
+    }
+    const tn_status status = define(rigid, id, source, &body, error);
+    if (status != TN_OK) {
+        return status;
     }
     rigid->store.bodies.items[index] = body;
     enter_tree(rigid, index);
@@ -86,13 +81,24 @@ static tn_status add(const tn_solver *solver, tn_id id, const tn_body *source, t
 static void wake_across(rigid_solver *rigid, uint32_t end)
 {
     const rigid_store *store = &rigid->store;
-    const shape_pair *pair = &store->pairs.items[end / 2];
-    const float *impulses = pair->point_count > 0 ? manifold_of(store, end / 2)->impulses : NULL;
-    const bool leans = impulses && impulses[0] + impulses[1] + impulses[2] + impulses[3] > 0;
+    const body_pair *pair = &store->pairs.items[end / 2];
+    bool leans = false;
+    FOR_EACH_MANIFOLD (place, store, pair) {
+        const float *forces = store->manifolds.items[place].forces;
+        leans |= forces[0] + forces[1] + forces[2] + forces[3] > 0;
+    }
     const bool of_actor = store->bodies.items[pair->key.bodies[end % 2]].kind == TN_BODY_ACTOR;
-    if (leans || (pair->flags & PAIR_TOUCHING && !of_actor)) {
+    if (leans || (!of_actor && pair_is_touching(store, pair))) {
         wake_body(rigid, body_across(store, end));
     }
+}
+
+static void make_stale(rigid_store *store, uint32_t index)
+{
+    body_pair *pair = &store->pairs.items[index];
+    pair->flags = (pair->flags & (PAIR_DEAD | PAIR_STATIC)) | PAIR_STALE;
+    pair->slack = 0;
+    bits_add(&store->active, index);
 }
 
 /* Before a body changes: its manifolds no longer hold. */
@@ -102,18 +108,15 @@ static void unsettle(rigid_solver *rigid, uint32_t index)
     wake_body(rigid, index);
     FOR_EACH_END (end, store, index) {
         wake_across(rigid, end);
-        store->pairs.items[end / 2].flags |= PAIR_STALE;
-        store->pairs.items[end / 2].slack = 0;
-        bits_add(&store->active, end / 2);
+        make_stale(store, end / 2);
     }
 }
 
-static void leave_store(rigid_store *store, uint32_t index)
+static void leave_store(rigid_solver *rigid, uint32_t index)
 {
-    const rigid_body *body = &store->bodies.items[index];
-    moving_tree_remove(store_tree_for(store, body->kind), body->leaf);
-    store->counts.props -= body->kind == TN_BODY_DYNAMIC;
-    store->counts.shape_litter += body->shape_bytes;
+    rigid_store *store = &rigid->store;
+    leave_tree(rigid, index);
+    colliders_leave(&rigid->library, store, store->bodies.items[index].shapes);
     bits_remove(&store->awake, index);
     bits_remove(&store->driven, index);
     bits_remove(&store->searching, index);
@@ -130,27 +133,8 @@ static void remove_body(const tn_solver *solver, tn_id id)
         pairs_remove(store, body->first_end / 2);
     }
     bodies_forget_ignored(store, index);
-    leave_store(store, index);
+    leave_store(rigid, index);
     *body = (rigid_body){.id = TN_ID_NONE};
-}
-
-/* Whether a pair's key still names something once its body at this end is `new`. */
-static bool outlasts(const rigid_store *store, uint32_t end, const rigid_body *old,
-                     const rigid_body *new)
-{
-    const shape_pair *pair = &store->pairs.items[end / 2];
-    const uint32_t index = pair->key.shapes[end % 2];
-    if (pair->flags & PAIR_DEAD || index >= new->shape_count ||
-        (end % 2 == 0 && new->kind != TN_BODY_DYNAMIC)) {
-        return false;
-    }
-    const body_shape *before = &shapes_of(store, old)[index];
-    const body_shape *after = &shapes_of(store, new)[index];
-    if (before->kind == TN_SHAPE_GROUP || after->kind == TN_SHAPE_GROUP) {
-        return before->kind == after->kind && before->world == after->world &&
-               before->group == after->group;
-    }
-    return true;
 }
 
 static tn_status redefine(const tn_solver *solver, tn_id id, const tn_body *source, tn_error *error)
@@ -159,11 +143,12 @@ static tn_status redefine(const tn_solver *solver, tn_id id, const tn_body *sour
     rigid_store *store = &rigid->store;
     const uint32_t index = body_index(id);
     rigid_body new;
-    if (!define(rigid, id, source, &new)) {
-        return tn_fail_memory(error);
+    const tn_status status = define(rigid, id, source, &new, error);
+    if (status != TN_OK) {
+        return status;
     }
     unsettle(rigid, index);
-    leave_store(store, index);
+    leave_store(rigid, index);
     const rigid_body old = store->bodies.items[index];
     new.first_end = old.first_end;
     if (old.kind == TN_BODY_DYNAMIC && new.kind == TN_BODY_DYNAMIC) {
@@ -173,7 +158,8 @@ static tn_status redefine(const tn_solver *solver, tn_id id, const tn_body *sour
     store->bodies.items[index] = new;
     FOR_EACH_END (end, store, index) {
         const uint32_t *bodies = store->pairs.items[end / 2].key.bodies;
-        if (!outlasts(store, end, &old, &new) || !bodies_may_collide(store, bodies[0], bodies[1])) {
+        if ((end % 2 == 0 && new.kind != TN_BODY_DYNAMIC) ||
+            !bodies_may_collide(store, bodies[0], bodies[1])) {
             pairs_retire(store, end / 2);
         }
     }
@@ -203,7 +189,7 @@ static void place(const tn_solver *solver, tn_id id, tn_pose pose)
         unsettle(rigid, index);
         body->centre = centre.position;
         body->rotation = centre.rotation;
-        keep_roomy(rigid, index);
+        note_teleport(rigid, index);
     }
 }
 
@@ -233,7 +219,7 @@ static void set_velocity(const tn_solver *solver, tn_id id, tn_vec3 velocity, tn
     rigid_solver *rigid = solver->self;
     rigid_body *body = &rigid->store.bodies.items[body_index(id)];
     body->velocity = velocity;
-    body->spin = body->root_diagonal.x > 0 ? spin : tn_vec(0, 0, 0);
+    body->spin = body->inertia_factor.x > 0 ? spin : tn_vec(0, 0, 0);
     wake(solver, id);
 }
 
@@ -262,7 +248,7 @@ static tn_status ignore(const tn_solver *solver, tn_id a, tn_id b, uint32_t igno
     }
     FOR_EACH_END (end, store, first) {
         if (body_across(store, end) == second) {
-            if (store->pairs.items[end / 2].flags & PAIR_TOUCHING) {
+            if (pair_is_touching(store, &store->pairs.items[end / 2])) {
                 wake_body(rigid, first);
                 wake_body(rigid, second);
             }
@@ -275,47 +261,49 @@ static tn_status ignore(const tn_solver *solver, tn_id a, tn_id b, uint32_t igno
 static tn_status add_world(const tn_solver *solver, const tn_world *source, tn_error *error)
 {
     rigid_solver *rigid = solver->self;
-    world_list *worlds = &rigid->worlds;
-    if (!ARRAY_RESERVE(rigid->host, worlds, worlds->count + 1) ||
-        !world_index(rigid->host, source, &worlds->items[worlds->count])) {
+    rigid_store *store = &rigid->store;
+    const tn_host *host = rigid->host;
+    const tn_shape whole = tn_shape_group(source, 0);
+    part_set parts = {0};
+    if (!ARRAY_RESERVE(host, &rigid->worlds, rigid->worlds.count + 1) ||
+        !parts_add_shape(host, &parts, &whole, NULL, TN_CONTENTS_SOLID) ||
+        !parts_finish(host, &parts) || !ARRAY_PUSH(host, &rigid->levels, parts)) {
+        parts_release(host, &parts);
         return tn_fail_memory(error);
     }
-    worlds->count++;
-    for (uint32_t i = LEVEL + 1; i < rigid->store.bodies.count; i++) {
-        if (rigid->store.bodies.items[i].id != TN_ID_NONE) {
-            bits_add(&rigid->store.searching, i);
+    rigid->worlds.items[rigid->worlds.count++] = source;
+    for (uint32_t i = LEVEL + 1; i < store->bodies.count; i++) {
+        if (store->bodies.items[i].id != TN_ID_NONE) {
+            bits_add(&store->searching, i);
         }
+    }
+    FOR_EACH_END (end, store, LEVEL) {
+        make_stale(store, end / 2);
     }
     return TN_OK;
 }
 
-/* The worlds after it move down, and whatever names them follows. */
 static void remove_world(const tn_solver *solver, const tn_world *source)
 {
     rigid_solver *rigid = solver->self;
     rigid_store *store = &rigid->store;
-    world_list *worlds = &rigid->worlds;
-    const uint32_t gone = world_find(worlds, source);
+    const uint32_t gone = world_list_find(&rigid->worlds, source);
+    part_set *parts = &rigid->levels.items[gone];
     FOR_EACH_END (end, store, LEVEL) {
-        uint32_t *world = &store->pairs.items[end / 2].key.shapes[1];
-        if (*world == gone) {
+        const rigid_body *body = &store->bodies.items[body_across(store, end)];
+        if (parts_are_near((part_sets){parts, 1}, swept_fat_bounds(body))) {
             wake_across(rigid, end);
-            pairs_retire(store, end / 2);
-        }
-        *world -= *world > gone;
-    }
-    pairs_rehash(store);
-    for (uint32_t i = LEVEL + 1; i < store->bodies.count; i++) {
-        const rigid_body *body = &store->bodies.items[i];
-        for (uint32_t j = 0; j < body->shape_count; j++) {
-            body_shape *shape = &shapes_of(store, body)[j];
-            shape->world -= shape->kind == TN_SHAPE_GROUP && shape->world > gone;
+            make_stale(store, end / 2);
         }
     }
-    world_release(rigid->host, &worlds->items[gone]);
-    worlds->count--;
-    memmove(worlds->items + gone, worlds->items + gone + 1,
-            (worlds->count - gone) * sizeof *worlds->items);
+    store_release(&rigid->library, &rigid->checked);
+    parts_release(rigid->host, parts);
+    rigid->levels.count = --rigid->worlds.count;
+    for (uint32_t i = gone; i < rigid->worlds.count; i++) {
+        rigid->worlds.items[i] = rigid->worlds.items[i + 1];
+        rigid->levels.items[i] = rigid->levels.items[i + 1];
+    }
+    library_renumber_worlds(&rigid->library);
 }
 
 void offer_edits(tn_solver *solver)

@@ -45,3 +45,13 @@ void join_parts(parted_list *list, uint32_t jobs)
         list->count += part.count;
     }
 }
+
+bool jobs_failed(rigid_solver *rigid, uint32_t jobs)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < jobs; i++) {
+        any |= rigid->jobs[i].failed;
+        rigid->jobs[i].failed = false;
+    }
+    return any;
+}

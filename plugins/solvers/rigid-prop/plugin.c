@@ -1,6 +1,11 @@
+#include <float.h>
 #include <tenon/plugin.h>
 
 #include "state/state.h"
+
+/* For tn_solver.substeps: a body in flight follows its parabola, as if there were no end of them.
+ */
+#define EXACT_FALL 1024u
 
 static const kernel_table *choose_kernels(const tn_host *host)
 {
@@ -17,15 +22,19 @@ static void destroy(void *instance)
 {
     rigid_solver *rigid = instance;
     const tn_host *host = rigid->host;
-    for (uint32_t i = 0; i < rigid->worlds.count; i++) {
-        world_release(host, &rigid->worlds.items[i]);
+    for (uint32_t i = 0; i < rigid->levels.count; i++) {
+        parts_release(host, &rigid->levels.items[i]);
     }
-    for (uint32_t i = 0; i < MOST_JOBS; i++) {
-        ARRAY_RELEASE(host, &rigid->found[i].keys);
-        ARRAY_RELEASE(host, &rigid->workspaces[i]);
+    for (job_memory *job = rigid->jobs; job != rigid->jobs + MOST_JOBS; job++) {
+        ARRAY_RELEASE(host, &job->found);
+        ARRAY_RELEASE(host, &job->workspace);
+        part_scratch_release(host, &job->scratch);
     }
-    store_release(host, &rigid->store);
-    store_release(host, &rigid->checked);
+    store_release(&rigid->library, &rigid->store);
+    store_release(&rigid->library, &rigid->checked);
+    library_release(&rigid->library);
+    prop_tree_release(host, &rigid->props);
+    ARRAY_RELEASE(host, &rigid->levels);
     plan_release(host, &rigid->plan);
     ARRAY_RELEASE(host, &rigid->worlds);
     ARRAY_RELEASE(host, &rigid->awake);
@@ -37,13 +46,18 @@ static void destroy(void *instance)
     ARRAY_RELEASE(host, &rigid->seams);
     ARRAY_RELEASE(host, &rigid->outgrown);
     ARRAY_RELEASE(host, &rigid->outgrown_bounds);
-    ARRAY_RELEASE(host, &rigid->at_risk);
+    ARRAY_RELEASE(host, &rigid->deflected);
     ARRAY_RELEASE(host, &rigid->waking);
     ARRAY_RELEASE(host, &rigid->fits);
     ARRAY_RELEASE(host, &rigid->travels);
     ARRAY_RELEASE(host, &rigid->motions);
     ARRAY_RELEASE(host, &rigid->touches);
     host->release(host, rigid);
+}
+
+static uint32_t dropped_state(const tn_solver *solver)
+{
+    return ((const rigid_solver *)solver->self)->dropped_state;
 }
 
 static tn_status create(const tn_create_request *request, void **instance, tn_error *error)
@@ -57,13 +71,16 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     rigid->kernels = choose_kernels(host);
     rigid->settings = *(const rigid_settings *)request->sections[0].values;
     rigid->tuning = tuning_for(host);
+    rigid->library =
+        (shape_library){.host = host, .rules = {&rigid->worlds, host->metre, FLT_MAX / 8}};
     rigid->state = rigid_state(rigid);
     rigid->solver = (tn_solver){
         .size = sizeof(tn_solver),
-        .substeps = (uint32_t)rigid->settings.substeps,
+        .substeps = EXACT_FALL,
         .self = rigid,
         .defaults = {.mass = tn_unset(), .density = 600, .friction = 0.8f, .bounciness = 0.1f},
-        .step = rigid_step};
+        .step = rigid_step,
+        .dropped_state = dropped_state};
     offer_edits(&rigid->solver);
     if (!store_begin(host, &rigid->store) || !rigid_reserve_bodies(rigid, LEVEL + 1)) {
         destroy(rigid);
@@ -89,7 +106,7 @@ static const tn_setting settings[] = {
      .fallback = "4",
      .least = "1",
      .most = "64",
-     .help = "solver steps a tick; twice as many make stacks four times as stiff"},
+     .help = "the fewest solver steps a tick; twice as many make stacks four times as stiff"},
 };
 
 static const tn_section_kind sections[] = {
@@ -103,30 +120,40 @@ static const tn_section_kind sections[] = {
 static const char *const offers[] = {TN_SOLVER, TN_STATE, NULL};
 
 static const char *const capabilities[] = {
-    TN_CAN_ROTATION,     TN_CAN_CAPSULES,
-    TN_CAN_CONVEX,       TN_CAN_COMPOUND,
-    TN_CAN_SLEEP,        TN_CAN_CONTINUOUS,
-    TN_CAN_SEAMLESS,     TN_CAN_THREADS,
-    TN_CAN_EQUAL_BITS,   TN_CAN_HOST_MEMORY,
-    TN_CAN_NATIVE_UNITS, TN_CAN_EXACT_RESTORE,
-    TN_CAN_NO_GLOBALS,   NULL,
+    TN_CAN_ROTATION,
+    TN_CAN_CAPSULES,
+    TN_CAN_CONVEX,
+    TN_CAN_COMPOUND,
+    TN_CAN_SLEEP,
+    TN_CAN_CONTINUOUS,
+    TN_CAN_SEAMLESS,
+    TN_CAN_THREADS,
+    TN_CAN_EQUAL_BITS,
+    TN_CAN_HOST_MEMORY,
+    TN_CAN_NATIVE_UNITS,
+    TN_CAN_EXACT_RESTORE,
+    TN_CAN_NO_GLOBALS,
+    TN_CAN_CYLINDERS,
+    TN_CAN_MESHES,
+    TN_CAN_DYNAMIC_MESHES,
+    NULL,
 };
 
 const tn_plugin *tn_plugin_entry(void)
 {
-    static const tn_plugin plugin = {
-        .size = sizeof plugin,
-        .abi_major = TN_ABI_MAJOR,
-        .abi_minor = TN_ABI_MINOR,
-        .name = "rigid-prop",
-        .version = TENON_VERSION,
-        .help = "rigid boxes, spheres, capsules and hulls that stack, tumble and sleep",
-        .offers = offers,
-        .capabilities = capabilities,
-        .section_kinds = sections,
-        .section_kind_count = TN_COUNT(sections),
-        .create = create,
-        .destroy = destroy,
-        .table = table};
+    static const tn_plugin plugin = {.size = sizeof plugin,
+                                     .abi_major = TN_ABI_MAJOR,
+                                     .abi_minor = TN_ABI_MINOR,
+                                     .name = "rigid-prop",
+                                     .version = TENON_VERSION,
+                                     .help =
+                                         "rigid bodies of any shape that stack, tumble and sleep",
+                                     .offers = offers,
+                                     .capabilities = capabilities,
+                                     .section_kinds = sections,
+                                     .section_kind_count = TN_COUNT(sections),
+                                     .create = create,
+                                     .destroy = destroy,
+                                     .table = table};
     return &plugin;
 }

@@ -5,6 +5,8 @@
 #include <tenon/solver.h>
 #include <tenon/state.h>
 
+#include "broad/prop_tree.h"
+#include "collide/parts.h"
 #include "solve/kernels.h"
 #include "store/pairs.h"
 #include "store/shapes.h"
@@ -16,18 +18,23 @@ typedef struct rigid_settings {
     int32_t substeps;
 } rigid_settings;
 
-/* How far a body is expected to move in this step, and after solving how far it did. */
+/* How far a body is predicted to move in this step, and after solving how far it did. */
 typedef struct body_travel {
     tn_vec3 shift;
     float swing; /* how far turning advances its surface, at most */
 } body_travel;
 
-typedef struct key_list {
-    ARRAY(pair_key) keys;
-    bool failed;
-} key_list;
-
 typedef ARRAY(uint8_t) byte_list;
+
+/* What one job works with, on cache lines of its own. */
+typedef struct job_memory {
+    _Alignas(TN_ALIGNMENT) ARRAY(pair_key) found;
+    uint64_t node_visits;
+    part_scratch scratch;
+    byte_list workspace;
+    bool failed;  /* for want of memory */
+    bool starved; /* for want of room in the pool of contacts */
+} job_memory;
 
 /* A list that jobs fill side by side, each from the start of its own span. */
 typedef struct parted_list {
@@ -44,8 +51,12 @@ typedef struct rigid_solver {
     rigid_settings settings;
     rigid_tuning tuning;
     world_list worlds;
+    ARRAY(part_set) levels; /* the solid part of each one's group 0 */
+    shape_library library;
     rigid_store store;
-    rigid_store checked; /* a snapshot between `check` and `commit` */
+    rigid_store checked; /* between `check` and `commit`: a snapshot, or a checkpoint's colliders */
+    bool dropped_state;
+    prop_tree props;
 
     /* The rest means nothing between steps, and is kept only for its memory. */
     tn_step_request request;
@@ -55,27 +66,34 @@ typedef struct rigid_solver {
     index_list active;
     parted_list fresh; /* the active pairs with new manifolds; later, those with news to report */
     parted_list close; /* those that may have points */
-    index_list seams;  /* for each fresh pair: a face to take instead, times two, plus its side */
-    atomic_uint manifold_claims;
-    bits outgrown; /* bodies that search only because their roomy bounds are new, */
+    ARRAY(contact_plane) seams; /* for each fresh pair: a plane that hides it, or zeros */
+    atomic_uint contact_claims;
+    bits outgrown; /* bodies that search only because their fat bounds are new, */
     ARRAY(tn_bounds) outgrown_bounds; /* and by body, their old ones */
-    bits at_risk;                     /* bodies that need the guard however little they move */
-    byte_list fits;                   /* how each awake body fits its roomy bounds */
+    byte_list fits;                   /* how each awake body fits its fat bounds */
+    byte_list deflected;              /* whether it went far from where it was predicted to */
     index_list waking;                /* has room for every body */
     ARRAY(body_travel) travels;       /* by body; zero for one that does not move */
-    key_list found[MOST_JOBS];
     solve_plan plan;
-    byte_list workspaces[MOST_JOBS];
     ARRAY(tn_motion) motions;
     ARRAY(tn_touch) touches;
+    job_memory jobs[MOST_JOBS];
 } rigid_solver;
 
 /* The most by which a pair's surfaces travel against each other. */
-static inline float relative_travel(const rigid_solver *rigid, const shape_pair *pair)
+static inline float relative_travel(const rigid_solver *rigid, const body_pair *pair)
 {
     const body_travel *a = &rigid->travels.items[pair->key.bodies[0]];
     const body_travel *b = &rigid->travels.items[pair->key.bodies[1]];
     return tn_length(tn_sub(a->shift, b->shift)) + a->swing + b->swing;
+}
+
+/* A body has one set of parts, and the level one for each world. */
+static inline part_sets sets_of(const rigid_solver *rigid, uint32_t body)
+{
+    return body == LEVEL
+               ? (part_sets){rigid->levels.items, rigid->levels.count}
+               : (part_sets){parts_of(&rigid->store, &rigid->store.bodies.items[body]), 1};
 }
 
 /* edit.c: the calls of tn_solver that change bodies and worlds. */
@@ -83,6 +101,9 @@ void offer_edits(tn_solver *solver);
 
 /* Makes room in what the instance keeps for each body. */
 bool rigid_reserve_bodies(rigid_solver *rigid, uint32_t count);
+
+/* inertia.c: sets a body's principal axes and their factors. */
+void find_principal_axes(const tn_body *source, rigid_body *body);
 
 /* step.c */
 tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
@@ -93,9 +114,13 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
 uint32_t share_out(rigid_solver *rigid, uint32_t count, uint32_t grain, span_job *work);
 void join_parts(parted_list *list, uint32_t jobs);
 
+/* Whether any has run out of memory since this was last asked. */
+bool jobs_failed(rigid_solver *rigid, uint32_t jobs);
+
 /* sleep.c */
 void wake_body(rigid_solver *rigid, uint32_t index); /* and its island; any body may be named */
 bool wake_those_met(rigid_solver *rigid);            /* returns whether there were any */
+float sleep_speed_of(const rigid_solver *rigid, const body_node *node);
 void let_islands_sleep(rigid_solver *rigid);
 
 /* touches.c: ends the step for each active pair. */

@@ -1,39 +1,82 @@
-/* The end of a step for pairs: what they report, and what they keep for the next. */
+/* The end of a step for pairs: what their contacts report, and what they keep for the next. */
 #include "rigid.h"
 
 #define PAIRS_A_JOB 1024u
 
-static tn_touch touch_of(const rigid_store *store, uint32_t index, uint32_t change)
+static tn_touch *add_touch(rigid_solver *rigid, uint32_t index, const pair_contact *contact,
+                           uint32_t change)
 {
+    const rigid_store *store = &rigid->store;
     const uint32_t *bodies = store->pairs.items[index].key.bodies;
-    return (tn_touch){.a = store->bodies.items[bodies[0]].id,
-                      .b = store->bodies.items[bodies[1]].id,
-                      .part = index,
-                      .change = change};
+    tn_touch *touch = &rigid->touches.items[rigid->touches.count++];
+    *touch = (tn_touch){.a = store->bodies.items[bodies[0]].id,
+                        .b = store->bodies.items[bodies[1]].id,
+                        .part = (uint64_t)contact->serial << 32 | index,
+                        .change = change};
+    return touch;
 }
 
 /* The point is the middle of those that are about as near as the nearest. */
-static void report_contact(rigid_solver *rigid, uint32_t index, uint32_t change)
+static void report_contact(rigid_solver *rigid, uint32_t index, uint32_t place, uint32_t change)
 {
     rigid_store *store = &rigid->store;
-    shape_pair *pair = &store->pairs.items[index];
-    const contact_manifold *manifold = manifold_of(store, index);
+    pair_contact *contact = &store->contacts.items[place];
+    const contact_manifold *manifold = &store->manifolds.items[place];
     const float limit = manifold_nearest(manifold) + rigid->tuning.slop;
     tn_vec3 sum = {0, 0, 0};
     float count = 0;
-    for (uint32_t i = 0; i < pair->point_count; i++) {
+    for (uint32_t i = 0; i < contact->point_count; i++) {
         if (manifold->points[i].separation <= limit) {
-            sum = tn_add(sum, manifold->points[i].arm);
+            sum = tn_add(sum, manifold->points[i].at);
             count++;
         }
     }
-    tn_touch touch = touch_of(store, index, change);
-    touch.point =
-        tn_add_scaled(store->bodies.items[pair->key.bodies[0]].centre, sum, 1 / tn_max(count, 1));
-    touch.normal = pair->reported_normal = manifold->normal;
-    touch.speed = pair->closing;
-    pair->flags |= PAIR_TOUCHING;
-    rigid->touches.items[rigid->touches.count++] = touch;
+    tn_touch *touch = add_touch(rigid, index, contact, change);
+    const rigid_body *first = &store->bodies.items[store->pairs.items[index].key.bodies[0]];
+    touch->point = tn_add_scaled(first->centre, sum, 1 / tn_max(count, 1));
+    touch->normal = contact->reported_normal = manifold->normal;
+    touch->speed = contact->closing;
+    contact->flags |= CONTACT_TOUCHING;
+}
+
+/* Returns whether the pair also has something to end. */
+static bool report_beginnings(rigid_solver *rigid, uint32_t index)
+{
+    rigid_store *store = &rigid->store;
+    const body_pair *pair = &store->pairs.items[index];
+    bool ends = pair->flags & PAIR_DEAD;
+    FOR_EACH_CONTACT (place, store, pair) {
+        pair_contact *contact = &store->contacts.items[place];
+        const bool touching = contact->flags & CONTACT_TOUCHING;
+        if (contact->nearness == APART) {
+            ends |= touching || contact->point_count == 0;
+        } else if (touching ? contact->flags & CONTACT_TURNED : contact->nearness == MEETING) {
+            report_contact(rigid, index, place, touching ? TN_TOUCH_TURNED : TN_TOUCH_BEGAN);
+        }
+        contact->flags &= (uint8_t)~CONTACT_TURNED;
+    }
+    return ends;
+}
+
+static void report_endings(rigid_solver *rigid, uint32_t index)
+{
+    rigid_store *store = &rigid->store;
+    body_pair *pair = &store->pairs.items[index];
+    for (uint32_t *link = &pair->first_contact; *link != NONE;) {
+        pair_contact *contact = &store->contacts.items[*link];
+        if (contact->nearness == APART && contact->flags & CONTACT_TOUCHING) {
+            add_touch(rigid, index, contact, TN_TOUCH_ENDED);
+            contact->flags &= (uint8_t)~CONTACT_TOUCHING;
+        }
+        if (contact->point_count == 0) {
+            contacts_give_back(store, link);
+        } else {
+            link = &contact->next;
+        }
+    }
+    if (pair->flags & PAIR_DEAD) {
+        pairs_remove(store, index);
+    }
 }
 
 /* Touches end only after all have begun, so one that crosses a seam never lapses. */
@@ -42,42 +85,20 @@ void report_touches(rigid_solver *rigid)
     rigid_store *store = &rigid->store;
     join_parts(&rigid->fresh,
                share_out(rigid, rigid->active.count, PAIRS_A_JOB, rigid->kernels->age));
-    uint32_t *ending = rigid->fresh.items;
+    uint32_t *listed = rigid->fresh.items;
     uint32_t ending_count = 0;
     rigid->touches.count = 0;
     for (uint32_t i = 0; i < rigid->fresh.count; i++) {
-        const uint32_t index = rigid->fresh.items[i];
-        shape_pair *pair = &store->pairs.items[index];
-        if (!(pair->flags & PAIR_TOUCHING)) {
-            if (pair->nearness == MEETING) {
-                report_contact(rigid, index, TN_TOUCH_BEGAN);
-            } else if (pair->flags & PAIR_DEAD) {
-                ending[ending_count++] = index;
-            }
-        } else if (pair->nearness == APART) {
-            ending[ending_count++] = index;
-        } else if (pair->flags & PAIR_TURNED) {
-            report_contact(rigid, index, TN_TOUCH_TURNED);
-        }
-        pair->flags &= (uint16_t)~PAIR_TURNED;
-        pair->closing = 0;
-        if (pair->point_count == 0) {
-            manifolds_give_back(store, pair);
-        }
-        if (!bits_have(&store->awake, pair->key.bodies[0]) &&
-            !bits_have(&store->awake, pair->key.bodies[1])) {
+        fetch_pairs_ahead(store, listed + i, rigid->fresh.count - i);
+        const uint32_t index = listed[i];
+        const uint32_t *bodies = store->pairs.items[index].key.bodies;
+        listed[ending_count] = index;
+        ending_count += report_beginnings(rigid, index);
+        if (!bits_have(&store->awake, bodies[0]) && !bits_have(&store->awake, bodies[1])) {
             bits_remove(&store->active, index);
         }
     }
     for (uint32_t i = 0; i < ending_count; i++) {
-        shape_pair *pair = &store->pairs.items[ending[i]];
-        if (pair->flags & PAIR_TOUCHING) {
-            rigid->touches.items[rigid->touches.count++] =
-                touch_of(store, ending[i], TN_TOUCH_ENDED);
-            pair->flags &= (uint16_t)~PAIR_TOUCHING;
-        }
-        if (pair->flags & PAIR_DEAD) {
-            pairs_remove(store, ending[i]);
-        }
+        report_endings(rigid, listed[i]);
     }
 }

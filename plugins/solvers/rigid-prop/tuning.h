@@ -10,12 +10,15 @@
 typedef struct rigid_tuning {
     float slop;         /* a gap, an overlap or a step that is too small to matter */
     float margin;       /* points nearer than this become contacts, however slow the bodies */
-    float most_slack;   /* how far bodies may drift before their manifold is made anew */
-    float room;         /* the least by which roomy bounds exceed what a body needs */
+    float most_slack;   /* how far bodies may drift before their manifolds are made anew */
+    float room;         /* the least by which fat bounds exceed what a body needs */
     float deepest_push; /* the overlap beyond which an actor or a door pushes no harder */
     float push_speed;   /* the fastest that overlapping bodies come apart */
-    float bounce_speed; /* slower impacts do not bounce, so that things come to rest */
-    float sleep_speed;
+    float impact_speed; /* a contact that closes faster is struck */
+    float least_bounce; /* the speed of the slowest rebound */
+    float unseen_sag;   /* of a contact under its load */
+    float sleep_speed;  /* of a body that friction holds */
+    float creep_speed;  /* the same for one that could roll, tip or slide */
     float most_speed;
 } rigid_tuning;
 
@@ -28,8 +31,11 @@ static inline rigid_tuning tuning_for(const tn_host *host)
                           .room = 0.03f * metre,
                           .deepest_push = 0.04f * metre,
                           .push_speed = 3 * metre,
-                          .bounce_speed = 1 * metre,
+                          .impact_speed = 1 * metre,
+                          .least_bounce = 0.01f * metre,
+                          .unseen_sag = 0.004f * metre,
                           .sleep_speed = 0.05f * metre,
+                          .creep_speed = 0.002f * metre,
                           .most_speed = 1000 * metre};
 }
 

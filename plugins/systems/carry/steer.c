@@ -1,7 +1,7 @@
 /* A held prop stays a body like any other. It is only given velocity, a limited amount a tick, so
  * walls can refuse it. */
 #include "carry.h"
-#include "common/shape_bounds.h"
+#include "common/shape/bounds.h"
 
 /* How far a prop may lag beyond where it can be grabbed or is held, whatever `drop_distance` is. */
 static const float LEAST_LAG_INCHES = 16;

@@ -90,7 +90,7 @@ static void a_landing_is_reported_once_with_its_speed_and_sleep_ends_nothing(voi
     sim_close(on.sim);
 }
 
-static void a_touch_is_handed_over_a_seam_without_a_lapse(void **state)
+static void one_touch_lasts_over_a_seam(void **state)
 {
     for (int i = 0; i < 40; i++) {
         bench on = open_bench();
@@ -98,9 +98,9 @@ static void a_touch_is_handed_over_a_seam_without_a_lapse(void **state)
             tn_vec(-1, 0, 0.1f), 1.5f + 0.07f * (float)i);
         for (int tick = 0; tick < 60; tick++) {
             step(&on, 1);
-            assert_between(on.touching, 1, 2);
+            assert_int_equal(on.touching, 1);
         }
-        assert_true(on.began == 2 && on.ended == 1 && on.turned == 0);
+        assert_true(on.began == 1 && on.ended == 0 && on.turned == 0);
         sim_close(on.sim);
     }
 }
@@ -204,7 +204,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_landing_is_reported_once_with_its_speed_and_sleep_ends_nothing),
-        cmocka_unit_test(a_touch_is_handed_over_a_seam_without_a_lapse),
+        cmocka_unit_test(one_touch_lasts_over_a_seam),
         cmocka_unit_test(a_touch_turns_as_a_ball_slips_off_another),
         cmocka_unit_test(removing_reports_nothing_and_redefining_carries_touches_on),
         cmocka_unit_test(a_heavy_crate_stops_at_a_walking_actor),

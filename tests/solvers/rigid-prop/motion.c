@@ -15,8 +15,7 @@ static void a_fall_follows_gravity_whatever_the_mass(void **state)
         body.gravity_scale = -0.5f;
         const tn_id balloon = yard_add(&in, body, HULL, 1);
         yard_run(&in, 1);
-        /* Each of the four substeps a tick moves at the speed of its end. */
-        assert_near(yard_position(&in, light).z, -in.gravity / 2 * (1 + in.dt / 4), 0.002);
+        assert_near(yard_position(&in, light).z, -in.gravity / 2, 0.002);
         assert_near(yard_velocity(&in, light).z, -in.gravity, 0.001);
         assert_true(yard_position(&in, light).z == yard_position(&in, heavy).z);
         assert_near(yard_velocity(&in, balloon).z, in.gravity / 2, 0.001);

@@ -1,24 +1,18 @@
 #include "patch.h"
 
-/* Clipping adds at most one corner for each side, and faces with more are thinned out. */
-#define FACE_CORNERS 32u
+/* Clipping adds at most one corner for each side. */
 #define POLYGON_CORNERS (2 * FACE_CORNERS)
 
 #define PARALLEL_FACES 0.9998f /* the cosine of about one degree */
 
-/* Among points that are about as deep, the choice should not flicker from tick to tick. This slope,
- * in no special direction, settles it. */
-static const tn_vec3 tie_break = {0.0071f, 0.0053f, 0.0037f};
-
-typedef struct clip_polygon {
-    uint32_t count;
-    tn_vec3 corners[POLYGON_CORNERS];
-} clip_polygon;
+/* Among points that do about as well, the choice should not flicker from tick to tick, and should
+ * fall on a corner. This slope, in no special direction, settles it. */
+static const tn_vec3 tie_break = {0.00071f, 0.00053f, 0.00037f};
 
 void patch_reverse(contact_patch *patch)
 {
-    for (uint32_t i = 0; i < patch->count; i++) {
-        patch->points[i] = tn_add_scaled(patch->points[i], patch->normal, -patch->separations[i]);
+    for (patch_point *point = patch->points; point != patch->points + patch->count; point++) {
+        point->at = tn_add_scaled(point->at, patch->normal, -point->separation);
     }
     patch->normal = tn_negate(patch->normal);
     const bool first = patch->on_face[0];
@@ -26,157 +20,155 @@ void patch_reverse(contact_patch *patch)
     patch->on_face[1] = first;
 }
 
-/* Keeps what is behind a plane (Sutherland and Hodgman). Two corners are an open segment. */
-static void clip(const clip_polygon *in, tn_vec3 side, tn_vec3 anchor, float allowance,
-                 clip_polygon *out)
+/* Points compete by how far out they lie, but one that is higher than those which bear the load
+ * counts for less. */
+typedef struct point_contest {
+    const patch_point *points;
+    uint32_t count;
+    float floor, slop;
+    float best_score;
+    uint32_t best;
+} point_contest;
+
+static void enter(point_contest *contest, uint32_t index, float distance)
 {
-    uint32_t count = 0;
-    tn_vec3 from = in->corners[in->count - 1];
-    float before = tn_dot(side, tn_sub(from, anchor)) - allowance;
-    for (uint32_t i = 0; i < in->count && count + 2 <= POLYGON_CORNERS; i++) {
-        const tn_vec3 to = in->corners[i];
-        const float after = tn_dot(side, tn_sub(to, anchor)) - allowance;
-        if (before * after < 0 && (i > 0 || in->count > 2)) {
-            out->corners[count++] = tn_lerp(from, to, before / (before - after));
-        }
-        out->corners[count] = to;
-        count += after <= 0;
-        from = to;
-        before = after;
+    const float height = tn_max(contest->points[index].separation - contest->floor, 0);
+    const float score = distance / (contest->slop + height);
+    contest->best = score > contest->best_score ? index : contest->best;
+    contest->best_score = tn_max(score, contest->best_score);
+}
+
+/* Enters each point by how far it is to the right of a line. */
+static void enter_beyond(point_contest *contest, tn_vec3 from, tn_vec3 to, tn_vec3 normal)
+{
+    const tn_vec3 along = tn_sub(to, from);
+    const tn_vec3 outward = tn_add_scaled(tn_cross(along, normal), along, tie_break.x);
+    const float least = tn_dot(outward, from) + 2 * tie_break.x * length_squared(along);
+    for (uint32_t i = 0; i < contest->count; i++) {
+        enter(contest, i, tn_dot(outward, contest->points[i].at) - least);
     }
-    out->count = count;
 }
 
-static uint32_t corner_stride(const convex_solid *solid, uint32_t face)
+static bool take_winner(point_contest *contest, contact_patch *patch)
 {
-    return (solid->convex.faces[face].count + FACE_CORNERS - 1) / FACE_CORNERS;
-}
-
-/* Clips to the prism over a face, back and forth between two polygons; returns the last. */
-static clip_polygon *clip_to_face(clip_polygon *in, clip_polygon *out, const convex_solid *solid,
-                                  uint32_t face, tn_vec3 ahead)
-{
-    const tn_vec3 normal = solid->convex.planes[face].normal;
-    const uint32_t count = solid->convex.faces[face].count;
-    const uint32_t stride = corner_stride(solid, face);
-    tn_vec3 from = solid_corner(solid, face, (count - 1) / stride * stride);
-    for (uint32_t i = 0; i < count && in->count > 0; i += stride) {
-        const tn_vec3 to = solid_corner(solid, face, i);
-        const tn_vec3 side = tn_cross(tn_sub(to, from), normal);
-        clip(in, side, from, tn_max(0, -tn_dot(side, ahead)), out);
-        clip_polygon *spare = in;
-        in = out;
-        out = spare;
-        from = to;
-    }
-    return in;
-}
-
-/* The corner with the greatest value of dot(direction, corner). */
-static uint32_t furthest_corner(const clip_polygon *polygon, tn_vec3 direction)
-{
-    uint32_t best = 0;
-    float furthest = 0;
-    for (uint32_t i = 1; i < polygon->count; i++) {
-        const float distance = tn_dot(direction, tn_sub(polygon->corners[i], polygon->corners[0]));
-        best = distance > furthest ? i : best;
-        furthest = tn_max(distance, furthest);
-    }
-    return best;
-}
-
-static tn_vec3 take_corner(clip_polygon *polygon, uint32_t corner)
-{
-    const tn_vec3 taken = polygon->corners[corner];
-    polygon->corners[corner] = polygon->corners[--polygon->count];
-    return taken;
-}
-
-/* Keeps the deepest corner, the one furthest from it, and the furthest to each side of those. */
-static void keep_four(clip_polygon *polygon, tn_vec3 normal)
-{
-    const tn_vec3 deepest =
-        take_corner(polygon, furthest_corner(polygon, tn_sub(tie_break, normal)));
-    uint32_t best = 0;
-    float furthest = 0;
-    for (uint32_t i = 0; i < polygon->count; i++) {
-        const float distance = length_squared(tn_sub(polygon->corners[i], deepest));
-        best = distance > furthest ? i : best;
-        furthest = tn_max(distance, furthest);
-    }
-    const tn_vec3 opposite = take_corner(polygon, best);
-    const tn_vec3 across = tn_cross(tn_sub(opposite, deepest), normal);
-    const tn_vec3 right = take_corner(polygon, furthest_corner(polygon, across));
-    const tn_vec3 left = take_corner(polygon, furthest_corner(polygon, tn_negate(across)));
-    polygon->corners[0] = deepest;
-    polygon->corners[1] = opposite;
-    polygon->corners[2] = right;
-    polygon->corners[3] = left;
-    polygon->count = PATCH_POINTS;
-}
-
-/* What a solid turns toward a plane with that normal, in the plane's frame: a face or its core.
- * Returns whether it is a face that lies flat. */
-static bool outline_toward(const convex_solid *solid, const frame *placed, tn_vec3 normal,
-                           clip_polygon *out)
-{
-    if (solid->kind == SOLID_ROUND) {
-        out->corners[0] = tn_add_scaled(placed->origin, placed->axes.z, solid->half.z);
-        out->corners[1] = tn_add_scaled(placed->origin, placed->axes.z, -solid->half.z);
-        out->count = solid->half.z > 0 ? 2 : 1;
+    if (!(contest->best_score > 0)) {
         return false;
     }
-    const tn_vec3 toward = tn_negate(matrix_unapply(&placed->axes, normal));
-    const uint32_t face = solid_leading_face(solid, toward);
-    const uint32_t stride = corner_stride(solid, face);
-    out->count = 0;
-    for (uint32_t i = 0; i < solid->convex.faces[face].count; i += stride) {
-        out->corners[out->count++] = frame_apply(placed, solid_corner(solid, face, i));
-    }
-    return tn_dot(toward, solid->convex.planes[face].normal) > PARALLEL_FACES;
+    patch->points[patch->count++] = contest->points[contest->best];
+    contest->best_score = 0;
+    return true;
 }
 
-void collide_with_face(const convex_solid *a, const convex_solid *b, uint32_t face, tn_vec3 ahead,
-                       const contact_range *range, contact_patch *patch)
+/* The deepest, the one furthest from it, and twice the one that adds the most area. */
+void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count, float slop)
 {
-    const tn_plane plane = b->convex.planes[face];
-    const frame placed = frame_within(&b->frame, &a->frame);
-    clip_polygon first;
-    clip_polygon second;
-    patch_begin(patch, matrix_apply(&b->frame.axes, plane.normal), 0);
-    patch->on_face[0] = outline_toward(a, &placed, plane.normal, &first);
-    patch->on_face[1] = true;
-    clip_polygon *over =
-        clip_to_face(&first, &second, b, face, matrix_unapply(&b->frame.axes, ahead));
+    if (count <= PATCH_POINTS) {
+        for (patch->count = 0; patch->count < count; patch->count++) {
+            patch->points[patch->count] = points[patch->count];
+        }
+        return;
+    }
+    point_contest contest = {.points = points, .count = count, .slop = slop};
+    float least = INFINITY, nearest = INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        const float depth = points[i].separation + tn_dot(tie_break, points[i].at);
+        contest.best = depth < least ? i : contest.best;
+        least = tn_min(depth, least);
+        nearest = tn_min(points[i].separation, nearest);
+    }
+    const patch_point *taken = patch->points;
+    patch->points[0] = points[contest.best];
+    patch->count = 1;
+    contest.floor = tn_max(nearest, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        enter(&contest, i, tn_length(tn_sub(points[i].at, taken[0].at)));
+    }
+    if (!take_winner(&contest, patch)) {
+        return;
+    }
+    enter_beyond(&contest, taken[0].at, taken[1].at, patch->normal);
+    enter_beyond(&contest, taken[1].at, taken[0].at, patch->normal);
+    if (!take_winner(&contest, patch)) {
+        return;
+    }
+    const tn_vec3 facing =
+        tn_cross(tn_sub(taken[1].at, taken[0].at), tn_sub(taken[2].at, taken[0].at));
+    const uint32_t step = tn_dot(facing, patch->normal) > 0 ? 1 : 2;
+    for (uint32_t i = 0; i < 3; i++) {
+        enter_beyond(&contest, taken[i].at, taken[(i + step) % 3].at, patch->normal);
+    }
+    take_winner(&contest, patch);
+}
 
-    const float highest = range_along(range, patch->normal) + a->radius;
+/* Keeps what is behind a plane (Sutherland and Hodgman). Two corners are an open segment. */
+static uint32_t clip(const quad *in, const float *heights, uint32_t count, quad *out)
+{
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < over->count; i++) {
-        over->corners[kept] = over->corners[i];
-        kept += height_above(plane, over->corners[i]) <= highest;
+    for (uint32_t i = 0, from = count - 1; i < count && kept + 2 <= POLYGON_CORNERS; from = i++) {
+        const float before = heights[from], after = heights[i];
+        if (before * after < 0 && (i > 0 || count > 2)) {
+            out[kept++] = in[from] + (in[i] - in[from]) * (before / (before - after));
+        }
+        out[kept] = in[i];
+        kept += after <= 0;
     }
-    over->count = kept;
-    if (kept > PATCH_POINTS) {
-        keep_four(over, plane.normal);
-    }
-    for (uint32_t i = 0; i < over->count; i++) {
-        const tn_vec3 core = frame_apply(&b->frame, over->corners[i]);
-        patch_add(patch, tn_add_scaled(core, patch->normal, -a->radius),
-                  height_above(plane, over->corners[i]) - a->radius);
-    }
-    patch->gap = patch_nearest(patch);
+    return kept;
 }
 
-void collide(const convex_solid *a, const convex_solid *b, const contact_range *range,
-             contact_patch *patch)
+/* Each corner carries its separation in the fourth lane, which clipping interpolates with it. */
+void patch_clip(contact_patch *patch, const solid_feature *incident, float radius,
+                const solid_feature *reference, tn_vec3 ahead, const contact_range *range)
 {
-    if (a->kind == SOLID_ROUND) {
-        (b->kind == SOLID_ROUND ? collide_rounds : collide_round_with_hull)(a, b, range, patch);
-    } else if (b->kind == SOLID_ROUND) {
-        const contact_range reversed = range_reversed(range);
-        collide_round_with_hull(b, a, &reversed, patch);
-        patch_reverse(patch);
-    } else {
-        collide_hulls(a, b, range, patch);
+    const tn_vec3 normal = patch->normal;
+    const float per_height = 1 / tn_dot(reference->normal, normal);
+    quad polygons[2][POLYGON_CORNERS];
+    quad *corners = polygons[0], *spare = polygons[1];
+    uint32_t count = incident->count;
+    for (uint32_t i = 0; i < count; i++) {
+        const tn_vec3 at = incident->corners[i];
+        const float height = tn_dot(reference->normal, tn_sub(at, reference->corners[0])) - radius;
+        corners[i] = (quad){at.x, at.y, at.z, height * per_height};
     }
+    tn_vec3 from = reference->corners[reference->count - 1];
+    for (uint32_t k = 0; k < reference->count && count > 0; from = reference->corners[k++]) {
+        const tn_vec3 side = tn_cross(tn_sub(reference->corners[k], from), normal);
+        const float offset = tn_dot(side, from) + tn_max(0, -tn_dot(side, ahead));
+        float heights[POLYGON_CORNERS];
+        float highest = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            heights[i] =
+                side.x * corners[i][0] + side.y * corners[i][1] + side.z * corners[i][2] - offset;
+            highest = tn_max(heights[i], highest);
+        }
+        if (highest > 0) {
+            quad *clipped = spare;
+            count = clip(corners, heights, count, clipped);
+            spare = corners;
+            corners = clipped;
+        }
+    }
+    const float furthest = range_along(range, normal);
+    const quad inward = quad_from(tn_scale(normal, radius));
+    patch_point points[POLYGON_CORNERS];
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const quad point = corners[i] - inward;
+        memcpy(&points[kept], &point, sizeof point);
+        kept += point[3] <= furthest;
+    }
+    patch_take_points(patch, points, kept, range->slop);
+}
+
+void collide_with_face(const convex_solid *a, const convex_solid *b, tn_vec3 direction,
+                       const uint32_t vertices[2], tn_vec3 ahead, const contact_range *range,
+                       contact_patch *patch)
+{
+    solid_feature reference, incident;
+    solid_feature_toward(b, direction, vertices[1], &reference);
+    solid_feature_toward(a, tn_negate(reference.normal), vertices[0], &incident);
+    patch_begin(patch, reference.normal, 0);
+    patch->on_face[0] = tn_dot(incident.normal, reference.normal) < -PARALLEL_FACES;
+    patch->on_face[1] = true;
+    patch_clip(patch, &incident, a->radius + b->radius, &reference, ahead, range);
+    patch->gap = patch_nearest(patch);
 }

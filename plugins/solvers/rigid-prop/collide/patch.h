@@ -2,9 +2,13 @@
 #ifndef RIGID_PATCH_H
 #define RIGID_PATCH_H
 
-#include "solid.h"
+#include "common/shape/distance.h"
 
 #define PATCH_POINTS 4u
+
+#define PREFERENCE_SLOPS 0.2f /* how much better a later axis must be to win */
+#define HIT_SLOPS 0.1f        /* a gap that counts as none, where a path is followed */
+#define ALONG_FACE 0.995f     /* the cosine within which a normal is a face's: six degrees */
 
 /* Which points are wanted. */
 typedef struct contact_range {
@@ -12,27 +16,56 @@ typedef struct contact_range {
     tn_vec3 motion;       /* now or when the first solid has moved by this */
     float slop;           /* a length too small to matter */
     bool first_is_ground; /* of two faces that do as well, the ground's gives the normal */
+    bool may_advance;     /* no points are wanted from where `must_advance` holds */
 } contact_range;
+
+typedef struct patch_point {
+    tn_vec3 at; /* on the first solid */
+    float separation;
+} patch_point;
 
 typedef struct contact_patch {
     tn_vec3 normal; /* out of the second solid */
     float gap;      /* along the normal; the solids are no nearer than this */
+    patch_point points[PATCH_POINTS];
     uint32_t count;
-    bool on_face[2];              /* whether the normal is that of a face of each solid */
-    tn_vec3 points[PATCH_POINTS]; /* on the first solid */
-    float separations[PATCH_POINTS];
+    bool on_face[2]; /* whether the normal is that of a face of each solid */
+    tn_vec3 advance; /* how far the first solid was moved ahead before they were collided */
 } contact_patch;
+
+/* What is known of two solids from before. Zeroed, it is nothing. */
+typedef struct collision_hint {
+    simplex_cache features;
+    tn_vec3 way_out; /* as in distance_request */
+} collision_hint;
+
+/* Whether only rounding tells them apart. */
+static inline bool is_same_normal(tn_vec3 a, tn_vec3 b)
+{
+    return length_squared(tn_sub(a, b)) < 1e-7f;
+}
 
 static inline float range_along(const contact_range *range, tn_vec3 normal)
 {
     return range->margin + tn_max(0, -tn_dot(normal, range->motion));
 }
 
+/* Whether the motion would close a gap, but at another place than where it is now. */
+static inline bool must_advance(const contact_range *range, tn_vec3 normal, float gap)
+{
+    const float closing = -tn_dot(normal, range->motion);
+    return range->may_advance && gap > HIT_SLOPS * range->slop && closing > gap &&
+           length_squared(tn_add_scaled(range->motion, normal, closing)) >
+               range->slop * range->slop;
+}
+
 /* The range as the second solid sees it. */
 static inline contact_range range_reversed(const contact_range *forward)
 {
-    return (contact_range){forward->margin, tn_negate(forward->motion), forward->slop,
-                           !forward->first_is_ground};
+    contact_range reversed = *forward;
+    reversed.motion = tn_negate(forward->motion);
+    reversed.first_is_ground = !forward->first_is_ground;
+    return reversed;
 }
 
 /* A patch with no points yet. */
@@ -44,40 +77,64 @@ static inline void patch_begin(contact_patch *patch, tn_vec3 normal, float gap)
     patch->on_face[0] = patch->on_face[1] = false;
 }
 
+/* The same, and whether it is to get any. */
+static inline bool patch_begin_within(contact_patch *patch, tn_vec3 normal, float gap,
+                                      const contact_range *range)
+{
+    patch_begin(patch, normal, gap);
+    return gap <= range_along(range, normal) && !must_advance(range, normal, gap);
+}
+
 static inline void patch_add(contact_patch *patch, tn_vec3 point, float separation)
 {
-    patch->points[patch->count] = point;
-    patch->separations[patch->count++] = separation;
+    patch->points[patch->count++] = (patch_point){point, separation};
 }
 
 static inline float patch_nearest(const contact_patch *patch)
 {
     float nearest = INFINITY;
     for (uint32_t i = 0; i < patch->count; i++) {
-        nearest = tn_min(patch->separations[i], nearest);
+        nearest = tn_min(patch->points[i].separation, nearest);
     }
     return nearest;
 }
 
-/* Makes the first solid the second. */
+/* patch.c: makes the first solid the second, though not of the advance. */
 void patch_reverse(contact_patch *patch);
 
-/* Any two solids, though only the second may be a triangle. */
+/* Gives a patch the few among some points that bear best. */
+void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count, float slop);
+
+/* Gives a patch the points where a feature, with a radius around it, is over a face as seen along
+ * the patch's normal, or will be when it has moved by `ahead`. */
+void patch_clip(contact_patch *patch, const solid_feature *incident, float radius,
+                const solid_feature *reference, tn_vec3 ahead, const contact_range *range);
+
+/* That for the face of `b` that looks most nearly in a direction. The gap is that of the nearest
+ * point. `vertices` are where the search for each solid's support point starts. */
+void collide_with_face(const convex_solid *a, const convex_solid *b, tn_vec3 direction,
+                       const uint32_t vertices[2], tn_vec3 ahead, const contact_range *range,
+                       contact_patch *patch);
+
+/* convex.c: any two solids. A triangle as the second is met from its front. */
 void collide(const convex_solid *a, const convex_solid *b, const contact_range *range,
-             contact_patch *patch);
+             collision_hint *hint, contact_patch *patch);
 
-/* The part of `a` that is over one face of `b`, or will be when it has moved by `ahead`. The gap is
- * that of the nearest point. */
-void collide_with_face(const convex_solid *a, const convex_solid *b, uint32_t face, tn_vec3 ahead,
-                       const contact_range *range, contact_patch *patch);
+/* advance.c: the same where the first solid's motion brings them together. Returns the gap that
+ * they have now. */
+float collide_ahead(const convex_solid *a, const convex_solid *b, const contact_range *range,
+                    collision_hint *hint, contact_patch *patch);
 
-/* The cases of `collide`. */
+/* boxes.c and round.c: the cases that have a quicker way. */
+void collide_boxes(const convex_solid *a, const convex_solid *b, const contact_range *range,
+                   contact_patch *patch);
 void collide_rounds(const convex_solid *a, const convex_solid *b, const contact_range *range,
                     contact_patch *patch);
-void collide_round_with_hull(const convex_solid *a, const convex_solid *b,
+/* False, for another way to take over, if the sphere's centre is inside. */
+bool collide_sphere_with_box(const convex_solid *a, const convex_solid *b,
                              const contact_range *range, contact_patch *patch);
-void collide_hulls(const convex_solid *a, const convex_solid *b, const contact_range *range,
-                   contact_patch *patch);
+bool collide_sphere_with_triangle(const convex_solid *a, const convex_solid *b,
+                                  const contact_range *range, contact_patch *patch);
 
 typedef struct segment {
     tn_vec3 from, to;
@@ -85,5 +142,10 @@ typedef struct segment {
 
 /* The shortest segment from the first to the second. */
 segment shortest_between(segment first, segment second);
+
+/* Segments that lie side by side touch at both ends of the stretch that they share. Adds those to a
+ * patch that has its normal, or returns false. */
+bool touch_side_by_side(segment a, float radius, segment b, float radii, float slop,
+                        contact_patch *patch);
 
 #endif

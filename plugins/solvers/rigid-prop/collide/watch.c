@@ -5,17 +5,18 @@
 
 #define FETCH_AHEAD 32u /* pairs */
 
-/* The flags, the point count and the nearness, read as one little-endian word. */
-#define COUNT_MASK 0xff0000
-#define NEARNESS_SHIFT 24
+/* A pair's four bytes of status, read as one little-endian word. */
+#define MANIFOLDS_MASK 0xff00
+#define NEWS_MASK 0xff0000
+#define STRUCK_MASK 0x7f000000
 
 /* Active pairs, one in each lane. Lanes past the span's end repeat its last pair. */
 typedef struct pair_lanes {
     uint32_t indices[LANES];
     uint32_t real; /* a bit for each lane that repeats nothing */
     lane_places pairs;
-    wide slack, closing;
-    wide_mask status, manifold;
+    wide slack, allowance, first_contact;
+    wide_mask status;
     wide travel; /* as relative_travel */
 } pair_lanes;
 
@@ -24,7 +25,7 @@ INLINE wide4 gather_travels(const rigid_solver *rigid, const lane_places *pairs,
     lane_places travels;
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < LANES; i++) {
-        const uint32_t body = ((const shape_pair *)pairs->at[i])->key.bodies[side];
+        const uint32_t body = ((const body_pair *)pairs->at[i])->key.bodies[side];
         travels.at[i] = (char *)&rigid->travels.items[body];
     }
     return gather(&travels, 0);
@@ -33,7 +34,7 @@ INLINE wide4 gather_travels(const rigid_solver *rigid, const lane_places *pairs,
 INLINE pair_lanes pair_lanes_at(const rigid_solver *rigid, uint32_t first, uint32_t end)
 {
     const uint32_t *active = rigid->active.items;
-    shape_pair *pairs = rigid->store.pairs.items;
+    body_pair *pairs = rigid->store.pairs.items;
     pair_lanes lanes;
     if (first + FETCH_AHEAD + LANES <= end) {
 #pragma GCC unroll 8
@@ -48,11 +49,11 @@ INLINE pair_lanes pair_lanes_at(const rigid_solver *rigid, uint32_t first, uint3
     }
     lanes.real = (1u << (end - first < LANES ? end - first : LANES)) - 1;
     lanes.pairs = lanes_in(pairs, sizeof *pairs, lanes.indices);
-    const wide4 row = gather(&lanes.pairs, offsetof(shape_pair, slack));
+    const wide4 row = gather(&lanes.pairs, offsetof(body_pair, slack));
     lanes.slack = row.xyz.x;
-    lanes.closing = row.xyz.y;
+    lanes.allowance = row.xyz.y;
     lanes.status = (wide_mask)row.xyz.z;
-    lanes.manifold = (wide_mask)row.w;
+    lanes.first_contact = row.w;
     const wide4 a = gather_travels(rigid, &lanes.pairs, 0);
     const wide4 b = gather_travels(rigid, &lanes.pairs, 1);
     lanes.travel = length3(sub3(a.xyz, b.xyz)) + a.w + b.w;
@@ -83,8 +84,8 @@ void WIDE(find_due)(rigid_solver *rigid, index_span span, uint32_t job)
     index_span close = {span.first, 0};
     for (uint32_t i = span.first, end = i + span.count; i < end; i += LANES) {
         const pair_lanes lanes = pair_lanes_at(rigid, i, end);
-        const wide_mask is_due = lanes.travel >= lanes.slack;
-        const wide_mask has_points = (lanes.status & COUNT_MASK) != 0;
+        const wide_mask is_due = (lanes.travel >= lanes.slack) | ((lanes.status & PAIR_FRESH) != 0);
+        const wide_mask has_points = (lanes.status & MANIFOLDS_MASK) != 0;
         list_lanes(&lanes, wide_bits(is_due), rigid->fresh.items, &due);
         list_lanes(&lanes, wide_bits(is_due | has_points), rigid->close.items, &close);
     }
@@ -97,36 +98,31 @@ INLINE uint32_t lanes_asleep(const rigid_store *store, const pair_lanes *lanes)
     uint32_t awake = 0;
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < LANES; i++) {
-        const uint32_t *bodies = ((const shape_pair *)lanes->pairs.at[i])->key.bodies;
+        const uint32_t *bodies = ((const body_pair *)lanes->pairs.at[i])->key.bodies;
         awake |= (uint32_t)bits_have(&store->awake, bodies[0]) << i;
         awake |= (uint32_t)bits_have(&store->awake, bodies[1]) << i;
     }
     return ~awake;
 }
 
-/* Takes this step's travel off each pair's slack, and lists those with news. These keep the speed
- * at which they met, and PAIR_TURNED, for their reports. */
+/* Takes this step's travel off each pair's slack, and lists those with news. */
 void WIDE(age_pairs)(rigid_solver *rigid, index_span span, uint32_t job)
 {
-    const wide_mask none = {0};
     index_span news = {span.first, 0};
     for (uint32_t i = span.first, end = i + span.count; i < end; i += LANES) {
         const pair_lanes lanes = pair_lanes_at(rigid, i, end);
-        const wide_mask touching = (lanes.status & PAIR_TOUCHING) != 0;
-        const wide_mask nearness = lanes.status >> NEARNESS_SHIFT;
-        const wide_mask emptied = ((lanes.status & COUNT_MASK) == 0) & (lanes.manifold != ~none);
-        const wide_mask has_news = (touching & (nearness == APART)) |
-                                   (~touching & (nearness == MEETING)) | emptied |
-                                   ((lanes.status & (PAIR_DEAD | PAIR_TURNED)) != 0);
+        const wide_mask has_news = (lanes.status & (NEWS_MASK | PAIR_DEAD)) != 0;
         const uint32_t asleep = rigid->some_sleep ? lanes_asleep(&rigid->store, &lanes) : 0;
         list_lanes(&lanes, wide_bits(has_news) | asleep, rigid->fresh.items, &news);
 
-        const wide_mask status = (lanes.status & ~(PAIR_STALE | PAIR_FRESH | PAIR_STRUCK)) |
-                                 ((lanes.closing > rigid->tuning.bounce_speed) & PAIR_STRUCK) |
-                                 ((lanes.travel == INFINITY) & PAIR_STALE);
-        const wide3 row = {wide_max(lanes.slack - lanes.travel, (wide){0}),
-                           wide_select(has_news, lanes.closing, (wide){0}), (wide)status};
-        scatter(&lanes.pairs, offsetof(shape_pair, slack), row, (wide)lanes.manifold);
+        const wide_mask stale = (lanes.travel == INFINITY) | ((lanes.status & STRUCK_MASK) != 0);
+        const wide_mask status =
+            (lanes.status & (MANIFOLDS_MASK | PAIR_DEAD | PAIR_STATIC | PAIR_SEATED)) |
+            (stale & PAIR_STALE);
+        const wide slack = wide_select(stale, (wide){0}, lanes.slack - lanes.travel);
+        scatter(&lanes.pairs, offsetof(body_pair, slack),
+                (wide3){wide_max(slack, (wide){0}), lanes.allowance, (wide)status},
+                lanes.first_contact);
     }
     rigid->fresh.parts[job] = news;
 }

@@ -59,7 +59,7 @@ INLINE void scatter_travels(const rigid_solver *rigid, const body_lanes *lanes, 
     scatter(&travels, 0, shift, swing);
 }
 
-span_job WIDE(foresee), WIDE(find_due), WIDE(age_pairs);
+span_job WIDE(predict), WIDE(search_pairs), WIDE(find_due), WIDE(age_pairs);
 kernel WIDE(load_bodies), WIDE(move_bodies);
 
 #endif

@@ -34,6 +34,16 @@ INLINE wide3 scale3(wide3 v, wide factor)
     return (wide3){v.x * factor, v.y * factor, v.z * factor};
 }
 
+INLINE wide3 times3(wide3 a, wide3 b)
+{
+    return (wide3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+INLINE wide3 over3(wide3 a, wide3 b)
+{
+    return (wide3){a.x / b.x, a.y / b.y, a.z / b.z};
+}
+
 INLINE wide dot3(wide3 a, wide3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

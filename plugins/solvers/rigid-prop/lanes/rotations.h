@@ -1,4 +1,4 @@
-/* What collide/frame.h has for one rotation, for one in each lane. */
+/* What common/frame.h has for one rotation, for one in each lane. */
 #ifndef RIGID_ROTATIONS_H
 #define RIGID_ROTATIONS_H
 
@@ -42,22 +42,30 @@ INLINE wide3 wide_unrotate(wide4 q, wide3 v)
     return wide_rotate((wide4){{-q.xyz.x, -q.xyz.y, -q.xyz.z}, q.w}, v);
 }
 
-/* A rotation, turned further about `turn` by its length. Where that is zero it keeps its bits. */
-INLINE wide4 wide_turn(wide4 rotation, wide3 turn)
+/* The first after the second. */
+INLINE wide4 wide_multiply(wide4 a, wide4 b)
 {
-    const wide squared = dot3(turn, turn);
-    const wide xx = squared / 4;
-    const wide3 a = scale3(turn, 0.5f - xx * (1.0f / 12 - xx * (1.0f / 240 - xx * (1.0f / 10080))));
-    const wide aw = 1 - xx * (0.5f - xx * (1.0f / 24 - xx * (1.0f / 720)));
-    const wide3 b = rotation.xyz;
-    const wide bw = rotation.w;
-    const wide3 q = {aw * b.x + a.x * bw + a.y * b.z - a.z * b.y,
-                     aw * b.y + a.y * bw + a.z * b.x - a.x * b.z,
-                     aw * b.z + a.z * bw + a.x * b.y - a.y * b.x};
-    const wide w = aw * bw - a.x * b.x - a.y * b.y - a.z * b.z;
-    const wide length = wide_sqrt(dot3(q, q) + w * w);
-    return (wide4){select3(squared > 0, (wide3){q.x / length, q.y / length, q.z / length}, b),
-                   wide_select(squared > 0, w / length, bw)};
+    return (wide4){add3(add3(scale3(b.xyz, a.w), scale3(a.xyz, b.w)), cross3(a.xyz, b.xyz)),
+                   a.w * b.w - dot3(a.xyz, b.xyz)};
+}
+
+INLINE wide4 wide_normalized(wide4 q)
+{
+    const wide length = wide_sqrt(dot3(q.xyz, q.xyz) + q.w * q.w);
+    return (wide4){{q.xyz.x / length, q.xyz.y / length, q.xyz.z / length}, q.w / length};
+}
+
+/* As quat_from_turn. */
+INLINE wide4 wide_from_turn(wide3 turn)
+{
+    const wide xx = dot3(turn, turn) / 4;
+    return (wide4){scale3(turn, 0.5f - xx * (1.0f / 12 - xx * (1.0f / 240 - xx * (1.0f / 10080)))),
+                   1 - xx * (0.5f - xx * (1.0f / 24 - xx * (1.0f / 720)))};
+}
+
+INLINE wide4 select4(wide_mask mask, wide4 yes, wide4 no)
+{
+    return (wide4){select3(mask, yes.xyz, no.xyz), wide_select(mask, yes.w, no.w)};
 }
 
 #endif

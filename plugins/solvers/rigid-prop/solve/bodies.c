@@ -1,20 +1,24 @@
 /* Bodies into rows, and rows back into bodies. Compiled for each width. */
-#include "../collide/contacts.h"
+#include "../collide/narrow.h"
 #include "../lanes/body_lanes.h"
-#include "../lanes/rotations.h"
+#include "../lanes/free_rotation.h"
 
-/* A body that the guard stops keeps its speed, for the next step's contacts to turn into a bounce.
+/* A body that is cut short keeps its speed, for the next step's contacts to turn into a bounce.
  * One that gets almost nowhere may be caught where no contact sees it, and must not wind up. */
 #define STALLED_SHARE 0.1f
 #define STALLED_SPEED_KEPT 0.6f
 
-/* A guest's root: no impulse can turn it, yet its spin fits into a row. A power of two, so
- * that dividing by it loses nothing. */
-#define KINEMATIC_ROOT 0x1p-30f
+/* A kinematic body's factor: no impulse can turn it, yet its spin fits into a row. A power of two,
+ * so that dividing by it loses nothing. */
+#define KINEMATIC_FACTOR 0x1p-30f
+
+#define STRAIGHT_TURN 0.3f /* radians: a contact's points are taken to move in straight lines */
+#define SLOW_TURN 0.05f    /* radians: gyroscopic torque is too weak for contacts to mind */
+#define IN_FLIGHT 1e-3f    /* the share of a body's acceleration that its contacts may make up */
 
 #define LINEAR offsetof(body_row, linear)
 #define ANGULAR offsetof(body_row, angular)
-#define COLUMN(i) ((i) * sizeof(inertia_root) / 3)
+#define COLUMN(i) ((i) * sizeof(inertia_columns) / 3)
 
 /* The rows of a span that are dynamic bodies. */
 static index_span dynamic_rows(const workspace *work, index_span rows)
@@ -25,14 +29,27 @@ static index_span dynamic_rows(const workspace *work, index_span rows)
     return (index_span){first, end > first ? end - first : 0};
 }
 
-/* A spin in a row's coordinates: solves root * result = spin. */
-INLINE wide3 spin_for_row(wide4 rotation, wide3 diagonal, wide3 lower, wide3 spin)
+INLINE wide4 principal_axes(const body_lanes *lanes)
 {
-    const wide3 local = wide_unrotate(rotation, spin);
-    const wide x = local.x / diagonal.x;
-    const wide y = (local.y - lower.x * x) / diagonal.y;
-    const wide z = (local.z - lower.y * x - lower.z * y) / diagonal.z;
-    return select3(diagonal.x == 0, (wide3){0}, (wide3){x, y, z});
+    return wide_multiply(GATHER_BODY(lanes, rotation), GATHER_BODY(lanes, principal));
+}
+
+/* What a body starts the step with, and gains in a second if it meets nothing. */
+typedef struct wide_flight {
+    wide3 velocity, acceleration;
+    wide kept; /* by damping */
+} wide_flight;
+
+INLINE wide_flight flight_of(const rigid_solver *rigid, const body_lanes *lanes)
+{
+    const wide4 velocity = GATHER_BODY(lanes, velocity);
+    const wide kept = wide_max(1 - GATHER_BODY(lanes, spin).w * rigid->request.dt, (wide){0});
+    const wide gravity_scale = GATHER_BODY(lanes, gravity_scale).xyz.x;
+    const wide inverse_mass = GATHER_BODY(lanes, inertia_factor).w;
+    return (wide_flight){at_most(scale3(velocity.xyz, kept), velocity.w),
+                         add3(scale3(splat3(rigid->request.gravity), gravity_scale),
+                              scale3(GATHER_BODY(lanes, force).xyz, inverse_mass)),
+                         kept};
 }
 
 INLINE void scatter_row(body_row *rows, const body_lanes *lanes, wide4 linear, wide3 angular)
@@ -42,49 +59,69 @@ INLINE void scatter_row(body_row *rows, const body_lanes *lanes, wide4 linear, w
     scatter(&places, ANGULAR, angular, (wide){0});
 }
 
+/* What gyroscopic torque will add to the row of a body that stands on something, such as a top. Its
+ * contacts have to see that coming, or they would fight it in every step. */
+INLINE wide3 gyroscopic_gain(const rigid_solver *rigid, const body_lanes *lanes, wide3 factor,
+                             wide3 angular)
+{
+    const wide3 turn = scale3(times3(angular, factor), wide_splat(rigid->request.dt));
+    wide_mask stands = (factor.x != factor.z) & (dot3(turn, turn) > SLOW_TURN * SLOW_TURN);
+    if (!wide_bits(stands)) {
+        return (wide3){0};
+    }
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const body_node *node =
+            &rigid->plan.nodes.items[rigid->plan.node_of.items[lanes->indices[lane]]];
+        stands[lane] &= -((node->flags & (NODE_LOADED | NODE_STRUCK)) == NODE_LOADED);
+    }
+    const wide3 after = spin_after(factor, times3(angular, factor), free_rotation(factor, turn));
+    return select3(stands, sub3(over3(after, factor), angular), (wide3){0});
+}
+
 INLINE void load_dynamic(const workspace *work, const body_lanes *lanes)
 {
-    const rigid_solver *rigid = work->terms->rigid;
+    const rigid_solver *rigid = work->terms.rigid;
     const float dt = rigid->request.dt;
-    const wide substep = wide_splat(work->terms->substep);
-    const wide4 rotation = GATHER_BODY(lanes, rotation);
-    const wide4 velocity = GATHER_BODY(lanes, velocity);
-    const wide4 spin = GATHER_BODY(lanes, spin);
-    const wide4 diagonal = GATHER_BODY(lanes, root_diagonal);
-    const wide4 lower = GATHER_BODY(lanes, root_lower);
-    const wide max_speed = velocity.w, damping = spin.w;
-    const wide inverse_mass = diagonal.w, gravity_scale = lower.w;
+    const wide substep = wide_splat(work->terms.substep);
+    const wide4 factor = GATHER_BODY(lanes, inertia_factor);
+    const wide_matrix axes = wide_matrix_from_quat(principal_axes(lanes));
+    const wide_matrix columns = {scale3(axes.x, factor.xyz.x), scale3(axes.y, factor.xyz.y),
+                                 scale3(axes.z, factor.xyz.z)};
+    const wide_flight flight = flight_of(rigid, lanes);
+    const wide3 spin =
+        at_most(scale3(GATHER_BODY(lanes, spin).xyz, flight.kept), wide_splat(MOST_TURN / dt));
+    const wide3 angular =
+        select3(factor.xyz.x == 0, (wide3){0}, over3(wide_unapply(&axes, spin), factor.xyz));
+    scatter_row(work->earlier, lanes, (wide4){flight.velocity, factor.w}, angular);
 
-    const wide_matrix axes = wide_matrix_from_quat(rotation);
-    const wide_matrix root = {wide_apply(&axes, (wide3){diagonal.xyz.x, lower.xyz.x, lower.xyz.y}),
-                              add3(scale3(axes.y, diagonal.xyz.y), scale3(axes.z, lower.xyz.z)),
-                              scale3(axes.z, diagonal.xyz.z)};
-    const lane_places roots = lanes_in(work->roots, sizeof(inertia_root), lanes->places);
-    scatter(&roots, COLUMN(0), root.x, (wide){0});
-    scatter(&roots, COLUMN(1), root.y, (wide){0});
-    scatter(&roots, COLUMN(2), root.z, (wide){0});
-
-    const wide kept = wide_max(1 - damping * dt, (wide){0});
-    const wide3 linear = at_most(scale3(velocity.xyz, kept), max_speed);
-    const wide3 angular = spin_for_row(rotation, diagonal.xyz, lower.xyz,
-                                       at_most(scale3(spin.xyz, kept), wide_splat(MOST_TURN / dt)));
-    scatter_row(work->earlier, lanes, (wide4){linear, inverse_mass}, angular);
-
-    const wide3 acceleration = add3(scale3(splat3(rigid->request.gravity), gravity_scale),
-                                    scale3(GATHER_BODY(lanes, force).xyz, inverse_mass));
-    const wide3 turning = wide_unapply(&root, GATHER_BODY(lanes, torque).xyz);
+    const wide3 gain = gyroscopic_gain(rigid, lanes, factor.xyz, angular);
+    const lane_places factors = lanes_in(work->factors, sizeof(inertia_columns), lanes->places);
+    scatter(&factors, COLUMN(0), columns.x, gain.x);
+    scatter(&factors, COLUMN(1), columns.y, gain.y);
+    scatter(&factors, COLUMN(2), columns.z, gain.z);
+    const wide3 turning = add3(wide_unapply(&columns, GATHER_BODY(lanes, torque).xyz),
+                               scale3(gain, wide_splat(1 / dt)));
     scatter_row(work->velocities, lanes,
-                (wide4){add3(linear, scale3(acceleration, substep)), inverse_mass},
+                (wide4){add3(flight.velocity, scale3(flight.acceleration, substep)), factor.w},
                 add3(angular, scale3(turning, substep)));
 }
 
-static void load_guest(const workspace *work, uint32_t row)
+/* Where the other body goes, a turning surface has another velocity. The row's acceleration says
+ * so, or a crate on a turntable would leave along the tangent in every step. */
+static void load_kinematic(const workspace *work, uint32_t row)
 {
-    const rigid_body *body = &work->terms->rigid->store.bodies.items[work->members[row]];
-    const matrix root = matrix_diagonal(KINEMATIC_ROOT);
-    work->velocities[row] = work->earlier[row] =
-        (body_row){.linear = body->velocity, .angular = tn_scale(body->spin, 1 / KINEMATIC_ROOT)};
-    work->roots[row] = (inertia_root){{{root.x, 0}, {root.y, 0}, {root.z, 0}}};
+    const rigid_solver *rigid = work->terms.rigid;
+    const uint32_t *indices = rigid->store.pairs.items[work->members[row]].key.bodies;
+    const rigid_body *body = &rigid->store.bodies.items[indices[1]];
+    const tn_vec3 passing = tn_sub(rigid->store.bodies.items[indices[0]].velocity, body->velocity);
+    const tn_vec3 half_gain = tn_scale(tn_cross(body->spin, passing), work->terms.substep / 2);
+    const tn_vec3 angular = tn_scale(body->spin, 1 / KINEMATIC_FACTOR);
+    const matrix factor = matrix_diagonal(KINEMATIC_FACTOR);
+    work->earlier[row] =
+        (body_row){.linear = tn_sub(body->velocity, half_gain), .angular = angular};
+    work->velocities[row] =
+        (body_row){.linear = tn_add(body->velocity, half_gain), .angular = angular};
+    work->factors[row] = (inertia_columns){{{factor.x, 0}, {factor.y, 0}, {factor.z, 0}}};
 }
 
 void WIDE(load_bodies)(const workspace *work, index_span rows)
@@ -93,14 +130,14 @@ void WIDE(load_bodies)(const workspace *work, index_span rows)
     memset(work->moves + rows.first, 0, rows.count * sizeof(body_row));
     if (rows.first == 0) {
         work->velocities[0] = work->earlier[0] = (body_row){0};
-        work->roots[0] = (inertia_root){0};
+        work->factors[0] = (inertia_columns){0};
     }
     for (uint32_t i = 0; i < dynamic.count; i += LANES) {
-        const body_lanes lanes = body_lanes_at(work->terms->rigid, work->members, dynamic, i);
+        const body_lanes lanes = body_lanes_at(work->terms.rigid, work->members, dynamic, i);
         load_dynamic(work, &lanes);
     }
     for (uint32_t i = dynamic.first + dynamic.count; i < rows.first + rows.count; i++) {
-        load_guest(work, i);
+        load_kinematic(work, i);
     }
 }
 
@@ -114,22 +151,22 @@ INLINE wide3 settled(wide3 v, wide limit)
 
 typedef struct wide_move {
     wide3 shift, turn;
-    wide allowed; /* the share that the guard has left */
+    wide allowed; /* the share that continuous collision has left */
 } wide_move;
 
 /* The lanes that repeat the last body take its answer. */
-static void guard_lanes(const rigid_solver *rigid, const body_lanes *lanes, uint32_t guarded,
-                        wide_move *move)
+static void stop_lanes(const rigid_solver *rigid, const body_lanes *lanes, uint32_t unsafe,
+                       wide_move *move)
 {
     tn_vec3 shift = {0, 0, 0};
     tn_vec3 turn = {0, 0, 0};
     float allowed = 1;
-    for (; guarded; guarded &= guarded - 1) {
-        const uint32_t lane = (uint32_t)__builtin_ctz(guarded);
+    for (; unsafe; unsafe &= unsafe - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(unsafe);
         if (lane == 0 || lanes->indices[lane] != lanes->indices[lane - 1]) {
             shift = lane_of(&move->shift, lane);
             turn = lane_of(&move->turn, lane);
-            allowed = guard_move(rigid, lanes->indices[lane], &shift, &turn);
+            allowed = stop_at_obstacles(rigid, lanes->indices[lane], &shift, &turn);
         }
         set_lane(&move->shift, lane, shift);
         set_lane(&move->turn, lane, turn);
@@ -137,14 +174,26 @@ static void guard_lanes(const rigid_solver *rigid, const body_lanes *lanes, uint
     }
 }
 
-INLINE uint32_t lanes_at_risk(const rigid_solver *rigid, const body_lanes *lanes)
+/* What the plan has noted of each body. */
+typedef struct wide_notes {
+    uint32_t nodes[LANES];
+    uint32_t deep; /* a bit for each lane */
+    wide sleep_speed;
+} wide_notes;
+
+INLINE wide_notes notes_of(const rigid_solver *rigid, const body_lanes *lanes)
 {
-    uint32_t at_risk = 0;
+    wide_notes notes = {0};
+    float speeds[LANES];
 #pragma GCC unroll 8
     for (uint32_t lane = 0; lane < LANES; lane++) {
-        at_risk |= (uint32_t)bits_have(&rigid->at_risk, lanes->indices[lane]) << lane;
+        notes.nodes[lane] = rigid->plan.node_of.items[lanes->indices[lane]];
+        body_node *node = &rigid->plan.nodes.items[notes.nodes[lane]];
+        notes.deep |= (uint32_t)atomic_load_explicit(&node->is_deep, memory_order_relaxed) << lane;
+        speeds[lane] = node->sleep_speed;
     }
-    return at_risk;
+    notes.sleep_speed = wide_load(speeds);
+    return notes;
 }
 
 /* Each row's fourth float lands on the start of the next field, so the order matters. */
@@ -167,47 +216,105 @@ INLINE void report_motions(const rigid_solver *rigid, const body_lanes *lanes, w
     scatter(&motions, offsetof(tn_motion, spin), spin, (wide){0});
 }
 
+/* Substeps overshoot a parabola, by half a substep of what the body has gained. Taking that back
+ * from one in flight makes its fall exact, whatever their number. */
+INLINE wide3 exact_shift(const workspace *work, const body_lanes *lanes, wide3 shift,
+                         wide3 velocity)
+{
+    const wide_flight flight = flight_of(work->terms.rigid, lanes);
+    const wide3 gained = scale3(flight.acceleration, wide_splat(work->terms.rigid->request.dt));
+    const wide3 other = sub3(sub3(velocity, flight.velocity), gained);
+    const wide rounding = 1e-11f * dot3(velocity, velocity);
+    const wide_mask flies =
+        dot3(other, other) <= IN_FLIGHT * IN_FLIGHT * dot3(gained, gained) + rounding;
+    return select3(flies, sub3(shift, scale3(gained, wide_splat(work->terms.substep / 2))), shift);
+}
+
+/* Contacts were made for the move that was predicted, and in straight lines. Returns the lanes that
+ * have strayed from that too far to be safe. */
+INLINE uint32_t note_deflections(const rigid_solver *rigid, const body_lanes *lanes,
+                                 const wide_notes *notes, const wide_sizes *sizes,
+                                 const wide_move *move)
+{
+    const lane_places travels = lanes_in(rigid->travels.items, sizeof(body_travel), lanes->indices);
+    const wide4 predicted = gather(&travels, 0);
+    const wide swing = swing_of(sizes, move->turn);
+    const wide strayed =
+        length3(sub3(move->shift, predicted.xyz)) + wide_max(swing - predicted.w, (wide){0});
+    const uint32_t deflected = wide_bits(strayed > sizes->thickness + rigid->margin / 2);
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        rigid->deflected.items[notes->nodes[lane]] = deflected >> lane & 1;
+    }
+    const wide safe = SAFE_SHARE * sizes->thickness;
+    const wide_mask arcs =
+        (dot3(move->turn, move->turn) > STRAIGHT_TURN * STRAIGHT_TURN) & (swing > safe);
+    return wide_bits((strayed > safe + rigid->margin / 2) | arcs);
+}
+
+/* Turns the bodies, and gives them the angular velocities that they then have. */
+INLINE wide4 turn_bodies(const body_lanes *lanes, wide3 turn, wide3 *spin)
+{
+    const wide4 rotation = GATHER_BODY(lanes, rotation);
+    const wide3 factor = GATHER_BODY(lanes, inertia_factor).xyz;
+    const wide_mask turns = dot3(turn, turn) > 0;
+    const wide_mask wobbles = turns & (factor.x != factor.z);
+    wide4 change = wide_from_turn(turn);
+    if (wide_bits(wobbles)) {
+        const wide4 axes = principal_axes(lanes);
+        const wide4 own = free_rotation(factor, wide_unrotate(axes, turn));
+        change = select4(wobbles, (wide4){wide_rotate(axes, own.xyz), own.w}, change);
+        *spin = select3(
+            wobbles, wide_rotate(axes, spin_after(factor, wide_unrotate(axes, *spin), own)), *spin);
+    }
+    return select4(turns, wide_normalized(wide_multiply(change, rotation)), rotation);
+}
+
 INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
 {
-    const rigid_solver *rigid = work->terms->rigid;
+    const rigid_solver *rigid = work->terms.rigid;
     const float dt = rigid->request.dt;
-    const lane_places roots = lanes_in(work->roots, sizeof(inertia_root), lanes->places);
-    const wide_matrix root = {gather(&roots, COLUMN(0)).xyz, gather(&roots, COLUMN(1)).xyz,
-                              gather(&roots, COLUMN(2)).xyz};
+    const lane_places factors = lanes_in(work->factors, sizeof(inertia_columns), lanes->places);
+    const wide4 stored[] = {gather(&factors, COLUMN(0)), gather(&factors, COLUMN(1)),
+                            gather(&factors, COLUMN(2))};
+    const wide_matrix columns = {stored[0].xyz, stored[1].xyz, stored[2].xyz};
+    /* The free rotation takes the place of the gyroscopic gain that the rows were given. */
+    const wide3 gain = {stored[0].w, stored[1].w, stored[2].w};
+    const wide3 gained_turn = scale3(gain, wide_splat((dt + work->terms.substep) / 2));
     const wide max_speed = GATHER_BODY(lanes, velocity).w;
     const wide_sizes sizes = gather_sizes(lanes);
+    const wide_notes notes = notes_of(rigid, lanes);
+    const lane_places rows = lanes_in(work->velocities, sizeof(body_row), lanes->places);
+    const wide3 linear = gather(&rows, LINEAR).xyz;
 
     const lane_places moves = lanes_in(work->moves, sizeof(body_row), lanes->places);
-    const wide3 solved = gather(&moves, LINEAR).xyz;
-    wide_move move = {
-        settled(solved, max_speed * dt),
-        settled(wide_apply(&root, gather(&moves, ANGULAR).xyz), wide_splat(MOST_TURN)),
-        wide_splat(1)};
+    const wide3 solved = exact_shift(work, lanes, gather(&moves, LINEAR).xyz, linear);
+    wide_move move = {settled(solved, max_speed * dt),
+                      settled(wide_apply(&columns, sub3(gather(&moves, ANGULAR).xyz, gained_turn)),
+                              wide_splat(MOST_TURN)),
+                      wide_splat(1)};
     const wide swing = swing_of(&sizes, move.turn);
     const wide distance = length3(move.shift) + swing;
     const wide_mask limited =
         (move.shift.x != solved.x) | (move.shift.y != solved.y) | (move.shift.z != solved.z);
-    const uint32_t guarded =
-        wide_bits(distance > UNGUARDED_SHARE * sizes.thickness) | lanes_at_risk(rigid, lanes);
-    if (guarded) {
-        guard_lanes(rigid, lanes, guarded, &move);
+    const uint32_t unsafe = note_deflections(rigid, lanes, &notes, &sizes, &move) | notes.deep;
+    if (unsafe) {
+        stop_lanes(rigid, lanes, unsafe, &move);
     }
 
-    const lane_places rows = lanes_in(work->velocities, sizeof(body_row), lanes->places);
     const wide kept =
         wide_select(move.allowed < STALLED_SHARE, wide_splat(STALLED_SPEED_KEPT), wide_splat(1));
-    const wide3 velocity = scale3(settled(gather(&rows, LINEAR).xyz, max_speed), kept);
-    const wide3 spin = scale3(
-        settled(wide_apply(&root, gather(&rows, ANGULAR).xyz), wide_splat(MOST_TURN / dt)), kept);
+    const wide3 velocity = scale3(settled(linear, max_speed), kept);
+    wide3 spin = wide_apply(&columns, sub3(gather(&rows, ANGULAR).xyz, gain));
+    const wide4 rotation = turn_bodies(lanes, move.turn, &spin);
+    spin = scale3(settled(spin, wide_splat(MOST_TURN / dt)), kept);
 
     /* Being pushed out of an overlap is motion without velocity, so both count. */
     const wide speed = length3(velocity) + length3(spin) * sizes.reach;
-    const float slow = rigid->request.sleep ? rigid->tuning.sleep_speed * dt : 0;
     const wide4 before = GATHER_BODY(lanes, centre);
-    const wide rest_time =
-        wide_select(wide_max(speed * dt, distance) < slow, before.w + dt, (wide){0});
+    const wide rest_time = wide_select(wide_max(speed * dt, distance) < notes.sleep_speed * dt,
+                                       before.w + dt, (wide){0});
     const wide3 centre = add3(before.xyz, move.shift);
-    const wide4 rotation = wide_turn(GATHER_BODY(lanes, rotation), move.turn);
     const wide damping = GATHER_BODY(lanes, spin).w;
     scatter(&lanes->bodies, offsetof(rigid_body, centre), centre, rest_time);
     scatter(&lanes->bodies, offsetof(rigid_body, rotation), rotation.xyz, rotation.w);
@@ -224,7 +331,7 @@ void WIDE(move_bodies)(const workspace *work, index_span rows)
 {
     const index_span dynamic = dynamic_rows(work, rows);
     for (uint32_t i = 0; i < dynamic.count; i += LANES) {
-        const body_lanes lanes = body_lanes_at(work->terms->rigid, work->members, dynamic, i);
+        const body_lanes lanes = body_lanes_at(work->terms.rigid, work->members, dynamic, i);
         move_dynamic(work, &lanes);
     }
 }

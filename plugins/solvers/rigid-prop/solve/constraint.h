@@ -1,20 +1,20 @@
 /* Contacts in lanes, and what the wide kernels share in handling them. Wherever a function takes
- * `firm`, it is a constant at the call, and the compiler drops all work on the second body. */
+ * `is_static`, it is a constant at the call, and the compiler drops all work on the second body. */
 #ifndef RIGID_CONSTRAINT_H
 #define RIGID_CONSTRAINT_H
 
 #include "../lanes/lanes.h"
-#include "kernels.h"
+#include "../rigid.h"
 
 #define BUNDLES_PER_BATCH (BATCH_LANES / LANES)
 
 /* How an impulse in some direction turns each body, which is also how its spin moves the point. */
-typedef struct contact_lever {
+typedef struct angular_jacobian {
     wide3 a, b;
-} contact_lever;
+} angular_jacobian;
 
 typedef struct constraint_point {
-    contact_lever lever;
+    angular_jacobian jacobian;
     wide mass;
     wide impulse;
     wide separation;
@@ -25,13 +25,14 @@ typedef struct constraint_point {
 /* A manifold in each lane. Friction acts once, in the middle of the points. */
 typedef struct contact_bundle {
     wide3 tangents[2];
-    contact_lever slide_levers[2];
+    angular_jacobian slide_jacobians[2];
     wide slide_impulses[2];
     wide slide_mass;
-    contact_lever twist_lever;
+    angular_jacobian twist_jacobian;
     wide twist_impulse, twist_mass, twist_radius;
     wide friction;
     wide_mask landing; /* several points that close fast, did in the last step, or are deep */
+    wide pull;         /* the acceleration that a bounce has to rise against */
     wide pressed;      /* the greatest impulse of any substep */
     wide3 normal;
     constraint_point points[];
@@ -63,7 +64,8 @@ INLINE batch_strip strip_at(const workspace *work, uint32_t bundle)
     return (batch_strip){batch, lane, (contact_bundle *)start};
 }
 
-/* Runs `work_on(work, strip, firm)` for each bundle in a span of batches that has any contact. */
+/* Runs `work_on(work, strip, is_static)` for each bundle in a span of batches that has any contact.
+ */
 #define FOR_EACH_STRIP(work, span, work_on)                                                        \
     for (uint32_t i = (span).first * BUNDLES_PER_BATCH;                                            \
          i < ((span).first + (span).count) * BUNDLES_PER_BATCH; i++) {                             \
@@ -71,7 +73,7 @@ INLINE batch_strip strip_at(const workspace *work, uint32_t bundle)
         if (each.batch->pairs[each.lane] == NONE) {                                                \
             continue;                                                                              \
         }                                                                                          \
-        if (each.batch->firm) {                                                                    \
+        if (each.batch->is_static) {                                                               \
             work_on(work, each, true);                                                             \
         } else {                                                                                   \
             work_on(work, each, false);                                                            \
@@ -83,63 +85,107 @@ INLINE lane_places places_of(void *records, size_t size, batch_strip strip, int 
     return lanes_in(records, size, strip.batch->rows[side] + strip.lane);
 }
 
-INLINE void gather_side(body_row *rows, batch_strip strip, int side, wide_bodies *movers)
+INLINE void gather_side(body_row *rows, batch_strip strip, int side, wide_bodies *bodies)
 {
     const lane_places places = places_of(rows, sizeof(body_row), strip, side);
-    movers->linear[side] = gather(&places, offsetof(body_row, linear));
-    movers->angular[side] = gather(&places, offsetof(body_row, angular)).xyz;
+    bodies->linear[side] = gather(&places, offsetof(body_row, linear));
+    bodies->angular[side] = gather(&places, offsetof(body_row, angular)).xyz;
 }
 
-INLINE wide_bodies gather_movers(body_row *rows, batch_strip strip, bool firm)
+INLINE wide_bodies gather_bodies(body_row *rows, batch_strip strip, bool is_static)
 {
-    wide_bodies movers = {0};
-    gather_side(rows, strip, 0, &movers);
-    if (!firm) {
-        gather_side(rows, strip, 1, &movers);
+    wide_bodies bodies = {0};
+    gather_side(rows, strip, 0, &bodies);
+    if (!is_static) {
+        gather_side(rows, strip, 1, &bodies);
     }
-    return movers;
+    return bodies;
 }
 
-INLINE void scatter_side(body_row *rows, batch_strip strip, int side, const wide_bodies *movers)
+INLINE void scatter_side(body_row *rows, batch_strip strip, int side, const wide_bodies *bodies)
 {
     const lane_places places = places_of(rows, sizeof(body_row), strip, side);
-    scatter(&places, offsetof(body_row, linear), movers->linear[side].xyz, movers->linear[side].w);
-    scatter(&places, offsetof(body_row, angular), movers->angular[side], (wide){0});
+    scatter(&places, offsetof(body_row, linear), bodies->linear[side].xyz, bodies->linear[side].w);
+    scatter(&places, offsetof(body_row, angular), bodies->angular[side], (wide){0});
 }
 
-INLINE void scatter_movers(body_row *rows, batch_strip strip, const wide_bodies *movers, bool firm)
+INLINE void scatter_bodies(body_row *rows, batch_strip strip, const wide_bodies *bodies,
+                           bool is_static)
 {
-    scatter_side(rows, strip, 0, movers);
-    if (!firm) {
-        scatter_side(rows, strip, 1, movers);
+    scatter_side(rows, strip, 0, bodies);
+    if (!is_static) {
+        scatter_side(rows, strip, 1, bodies);
     }
 }
 
-INLINE wide3 relative_linear(const wide_bodies *movers, bool firm)
+INLINE wide3 relative_linear(const wide_bodies *bodies, bool is_static)
 {
-    return firm ? movers->linear[0].xyz : sub3(movers->linear[0].xyz, movers->linear[1].xyz);
+    return is_static ? bodies->linear[0].xyz : sub3(bodies->linear[0].xyz, bodies->linear[1].xyz);
 }
 
-/* What the bodies' turning adds to the motion at a lever. */
-INLINE wide relative_angular(const wide_bodies *movers, const contact_lever *lever, bool firm)
+/* What the bodies' turning adds to the motion at a jacobian. */
+INLINE wide relative_angular(const wide_bodies *bodies, const angular_jacobian *jacobian,
+                             bool is_static)
 {
-    const wide own = dot3(lever->a, movers->angular[0]);
-    return firm ? own : own - dot3(lever->b, movers->angular[1]);
+    const wide own = dot3(jacobian->a, bodies->angular[0]);
+    return is_static ? own : own - dot3(jacobian->b, bodies->angular[1]);
 }
 
-INLINE void apply_linear(wide_bodies *movers, wide3 impulse, bool firm)
+INLINE void apply_linear(wide_bodies *bodies, wide3 impulse, bool is_static)
 {
-    movers->linear[0].xyz = add3(movers->linear[0].xyz, scale3(impulse, movers->linear[0].w));
-    if (!firm) {
-        movers->linear[1].xyz = sub3(movers->linear[1].xyz, scale3(impulse, movers->linear[1].w));
+    bodies->linear[0].xyz = add3(bodies->linear[0].xyz, scale3(impulse, bodies->linear[0].w));
+    if (!is_static) {
+        bodies->linear[1].xyz = sub3(bodies->linear[1].xyz, scale3(impulse, bodies->linear[1].w));
     }
 }
 
-INLINE void apply_angular(wide_bodies *movers, const contact_lever *lever, wide impulse, bool firm)
+INLINE void apply_angular(wide_bodies *bodies, const angular_jacobian *jacobian, wide impulse,
+                          bool is_static)
 {
-    movers->angular[0] = add3(movers->angular[0], scale3(lever->a, impulse));
-    if (!firm) {
-        movers->angular[1] = sub3(movers->angular[1], scale3(lever->b, impulse));
+    bodies->angular[0] = add3(bodies->angular[0], scale3(jacobian->a, impulse));
+    if (!is_static) {
+        bodies->angular[1] = sub3(bodies->angular[1], scale3(jacobian->b, impulse));
+    }
+}
+
+/* Each lane's record in an array that is ordered as the contacts are. */
+INLINE lane_places records_of(batch_strip strip, void *records, size_t size, void *blank)
+{
+    lane_places places;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < LANES; i++) {
+        char *own = (char *)records + strip.batch->contacts[strip.lane + i] * size;
+        places.at[i] = strip.batch->pairs[strip.lane + i] == NONE ? blank : own;
+    }
+    return places;
+}
+
+INLINE lane_places manifolds_of(const workspace *work, batch_strip strip)
+{
+    return records_of(strip, work->terms.rigid->store.manifolds.items, sizeof(contact_manifold),
+                      &work->blank->manifold);
+}
+
+/* Manifolds lie in an order that the processor cannot predict from here. */
+INLINE void fetch_next_manifolds(const workspace *work, batch_strip strip, bool with_contacts)
+{
+    enum {
+        AHEAD = 2 /* batches */
+    };
+    if (work->batches_end - strip.batch <= AHEAD) {
+        return;
+    }
+    const rigid_store *store = &work->terms.rigid->store;
+#pragma GCC unroll 8
+    for (uint32_t i = strip.lane; i < strip.lane + LANES; i++) {
+        const uint32_t place = strip.batch[AHEAD].contacts[i];
+        const contact_manifold *manifold = &store->manifolds.items[place];
+        __builtin_prefetch(&manifold->normal);
+        __builtin_prefetch(&manifold->points[2]);
+        __builtin_prefetch(&manifold->twist_torque);
+        if (with_contacts) {
+            __builtin_prefetch(&store->contacts.items[place]);
+        }
     }
 }
 

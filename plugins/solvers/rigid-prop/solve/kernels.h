@@ -1,16 +1,12 @@
 /* The wide part of solving: Erin Catto's soft step, on one group's rows and batches.
  *
  * Rows hold spin in coordinates where the body's inertia is the identity: the true spin is the
- * row's, times the body's `root`. One vector then serves both to measure a contact's speed and to
- * apply its impulse, and a sweep needs no inertia at all. */
+ * row's, times the body's inertia factor. One vector then serves both to measure a contact's speed
+ * and to apply its impulse, and a sweep needs no inertia at all. */
 #ifndef RIGID_KERNELS_H
 #define RIGID_KERNELS_H
 
-#include <stdatomic.h>
-
 #include "plan.h"
-
-struct rigid_solver;
 
 /* A body's velocity, or how far it has moved in this step. */
 typedef struct body_row {
@@ -21,42 +17,48 @@ typedef struct body_row {
 } body_row;
 
 /* A matrix that gives the inverse inertia when multiplied by its transpose. */
-typedef struct inertia_root {
+typedef struct inertia_columns {
     struct {
         tn_vec3 column;
-        float unused;
+        float gyroscopic_gain; /* rides along */
     } columns[3];
-} inertia_root;
+} inertia_columns;
 
 /* How a contact that overlaps acts as a damped spring. */
 typedef struct contact_softness {
     float rate;  /* speed apart, for each unit of overlap */
     float share; /* of the rigid impulse that is applied; the rest of the old one leaks away */
+    float sag;   /* with the fewest substeps, for each unit of impulse over mass */
 } contact_softness;
 
-/* The same for every group of a step. */
+/* What a group is solved with. */
 typedef struct solve_terms {
     const struct rigid_solver *rigid;
-    shape_pair *pairs;
-    contact_manifold *manifolds;
-    contact_softness softness[2]; /* loose, then firm */
+    contact_softness softness[2]; /* for moving contacts, then static ones */
     float substep;                /* seconds */
-    float push_speed, bounce_speed, slop;
+    float free_gap; /* a point that is further apart is left alone by the relaxing sweep */
+    float push_speed, impact_speed, slop;
 } solve_terms;
+
+/* For the lanes that are not used; each thread has its own. */
+typedef struct blank_contact {
+    pair_contact contact;
+    contact_manifold manifold;
+} blank_contact;
 
 /* One group while it is being solved. */
 typedef struct workspace {
-    const solve_terms *terms;
+    solve_terms terms;
     const contact_batch *batches, *batches_end;
-    const uint32_t *members; /* the body of each row */
+    const uint32_t *members; /* as in the plan */
     uint32_t body_count;     /* dynamic ones, from row 1 on */
     body_row *velocities;
     body_row *earlier; /* the velocities at the start of the substep */
     body_row *moves;
-    inertia_root *roots;
+    inertia_columns *factors;
     float *constraints;
-    contact_manifold *blank; /* for the lanes that are not used; each thread has its own */
-    atomic_bool *bouncing;   /* set if any contact is to bounce */
+    blank_contact *blank;
+    atomic_bool *bouncing; /* set if any contact is to bounce */
 } workspace;
 
 /* Works on some of a group's batches or rows. */
@@ -66,13 +68,14 @@ typedef void kernel(const workspace *work, index_span span);
 typedef void span_job(struct rigid_solver *rigid, index_span span, uint32_t job);
 
 typedef struct kernel_table {
-    span_job *foresee;  /* awake bodies: sets their travels and fits */
+    span_job *predict;  /* awake bodies: sets their travels and fits */
+    span_job *search;   /* searching bodies: finds their new pairs */
     span_job *find_due; /* active pairs: lists those to collide as `fresh`, and the `close` ones */
     span_job *age;      /* active pairs: ends their step, and lists those with news as `fresh` */
     kernel *load;       /* rows: fills them in from their bodies */
     kernel *prepare;    /* batches: makes constraints of manifolds */
     kernel *warm_start; /* a colour: applies the last step's impulses */
-    kernel *push;       /* a colour: solves with springs that push overlaps apart */
+    kernel *biased;     /* a colour: solves with springs that push overlaps apart */
     kernel *advance;    /* rows: moves them by one substep */
     kernel *relax;      /* a colour: takes the springs' speed out again, and solves friction */
     kernel *repeat;     /* rows: starts a substep with the last one's forces and impulses */

@@ -1,9 +1,6 @@
-#include "plan.h"
+#include "effort.h"
 
-/* Bodies plus contacts. With some 400 bytes to a contact, a group stays in a second-level cache. */
-#define GROUP_WEIGHT 640u
 #define LOW_COLOURS 32u
-#define FETCH_AHEAD 16u /* pairs */
 
 static uint32_t larger(uint32_t a, uint32_t b)
 {
@@ -42,78 +39,138 @@ static uint32_t take_colour(body_node *a, body_node *b)
     return LOW_COLOURS + high;
 }
 
+static void ask_for(body_node *node, const uint8_t efforts[2], uint8_t imbalance)
+{
+    node->efforts[0] = (uint8_t)larger(node->efforts[0], efforts[0]);
+    node->efforts[1] = (uint8_t)larger(node->efforts[1], efforts[1]);
+    node->imbalance = (uint8_t)larger(node->imbalance, imbalance);
+}
+
+static void bear(body_node *node, const pair_contact *contact)
+{
+    node->flags |= contact->grip > 0 ? NODE_LOADED : 0;
+    node->grip += contact->grip > 0 ? contact->grip - 1u : 0;
+}
+
+static node_link link_contact(const rigid_store *store, const body_pair *pair,
+                              const pair_contact *contact, body_node *own, body_node *other)
+{
+    node_link link = {.point_count = contact->point_count,
+                      .is_static = pair->flags & PAIR_STATIC,
+                      .struck = contact->flags & (CONTACT_STRUCK | CONTACT_DEEP)};
+    own->weight++;
+    own->flags |= contact->flags & CONTACT_STRUCK ? NODE_STRUCK : 0;
+    ask_for(own, contact->efforts, contact->imbalance);
+    bear(own, contact);
+    if (other) {
+        bear(other, contact);
+        link.colour = take_colour(own, other);
+        return link;
+    }
+    link.is_kinematic = !link.is_static;
+    link.colour = link.is_static ? own->static_colours++ : take_colour(own, own);
+    own->flags |= contact->grip > 1 ? NODE_ANCHORED : 0;
+    own->flags |= contact->flags & CONTACT_FORCED ? NODE_FORCED : 0;
+    if (contact->flags & CONTACT_DEEP) {
+        atomic_store_explicit(&own->is_deep, true, memory_order_relaxed);
+    }
+    if (contact->flags & CONTACT_TOUCHING && bits_have(&store->driven, pair->key.bodies[1])) {
+        own->flags |= NODE_CARRIED;
+    }
+    return link;
+}
+
 /* A pair with a sleeper is left out: one that was about to touch it has woken it. */
-static void link_nodes(const rigid_store *store, const index_list *pairs, solve_plan *plan)
+static void link_nodes(const rigid_store *store, const parted_list *pairs, solve_plan *plan)
 {
     body_node *nodes = plan->nodes.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < pairs->count; i++) {
-        if (i + FETCH_AHEAD < pairs->count) {
-            __builtin_prefetch(&store->pairs.items[pairs->items[i + FETCH_AHEAD]]);
-        }
-        const shape_pair *pair = &store->pairs.items[pairs->items[i]];
-        const uint32_t other = pair->key.bodies[1];
-        if (pair->point_count == 0 || !bits_have(&store->awake, pair->key.bodies[0])) {
+        fetch_pairs_ahead(store, pairs->items + i, pairs->count - i);
+        const body_pair *pair = &store->pairs.items[pairs->items[i]];
+        const uint32_t second = pair->key.bodies[1];
+        if (pair->manifold_count == 0 || !bits_have(&store->awake, pair->key.bodies[0])) {
             continue;
         }
         const uint32_t own = plan->node_of.items[pair->key.bodies[0]];
-        node_link link = {.pair = pairs->items[i],
-                          .manifold = pair->manifold,
-                          .nodes = {own, NONE},
-                          .point_count = pair->point_count,
-                          .firm = pair->flags & PAIR_FIRM,
-                          .struck = pair->flags & (PAIR_STRUCK | PAIR_DEEP)};
-        if (link.firm) {
-            link.colour = nodes[own].firm_colours++;
-        } else if (bits_have(&store->awake, other)) {
-            link.nodes[1] = plan->node_of.items[other];
-            link.colour = take_colour(&nodes[own], &nodes[link.nodes[1]]);
-            join(nodes, own, link.nodes[1]);
-        } else if (store->bodies.items[other].kind != TN_BODY_DYNAMIC) {
-            link.guest = true;
-            link.colour = take_colour(&nodes[own], &nodes[own]);
-        } else {
+        const uint32_t other =
+            bits_have(&store->awake, second) ? plan->node_of.items[second] : NONE;
+        if (other != NONE) {
+            join(nodes, own, other);
+        } else if (store->bodies.items[second].kind == TN_BODY_DYNAMIC) {
             continue;
         }
-        nodes[own].weight++;
-        plan->links.items[count++] = link;
+        FOR_EACH_MANIFOLD (place, store, pair) {
+            node_link *link = &plan->links.items[count++];
+            *link = link_contact(store, pair, &store->contacts.items[place], &nodes[own],
+                                 other == NONE ? NULL : &nodes[other]);
+            link->pair = pairs->items[i];
+            link->contact = place;
+            link->nodes[0] = own;
+            link->nodes[1] = other;
+        }
     }
     plan->links.count = count;
 }
 
-/* Packs islands into groups, and gives each body a row. */
-static bool form_groups(const tn_host *host, solve_plan *plan)
+static void sum_up_islands(solve_plan *plan)
 {
     body_node *nodes = plan->nodes.items;
     for (uint32_t i = 0; i < plan->nodes.count; i++) {
         nodes[i].island = nodes[nodes[i].island].island;
-        if (nodes[i].island != i) {
-            nodes[nodes[i].island].weight += nodes[i].weight;
+        body_node *first = &nodes[nodes[i].island];
+        first->weight += nodes[i].island != i ? nodes[i].weight : 0;
+        first->island_flags |= nodes[i].flags;
+        ask_for(first, nodes[i].efforts, nodes[i].imbalance);
+    }
+}
+
+/* The group that is being filled with the islands of one effort. */
+typedef struct open_group {
+    uint32_t index, weight;
+} open_group;
+
+static bool place_island(rigid_solver *rigid, open_group groups[][2], body_node *first)
+{
+    solve_plan *plan = &rigid->plan;
+    const uint32_t effort = island_effort(first), sweeps = island_sweeps(first);
+    open_group *open = &groups[effort][sweeps > 1];
+    if (open->weight == 0 || open->weight + first->weight > GROUP_WEIGHT) {
+        *open = (open_group){plan->groups.count, 0};
+        if (!ARRAY_PUSH(rigid->host, &plan->groups,
+                        (island_group){.rows.count = 1, .substeps = substeps_for(rigid, effort)})) {
+            return false;
         }
     }
-    uint32_t weight = GROUP_WEIGHT;
+    island_group *group = &plan->groups.items[open->index];
+    group->sweeps = larger(group->sweeps, sweeps);
+    open->weight += first->weight;
+    first->group = open->index;
+    return true;
+}
+
+/* Packs islands into groups, and gives each body a row. */
+static bool form_groups(rigid_solver *rigid)
+{
+    solve_plan *plan = &rigid->plan;
+    body_node *nodes = plan->nodes.items;
+    open_group open[MOST_EFFORT + 1][2] = {0};
     plan->groups.count = 0;
     for (uint32_t i = 0; i < plan->nodes.count; i++) {
         body_node *node = &nodes[i];
-        if (node->island == i) {
-            if (weight + node->weight > GROUP_WEIGHT) {
-                if (!ARRAY_PUSH(host, &plan->groups, (island_group){.rows.count = 1})) {
-                    return false;
-                }
-                weight = 0;
-            }
-            weight += node->weight;
-            node->group = plan->groups.count - 1;
+        if (node->island == i && !place_island(rigid, open, node)) {
+            return false;
         }
         node->group = nodes[node->island].group;
+        node->sleep_speed = sleep_speed_of(rigid, node);
         island_group *group = &plan->groups.items[node->group];
         const uint32_t low =
             node->low_colours ? 32 - (uint32_t)__builtin_clz(node->low_colours) : 0;
         node->row = group->rows.count++;
         group->body_count++;
-        group->loose_colours = larger(group->loose_colours,
-                                      node->high_colours ? LOW_COLOURS + node->high_colours : low);
-        group->firm_colours = larger(group->firm_colours, node->firm_colours);
+        group->moving_colours = larger(group->moving_colours,
+                                       node->high_colours ? LOW_COLOURS + node->high_colours : low);
+        group->static_colours = larger(group->static_colours, node->static_colours);
     }
     return true;
 }
@@ -125,7 +182,7 @@ static bool count_buckets(const tn_host *host, solve_plan *plan)
     uint32_t colours = 0;
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         island_group *group = &plan->groups.items[i];
-        group->colours = (index_span){colours, group->loose_colours + group->firm_colours};
+        group->colours = (index_span){colours, group->moving_colours + group->static_colours};
         colours += group->colours.count;
     }
     if (!ARRAY_RESERVE(host, &plan->colours, colours) ||
@@ -137,10 +194,10 @@ static bool count_buckets(const tn_host *host, solve_plan *plan)
         node_link *link = &plan->links.items[i];
         island_group *group = &plan->groups.items[plan->nodes.items[link->nodes[0]].group];
         const uint32_t colour =
-            group->colours.first + link->colour + (link->firm ? group->loose_colours : 0);
+            group->colours.first + link->colour + (link->is_static ? group->moving_colours : 0);
         link->bucket = (colour + 1) * PATCH_POINTS - link->point_count;
         plan->buckets.items[link->bucket]++;
-        group->rows.count += link->guest;
+        group->rows.count += link->is_kinematic;
     }
     return true;
 }
@@ -179,8 +236,8 @@ static bool lay_out(const tn_host *host, solve_plan *plan)
     return true;
 }
 
-/* A guest gets a row for each of its contacts, so that it joins no islands. */
-static void fill_batches(const rigid_store *store, const index_list *awake, solve_plan *plan)
+/* A kinematic body gets a row for each of its contacts, so that it joins no islands. */
+static void fill_batches(const index_list *awake, solve_plan *plan)
 {
     const body_node *nodes = plan->nodes.items;
     for (uint32_t i = 0; i < plan->nodes.count; i++) {
@@ -197,18 +254,17 @@ static void fill_batches(const rigid_store *store, const index_list *awake, solv
         const uint32_t lane = place % BATCH_LANES;
         contact_batch *batch = &plan->batches.items[place / BATCH_LANES];
         batch->pairs[lane] = link->pair;
-        batch->manifolds[lane] = link->manifold;
+        batch->contacts[lane] = link->contact;
         batch->point_count = larger(batch->point_count, link->point_count);
-        batch->firm = link->firm;
+        batch->is_static = link->is_static;
         batch->struck[lane] = -link->struck;
         batch->rows[0][lane] = nodes[link->nodes[0]].row;
         if (link->nodes[1] != NONE) {
             batch->rows[1][lane] = nodes[link->nodes[1]].row;
-        } else if (link->guest) {
+        } else if (link->is_kinematic) {
             island_group *group = &plan->groups.items[nodes[link->nodes[0]].group];
             batch->rows[1][lane] = group->rows.count;
-            plan->members.items[group->rows.first + group->rows.count++] =
-                store->pairs.items[link->pair].key.bodies[1];
+            plan->members.items[group->rows.first + group->rows.count++] = link->pair;
         }
     }
 }
@@ -225,24 +281,28 @@ static void place_constraints(solve_plan *plan)
     }
 }
 
-bool plan_make(const tn_host *host, const rigid_store *store, const index_list *awake,
-               const index_list *pairs, solve_plan *plan)
+bool plan_make(rigid_solver *rigid)
 {
+    const tn_host *host = rigid->host;
+    const rigid_store *store = &rigid->store;
+    const index_list *awake = &rigid->awake;
+    solve_plan *plan = &rigid->plan;
     if (!ARRAY_RESERVE(host, &plan->nodes, awake->count) ||
         !ARRAY_RESERVE(host, &plan->node_of, store->bodies.count) ||
-        !ARRAY_RESERVE(host, &plan->links, pairs->count)) {
+        !ARRAY_RESERVE(host, &plan->links, store->contacts.count)) {
         return false;
     }
     plan->nodes.count = awake->count;
     for (uint32_t i = 0; i < awake->count; i++) {
-        plan->nodes.items[i] = (body_node){.island = i, .weight = 1, .rest_time = INFINITY};
+        plan->nodes.items[i] = (body_node){.island = i, .weight = 1};
         plan->node_of.items[awake->items[i]] = i;
     }
-    link_nodes(store, pairs, plan);
-    if (!form_groups(host, plan) || !count_buckets(host, plan) || !lay_out(host, plan)) {
+    link_nodes(store, &rigid->close, plan);
+    sum_up_islands(plan);
+    if (!form_groups(rigid) || !count_buckets(host, plan) || !lay_out(host, plan)) {
         return false;
     }
-    fill_batches(store, awake, plan);
+    fill_batches(awake, plan);
     place_constraints(plan);
     return true;
 }

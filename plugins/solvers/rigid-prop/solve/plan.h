@@ -7,23 +7,30 @@
 #ifndef RIGID_PLAN_H
 #define RIGID_PLAN_H
 
+#include <stdatomic.h>
+
 #include "../store/store.h"
+
+struct rigid_solver;
 
 #define BATCH_LANES 8u
 
+/* Bodies plus contacts. With some 400 bytes to a contact, a group stays in a second-level cache. */
+#define GROUP_WEIGHT 640u
+
 /* The size of a contact as the kernels hold it, and what each point adds. */
-#define CONSTRAINT_FLOATS 36u
+#define CONSTRAINT_FLOATS 37u
 #define POINT_FLOATS 11u
 
 /* Contacts of one colour. Rows count within the group. Lanes that are not used have row 0, and only
  * a colour's last batch has any, so no two threads write that row at once. */
 typedef struct contact_batch {
     uint32_t pairs[BATCH_LANES]; /* NONE in the lanes at the end that are not used */
-    uint32_t manifolds[BATCH_LANES];
+    uint32_t contacts[BATCH_LANES];
     uint32_t rows[2][BATCH_LANES];
-    int32_t struck[BATCH_LANES]; /* all ones where the pair is struck or deep */
+    int32_t struck[BATCH_LANES]; /* all ones where the contact is struck or deep */
     uint32_t point_count;        /* the most of any lane */
-    uint32_t firm;               /* whether every second body is fixed */
+    uint32_t is_static;          /* whether every second body is fixed */
     uint32_t offset;             /* of its constraints among the group's, in floats of one lane */
 } contact_batch;
 
@@ -33,35 +40,51 @@ typedef struct index_span {
 } index_span;
 
 typedef struct island_group {
-    index_span rows;     /* of plan.members: row 0, dynamic bodies, then guests */
+    index_span rows;     /* of plan.members: row 0, dynamic bodies, then kinematic ones */
     uint32_t body_count; /* dynamic */
+    uint32_t substeps;
+    uint32_t sweeps; /* the most of each kind in a substep */
     index_span batches;
     index_span colours;
     uint32_t constraint_floats; /* of one lane, over all its batches */
     /* Contacts with fixed things get colours of their own, after the others, so that the level has
      * the last word on a prop that is pressed against it. */
-    uint32_t loose_colours, firm_colours;
+    uint32_t moving_colours, static_colours;
 } island_group;
 
-/* An awake body. */
+enum node_flag {
+    NODE_STRUCK = 1 << 0,
+    NODE_ANCHORED = 1 << 1, /* friction holds it to something that is not dynamic */
+    NODE_LOADED = 1 << 2,
+    NODE_CARRIED = 1 << 3, /* it touches a kinematic body that moves */
+    NODE_FORCED = 1 << 4,
+    NODE_RESTLESS = 1 << 5, /* it has not been slow for long enough to sleep */
+};
+
+/* An awake body. An island's first node also stands for all of it. */
 typedef struct body_node {
     uint32_t island; /* its first node, once the plan is made */
-    uint32_t weight; /* of an island's first node: how much work the island is */
+    uint32_t weight; /* how much work it is: bodies and contacts */
     uint32_t group, row;
     uint32_t low_colours; /* a bit for each of the first colours that it has */
-    uint32_t high_colours, firm_colours;
-    float rest_time; /* of an island's first node: the least in the island */
+    uint32_t high_colours, static_colours;
+    uint32_t grip; /* how many of its points friction holds */
+    uint8_t efforts[2], imbalance;
+    uint8_t flags, island_flags;
+    atomic_bool is_deep;      /* in something that is not dynamic */
+    float sleep_speed;        /* under which it counts as at rest */
+    _Atomic float lost_share; /* of its move, to continuous collision among props */
 } body_node;
 
 /* A contact between nodes. */
 typedef struct node_link {
-    uint32_t pair, manifold;
+    uint32_t pair, contact;
     uint32_t nodes[2]; /* the second may be NONE */
     uint32_t colour;
     uint32_t bucket;
     uint8_t point_count;
-    bool firm, struck;
-    bool guest; /* the second body is kinematic or an actor */
+    bool is_static, struck;
+    bool is_kinematic; /* the second body is kinematic or an actor */
 } node_link;
 
 typedef struct solve_plan {
@@ -70,14 +93,13 @@ typedef struct solve_plan {
     ARRAY(node_link) links;
     index_list buckets;
     ARRAY(island_group) groups;
-    index_list members;        /* bodies */
+    index_list members;        /* bodies, and for a kinematic row its pair */
     ARRAY(index_span) colours; /* of batches, counted within the group */
     ARRAY(contact_batch) batches;
 } solve_plan;
 
-/* `pairs` has all the active ones with points, in order. False when memory runs out. */
-bool plan_make(const tn_host *host, const rigid_store *store, const index_list *awake,
-               const index_list *pairs, solve_plan *plan);
+/* For the awake bodies and the close pairs. False when memory runs out. */
+bool plan_make(struct rigid_solver *rigid);
 void plan_release(const tn_host *host, solve_plan *plan);
 
 #endif

@@ -4,18 +4,18 @@
 
 #include <sched.h>
 
-/* Contacts are springs of this frequency, as a share of the substeps' rate, heavily damped. Those
- * with fixed things are stiffer. */
-#define LOOSE_FREQUENCY 0.15f
-#define FIRM_FREQUENCY 0.25f
-#define DAMPING_RATIO 10.0f
+#include "effort.h"
+
+#define DAMPING_RATIO 10.0f /* of the springs that contacts are */
+#define FREE_GAP_SLOPS 0.1f
+#define SETTLED_SLOPS 0.01f /* a second: a change of speed at which further sweeps are given up */
 
 #define BOUNCE_SWEEPS 4u
 #define SHARED_BATCHES 192u /* a group with fewer is not worth the threads' waiting */
 #define LEAST_SHARE 4u      /* batches or rows */
 #define PATIENT_SPINS 2000u /* before a waiting thread yields its core */
 
-#define ROW_BYTES (3 * sizeof(body_row) + sizeof(inertia_root))
+#define ROW_BYTES (3 * sizeof(body_row) + sizeof(inertia_columns))
 
 typedef struct counter {
     _Alignas(TN_ALIGNMENT) atomic_uint value;
@@ -30,7 +30,6 @@ typedef struct solve_team {
     counter next_group;
     rigid_solver *rigid;
     const island_group *group;
-    solve_terms terms;
     uint32_t size;
     atomic_bool bouncing;
 } solve_team;
@@ -81,38 +80,63 @@ static void run_stage(solve_worker *worker, kernel *task, index_span whole)
     }
 }
 
-static void sweep(solve_worker *worker, kernel *wide)
+static void sweep(solve_worker *worker, kernel *task)
 {
     const index_span *colours = worker->team->rigid->plan.colours.items;
     for (uint32_t i = 0; i < worker->group->colours.count; i++) {
-        run_stage(worker, wide, colours[worker->group->colours.first + i]);
+        run_stage(worker, task, colours[worker->group->colours.first + i]);
+    }
+}
+
+/* Sweeps until the bodies' velocities stop changing. Only a small group, which one thread has, gets
+ * more than one. */
+static void converge(solve_worker *worker, kernel *task)
+{
+    sweep(worker, task);
+    const workspace *work = &worker->work;
+    const float settled = SETTLED_SLOPS * work->terms.slop;
+    tn_vec3 before[GROUP_WEIGHT + 1];
+    for (uint32_t round = 1; round < worker->group->sweeps; round++) {
+        bool changed = round == 1;
+        for (uint32_t i = 1; i <= work->body_count; i++) {
+            const tn_vec3 now = work->velocities[i].linear;
+            changed = changed || length_squared(tn_sub(now, before[i])) > settled * settled;
+            before[i] = now;
+        }
+        if (!changed) {
+            return;
+        }
+        sweep(worker, task);
     }
 }
 
 static void solve_group(solve_worker *worker)
 {
     const rigid_solver *rigid = worker->team->rigid;
-    const kernel_table *wide = rigid->kernels;
-    contact_manifold blank = {.normal = {0, 0, 1}};
+    const kernel_table *kernels = rigid->kernels;
+    blank_contact blank = {.manifold.normal = {0, 0, 1}};
     worker->work.blank = &blank;
     const index_span rows = {0, worker->group->rows.count};
     const index_span batches = {0, worker->group->batches.count};
-    run_stage(worker, wide->load, rows);
-    run_stage(worker, wide->prepare, batches);
-    sweep(worker, wide->warm_start);
-    for (int32_t i = 0; i < rigid->settings.substeps; i++) {
+    run_stage(worker, kernels->load, rows);
+    run_stage(worker, kernels->prepare, batches);
+    sweep(worker, kernels->warm_start);
+    for (uint32_t i = 0; i < worker->group->substeps; i++) {
         if (i > 0) {
-            run_stage(worker, wide->repeat, rows);
+            run_stage(worker, kernels->repeat, rows);
         }
-        sweep(worker, wide->push);
-        run_stage(worker, wide->advance, rows);
-        sweep(worker, wide->relax);
+        converge(worker, kernels->biased);
+        run_stage(worker, kernels->advance, rows);
+        /* What has not arrived by the end is the next step's to stop, at its full speed. */
+        const bool is_last = i + 1 == worker->group->substeps;
+        worker->work.terms.free_gap = is_last ? FREE_GAP_SLOPS * rigid->tuning.slop : INFINITY;
+        converge(worker, kernels->relax);
     }
-    run_stage(worker, wide->keep, batches);
+    run_stage(worker, kernels->keep, batches);
     for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bouncing); i++) {
-        sweep(worker, wide->bounce);
+        sweep(worker, kernels->bounce);
     }
-    run_stage(worker, wide->move, rows);
+    run_stage(worker, kernels->move, rows);
     worker->work.blank = NULL;
 }
 
@@ -127,13 +151,36 @@ static uint64_t workspace_bytes(const island_group *group)
     return constraint_bytes(group) + group->rows.count * ROW_BYTES;
 }
 
+/* The spring of Erin Catto's soft constraints, stepped implicitly. */
+static contact_softness soften(float frequency, float substep, float longest_substep)
+{
+    const float turn = 2 * (float)TN_PI * frequency; /* radians a substep */
+    const float resistance = 2 * DAMPING_RATIO + turn;
+    return (contact_softness){.rate = turn / resistance / substep,
+                              .share = turn * resistance / (1 + turn * resistance),
+                              .sag = longest_substep * longest_substep / (substep * turn * turn)};
+}
+
+static solve_terms terms_for(const rigid_solver *rigid, const island_group *group)
+{
+    const float substep = rigid->request.dt / (float)group->substeps;
+    const float longest = rigid->request.dt / (float)rigid->settings.substeps;
+    return (solve_terms){.rigid = rigid,
+                         .softness = {soften(MOVING_FREQUENCY, substep, longest),
+                                      soften(STATIC_FREQUENCY, substep, longest)},
+                         .substep = substep,
+                         .push_speed = rigid->tuning.push_speed,
+                         .impact_speed = rigid->tuning.impact_speed,
+                         .slop = rigid->tuning.slop};
+}
+
 static solve_worker worker_on(solve_team *team, const island_group *group, uint8_t *memory,
                               atomic_bool *bouncing)
 {
     body_row *rows = (body_row *)(memory + constraint_bytes(group));
     const size_t count = group->rows.count;
     const contact_batch *batches = team->rigid->plan.batches.items + group->batches.first;
-    const workspace work = {.terms = &team->terms,
+    const workspace work = {.terms = terms_for(team->rigid, group),
                             .batches = batches,
                             .batches_end = batches + group->batches.count,
                             .members = team->rigid->plan.members.items + group->rows.first,
@@ -141,7 +188,7 @@ static solve_worker worker_on(solve_team *team, const island_group *group, uint8
                             .velocities = rows,
                             .earlier = rows + count,
                             .moves = rows + 2 * count,
-                            .roots = (inertia_root *)(rows + 3 * count),
+                            .factors = (inertia_columns *)(rows + 3 * count),
                             .constraints = (float *)memory,
                             .bouncing = bouncing};
     return (solve_worker){.team = team, .group = group, .work = work, .shares = 1};
@@ -154,7 +201,7 @@ static uint32_t team_size(const rigid_solver *rigid)
 
 static bool is_shared(const rigid_solver *rigid, const island_group *group)
 {
-    return team_size(rigid) > 1 && group->batches.count >= SHARED_BATCHES;
+    return team_size(rigid) > 1 && group->batches.count >= SHARED_BATCHES && group->sweeps == 1;
 }
 
 static void solve_small_groups(void *context, uint32_t seat)
@@ -166,7 +213,8 @@ static void solve_small_groups(void *context, uint32_t seat)
         const island_group *group = &rigid->plan.groups.items[i];
         if (!is_shared(rigid, group)) {
             atomic_bool bouncing = false;
-            solve_worker worker = worker_on(team, group, rigid->workspaces[seat].items, &bouncing);
+            solve_worker worker =
+                worker_on(team, group, rigid->jobs[seat].workspace.items, &bouncing);
             solve_group(&worker);
         }
     }
@@ -176,7 +224,7 @@ static void join_shared_group(void *context, uint32_t seat)
 {
     solve_team *team = context;
     solve_worker worker =
-        worker_on(team, team->group, team->rigid->workspaces[0].items, &team->bouncing);
+        worker_on(team, team->group, team->rigid->jobs[0].workspace.items, &team->bouncing);
     worker.seat = seat;
     worker.shares = team->size;
     solve_group(&worker);
@@ -193,15 +241,6 @@ static void solve_shared_group(solve_team *team, const island_group *group)
     team->rigid->host->run_jobs(team->rigid->host, join_shared_group, team, team->size);
 }
 
-/* The spring of Erin Catto's soft constraints, stepped implicitly. */
-static contact_softness soften(float frequency, float substep)
-{
-    const float turn = 2 * (float)TN_PI * frequency; /* radians a substep */
-    const float resistance = 2 * DAMPING_RATIO + turn;
-    return (contact_softness){.rate = turn / resistance / substep,
-                              .share = turn * resistance / (1 + turn * resistance)};
-}
-
 bool solve_reserve(rigid_solver *rigid)
 {
     uint64_t most = 0;
@@ -213,7 +252,7 @@ bool solve_reserve(rigid_solver *rigid)
         most_alone = bytes > most_alone && !is_shared(rigid, group) ? bytes : most_alone;
     }
     for (uint32_t i = 0; i < team_size(rigid); i++) {
-        if (!ARRAY_RESERVE(rigid->host, &rigid->workspaces[i], i == 0 ? most : most_alone)) {
+        if (!ARRAY_RESERVE(rigid->host, &rigid->jobs[i].workspace, i == 0 ? most : most_alone)) {
             return false;
         }
     }
@@ -222,18 +261,7 @@ bool solve_reserve(rigid_solver *rigid)
 
 void solve(rigid_solver *rigid)
 {
-    const float substep = rigid->request.dt / (float)rigid->settings.substeps;
-    solve_team team = {
-        .rigid = rigid,
-        .terms = {.rigid = rigid,
-                  .pairs = rigid->store.pairs.items,
-                  .manifolds = rigid->store.manifolds.items,
-                  .softness = {soften(LOOSE_FREQUENCY, substep), soften(FIRM_FREQUENCY, substep)},
-                  .substep = substep,
-                  .push_speed = rigid->tuning.push_speed,
-                  .bounce_speed = rigid->tuning.bounce_speed,
-                  .slop = rigid->tuning.slop},
-        .size = team_size(rigid)};
+    solve_team team = {.rigid = rigid, .size = team_size(rigid)};
     uint32_t small_count = 0;
     for (uint32_t i = 0; i < rigid->plan.groups.count; i++) {
         if (is_shared(rigid, &rigid->plan.groups.items[i])) {

@@ -2,7 +2,8 @@
 #include "../lanes/body_lanes.h"
 #include "constraint.h"
 
-#define LANDING_ROUNDS 2u
+#define MOST_LANDING_ROUNDS 8u
+#define LANDED 1e-3f /* the share of its load by which a landing's last round changes it */
 
 /* The linear speed along the normal is the same at every point, so it is followed as one number and
  * given to the bodies once. */
@@ -12,55 +13,55 @@ typedef struct normal_sweep {
     wide impulse;
 } normal_sweep;
 
-INLINE normal_sweep begin_pressing(const wide_bodies *movers, const contact_bundle *bundle,
-                                   bool firm)
+INLINE normal_sweep begin_pressing(const wide_bodies *bodies, const contact_bundle *bundle,
+                                   bool is_static)
 {
-    return (normal_sweep){dot3(relative_linear(movers, firm), bundle->normal),
-                          movers->linear[0].w + movers->linear[1].w,
+    return (normal_sweep){dot3(relative_linear(bodies, is_static), bundle->normal),
+                          bodies->linear[0].w + bodies->linear[1].w,
                           {0}};
 }
 
-INLINE wide speed_at(const constraint_point *point, const wide_bodies *movers,
-                     const normal_sweep *pressing, bool firm)
+INLINE wide speed_at(const constraint_point *point, const wide_bodies *bodies,
+                     const normal_sweep *pressing, bool is_static)
 {
-    return pressing->speed + relative_angular(movers, &point->lever, firm);
+    return pressing->speed + relative_angular(bodies, &point->jacobian, is_static);
 }
 
 /* Changes a point's impulse to `wanted`, except that a contact never pulls. */
-INLINE void press(constraint_point *point, wide wanted, wide_bodies *movers, normal_sweep *pressing,
-                  bool firm)
+INLINE void press(constraint_point *point, wide wanted, wide_bodies *bodies, normal_sweep *pressing,
+                  bool is_static)
 {
     const wide impulse = wide_max(wanted, (wide){0});
     const wide change = impulse - point->impulse;
     point->impulse = impulse;
     pressing->speed += pressing->inverse_mass * change;
     pressing->impulse += change;
-    apply_angular(movers, &point->lever, change, firm);
+    apply_angular(bodies, &point->jacobian, change, is_static);
 }
 
 INLINE void apply_sliding(const contact_bundle *bundle, wide first, wide second,
-                          wide_bodies *movers, bool firm)
+                          wide_bodies *bodies, bool is_static)
 {
-    apply_linear(movers,
+    apply_linear(bodies,
                  add3(scale3(bundle->tangents[0], first), scale3(bundle->tangents[1], second)),
-                 firm);
-    apply_angular(movers, &bundle->slide_levers[0], first, firm);
-    apply_angular(movers, &bundle->slide_levers[1], second, firm);
+                 is_static);
+    apply_angular(bodies, &bundle->slide_jacobians[0], first, is_static);
+    apply_angular(bodies, &bundle->slide_jacobians[1], second, is_static);
 }
 
-INLINE void warm_start_strip(const workspace *work, batch_strip strip, bool firm)
+INLINE void warm_start_strip(const workspace *work, batch_strip strip, bool is_static)
 {
     const contact_bundle *bundle = strip.bundle;
-    wide_bodies movers = gather_movers(work->velocities, strip, firm);
+    wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
     wide total = {0};
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
-        apply_angular(&movers, &bundle->points[i].lever, bundle->points[i].impulse, firm);
+        apply_angular(&bodies, &bundle->points[i].jacobian, bundle->points[i].impulse, is_static);
         total += bundle->points[i].impulse;
     }
-    apply_linear(&movers, scale3(bundle->normal, total), firm);
-    apply_sliding(bundle, bundle->slide_impulses[0], bundle->slide_impulses[1], &movers, firm);
-    apply_angular(&movers, &bundle->twist_lever, bundle->twist_impulse, firm);
-    scatter_movers(work->velocities, strip, &movers, firm);
+    apply_linear(&bodies, scale3(bundle->normal, total), is_static);
+    apply_sliding(bundle, bundle->slide_impulses[0], bundle->slide_impulses[1], &bodies, is_static);
+    apply_angular(&bodies, &bundle->twist_jacobian, bundle->twist_impulse, is_static);
+    scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
 /* How an overlap is pushed apart. Without one, it is only kept from growing. */
@@ -69,12 +70,13 @@ typedef struct overlap_rule {
 } overlap_rule;
 
 /* A point that is still apart may close its gap within the substep, and no more. */
-INLINE wide wanted_at(const constraint_point *point, wide speed, wide substep_rate,
-                      const overlap_rule *spring)
+INLINE wide wanted_at(const solve_terms *terms, const constraint_point *point, wide speed,
+                      wide substep_rate, const overlap_rule *spring)
 {
     if (!spring) {
-        const wide allowed = wide_max(point->separation, (wide){0}) * substep_rate;
-        return point->impulse - point->mass * (speed + allowed);
+        const wide gap = wide_select(point->separation > terms->free_gap, wide_splat(NO_POINT),
+                                     wide_max(point->separation, (wide){0}));
+        return point->impulse - point->mass * (speed + gap * substep_rate);
     }
     const wide_mask apart = point->separation > 0;
     const wide allowed = wide_select(apart, point->separation * substep_rate,
@@ -84,9 +86,10 @@ INLINE wide wanted_at(const constraint_point *point, wide speed, wide substep_ra
 }
 
 /* Moves all the points of some lanes toward their wanted impulses at once, as far as is best (a
- * step of steepest descent). Taking them in turn would set a face that lands squarely spinning. */
-INLINE void press_together(batch_strip strip, wide_mask lanes, const wide *wanted,
-                           wide_bodies *movers, normal_sweep *pressing, bool firm)
+ * step of steepest descent). Taking them in turn would set a face that lands squarely spinning.
+ * Returns the lanes that it has changed by much. */
+INLINE wide_mask press_together(batch_strip strip, wide_mask lanes, const wide *wanted,
+                                wide_bodies *bodies, normal_sweep *pressing, bool is_static)
 {
     const wide zero = {0};
     wide changes[PATCH_POINTS];
@@ -98,88 +101,94 @@ INLINE void press_together(batch_strip strip, wide_mask lanes, const wide *wante
         changes[i] = wide_select(lanes, wide_max(wanted[i], zero) - point->impulse, zero);
         total += changes[i];
         gain += changes[i] * (wanted[i] - point->impulse) * reciprocal(point->mass);
-        apply_angular(&turned, &point->lever, changes[i], firm);
+        apply_angular(&turned, &point->jacobian, changes[i], is_static);
     }
     const wide cost = pressing->inverse_mass * total * total +
                       dot3(turned.angular[0], turned.angular[0]) +
                       dot3(turned.angular[1], turned.angular[1]);
     const wide share = wide_select(gain < cost, gain / cost, wide_splat(1));
+    wide changed = zero, load = zero;
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
         constraint_point *point = &strip.bundle->points[i];
         press(point, wide_select(lanes, point->impulse + share * changes[i], point->impulse),
-              movers, pressing, firm);
+              bodies, pressing, is_static);
+        changed += wide_abs(changes[i]);
+        load += point->impulse;
     }
+    return changed > LANDED * load;
 }
 
 /* One round over the points does for a contact that has the last impulses to go by. One that is
  * landing gets this head start. It is rare, and inlined it would slow the others. */
 __attribute__((noinline)) static void land(const workspace *work, batch_strip strip,
-                                           const overlap_rule *spring, bool firm)
+                                           const overlap_rule *spring, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
-    const wide substep_rate = wide_splat(1 / work->terms->substep);
-    wide_bodies movers = gather_movers(work->velocities, strip, firm);
-    normal_sweep pressing = begin_pressing(&movers, bundle, firm);
-    for (uint32_t round = 0; round < LANDING_ROUNDS; round++) {
+    const wide substep_rate = wide_splat(1 / work->terms.substep);
+    wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
+    normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
+    wide_mask lanes = bundle->landing;
+    for (uint32_t round = 0; round < MOST_LANDING_ROUNDS && wide_bits(lanes); round++) {
         wide wanted[PATCH_POINTS];
         for (uint32_t i = 0; i < strip.batch->point_count; i++) {
-            const wide speed = speed_at(&bundle->points[i], &movers, &pressing, firm);
-            wanted[i] = wanted_at(&bundle->points[i], speed, substep_rate, spring);
+            const wide speed = speed_at(&bundle->points[i], &bodies, &pressing, is_static);
+            wanted[i] = wanted_at(&work->terms, &bundle->points[i], speed, substep_rate, spring);
         }
-        press_together(strip, bundle->landing, wanted, &movers, &pressing, firm);
+        lanes = press_together(strip, lanes, wanted, &bodies, &pressing, is_static);
     }
-    apply_linear(&movers, scale3(bundle->normal, pressing.impulse), firm);
-    scatter_movers(work->velocities, strip, &movers, firm);
+    apply_linear(&bodies, scale3(bundle->normal, pressing.impulse), is_static);
+    scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
 /* Returns the bodies, for the caller to scatter. */
 INLINE wide_bodies solve_points(const workspace *work, batch_strip strip,
-                                const overlap_rule *spring, bool firm)
+                                const overlap_rule *spring, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
     if (__builtin_expect(wide_bits(bundle->landing) != 0, false)) {
-        land(work, strip, spring, firm);
+        land(work, strip, spring, is_static);
     }
-    const wide substep_rate = wide_splat(1 / work->terms->substep);
-    wide_bodies movers = gather_movers(work->velocities, strip, firm);
-    normal_sweep pressing = begin_pressing(&movers, bundle, firm);
+    const wide substep_rate = wide_splat(1 / work->terms.substep);
+    wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
+    normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
     for (uint32_t i = 0, count = strip.batch->point_count; i < count; i++) {
         constraint_point *point = &bundle->points[i];
-        const wide speed = speed_at(point, &movers, &pressing, firm);
-        press(point, wanted_at(point, speed, substep_rate, spring), &movers, &pressing, firm);
+        const wide speed = speed_at(point, &bodies, &pressing, is_static);
+        press(point, wanted_at(&work->terms, point, speed, substep_rate, spring), &bodies,
+              &pressing, is_static);
     }
-    apply_linear(&movers, scale3(bundle->normal, pressing.impulse), firm);
-    return movers;
+    apply_linear(&bodies, scale3(bundle->normal, pressing.impulse), is_static);
+    return bodies;
 }
 
-INLINE void push_strip(const workspace *work, batch_strip strip, bool firm)
+INLINE void biased_strip(const workspace *work, batch_strip strip, bool is_static)
 {
-    const solve_terms *terms = work->terms;
-    const overlap_rule spring = {wide_splat(terms->softness[firm].rate),
-                                 wide_splat(terms->softness[firm].share),
+    const solve_terms *terms = &work->terms;
+    const overlap_rule spring = {wide_splat(terms->softness[is_static].rate),
+                                 wide_splat(terms->softness[is_static].share),
                                  wide_splat(-terms->push_speed)};
-    const wide_bodies movers = solve_points(work, strip, &spring, firm);
-    scatter_movers(work->velocities, strip, &movers, firm);
+    const wide_bodies bodies = solve_points(work, strip, &spring, is_static);
+    scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
-INLINE void resist_twisting(contact_bundle *bundle, wide grip, wide_bodies *movers, bool firm)
+INLINE void resist_twisting(contact_bundle *bundle, wide grip, wide_bodies *bodies, bool is_static)
 {
     const wide most = grip * bundle->twist_radius;
-    const wide spin = relative_angular(movers, &bundle->twist_lever, firm);
+    const wide spin = relative_angular(bodies, &bundle->twist_jacobian, is_static);
     const wide impulse =
         wide_max(wide_min(bundle->twist_impulse - bundle->twist_mass * spin, most), -most);
-    apply_angular(movers, &bundle->twist_lever, impulse - bundle->twist_impulse, firm);
+    apply_angular(bodies, &bundle->twist_jacobian, impulse - bundle->twist_impulse, is_static);
     bundle->twist_impulse = impulse;
 }
 
-INLINE void resist_sliding(contact_bundle *bundle, wide grip, wide_bodies *movers, bool firm)
+INLINE void resist_sliding(contact_bundle *bundle, wide grip, wide_bodies *bodies, bool is_static)
 {
-    const wide3 linear = relative_linear(movers, firm);
+    const wide3 linear = relative_linear(bodies, is_static);
     wide wanted[2];
 #pragma GCC unroll 2
     for (uint32_t i = 0; i < 2; i++) {
         const wide speed = dot3(linear, bundle->tangents[i]) +
-                           relative_angular(movers, &bundle->slide_levers[i], firm);
+                           relative_angular(bodies, &bundle->slide_jacobians[i], is_static);
         wanted[i] = bundle->slide_impulses[i] - bundle->slide_mass * speed;
     }
     const wide size = wide_sqrt(wanted[0] * wanted[0] + wanted[1] * wanted[1]);
@@ -187,56 +196,57 @@ INLINE void resist_sliding(contact_bundle *bundle, wide grip, wide_bodies *mover
     const wide first = wanted[0] * share;
     const wide second = wanted[1] * share;
     apply_sliding(bundle, first - bundle->slide_impulses[0], second - bundle->slide_impulses[1],
-                  movers, firm);
+                  bodies, is_static);
     bundle->slide_impulses[0] = first;
     bundle->slide_impulses[1] = second;
 }
 
-INLINE void measure_separations(const workspace *work, batch_strip strip, bool firm)
+INLINE void measure_separations(const workspace *work, batch_strip strip, bool is_static)
 {
-    const wide_bodies moves = gather_movers(work->moves, strip, firm);
-    const wide parted = dot3(relative_linear(&moves, firm), strip.bundle->normal);
+    const wide_bodies moves = gather_bodies(work->moves, strip, is_static);
+    const wide parted = dot3(relative_linear(&moves, is_static), strip.bundle->normal);
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
         constraint_point *point = &strip.bundle->points[i];
-        point->separation =
-            point->first_separation + (parted + relative_angular(&moves, &point->lever, firm));
+        point->separation = point->first_separation +
+                            (parted + relative_angular(&moves, &point->jacobian, is_static));
     }
 }
 
-INLINE void relax_strip(const workspace *work, batch_strip strip, bool firm)
+INLINE void relax_strip(const workspace *work, batch_strip strip, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
-    measure_separations(work, strip, firm);
-    wide_bodies movers = solve_points(work, strip, NULL, firm);
+    measure_separations(work, strip, is_static);
+    wide_bodies bodies = solve_points(work, strip, NULL, is_static);
     wide load = {0};
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
         load += bundle->points[i].impulse;
     }
     bundle->pressed = wide_max(load, bundle->pressed);
-    resist_twisting(bundle, load * bundle->friction, &movers, firm);
-    resist_sliding(bundle, load * bundle->friction, &movers, firm);
-    scatter_movers(work->velocities, strip, &movers, firm);
+    resist_twisting(bundle, load * bundle->friction, &bodies, is_static);
+    resist_sliding(bundle, load * bundle->friction, &bodies, is_static);
+    scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
 /* By now `pressed` marks the lanes that bounce, and `closing` has the speeds to part at. */
-INLINE void bounce_strip(const workspace *work, batch_strip strip, bool firm)
+INLINE void bounce_strip(const workspace *work, batch_strip strip, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
     if (!wide_bits(bundle->pressed > 0)) {
         return;
     }
-    wide_bodies movers = gather_movers(work->velocities, strip, firm);
-    normal_sweep pressing = begin_pressing(&movers, bundle, firm);
+    wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
+    normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
     wide wanted[PATCH_POINTS];
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
         const constraint_point *point = &bundle->points[i];
-        const wide lack = bundle->points[i].closing - speed_at(point, &movers, &pressing, firm);
+        const wide lack =
+            bundle->points[i].closing - speed_at(point, &bodies, &pressing, is_static);
         wanted[i] = wide_select(bundle->points[i].closing > 0, point->impulse + point->mass * lack,
                                 (wide){0});
     }
-    press_together(strip, bundle->pressed > 0, wanted, &movers, &pressing, firm);
-    apply_linear(&movers, scale3(bundle->normal, pressing.impulse), firm);
-    scatter_movers(work->velocities, strip, &movers, firm);
+    press_together(strip, bundle->pressed > 0, wanted, &bodies, &pressing, is_static);
+    apply_linear(&bodies, scale3(bundle->normal, pressing.impulse), is_static);
+    scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
 static void warm_start(const workspace *work, index_span span)
@@ -244,9 +254,9 @@ static void warm_start(const workspace *work, index_span span)
     FOR_EACH_STRIP(work, span, warm_start_strip)
 }
 
-static void push(const workspace *work, index_span span)
+static void biased(const workspace *work, index_span span)
 {
-    FOR_EACH_STRIP(work, span, push_strip)
+    FOR_EACH_STRIP(work, span, biased_strip)
 }
 
 static void relax(const workspace *work, index_span span)
@@ -262,7 +272,7 @@ static void bounce(const workspace *work, index_span span)
 /* Every float of a row is treated alike, so rows need no transposing here. */
 static void advance(const workspace *work, index_span span)
 {
-    const float substep = work->terms->substep;
+    const float substep = work->terms.substep;
     const float *velocities = (const float *)(work->velocities + span.first);
     float *moves = (float *)(work->moves + span.first);
     for (size_t i = 0; i < span.count * sizeof(body_row) / sizeof(float); i += LANES) {
@@ -285,13 +295,14 @@ static void repeat(const workspace *work, index_span span)
 
 const kernel_table *WIDE(kernels)(void)
 {
-    static const kernel_table table = {.foresee = WIDE(foresee),
+    static const kernel_table table = {.predict = WIDE(predict),
+                                       .search = WIDE(search_pairs),
                                        .find_due = WIDE(find_due),
                                        .age = WIDE(age_pairs),
                                        .load = WIDE(load_bodies),
                                        .prepare = WIDE(prepare_constraints),
                                        .warm_start = warm_start,
-                                       .push = push,
+                                       .biased = biased,
                                        .advance = advance,
                                        .relax = relax,
                                        .repeat = repeat,

@@ -1,70 +1,88 @@
-/* The state interface, and checkpoints, which are the store's arrays as they lie. */
+/* The state interface, and checkpoints, which are the store's arrays as they lie and the keys of
+ * its colliders. */
 #include "state.h"
 
 #include "common/hash.h"
 
-/* What a checkpoint has besides the arrays. */
 typedef struct checkpoint_header {
     store_counts counts;
-    uint32_t roots[2], first_free[2]; /* of the two trees */
-    uint32_t lengths[STORE_ARRAYS];
+    uint32_t root, first_free; /* of the tree of obstacles */
+    uint32_t collider_count;
 } checkpoint_header;
 
 static void checkpoint_write(rigid_store *store, const tn_sink *sink)
 {
-    store_array arrays[STORE_ARRAYS];
-    store_list_arrays(store, arrays);
-    checkpoint_header header = {store->counts,
-                                {store->props.root, store->obstacles.root},
-                                {store->props.first_free, store->obstacles.first_free},
-                                {0}};
-    for (uint32_t i = 0; i < STORE_ARRAYS; i++) {
-        header.lengths[i] = *arrays[i].count;
-    }
+    const checkpoint_header header = {store->counts, store->obstacles.root,
+                                      store->obstacles.first_free, store->colliders.count};
     sink->write(sink, &header, sizeof header);
-    for (uint32_t i = 0; i < STORE_ARRAYS; i++) {
-        if (header.lengths[i] > 0) {
-            sink->write(sink, store_array_items(&arrays[i]),
-                        header.lengths[i] * arrays[i].item_size);
+    copies_write(sink, STORE_ARRAYS(store));
+    write_batch batch = {.sink = sink};
+    for (uint32_t i = 0; i < store->colliders.count; i++) {
+        const collider_slot *slot = &store->colliders.items[i];
+        batch_write(&batch, &slot->users, sizeof slot->users);
+        if (slot->users > 0) {
+            batch_write(&batch, slot->shapes->shared.key, slot->shapes->shared.size);
         }
     }
+    batch_flush(&batch);
 }
 
-/* Checks the lengths and makes room; or, once that is done, copies. */
-static tn_status checkpoint_read(rigid_solver *rigid, byte_reader *reader, bool copying)
+/* Most places still hold what they did, which then needs no looking up. */
+static tn_status read_collider(rigid_solver *rigid, byte_reader *reader, uint32_t place,
+                               collider **shapes)
+{
+    const collider_slots *now = &rigid->store.colliders;
+    collider *same = place < now->count ? now->items[place].shapes : NULL;
+    if (!same || same->shared.size > reader->left ||
+        memcmp(same->shared.key, reader->next, same->shared.size) != 0) {
+        return collider_read(&rigid->library, reader, shapes, NULL);
+    }
+    (void)read_bytes(reader, same->shared.size);
+    same->shared.users++;
+    *shapes = same;
+    return TN_OK;
+}
+
+static tn_status checkpoint_check(rigid_solver *rigid, byte_reader *reader)
+{
+    rigid_store *store = &rigid->store;
+    collider_slots *slots = &rigid->checked.colliders;
+    checkpoint_header header;
+    read_copy(reader, &header, sizeof header);
+    if (!copies_reserve(reader, rigid->host, STORE_ARRAYS(store)) ||
+        !contacts_reserve(rigid->host, store, 0) ||
+        !ARRAY_RESERVE(rigid->host, slots, header.collider_count)) {
+        return TN_NO_MEMORY;
+    }
+    tn_status status = TN_OK;
+    while (slots->count < header.collider_count && status == TN_OK && !reader->failed) {
+        collider_slot slot = {0};
+        read_copy(reader, &slot.users, sizeof slot.users);
+        status = slot.users > 0 ? read_collider(rigid, reader, slots->count, &slot.shapes) : TN_OK;
+        slots->items[slots->count++] = slot;
+    }
+    return status;
+}
+
+static void checkpoint_commit(rigid_solver *rigid, byte_reader *reader)
 {
     rigid_store *store = &rigid->store;
     checkpoint_header header;
-    const uint8_t *bytes = read_bytes(reader, sizeof header);
-    if (!bytes) {
-        return TN_BAD_INPUT;
-    }
-    memcpy(&header, bytes, sizeof header);
-    store_array arrays[STORE_ARRAYS];
-    store_list_arrays(store, arrays);
-    for (uint32_t i = 0; i < STORE_ARRAYS; i++) {
-        const store_array *array = &arrays[i];
-        const uint32_t length = header.lengths[i];
-        bytes = read_bytes(reader, length * array->item_size);
-        if (!bytes) {
-            return TN_BAD_INPUT;
-        }
-        if (length > *array->capacity &&
-            !array_grow(rigid->host, array->items, array->capacity, length, array->item_size)) {
-            return TN_NO_MEMORY;
-        }
-        if (copying && (*array->count = length) > 0) {
-            memcpy(store_array_items(array), bytes, length * array->item_size);
-        }
-    }
-    if (copying) {
-        store->counts = header.counts;
-        store->props.root = header.roots[0];
-        store->props.first_free = header.first_free[0];
-        store->obstacles.root = header.roots[1];
-        store->obstacles.first_free = header.first_free[1];
-    }
-    return manifolds_reserve(rigid->host, store) ? TN_OK : TN_NO_MEMORY;
+    read_copy(reader, &header, sizeof header);
+    copies_read(reader, STORE_ARRAYS(store));
+    store->counts = header.counts;
+    store->obstacles.root = header.root;
+    store->obstacles.first_free = header.first_free;
+    const collider_slots old = store->colliders;
+    store->colliders = rigid->checked.colliders;
+    rigid->checked.colliders = old;
+    colliders_clear(&rigid->library, &rigid->checked.colliders);
+}
+
+static uint64_t hash_of_world(const rigid_solver *rigid, uint32_t index)
+{
+    const tn_world *world = rigid->worlds.items[index];
+    return world->geometry(world)->hash;
 }
 
 static void save(const tn_state *state, const tn_sink *sink)
@@ -72,12 +90,12 @@ static void save(const tn_state *state, const tn_sink *sink)
     rigid_solver *rigid = state->self;
     write_u32(sink, rigid->worlds.count);
     for (uint32_t i = 0; i < rigid->worlds.count; i++) {
-        write_u64(sink, rigid->worlds.items[i].hash);
+        write_u64(sink, hash_of_world(rigid, i));
     }
     if (sink->purpose == TN_STATE_CHECKPOINT) {
         checkpoint_write(&rigid->store, sink);
     } else {
-        snapshot_write(&rigid->store, sink);
+        snapshot_write(rigid, sink);
     }
 }
 
@@ -85,31 +103,47 @@ static bool read_same_worlds(const rigid_solver *rigid, byte_reader *reader)
 {
     bool same = read_u32(reader) == rigid->worlds.count;
     for (uint32_t i = 0; same && i < rigid->worlds.count; i++) {
-        same = read_u64(reader) == rigid->worlds.items[i].hash;
+        same = read_u64(reader) == hash_of_world(rigid, i);
     }
     return same || reader->failed;
+}
+
+static bool begin_checked_store(rigid_solver *rigid)
+{
+    store_release(&rigid->library, &rigid->checked);
+    return store_begin(rigid->host, &rigid->checked);
 }
 
 static tn_status read_chunk(rigid_solver *rigid, uint32_t purpose, byte_reader *reader)
 {
     if (purpose == TN_STATE_CHECKPOINT) {
-        return checkpoint_read(rigid, reader, false);
+        colliders_clear(&rigid->library, &rigid->checked.colliders);
+        return checkpoint_check(rigid, reader);
     }
-    const tn_status status = store_begin(rigid->host, &rigid->checked)
-                                 ? snapshot_read(rigid, reader, &rigid->checked)
-                                 : TN_NO_MEMORY;
+    const tn_status status =
+        begin_checked_store(rigid) ? snapshot_read(rigid, reader, &rigid->checked) : TN_NO_MEMORY;
+    colliders_mark(&rigid->store.colliders);
     return status == TN_OK && !rigid_reserve_bodies(rigid, rigid->checked.bodies.count)
                ? TN_NO_MEMORY
                : status;
+}
+
+/* The scene has all that the user stored, so an older snapshot is not read. */
+static bool is_dropped(const tn_chunk *chunk)
+{
+    return chunk->purpose == TN_STATE_SNAPSHOT && chunk->version > 0 &&
+           chunk->version < STATE_VERSION;
 }
 
 static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *error)
 {
     rigid_solver *rigid = state->self;
     byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
-    store_release(rigid->host, &rigid->checked);
+    if (is_dropped(chunk)) {
+        return begin_checked_store(rigid) ? TN_OK : tn_fail_memory(error);
+    }
     if (chunk->version != STATE_VERSION) {
-        return tn_fail(error, TN_UNSUPPORTED, "rigid-prop reads states of version %u, not %u",
+        return tn_fail(error, TN_UNSUPPORTED, "rigid-prop reads states up to version %u, not %u",
                        STATE_VERSION, chunk->version);
     }
     if (!read_same_worlds(rigid, &reader)) {
@@ -134,12 +168,15 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
     if (chunk->purpose == TN_STATE_CHECKPOINT) {
         byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
         read_same_worlds(rigid, &reader);
-        checkpoint_read(rigid, &reader, true);
+        checkpoint_commit(rigid, &reader);
     } else {
-        store_release(rigid->host, &rigid->store);
+        store_release(&rigid->library, &rigid->store);
         rigid->store = rigid->checked;
         memset(&rigid->checked, 0, sizeof rigid->checked);
     }
+    colliders_mark(&rigid->store.colliders);
+    rigid->props.in_doubt = true;
+    rigid->dropped_state = is_dropped(chunk);
 }
 
 tn_state rigid_state(rigid_solver *rigid)

@@ -5,17 +5,17 @@
 #include "../rigid.h"
 #include "common/bytes.h"
 
-#define STATE_VERSION 1u
+#define STATE_VERSION 2u
 
 /* state.c */
 tn_state rigid_state(rigid_solver *rigid);
 
-/* A snapshot has the bodies, the pairs of them that ignore each other, and then the caches: roomy
+/* A snapshot has the bodies, the pairs of them that ignore each other, and then the caches: fat
  * bounds and pairs. Trees, lists and tables are rebuilt, since no result depends on their order. */
-void snapshot_write(const rigid_store *store, const tn_sink *sink);
+void snapshot_write(rigid_solver *rigid, const tn_sink *sink);
 
 /* Into a store that has just begun. TN_BAD_INPUT and TN_NO_MEMORY come without a message. */
-tn_status snapshot_read(const rigid_solver *rigid, byte_reader *reader, rigid_store *store);
+tn_status snapshot_read(rigid_solver *rigid, byte_reader *reader, rigid_store *store);
 
 enum body_flag {
     BODY_AWAKE = 1 << 0,
@@ -34,20 +34,20 @@ typedef struct float_run {
     }
 
 static const float_run body_floats[] = {
-    FLOATS(rigid_body, centre),        FLOATS(rigid_body, rotation),
-    FLOATS(rigid_body, velocity),      FLOATS(rigid_body, spin),
-    FLOATS(rigid_body, local_centre),  FLOATS(rigid_body, inverse_mass),
-    FLOATS(rigid_body, root_diagonal), FLOATS(rigid_body, root_lower),
-    FLOATS(rigid_body, damping),       FLOATS(rigid_body, gravity_scale),
-    FLOATS(rigid_body, max_speed),     FLOATS(rigid_body, rest_time),
-    FLOATS(rigid_body, friction),      FLOATS(rigid_body, bounciness),
+    FLOATS(rigid_body, centre),         FLOATS(rigid_body, rotation),
+    FLOATS(rigid_body, velocity),       FLOATS(rigid_body, spin),
+    FLOATS(rigid_body, local_centre),   FLOATS(rigid_body, inverse_mass),
+    FLOATS(rigid_body, inertia_factor), FLOATS(rigid_body, principal),
+    FLOATS(rigid_body, damping),        FLOATS(rigid_body, gravity_scale),
+    FLOATS(rigid_body, max_speed),      FLOATS(rigid_body, rest_time),
+    FLOATS(rigid_body, friction),       FLOATS(rigid_body, bounciness),
 };
 
 static const float_run manifold_floats[] = {
-    FLOATS(contact_manifold, normal),           FLOATS(contact_manifold, friction),
-    FLOATS(contact_manifold, between),          FLOATS(contact_manifold, bounciness),
-    FLOATS(contact_manifold, points),           FLOATS(contact_manifold, impulses),
-    FLOATS(contact_manifold, friction_impulse), FLOATS(contact_manifold, twist_impulse),
+    FLOATS(contact_manifold, normal),         FLOATS(contact_manifold, friction),
+    FLOATS(contact_manifold, between),        FLOATS(contact_manifold, bounciness),
+    FLOATS(contact_manifold, points),         FLOATS(contact_manifold, forces),
+    FLOATS(contact_manifold, friction_force), FLOATS(contact_manifold, twist_torque),
     FLOATS(contact_manifold, rotations),
 };
 

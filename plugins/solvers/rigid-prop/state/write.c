@@ -12,42 +12,25 @@ static void write_floats(const tn_sink *sink, const void *record, const float_ru
     }
 }
 
-static void write_hull(const tn_sink *sink, const body_shape *shape)
+static void write_bytes_as_word(const tn_sink *sink, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
-    const tn_convex convex = shape_convex(shape);
-    write_u32(sink, convex.vertex_count);
-    write_u32(sink, convex.face_count);
-    write_u32(sink, shape->corner_count);
-    for (uint32_t i = 0; i < convex.vertex_count; i++) {
-        write_vec3(sink, convex.vertices[i]);
-    }
-    for (uint32_t i = 0; i < convex.face_count; i++) {
-        write_vec3(sink, convex.planes[i].normal);
-        write_float(sink, convex.planes[i].offset);
-        write_u32(sink, convex.faces[i].count);
-    }
-    for (uint32_t i = 0; i < shape->corner_count; i++) {
-        write_u32(sink, convex.indices[i]);
+    write_u32(sink, a | b << 8 | c << 16 | d << 24);
+}
+
+/* Only the first body with a collider has it written out, and the others name that body. */
+static void write_shapes(const tn_sink *sink, rigid_solver *rigid, uint32_t index)
+{
+    collider_slot *slot = &rigid->store.colliders.items[rigid->store.bodies.items[index].shapes];
+    write_u32(sink, slot->first_user);
+    if (slot->first_user == LEVEL) {
+        slot->first_user = index;
+        collider_write(&rigid->library, slot->shapes, sink);
     }
 }
 
-static void write_shape(const tn_sink *sink, const body_shape *shape)
+static void write_body(const tn_sink *sink, rigid_solver *rigid, uint32_t index)
 {
-    write_u32(sink, shape->kind);
-    write_pose(sink, shape->offset);
-    if (shape->kind == TN_SHAPE_CONVEX) {
-        write_hull(sink, shape);
-    } else if (shape->kind == TN_SHAPE_GROUP) {
-        write_u32(sink, shape->world);
-        write_u32(sink, shape->group);
-    } else {
-        write_vec3(sink, shape->half);
-        write_float(sink, shape->radius);
-    }
-}
-
-static void write_body(const tn_sink *sink, const rigid_store *store, uint32_t index)
-{
+    const rigid_store *store = &rigid->store;
     const rigid_body *body = &store->bodies.items[index];
     write_u64(sink, body->id);
     if (body->id == TN_ID_NONE) {
@@ -66,37 +49,56 @@ static void write_body(const tn_sink *sink, const rigid_store *store, uint32_t i
         write_vec3(sink, body->force);
         write_vec3(sink, body->torque);
     }
-    write_u32(sink, body->shape_count);
-    for (uint32_t i = 0; i < body->shape_count; i++) {
-        write_shape(sink, &shapes_of(store, body)[i]);
+    write_shapes(sink, rigid, index);
+}
+
+static void write_contact(const tn_sink *sink, const rigid_store *store, uint32_t place)
+{
+    const pair_contact *contact = &store->contacts.items[place];
+    write_bytes_as_word(sink, contact->point_count, contact->nearness, contact->flags,
+                        contact->grip);
+    write_bytes_as_word(sink, contact->efforts[0], contact->efforts[1], contact->serial,
+                        contact->imbalance);
+    write_u32(sink, contact->next != NONE);
+    if (contact->flags & CONTACT_TOUCHING) {
+        write_vec3(sink, contact->reported_normal);
+    }
+    if (contact->point_count > 0) {
+        write_float(sink, contact->closing);
+        write_float(sink, contact->girth);
+        write_floats(sink, &store->manifolds.items[place], manifold_floats,
+                     TN_COUNT(manifold_floats));
     }
 }
 
 static void write_pair(const tn_sink *sink, const rigid_store *store, uint32_t index)
 {
-    const shape_pair *pair = &store->pairs.items[index];
+    const body_pair *pair = &store->pairs.items[index];
     write_u32(sink, bits_have(&store->used, index) + bits_have(&store->active, index));
     if (!bits_have(&store->used, index)) {
         return;
     }
-    for (uint32_t side = 0; side < 2; side++) {
-        write_u32(sink, pair->key.bodies[side]);
-        write_u32(sink, pair->key.shapes[side]);
-    }
-    write_u32(sink, pair->key.part);
-    write_u32(sink,
-              pair->flags | (uint32_t)pair->point_count << 16 | (uint32_t)pair->nearness << 24);
+    write_u32(sink, pair->key.bodies[0]);
+    write_u32(sink, pair->key.bodies[1]);
+    write_bytes_as_word(sink, pair->flags, pair->news, (uint8_t)pair->features.count,
+                        pair->first_contact != NONE);
     write_float(sink, pair->slack);
-    if (pair->flags & PAIR_TOUCHING) {
-        write_vec3(sink, pair->reported_normal);
+    write_float(sink, pair->allowance);
+    for (uint32_t i = 0; i < pair->features.count; i++) {
+        const uint16_t *vertices = pair->features.vertices[i];
+        write_u32(sink, vertices[0] | (uint32_t)vertices[1] << 16);
     }
-    if (pair->point_count > 0) {
-        write_floats(sink, manifold_of(store, index), manifold_floats, TN_COUNT(manifold_floats));
+    FOR_EACH_CONTACT (place, store, pair) {
+        write_contact(sink, store, place);
     }
 }
 
-void snapshot_write(const rigid_store *store, const tn_sink *sink)
+void snapshot_write(rigid_solver *rigid, const tn_sink *sink)
 {
+    const rigid_store *store = &rigid->store;
+    for (uint32_t i = 0; i < store->colliders.count; i++) {
+        store->colliders.items[i].first_user = LEVEL;
+    }
     const rigid_body *bodies = store->bodies.items;
     uint32_t end = store->bodies.count;
     while (bodies[end - 1].id == TN_ID_NONE) {
@@ -104,7 +106,7 @@ void snapshot_write(const rigid_store *store, const tn_sink *sink)
     }
     write_u32(sink, end - 1);
     for (uint32_t i = LEVEL + 1; i < end; i++) {
-        write_body(sink, store, i);
+        write_body(sink, rigid, i);
     }
     write_u32(sink, store->ignored.count);
     for (uint32_t i = 0; i < store->ignored.count; i++) {
@@ -113,8 +115,9 @@ void snapshot_write(const rigid_store *store, const tn_sink *sink)
 
     for (uint32_t i = LEVEL + 1; i < end; i++) {
         if (bodies[i].id != TN_ID_NONE) {
-            write_vec3(sink, bodies[i].roomy_bounds.min);
-            write_vec3(sink, bodies[i].roomy_bounds.max);
+            write_vec3(sink, bodies[i].fat_bounds.min);
+            write_vec3(sink, bodies[i].fat_bounds.max);
+            write_vec3(sink, bodies[i].fat_shift);
             write_u32(sink, bits_have(&store->searching, i));
         }
     }

@@ -7,10 +7,9 @@
 /* Where the table's linear probe for a key starts: the same either way round. */
 static uint32_t home_of(const rigid_store *store, const pair_key *key)
 {
-    const uint64_t a = key->bodies[0] + ((uint64_t)key->shapes[0] << 24);
-    const uint64_t b = key->bodies[1] + ((uint64_t)key->shapes[1] << 24);
-    const uint64_t mixed = ((a < b ? a : b) * GOLDEN_RATIO + key->part) * GOLDEN_RATIO;
-    return (uint32_t)((mixed + (a < b ? b : a)) * GOLDEN_RATIO >> 32) & (store->table.count - 1);
+    const uint64_t a = key->bodies[0], b = key->bodies[1];
+    const uint64_t mixed = (a < b ? a : b) * GOLDEN_RATIO + (a < b ? b : a);
+    return (uint32_t)(mixed * GOLDEN_RATIO >> 32) & (store->table.count - 1);
 }
 
 static uint32_t after(const rigid_store *store, uint32_t place)
@@ -46,7 +45,7 @@ static void strike_from_table(rigid_store *store, uint32_t index)
     table[hole] = NONE;
 }
 
-void pairs_rehash(rigid_store *store)
+static void rehash(rigid_store *store)
 {
     for (uint32_t i = 0; i < store->table.count; i++) {
         store->table.items[i] = NONE;
@@ -61,8 +60,8 @@ void pairs_rehash(rigid_store *store)
 bool pairs_reserve(const tn_host *host, rigid_store *store, uint32_t count)
 {
     if (count > MOST_PAIRS || !ARRAY_RESERVE(host, &store->pairs, count) ||
-        !manifolds_reserve(host, store) || !bits_reserve(host, &store->used, count) ||
-        !bits_reserve(host, &store->active, count)) {
+        !contacts_reserve(host, store, store->pairs.capacity) ||
+        !bits_reserve(host, &store->used, count) || !bits_reserve(host, &store->active, count)) {
         return false;
     }
     uint32_t size = SMALLEST_TABLE;
@@ -74,7 +73,7 @@ bool pairs_reserve(const tn_host *host, rigid_store *store, uint32_t count)
             return false;
         }
         store->table.count = size;
-        pairs_rehash(store);
+        rehash(store);
     }
     return true;
 }
@@ -86,22 +85,21 @@ bool pairs_have(const rigid_store *store, const pair_key *key)
     }
     for (uint32_t place = home_of(store, key); store->table.items[place] != NONE;
          place = after(store, place)) {
-        const shape_pair *pair = &store->pairs.items[store->table.items[place]];
+        const body_pair *pair = &store->pairs.items[store->table.items[place]];
         const pair_key *own = &pair->key;
         const uint32_t side = own->bodies[0] != key->bodies[0];
         if (own->bodies[side] == key->bodies[0] && own->bodies[!side] == key->bodies[1] &&
-            own->shapes[side] == key->shapes[0] && own->shapes[!side] == key->shapes[1] &&
-            own->part == key->part && !(pair->flags & PAIR_DEAD)) {
+            !(pair->flags & PAIR_DEAD)) {
             return true;
         }
     }
     return false;
 }
 
-shape_pair *pairs_add_at(rigid_store *store, const pair_key *key, uint32_t index)
+body_pair *pairs_add_at(rigid_store *store, const pair_key *key, uint32_t index)
 {
-    shape_pair *pairs = store->pairs.items;
-    pairs[index] = (shape_pair){.key = *key, .flags = PAIR_STALE, .manifold = NONE};
+    body_pair *pairs = store->pairs.items;
+    pairs[index] = (body_pair){.key = *key, .flags = PAIR_STALE, .first_contact = NONE};
     for (uint32_t side = 0; side < 2; side++) {
         uint32_t *first = &store->bodies.items[key->bodies[side]].first_end;
         pairs[index].next[side] = *first;
@@ -133,7 +131,7 @@ void pairs_add(rigid_store *store, const pair_key *key)
 
 void pairs_remove(rigid_store *store, uint32_t index)
 {
-    shape_pair *pairs = store->pairs.items;
+    body_pair *pairs = store->pairs.items;
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t next = pairs[index].next[side];
         const uint32_t previous = pairs[index].previous[side];
@@ -147,7 +145,9 @@ void pairs_remove(rigid_store *store, uint32_t index)
         }
     }
     strike_from_table(store, index);
-    manifolds_give_back(store, &pairs[index]);
+    while (pairs[index].first_contact != NONE) {
+        contacts_give_back(store, &pairs[index].first_contact);
+    }
     bits_remove(&store->used, index);
     bits_remove(&store->active, index);
     store->counts.pairs--;
@@ -161,10 +161,9 @@ void pairs_remove(rigid_store *store, uint32_t index)
 
 void pairs_retire(rigid_store *store, uint32_t index)
 {
-    shape_pair *pair = &store->pairs.items[index];
-    pair->flags = (pair->flags & PAIR_TOUCHING) | PAIR_DEAD;
-    pair->point_count = 0;
-    pair->nearness = APART;
+    body_pair *pair = &store->pairs.items[index];
+    pair->flags = PAIR_DEAD;
+    contacts_empty(store, pair);
     bits_add(&store->active, index);
 }
 

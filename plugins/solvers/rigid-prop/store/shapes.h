@@ -1,59 +1,34 @@
-/* Bodies' shapes. Each body has one block of store.shapes: its shapes, then its hulls' arrays. */
+/* Bodies' shapes. Bodies with the same ones share a place in store.colliders. */
 #ifndef RIGID_SHAPES_H
 #define RIGID_SHAPES_H
 
 #include "store.h"
-#include "worlds.h"
 
-typedef struct body_shape {
-    uint32_t kind;
-    tn_pose offset; /* from the body's centre */
-    tn_vec3 half;
-    float radius;
-    tn_vec3 core;    /* a point well inside it, from the body's centre */
-    float thickness; /* the radius of a ball about the core that fits into it */
-    union {
-        struct {
-            uint32_t world, group;
-        };
-        struct {
-            uint32_t arrays; /* how many bytes after this shape they start */
-            uint32_t vertex_count, face_count, corner_count, edge_count;
-        };
-    };
-} body_shape;
+/* Takes a collider over, even when memory runs out, and counts one more user of its place. */
+bool colliders_enter(shape_library *library, rigid_store *store, collider *shapes, uint32_t *place);
+void colliders_leave(shape_library *library, rigid_store *store, uint32_t place);
 
-/* Gives a body a new block, and the outline that goes with it; `centre` is taken off the offsets.
- * The old block is the caller's to drop. False when memory runs out. */
-bool shapes_copy(const tn_host *host, rigid_store *store, const world_list *worlds,
-                 const tn_shape *shapes, uint32_t count, tn_vec3 centre, rigid_body *body);
+/* Empties a list, and keeps its memory or releases that too. */
+void colliders_clear(shape_library *library, collider_slots *slots);
+void colliders_release(shape_library *library, collider_slots *slots);
 
-/* The middle of the bounds around some shapes. */
-tn_vec3 shapes_middle(const tn_shape *shapes, uint32_t count);
+/* Gives each collider the mark of its place in this list. */
+void colliders_mark(const collider_slots *slots);
 
-static inline body_shape *shapes_of(const rigid_store *store, const rigid_body *body)
+body_outline outline_of(const part_set *parts, tn_vec3 centre);
+
+/* Not for the level. */
+static inline const part_set *parts_of(const rigid_store *store, const rigid_body *body)
 {
-    return (body_shape *)(store->shapes.items + body->shapes);
+    return &store->colliders.items[body->shapes].shapes->parts;
 }
 
-tn_convex shape_convex(const body_shape *shape);
-
-/* The parts that a body's shape consists of, or NULL if it is a single solid. */
-static inline const part_group *shape_parts(const rigid_store *store, const world_list *worlds,
-                                            uint32_t body, uint32_t index)
+/* The frame of a body's parts, measured from `origin`. */
+static inline frame body_frame(const rigid_body *body, tn_vec3 origin)
 {
-    if (body == LEVEL) {
-        return worlds->items[index].groups;
-    }
-    const body_shape *shape = &shapes_of(store, &store->bodies.items[body])[index];
-    return shape->kind == TN_SHAPE_GROUP ? &worlds->items[shape->world].groups[shape->group] : NULL;
+    const matrix axes = matrix_from_quat(body->rotation);
+    return (frame){axes,
+                   tn_sub(tn_sub(body->centre, origin), matrix_apply(&axes, body->local_centre))};
 }
-
-/* Where a body's shape is, measured from `origin`. */
-frame shape_frame(const rigid_store *store, uint32_t body, uint32_t index, tn_vec3 origin);
-
-/* Fills in the solid of a body's shape, or of one of its parts, measured from `origin`. */
-void shape_solid(const rigid_store *store, const world_list *worlds, uint32_t body, uint32_t index,
-                 uint32_t part, tn_vec3 origin, convex_solid *solid);
 
 #endif

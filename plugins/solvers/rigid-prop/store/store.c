@@ -1,28 +1,4 @@
-#include "store.h"
-
-#define DESCRIBE(array)                                                                            \
-    {                                                                                              \
-        &(array).items, &(array).count, &(array).capacity, sizeof *(array).items                   \
-    }
-
-void store_list_arrays(rigid_store *store, store_array arrays[STORE_ARRAYS])
-{
-    const store_array all[STORE_ARRAYS] = {
-        DESCRIBE(store->bodies),      DESCRIBE(store->shapes),          DESCRIBE(store->ignored),
-        DESCRIBE(store->awake),       DESCRIBE(store->driven),          DESCRIBE(store->searching),
-        DESCRIBE(store->props.nodes), DESCRIBE(store->obstacles.nodes), DESCRIBE(store->pairs),
-        DESCRIBE(store->manifolds),   DESCRIBE(store->table),           DESCRIBE(store->used),
-        DESCRIBE(store->active),      DESCRIBE(store->spare_manifolds),
-    };
-    memcpy(arrays, all, sizeof all);
-}
-
-void *store_array_items(const store_array *array)
-{
-    void *items = NULL;
-    memcpy(&items, array->items, sizeof items);
-    return items;
-}
+#include "shapes.h"
 
 bool store_reserve_bodies(const tn_host *host, rigid_store *store, uint32_t count)
 {
@@ -46,17 +22,18 @@ bool store_begin(const tn_host *host, rigid_store *store)
     store->bodies.items[LEVEL] = (rigid_body){.id = TN_ID_WORLD,
                                               .kind = TN_BODY_FIXED,
                                               .rotation = tn_quat_identity(),
-                                              .outline.thickness = INFINITY,
+                                              .outline = {.reach = INFINITY, .thickness = INFINITY},
                                               .first_end = NONE};
     return true;
 }
 
-void store_release(const tn_host *host, rigid_store *store)
+void store_release(shape_library *library, rigid_store *store)
 {
-    store_array arrays[STORE_ARRAYS];
-    store_list_arrays(store, arrays);
-    for (uint32_t i = 0; i < STORE_ARRAYS; i++) {
-        host->release(host, store_array_items(&arrays[i]));
+    colliders_release(library, &store->colliders);
+    for (const array_handle *array = STORE_ARRAYS(store); array->items; array++) {
+        void *items = NULL;
+        memcpy(&items, array->items, sizeof items);
+        library->host->release(library->host, items);
     }
     memset(store, 0, sizeof *store);
 }

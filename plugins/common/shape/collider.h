@@ -1,0 +1,66 @@
+/* A body's list of shapes, ready to collide. A thousand bodies with the same list share one
+ * collider, and colliders with the same hull share that. */
+#ifndef COMMON_SHAPE_COLLIDER_H
+#define COMMON_SHAPE_COLLIDER_H
+
+#include "../intern.h"
+#include "mass.h"
+#include "parts.h"
+#include "stored.h"
+
+/* What a convex shape or a mesh has besides its tn_shape. */
+typedef struct shape_source {
+    tn_convex given; /* its points or its triangles, within the collider's key */
+    struct shared_hull *hull;
+    struct level *triangles; /* a mesh as a world's group, where the library answers queries */
+} shape_source;
+
+/* It never changes, and lasts until its last user gives it back. Its key is its stored form. */
+typedef struct collider {
+    interned shared;
+    uint64_t serial;  /* never used again in its library */
+    tn_shape *shapes; /* complete */
+    shape_source *sources;
+    uint32_t shape_count;
+    uint32_t mark; /* the library's owner may use it */
+    part_set parts;
+    /* The rest is there where the library answers queries. */
+    tree *shape_tree; /* NULL for a few shapes */
+    mass_distribution mass;
+} collider;
+
+/* Zeroed but for the first three. */
+typedef struct shape_library {
+    const tn_host *host;
+    shape_rules rules;
+    /* Then groups have parts whatever their contents, and not only where they are solid. */
+    bool answers_queries;
+    intern_table colliders, hulls;
+    ARRAY(uint8_t) key;
+    uint64_t last_serial;
+} shape_library;
+
+/* These two check the shapes, and count one more user. */
+tn_status collider_take(shape_library *library, const tn_shape *shapes, uint32_t count,
+                        collider **taken, tn_error *error);
+/* From the stored form. Bytes that end too soon fail the reader too. */
+tn_status collider_read(shape_library *library, byte_reader *reader, collider **taken,
+                        tn_error *error);
+
+/* Field by field, which hashes as a list of shapes does. Writing the key gives the same bytes. */
+void collider_write(const shape_library *library, const collider *shapes, const tn_sink *sink);
+
+/* Takes NULL too. */
+void collider_give_back(shape_library *library, collider *shapes);
+
+/* Visits each shape whose bounds may overlap these, in no promised order. Any thread. */
+void collider_overlap(const collider *shapes, tn_bounds bounds,
+                      bool (*visit)(void *context, uint32_t shape), void *context);
+
+/* After a world has left the rules' list. No collider may still have one of its groups. */
+void library_renumber_worlds(shape_library *library);
+
+/* Once every collider has been given back. */
+void library_release(shape_library *library);
+
+#endif

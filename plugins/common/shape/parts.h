@@ -1,0 +1,77 @@
+/* Shapes, pieces and triangles as convex parts, with a tree over them: all that a body or a world
+ * collides with. A set never changes once it is built. */
+#ifndef COMMON_SHAPE_PARTS_H
+#define COMMON_SHAPE_PARTS_H
+
+#include <tenon/body.h>
+
+#include "../array.h"
+#include "../tree.h"
+#include "solid.h"
+
+/* One cache line. */
+typedef struct convex_part {
+    union {
+        struct {
+            tn_vec3 corner, sides[2], normal; /* of a triangle */
+        };
+        struct {
+            tn_pose offset;
+            tn_vec3 half;
+            float radius;
+        };
+    };
+    solid_kind kind;
+    bool is_turned; /* its offset has a rotation */
+    const polytope *hull;
+} convex_part;
+
+typedef struct part_set {
+    ARRAY(convex_part) parts;
+    ARRAY(void *) blocks; /* that hold the polytopes of pieces */
+    tree *tree;           /* NULL unless there are several parts */
+    tn_bounds bounds;     /* all zero for none */
+    bool has_triangles;
+} part_set;
+
+/* A box, a sphere, a capsule or a cylinder; or a convex shape and its polytope. */
+convex_part part_of_shape(const tn_shape *shape, const polytope *hull);
+
+/* These add to a set that began zeroed, and return false when memory runs out. A group gives what
+ * has any of the contents, and must outlive the set. */
+bool parts_add_shape(const tn_host *host, part_set *set, const tn_shape *shape,
+                     const polytope *hull, uint32_t contents);
+bool parts_finish(const tn_host *host, part_set *set);
+void parts_release(const tn_host *host, part_set *set);
+
+/* Visits each part whose bounds may overlap these, until `visit` returns false. Any thread. */
+void parts_overlap(const part_set *set, tn_bounds bounds,
+                   bool (*visit)(void *context, uint32_t part), void *context);
+
+/* A part's solid, given the frame of its set. */
+static inline convex_solid part_solid(const convex_part *part, const frame *placed)
+{
+    if (part->kind == SOLID_TRIANGLE) {
+        const frame own = {{part->sides[0], part->sides[1], part->normal}, part->corner};
+        return (convex_solid){.frame = frame_multiply(placed, &own), .kind = SOLID_TRIANGLE};
+    }
+    convex_solid solid = {{placed->axes, frame_apply(placed, part->offset.position)},
+                          part->half,
+                          part->radius,
+                          part->kind,
+                          part->hull};
+    if (part->is_turned) {
+        const frame own = frame_of(part->offset);
+        solid.frame = frame_multiply(placed, &own);
+    }
+    return solid;
+}
+
+/* Of a box, a sphere, a capsule or a cylinder; `pose` includes its offset. */
+static inline convex_solid shape_solid(const tn_shape *shape, tn_pose pose)
+{
+    const convex_part part = part_of_shape(shape, NULL);
+    return (convex_solid){frame_of(pose), part.half, part.radius, part.kind, NULL};
+}
+
+#endif

@@ -1,0 +1,143 @@
+#include "polytope.h"
+
+#include "../frame.h"
+
+/* Up to this many vertices, trying them all in lanes beats climbing from one to the next. */
+#define MOST_LANE_VERTICES 32u
+
+static uint64_t corner_count(const tn_convex *convex)
+{
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < convex->face_count; i++) {
+        count += convex->faces[i].count;
+    }
+    return count;
+}
+
+static uint32_t lane_rows(const tn_convex *convex)
+{
+    return convex->vertex_count <= MOST_LANE_VERTICES ? (convex->vertex_count + 3) / 4 : 0;
+}
+
+static uint64_t padded(uint64_t size)
+{
+    return (size + sizeof(quad) - 1) / sizeof(quad) * sizeof(quad);
+}
+
+uint64_t polytope_bytes(const tn_convex *convex)
+{
+    return padded(sizeof(polytope)) + lane_rows(convex) * sizeof(vertex_lanes) +
+           padded(corner_count(convex) * sizeof(half_edge) +
+                  (convex->vertex_count + 2ull) * sizeof(uint32_t));
+}
+
+/* A counting sort of the faces' sides by the vertex that they leave. */
+static void list_edges(const tn_convex *convex, uint32_t *first, half_edge *edges)
+{
+    for (uint32_t face = 0; face < convex->face_count; face++) {
+        for (uint32_t i = 0; i < convex->faces[face].count; i++) {
+            first[convex->indices[convex->faces[face].first + i] + 2]++;
+        }
+    }
+    for (uint32_t i = 2; i < convex->vertex_count + 2; i++) {
+        first[i] += first[i - 1];
+    }
+    for (uint32_t face = 0; face < convex->face_count; face++) {
+        const uint32_t *corners = convex->indices + convex->faces[face].first;
+        const uint32_t count = convex->faces[face].count;
+        for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
+            edges[first[corners[before] + 1]++] = (half_edge){corners[i], face};
+        }
+    }
+}
+
+static void measure(polytope *shape)
+{
+    const tn_convex *convex = &shape->convex;
+    const tn_vec3 first = convex->vertices[0];
+    tn_vec3 sum = {0, 0, 0};
+    shape->bounds = (tn_bounds){first, first};
+    for (uint32_t i = 0; i < convex->vertex_count; i++) {
+        const tn_vec3 vertex = convex->vertices[i];
+        sum = tn_add(sum, tn_sub(vertex, first));
+        shape->bounds = tn_bounds_merge(shape->bounds, (tn_bounds){vertex, vertex});
+    }
+    shape->core = tn_add_scaled(first, sum, 1 / (float)convex->vertex_count);
+    for (uint32_t i = 0; i < convex->vertex_count; i++) {
+        shape->reach = tn_max(tn_length(tn_sub(convex->vertices[i], shape->core)), shape->reach);
+    }
+    shape->thickness = INFINITY;
+    for (uint32_t i = 0; i < convex->face_count; i++) {
+        shape->thickness = tn_min(shape->thickness, -height_above(convex->planes[i], shape->core));
+    }
+}
+
+const polytope *polytope_prepare(const tn_convex *convex, void *memory)
+{
+    polytope *shape = memory;
+    const uint32_t rows = lane_rows(convex);
+    vertex_lanes *lanes = (vertex_lanes *)((uint8_t *)memory + padded(sizeof *shape));
+    uint32_t *first = (uint32_t *)(lanes + rows);
+    half_edge *edges = (half_edge *)(first + convex->vertex_count + 2);
+    *shape = (polytope){
+        .convex = *convex, .lanes = rows ? lanes : NULL, .first_edge = first, .edges = edges};
+    for (uint32_t i = 0; i < 4 * rows; i++) {
+        /* Spare lanes repeat the first vertex, which wins the tie. */
+        const tn_vec3 vertex = convex->vertices[i < convex->vertex_count ? i : 0];
+        lanes[i / 4].x[i % 4] = vertex.x;
+        lanes[i / 4].y[i % 4] = vertex.y;
+        lanes[i / 4].z[i % 4] = vertex.z;
+    }
+    list_edges(convex, first, edges);
+    measure(shape);
+    return shape;
+}
+
+static uint32_t climb(const polytope *shape, tn_vec3 direction, uint32_t vertex)
+{
+    const tn_vec3 *vertices = shape->convex.vertices;
+    float furthest = tn_dot(direction, vertices[vertex]);
+    for (uint32_t from = UINT32_MAX; from != vertex;) {
+        from = vertex;
+        for (uint32_t i = shape->first_edge[from]; i < shape->first_edge[from + 1]; i++) {
+            const float distance = tn_dot(direction, vertices[shape->edges[i].to]);
+            vertex = distance > furthest ? shape->edges[i].to : vertex;
+            furthest = tn_max(distance, furthest);
+        }
+    }
+    return vertex;
+}
+
+uint32_t polytope_support(const polytope *shape, tn_vec3 direction, uint32_t start)
+{
+    if (!shape->lanes) {
+        return climb(shape, direction, start < shape->convex.vertex_count ? start : 0);
+    }
+    const uint32_t rows = (shape->convex.vertex_count + 3) / 4;
+    quad distances[MOST_LANE_VERTICES / 4];
+    quad most = quad_splat(-INFINITY);
+    for (uint32_t i = 0; i < rows; i++) {
+        const vertex_lanes *row = &shape->lanes[i];
+        distances[i] = row->x * direction.x + row->y * direction.y + row->z * direction.z;
+        most = quad_max(distances[i], most);
+    }
+    most = quad_greatest(most);
+    uint32_t winners = 0;
+    for (uint32_t i = 0; i < rows; i++) {
+        winners |= quad_bits(distances[i] == most) << 4 * i;
+    }
+    return winners ? (uint32_t)__builtin_ctz(winners) : 0;
+}
+
+uint32_t polytope_leading_face(const polytope *shape, uint32_t vertex, tn_vec3 direction)
+{
+    uint32_t best = 0;
+    float most = -INFINITY;
+    for (uint32_t i = shape->first_edge[vertex]; i < shape->first_edge[vertex + 1]; i++) {
+        const uint32_t face = shape->edges[i].face;
+        const float agreement = tn_dot(direction, shape->convex.planes[face].normal);
+        best = agreement > most ? face : best;
+        most = tn_max(agreement, most);
+    }
+    return best;
+}

@@ -1,0 +1,42 @@
+/* A convex polyhedron with what makes it quick to collide: which vertices and faces are next to
+ * each vertex, and its vertices in lanes. */
+#ifndef COMMON_SHAPE_POLYTOPE_H
+#define COMMON_SHAPE_POLYTOPE_H
+
+#include <tenon/geometry.h>
+
+#include "../quad.h"
+
+/* A half-edge: where it ends, and the face on its left. */
+typedef struct half_edge {
+    uint32_t to, face;
+} half_edge;
+
+typedef struct vertex_lanes {
+    quad x, y, z;
+} vertex_lanes;
+
+typedef struct polytope {
+    tn_convex convex;
+    const vertex_lanes *lanes;  /* NULL where there are so many vertices that climbing is quicker */
+    const uint32_t *first_edge; /* by vertex, and one more */
+    const half_edge *edges;     /* in the order of the vertices that they leave */
+    tn_bounds bounds;
+    tn_vec3 core;    /* a point well inside it */
+    float thickness; /* the radius of a ball about the core that fits into it */
+    float reach;     /* from the core to the furthest vertex */
+} polytope;
+
+/* A multiple of 16. */
+uint64_t polytope_bytes(const tn_convex *convex);
+
+/* Into that many zeroed bytes. It points to the convex's arrays. */
+const polytope *polytope_prepare(const tn_convex *convex, void *memory);
+
+/* The vertex that is furthest in a direction. A large polytope is climbed from `start`. */
+uint32_t polytope_support(const polytope *shape, tn_vec3 direction, uint32_t start);
+
+/* Of the faces at a vertex, the one that looks most nearly in a direction. */
+uint32_t polytope_leading_face(const polytope *shape, uint32_t vertex, tn_vec3 direction);
+
+#endif

@@ -1,0 +1,252 @@
+#include "solid.h"
+
+/* A cylinder's end is a face for directions within 45 degrees of its axis. */
+#define END_COSINE 0.70710678f
+#define END_CORNERS 12u
+
+tn_vec3 solid_core(const convex_solid *solid)
+{
+    const frame *placed = &solid->frame;
+    if (solid->kind == SOLID_TRIANGLE) {
+        return tn_add_scaled(placed->origin, tn_add(placed->axes.x, placed->axes.y), 1.0f / 3);
+    }
+    return solid->kind == SOLID_HULL ? frame_apply(placed, solid->hull->core) : placed->origin;
+}
+
+float solid_thickness(const convex_solid *solid)
+{
+    const tn_vec3 half = solid->half;
+    return solid->kind == SOLID_HULL ? solid->hull->thickness
+                                     : tn_min(tn_min(half.x, half.y), half.z) + solid->radius;
+}
+
+float solid_swing(const convex_solid *solid)
+{
+    switch (solid->kind) {
+    case SOLID_HULL:
+        return solid->hull->reach;
+    case SOLID_TRIANGLE:
+        return solid_reach(solid, solid_core(solid));
+    case SOLID_CYLINDER:
+        return tn_length(tn_vec(solid->half.x, 0, solid->half.z));
+    default:
+        return tn_length(solid->half);
+    }
+}
+
+float solid_reach(const convex_solid *solid, tn_vec3 from)
+{
+    if (solid->kind == SOLID_HULL || solid->kind == SOLID_TRIANGLE) {
+        const uint32_t count = solid->hull ? solid->hull->convex.vertex_count : 3;
+        float squared = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            squared = tn_max(length_squared(tn_sub(solid_vertex(solid, i), from)), squared);
+        }
+        return sqrtf(squared);
+    }
+    tn_vec3 at = tn_vec_abs(frame_unapply(&solid->frame, from));
+    tn_vec3 half = solid->half;
+    if (solid->kind == SOLID_CYLINDER) {
+        at = tn_vec(sqrtf(at.x * at.x + at.y * at.y), 0, at.z);
+        half.y = 0;
+    }
+    return tn_length(tn_add(at, half)) + solid->radius;
+}
+
+tn_bounds solid_bounds(const convex_solid *solid)
+{
+    const frame *placed = &solid->frame;
+    if (solid->kind <= SOLID_BOX) {
+        return tn_bounds_grow(
+            tn_bounds_around(placed->origin, matrix_span(&placed->axes, solid->half)),
+            solid->radius);
+    }
+    return (tn_bounds){{-solid_extent(solid, tn_vec(-1, 0, 0)),
+                        -solid_extent(solid, tn_vec(0, -1, 0)),
+                        -solid_extent(solid, tn_vec(0, 0, -1))},
+                       {solid_extent(solid, tn_vec(1, 0, 0)), solid_extent(solid, tn_vec(0, 1, 0)),
+                        solid_extent(solid, tn_vec(0, 0, 1))}};
+}
+
+static uint32_t greatest_axis(tn_vec3 v)
+{
+    return v.z >= v.x && v.z >= v.y ? 2 : v.y >= v.x;
+}
+
+static float part_of(tn_vec3 v, uint32_t axis)
+{
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+static tn_vec3 axis_of(const matrix *axes, uint32_t axis)
+{
+    return axis == 0 ? axes->x : axis == 1 ? axes->y : axes->z;
+}
+
+tn_vec3 solid_leading_normal(const convex_solid *solid, tn_vec3 direction, uint32_t vertex)
+{
+    const matrix *axes = &solid->frame.axes;
+    const tn_vec3 local = matrix_unapply(axes, direction);
+    if (solid->kind == SOLID_HULL) {
+        const uint32_t face = polytope_leading_face(solid->hull, vertex, local);
+        return matrix_apply(axes, solid->hull->convex.planes[face].normal);
+    }
+    if (solid->kind == SOLID_ROUND ||
+        (solid->kind == SOLID_CYLINDER && fabsf(local.z) < END_COSINE)) {
+        return tn_vec(0, 0, 0);
+    }
+    const uint32_t axis = solid->kind == SOLID_BOX ? greatest_axis(tn_vec_abs(local)) : 2;
+    return tn_scale(axis_of(axes, axis), copysignf(1, part_of(local, axis)));
+}
+
+static void box_face(const convex_solid *box, tn_vec3 local, solid_feature *face)
+{
+    const matrix *axes = &box->frame.axes;
+    const uint32_t axis = greatest_axis(tn_vec_abs(local));
+    const uint32_t next = (axis + 1) % 3, last = (axis + 2) % 3;
+    const float side = copysignf(1, part_of(local, axis));
+    face->normal = tn_scale(axis_of(axes, axis), side);
+    const tn_vec3 middle = tn_add_scaled(box->frame.origin, face->normal, part_of(box->half, axis));
+    const tn_vec3 u = tn_scale(axis_of(axes, next), part_of(box->half, next));
+    const tn_vec3 v = tn_scale(axis_of(axes, last), side * part_of(box->half, last));
+    face->corners[0] = tn_add(middle, tn_add(u, v));
+    face->corners[1] = tn_sub(middle, tn_sub(u, v));
+    face->corners[2] = tn_sub(middle, tn_add(u, v));
+    face->corners[3] = tn_add(middle, tn_sub(u, v));
+    face->count = 4;
+}
+
+/* The corners start at the support point, which thinning then keeps. */
+static void hull_face(const convex_solid *solid, tn_vec3 local, uint32_t vertex,
+                      solid_feature *face)
+{
+    const tn_convex *convex = &solid->hull->convex;
+    const uint32_t index = polytope_leading_face(solid->hull, vertex, local);
+    const uint32_t *corners = convex->indices + convex->faces[index].first;
+    const uint32_t count = convex->faces[index].count;
+    const uint32_t stride = (count + FACE_CORNERS - 1) / FACE_CORNERS;
+    uint32_t first = 0;
+    while (stride > 1 && first + 1 < count && corners[first] != vertex) {
+        first++;
+    }
+    face->normal = matrix_apply(&solid->frame.axes, convex->planes[index].normal);
+    face->count = 0;
+    for (uint32_t i = first; i < first + count; i += stride) {
+        face->corners[face->count++] =
+            frame_apply(&solid->frame, convex->vertices[corners[i < count ? i : i - count]]);
+    }
+}
+
+/* A line of its side, or a polygon in its end that has a corner at the support point. */
+static void cylinder_feature(const convex_solid *solid, tn_vec3 local, solid_feature *feature)
+{
+    static const float cosines[END_CORNERS] = {1,  0.8660254f,  0.5f,  0, -0.5f, -0.8660254f,
+                                               -1, -0.8660254f, -0.5f, 0, 0.5f,  0.8660254f};
+    const frame *placed = &solid->frame;
+    const float across = sqrtf(local.x * local.x + local.y * local.y);
+    const tn_vec3 outward =
+        across > 1e-5f ? tn_vec(local.x / across, local.y / across, 0) : tn_vec(1, 0, 0);
+    const tn_vec3 u = tn_scale(matrix_apply(&placed->axes, outward), solid->half.x);
+    const tn_vec3 axis = tn_scale(placed->axes.z, copysignf(1, local.z));
+    const tn_vec3 end = tn_add_scaled(placed->origin, axis, solid->half.z);
+    if (fabsf(local.z) < END_COSINE) {
+        feature->corners[0] = tn_add(end, u);
+        feature->corners[1] = tn_add_scaled(feature->corners[0], axis, -2 * solid->half.z);
+        feature->count = 2;
+        return;
+    }
+    const tn_vec3 v = tn_cross(axis, u);
+    for (uint32_t i = 0; i < END_CORNERS; i++) {
+        const float sine = cosines[(i + END_CORNERS * 3 / 4) % END_CORNERS];
+        feature->corners[i] = tn_add_scaled(tn_add_scaled(end, u, cosines[i]), v, sine);
+    }
+    feature->normal = axis;
+    feature->count = END_CORNERS;
+}
+
+void solid_leading_feature(const convex_solid *solid, tn_vec3 direction, uint32_t vertex,
+                           solid_feature *feature)
+{
+    const frame *placed = &solid->frame;
+    const tn_vec3 local = matrix_unapply(&placed->axes, direction);
+    feature->normal = tn_vec(0, 0, 0);
+    switch (solid->kind) {
+    case SOLID_ROUND:
+        feature->corners[0] = tn_add_scaled(placed->origin, placed->axes.z, solid->half.z);
+        feature->corners[1] = tn_add_scaled(placed->origin, placed->axes.z, -solid->half.z);
+        feature->count = solid->half.z > 0 ? 2 : 1;
+        break;
+    case SOLID_BOX:
+        box_face(solid, local, feature);
+        break;
+    case SOLID_HULL:
+        hull_face(solid, local, vertex, feature);
+        break;
+    case SOLID_CYLINDER:
+        cylinder_feature(solid, local, feature);
+        break;
+    default:
+        feature->normal = tn_scale(placed->axes.z, local.z < 0 ? -1.0f : 1.0f);
+        feature->corners[0] = placed->origin;
+        feature->corners[local.z < 0 ? 2 : 1] = tn_add(placed->origin, placed->axes.x);
+        feature->corners[local.z < 0 ? 1 : 2] = tn_add(placed->origin, placed->axes.y);
+        feature->count = 3;
+    }
+}
+
+static tn_plane highest_local_plane(const convex_solid *solid, tn_vec3 at)
+{
+    const tn_vec3 half = solid->half;
+    if (solid->kind == SOLID_HULL) {
+        const tn_convex *convex = &solid->hull->convex;
+        uint32_t best = 0;
+        float highest = -INFINITY;
+        for (uint32_t i = 0; i < convex->face_count; i++) {
+            const float height = height_above(convex->planes[i], at);
+            best = height > highest ? i : best;
+            highest = tn_max(height, highest);
+        }
+        return convex->planes[best];
+    }
+    if (solid->kind == SOLID_CYLINDER) {
+        const float across = sqrtf(at.x * at.x + at.y * at.y);
+        return across > 0 && across - half.x > fabsf(at.z) - half.z
+                   ? (tn_plane){{at.x / across, at.y / across, 0}, half.x}
+                   : (tn_plane){{0, 0, copysignf(1, at.z)}, half.z};
+    }
+    const uint32_t axis = greatest_axis(tn_sub(tn_vec_abs(at), half));
+    const matrix signs = matrix_diagonal(copysignf(1, part_of(at, axis)));
+    return (tn_plane){axis_of(&signs, axis), part_of(half, axis)};
+}
+
+tn_plane solid_highest_plane(const convex_solid *solid, tn_vec3 point)
+{
+    const frame *placed = &solid->frame;
+    const tn_plane local = solid->kind == SOLID_TRIANGLE
+                               ? (tn_plane){{0, 0, 1}, 0}
+                               : highest_local_plane(solid, frame_unapply(placed, point));
+    const tn_vec3 normal = matrix_apply(&placed->axes, local.normal);
+    return (tn_plane){normal, local.offset + tn_dot(normal, placed->origin)};
+}
+
+bool solid_contains(const convex_solid *solid, tn_vec3 point, float tolerance)
+{
+    const frame *placed = &solid->frame;
+    if (solid->kind != SOLID_TRIANGLE) {
+        const tn_vec3 at = frame_unapply(placed, point);
+        return height_above(highest_local_plane(solid, at), at) <= tolerance;
+    }
+    const tn_vec3 at = tn_sub(point, placed->origin);
+    const tn_vec3 around = tn_cross(at, placed->axes.z);
+    const tn_vec3 far_side = tn_sub(placed->axes.y, placed->axes.x);
+    const tn_vec3 sides[] = {placed->axes.x, far_side, placed->axes.y};
+    const float beyond[] = {-tn_dot(sides[0], around),
+                            -tn_dot(sides[1], tn_cross(tn_sub(at, placed->axes.x), placed->axes.z)),
+                            tn_dot(sides[2], around)};
+    bool inside = true;
+    for (uint32_t i = 0; i < 3; i++) {
+        inside &=
+            beyond[i] * fabsf(beyond[i]) <= tolerance * fabsf(tolerance) * length_squared(sides[i]);
+    }
+    return inside;
+}

@@ -1,0 +1,172 @@
+/* Keeping each body within its fat bounds, and finding the pairs of those that have new ones. */
+#include "broad.h"
+
+#define SEARCHES_A_JOB 32u
+#define BODIES_A_JOB 512u
+
+tn_bounds body_bounds(const rigid_body *body)
+{
+    const matrix axes = matrix_from_quat(body->rotation);
+    const tn_bounds turned =
+        tn_bounds_around(matrix_apply(&axes, tn_bounds_centre(body->outline.bounds)),
+                         matrix_span(&axes, tn_bounds_half(body->outline.bounds)));
+    const tn_vec3 reach = tn_vec(body->outline.reach, body->outline.reach, body->outline.reach);
+    const tn_bounds bounds = {tn_vec_max(turned.min, tn_negate(reach)),
+                              tn_vec_min(turned.max, reach)};
+    return tn_bounds_shift(bounds, body->centre);
+}
+
+/* Only dynamic bodies need the margin, since every pair has one. */
+static tn_bounds padded_bounds(const rigid_solver *rigid, uint32_t index, float margin)
+{
+    const rigid_body *body = &rigid->store.bodies.items[index];
+    return tn_bounds_grow(body_bounds(body), rigid->travels.items[index].swing +
+                                                 (body->kind == TN_BODY_DYNAMIC ? margin : 0));
+}
+
+static void fatten(rigid_solver *rigid, uint32_t index, tn_bounds padded)
+{
+    rigid_store *store = &rigid->store;
+    rigid_body *body = &store->bodies.items[index];
+    const tn_vec3 shift = rigid->travels.items[index].shift;
+    const float reach = body->outline.reach;
+    const float room =
+        body->kind == TN_BODY_FIXED ? 0 : tn_max(rigid->tuning.room, ROOM_SHARE * reach);
+    if (body->kind == TN_BODY_DYNAMIC && length_squared(shift) > (reach + room) * (reach + room)) {
+        body->fat_bounds = padded;
+        body->fat_shift = shift;
+    } else {
+        const tn_vec3 ahead = tn_add(shift, tn_limit(tn_scale(shift, TICKS_AHEAD), reach));
+        body->fat_bounds = tn_bounds_grow(swept_bounds(padded, ahead), room);
+        body->fat_shift = tn_vec(0, 0, 0);
+    }
+    if (body->kind != TN_BODY_DYNAMIC) {
+        body->leaf = moving_tree_insert(&store->obstacles, body->fat_bounds, index);
+    }
+    bits_add(&store->searching, index);
+}
+
+void enter_tree(rigid_solver *rigid, uint32_t index)
+{
+    rigid->store.counts.props += rigid->store.bodies.items[index].kind == TN_BODY_DYNAMIC;
+    fatten(rigid, index, padded_bounds(rigid, index, rigid->tuning.margin));
+}
+
+void leave_tree(rigid_solver *rigid, uint32_t index)
+{
+    const rigid_body *body = &rigid->store.bodies.items[index];
+    if (body->kind == TN_BODY_DYNAMIC) {
+        prop_tree_remove(&rigid->props, index);
+        rigid->store.counts.props--;
+    } else {
+        moving_tree_remove(&rigid->store.obstacles, body->leaf);
+    }
+}
+
+/* Returns whether it needed new ones. */
+static bool keep_within_bounds(rigid_solver *rigid, uint32_t index)
+{
+    const rigid_body *body = &rigid->store.bodies.items[index];
+    const tn_bounds padded = padded_bounds(rigid, index, rigid->tuning.margin);
+    if (tn_bounds_contain(body->fat_bounds,
+                          swept_bounds(padded, rigid->travels.items[index].shift))) {
+        return false;
+    }
+    if (body->kind != TN_BODY_DYNAMIC) {
+        moving_tree_remove(&rigid->store.obstacles, body->leaf);
+    }
+    fatten(rigid, index, padded);
+    return true;
+}
+
+void note_teleport(rigid_solver *rigid, uint32_t index)
+{
+    const bool renewed = keep_within_bounds(rigid, index);
+    rigid->props.strays += renewed && rigid->store.bodies.items[index].kind == TN_BODY_DYNAMIC;
+}
+
+/* Has the pairs that a body's smaller bounds have left behind looked at, which removes them. */
+static void shed_pairs(rigid_store *store, uint32_t index)
+{
+    const rigid_body *bodies = store->bodies.items;
+    FOR_EACH_END (end, store, index) {
+        body_pair *pair = &store->pairs.items[end / 2];
+        const uint32_t other = body_across(store, end);
+        if (pair->manifold_count == 0 &&
+            (other == LEVEL || !bodies_are_near(&bodies[index], &bodies[other]))) {
+            pair->slack = 0;
+        }
+    }
+}
+
+static void note_outgrown(rigid_solver *rigid, uint32_t index)
+{
+    const rigid_body *body = &rigid->store.bodies.items[index];
+    if (!bits_have(&rigid->store.searching, index) && length_squared(body->fat_shift) == 0) {
+        bits_add(&rigid->outgrown, index);
+        rigid->outgrown_bounds.items[index] = body->fat_bounds;
+    }
+}
+
+static void predict_driven(rigid_solver *rigid, uint32_t index)
+{
+    rigid_body *body = &rigid->store.bodies.items[index];
+    const tn_vec3 shift = tn_sub(body->target.position, body->centre);
+    const tn_vec3 turn =
+        tn_quat_to_turn(tn_quat_multiply(body->target.rotation, tn_quat_invert(body->rotation)));
+    body->velocity = tn_scale(shift, 1 / rigid->request.dt);
+    body->spin = tn_scale(turn, 1 / rigid->request.dt);
+    rigid->travels.items[index] = (body_travel){shift, tn_length(turn) * body->outline.swing};
+}
+
+void predict_travels(rigid_solver *rigid)
+{
+    share_out(rigid, rigid->awake.count, BODIES_A_JOB, rigid->kernels->predict);
+    for (uint32_t i = 0; i < rigid->awake.count; i++) {
+        const uint32_t index = rigid->awake.items[i];
+        if (rigid->fits.items[i] != FITS) {
+            note_outgrown(rigid, index);
+            fatten(rigid, index, padded_bounds(rigid, index, rigid->margin));
+        }
+        if (rigid->fits.items[i] == TOO_LARGE) {
+            shed_pairs(&rigid->store, index);
+        }
+    }
+    for (uint32_t i = 0; i < rigid->driven.count; i++) {
+        predict_driven(rigid, rigid->driven.items[i]);
+        keep_within_bounds(rigid, rigid->driven.items[i]);
+    }
+}
+
+bool find_pairs(rigid_solver *rigid)
+{
+    rigid_store *store = &rigid->store;
+    rigid->searching.count = 0;
+    bits_list(&store->searching, &rigid->searching);
+    if (rigid->searching.count > 0 || (rigid->props.in_doubt && rigid->awake.count > 0)) {
+        prop_tree_update(&rigid->props, store, &rigid->searching);
+    }
+    if (rigid->searching.count == 0) {
+        return true;
+    }
+    const uint32_t jobs =
+        share_out(rigid, rigid->searching.count, SEARCHES_A_JOB, rigid->kernels->search);
+    memset(rigid->outgrown.items, 0, rigid->outgrown.count * sizeof *rigid->outgrown.items);
+    uint32_t count = store->counts.pairs;
+    uint64_t visits = 0;
+    for (uint32_t i = 0; i < jobs; i++) {
+        count += rigid->jobs[i].found.count;
+        visits += rigid->jobs[i].node_visits;
+    }
+    prop_tree_note_searches(&rigid->props, rigid->searching.count, visits);
+    if (jobs_failed(rigid, jobs) || !pairs_reserve(rigid->host, store, count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < jobs; i++) {
+        for (uint32_t j = 0; j < rigid->jobs[i].found.count; j++) {
+            pairs_add(store, &rigid->jobs[i].found.items[j]);
+        }
+    }
+    memset(store->searching.items, 0, store->searching.count * sizeof *store->searching.items);
+    return true;
+}

@@ -1,0 +1,184 @@
+/* Which parts of two sets may meet: each set's tree, and then an axis or two, rule out the rest. */
+#include "parts.h"
+
+#define FEW_FACES 16u    /* up to so many, it is quick to find the one that faces a point */
+#define SURE_SLOPS 0.25f /* by which a part that is plainly over a face goes first */
+
+typedef struct candidate_search {
+    const tn_host *host;
+    const set_encounter *encounter;
+    part_scratch *scratch;
+    const part_set *ground;
+    moving_part moving;
+    bool is_listed; /* the moving part is */
+    bool failed;
+} candidate_search;
+
+void part_scratch_release(const tn_host *host, part_scratch *scratch)
+{
+    ARRAY_RELEASE(host, &scratch->moving);
+    ARRAY_RELEASE(host, &scratch->candidates);
+    ARRAY_RELEASE(host, &scratch->queue);
+    ARRAY_RELEASE(host, &scratch->exact);
+    ARRAY_RELEASE(host, &scratch->points);
+    ARRAY_RELEASE(host, &scratch->sorted);
+}
+
+static bool note_part(void *context, uint32_t part)
+{
+    (void)part;
+    *(bool *)context = true;
+    return false;
+}
+
+bool parts_are_near(part_sets sets, tn_bounds bounds)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < sets.count && !found; i++) {
+        if (tn_bounds_overlap(sets.items[i].bounds, bounds)) {
+            parts_overlap(&sets.items[i], bounds, note_part, &found);
+        }
+    }
+    return found;
+}
+
+convex_solid ground_solid(const set_encounter *encounter, const convex_part *part, tn_vec3 facing)
+{
+    if (part->kind == SOLID_TRIANGLE) {
+        const tn_vec3 corner = tn_sub(part->corner, encounter->origin);
+        const bool flips = encounter->two_sided && tn_dot(part->normal, tn_sub(facing, corner)) < 0;
+        const tn_vec3 normal = flips ? tn_negate(part->normal) : part->normal;
+        return (convex_solid){.frame = {{part->sides[flips], part->sides[!flips], normal}, corner},
+                              .kind = SOLID_TRIANGLE};
+    }
+    const matrix axes =
+        part->is_turned ? matrix_from_quat(part->offset.rotation) : matrix_diagonal(1);
+    return (convex_solid){{axes, tn_sub(part->offset.position, encounter->origin)},
+                          part->half,
+                          part->radius,
+                          part->kind,
+                          part->hull};
+}
+
+/* A plane that has the solid behind it and faces a point. */
+static tn_plane plane_facing(const convex_solid *solid, tn_vec3 point)
+{
+    if (solid->kind != SOLID_ROUND &&
+        (solid->kind != SOLID_HULL || solid->hull->convex.face_count <= FEW_FACES)) {
+        tn_plane plane = solid_highest_plane(solid, point);
+        plane.offset += solid->radius;
+        return plane;
+    }
+    tn_vec3 away = tn_sub(point, solid_core(solid));
+    if (solid->kind == SOLID_ROUND) {
+        const float along = tn_dot(away, solid->frame.axes.z);
+        away = tn_add_scaled(away, solid->frame.axes.z,
+                             -tn_clamp(along, -solid->half.z, solid->half.z));
+    }
+    const tn_vec3 normal = length_squared(away) > 0 ? tn_normalize(away) : solid->frame.axes.x;
+    return (tn_plane){normal, solid_extent(solid, normal)};
+}
+
+/* A triangle holds only what has its middle in front of it. */
+static bool is_behind(const candidate_search *search, const convex_solid *ground, tn_plane plane)
+{
+    const bool by_body = search->moving.solid.kind == SOLID_TRIANGLE;
+    return ground->kind == SOLID_TRIANGLE && !search->encounter->two_sided &&
+           height_above(plane, by_body ? tn_vec(0, 0, 0) : search->moving.core) < 0;
+}
+
+static bool try_ground_part(void *context, uint32_t index)
+{
+    candidate_search *search = context;
+    const moving_part *moving = &search->moving;
+    const contact_range *range = &moving->range;
+    const convex_part *part = &search->ground->parts.items[index];
+    const convex_solid ground = ground_solid(search->encounter, part, moving->core);
+    const tn_plane plane = plane_facing(&ground, moving->core);
+    if (is_behind(search, &ground, plane)) {
+        return true;
+    }
+    uint32_t vertex = 0;
+    const tn_vec3 lowest = solid_support(&moving->solid, tn_negate(plane.normal), &vertex);
+    const float height = height_above(plane, lowest);
+    const float gap = height - moving->solid.radius;
+    if (gap > range_along(range, plane.normal)) {
+        return true;
+    }
+    part_candidate found = {contact_rank(range, plane.normal, gap), 0, part, UINT32_MAX};
+    if (ground.kind != SOLID_ROUND &&
+        solid_contains(&ground, tn_add_scaled(lowest, plane.normal, -height),
+                       HIT_SLOPS * range->slop)) {
+        found.rank -= SURE_SLOPS * range->slop;
+    } else {
+        const tn_plane own = plane_facing(&moving->solid, solid_core(&ground));
+        const tn_vec3 normal = tn_negate(own.normal);
+        const float other_gap = -own.offset - solid_extent(&ground, normal);
+        if (other_gap > range_along(range, normal)) {
+            return true;
+        }
+        found.rank = other_gap > gap ? contact_rank(range, normal, other_gap) : found.rank;
+    }
+    part_scratch *scratch = search->scratch;
+    search->is_listed = search->is_listed || ARRAY_PUSH(search->host, &scratch->moving, *moving);
+    found.moving = scratch->moving.count - 1;
+    search->failed |= !search->is_listed || !ARRAY_PUSH(search->host, &scratch->candidates, found);
+    return !search->failed;
+}
+
+static bool try_moving_part(void *context, uint32_t index)
+{
+    candidate_search *search = context;
+    const set_encounter *encounter = search->encounter;
+    moving_part *moving = &search->moving;
+    moving->solid = part_solid(&encounter->moving->parts.items[index], &encounter->placed);
+    moving->core = solid_core(&moving->solid);
+    /* Two sheets would have no way to tell which is outside. */
+    if (moving->solid.kind == SOLID_TRIANGLE && encounter->two_sided &&
+        search->ground->has_triangles) {
+        moving->solid.radius = 2 * encounter->slop;
+    }
+    /* The core's path is an arc, which leaves its tangent by the second term. */
+    const tn_vec3 carried = tn_cross(encounter->turn, moving->core);
+    const float turn = tn_length(encounter->turn);
+    moving->range = (contact_range){
+        .margin = encounter->margin + turn * (solid_swing(&moving->solid) + tn_length(carried) / 2),
+        .motion = tn_add(encounter->shift, carried),
+        .slop = encounter->slop};
+    const bool tight = moving->solid.kind != SOLID_HULL || search->ground->has_triangles;
+    const tn_bounds own = tight ? solid_bounds(&moving->solid)
+                                : frame_bounds(&moving->solid.frame, moving->solid.hull->bounds);
+    const tn_bounds swept = tn_bounds_merge(own, tn_bounds_shift(own, moving->range.motion));
+    search->is_listed = false;
+    parts_overlap(search->ground,
+                  tn_bounds_shift(tn_bounds_grow(swept, moving->range.margin), encounter->origin),
+                  try_ground_part, search);
+    return !search->failed;
+}
+
+bool find_candidates(const tn_host *host, const set_encounter *encounter, part_scratch *scratch)
+{
+    candidate_search search = {.host = host, .encounter = encounter, .scratch = scratch};
+    const part_set *moving = encounter->moving;
+    scratch->moving.count = scratch->candidates.count = 0;
+    for (uint32_t i = 0; i < encounter->ground.count && !search.failed; i++) {
+        search.ground = &encounter->ground.items[i];
+        if (moving->parts.count == 1) {
+            try_moving_part(&search, 0);
+            continue;
+        }
+        const tn_bounds whole = frame_bounds(&encounter->placed, moving->bounds);
+        const float reach = tn_length(tn_vec_max(tn_vec_abs(whole.min), tn_vec_abs(whole.max)));
+        const float travel =
+            encounter->margin + tn_length(encounter->shift) + tn_length(encounter->turn) * reach;
+        const tn_bounds ground = tn_bounds_grow(
+            tn_bounds_shift(search.ground->bounds, tn_negate(encounter->origin)), travel);
+        if (tn_bounds_overlap(whole, ground)) {
+            const tn_bounds shared = {tn_vec_max(whole.min, ground.min),
+                                      tn_vec_min(whole.max, ground.max)};
+            parts_overlap(moving, frame_unbounds(&encounter->placed, shared), try_moving_part,
+                          &search);
+        }
+    }
+    return !search.failed;
+}

@@ -1,0 +1,205 @@
+/* Continuous collision, the last line of defence. Speculative contacts stop what they predict, but
+ * a body can be struck within a step or be squeezed harder than a contact bears. Whatever happens,
+ * the probes of its parts never enter another body, so the contacts of the next step still push it
+ * out on the right side. */
+#include "narrow.h"
+
+#include "../broad/broad.h"
+#include "probes.h"
+
+#define BODIES_A_JOB 512u
+
+/* A body's frame as a step begins and as it ends, both measured from some one point. */
+typedef struct body_path {
+    frame start, end;
+} body_path;
+
+static body_path path_of(const rigid_body *body, tn_vec3 origin, tn_vec3 shift, tn_quat turned)
+{
+    rigid_body moved = {.centre = tn_sub(body->centre, origin),
+                        .rotation = turned,
+                        .local_centre = body->local_centre};
+    return (body_path){body_frame(body, origin), body_frame(&moved, tn_negate(shift))};
+}
+
+/* The share of their paths that two bodies may go before a probe of the first meets the second. */
+static float share_of_paths(const part_set *parts, const body_path *path, part_sets others,
+                            const body_path *other_path, bool two_sided)
+{
+    const frame start = frame_within(&other_path->start, &path->start);
+    const frame end = frame_within(&other_path->end, &path->end);
+    const frame unmoved = {matrix_diagonal(1), {0, 0, 0}};
+    float share = 1;
+    for (uint32_t i = 0; i < parts->parts.count && share > 0; i++) {
+        const convex_solid solid = part_solid(&parts->parts.items[i], &unmoved);
+        probe probes[MOST_PROBES];
+        for (uint32_t left = find_probes(&solid, probes); left > 0; left--) {
+            const probe own = probes[left - 1];
+            const probe ball = {frame_apply(&start, own.start), frame_apply(&end, own.start),
+                                own.radius};
+            for (uint32_t j = 0; j < others.count; j++) {
+                share = tn_min(cast_probe(&others.items[j], &ball, two_sided), share);
+            }
+        }
+    }
+    return share;
+}
+
+/* The search for the obstacle that stops a body first. */
+typedef struct obstacle_search {
+    const rigid_solver *rigid;
+    uint32_t body;
+    body_path path;
+    bool against_driven; /* which kind of obstacle counts */
+    float share;         /* of the move that is allowed so far */
+    uint32_t stopper;
+} obstacle_search;
+
+static void try_obstacle(void *context, uint32_t index)
+{
+    obstacle_search *search = context;
+    const rigid_store *store = &search->rigid->store;
+    const rigid_body *body = &store->bodies.items[search->body];
+    const rigid_body *obstacle = &store->bodies.items[index];
+    const bool driven = bits_have(&store->driven, index);
+    if (obstacle->kind == TN_BODY_ACTOR || driven != search->against_driven ||
+        !bodies_may_collide(store, search->body, index)) {
+        return;
+    }
+    const body_path path =
+        path_of(obstacle, body->centre, search->rigid->travels.items[index].shift,
+                driven ? obstacle->target.rotation : obstacle->rotation);
+    const float share = share_of_paths(parts_of(store, body), &search->path,
+                                       sets_of(search->rigid, index), &path, false);
+    if (share < search->share || (share == search->share && index < search->stopper)) {
+        search->share = share;
+        search->stopper = index;
+    }
+}
+
+static float stop_at(const rigid_solver *rigid, uint32_t index, bool driven, tn_vec3 *shift,
+                     tn_vec3 *turn)
+{
+    const rigid_body *body = &rigid->store.bodies.items[index];
+    const tn_quat turned =
+        tn_quat_normalize(tn_quat_multiply(quat_from_turn(*turn), body->rotation));
+    obstacle_search search = {rigid,  index, path_of(body, body->centre, *shift, turned),
+                              driven, 1,     NONE};
+    const tn_bounds bounds = tn_bounds_grow(swept_bounds(body_bounds(body), *shift),
+                                            tn_min(tn_length(*turn), 1) * body->outline.swing);
+    moving_tree_sweep(&rigid->store.obstacles, bounds, tn_vec(0, 0, 0), try_obstacle, &search);
+    if (!driven && parts_are_near(sets_of(rigid, LEVEL), bounds)) {
+        try_obstacle(&search, LEVEL);
+    }
+    if (search.share >= 1) {
+        return 1;
+    }
+    tn_vec3 carried = {0, 0, 0}, carried_turn = {0, 0, 0};
+    if (driven) {
+        const rigid_body *stopper = &rigid->store.bodies.items[search.stopper];
+        const tn_vec3 arm = tn_sub(body->centre, stopper->centre);
+        carried_turn = tn_scale(stopper->spin, rigid->request.dt);
+        carried = tn_add(rigid->travels.items[search.stopper].shift,
+                         tn_sub(tn_rotate(quat_from_turn(carried_turn), arm), arm));
+    }
+    *shift = tn_lerp(carried, *shift, search.share);
+    *turn = tn_lerp(body->inertia_factor.x > 0 ? carried_turn : *turn, *turn, search.share);
+    return search.share;
+}
+
+/* What stands still comes last, so a door cannot take a prop through a wall. */
+float stop_at_obstacles(const rigid_solver *rigid, uint32_t index, tn_vec3 *shift, tn_vec3 *turn)
+{
+    const float carried = rigid->driven.count > 0 ? stop_at(rigid, index, true, shift, turn) : 1;
+    return stop_at(rigid, index, false, shift, turn) * carried;
+}
+
+typedef struct prop_search {
+    const rigid_solver *rigid;
+    uint32_t body;
+} prop_search;
+
+/* The most that any thread asks for counts. */
+static void take_back(const rigid_solver *rigid, uint32_t body, float share)
+{
+    _Atomic float *lost = &rigid->plan.nodes.items[rigid->plan.node_of.items[body]].lost_share;
+    for (float before = atomic_load(lost);
+         before < share && !atomic_compare_exchange_weak(lost, &before, share);) {
+    }
+}
+
+/* Both have moved already, and are taken to have been turned all along as they are now. Whichever
+ * went further toward the other gives way. */
+static void try_prop(void *context, uint32_t other, bool is_known)
+{
+    (void)is_known;
+    const prop_search *search = context;
+    const rigid_solver *rigid = search->rigid;
+    const rigid_store *store = &rigid->store;
+    const uint32_t indices[] = {search->body, other};
+    const rigid_body *bodies[] = {&store->bodies.items[indices[0]], &store->bodies.items[other]};
+    const tn_vec3 shifts[] = {rigid->travels.items[indices[0]].shift,
+                              rigid->travels.items[other].shift};
+    const tn_vec3 move = tn_sub(shifts[0], shifts[1]);
+    const float distance = tn_length(move);
+    if (distance <= (bodies[0]->outline.thickness + bodies[1]->outline.thickness) / 2 ||
+        !bodies_may_collide(store, indices[0], other)) {
+        return;
+    }
+    body_path paths[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        paths[i].start = paths[i].end = body_frame(bodies[i], bodies[0]->centre);
+        paths[i].start.origin = tn_sub(paths[i].end.origin, shifts[i]);
+    }
+    float share = 1;
+    for (uint32_t i = 0; i < 2; i++) {
+        share = tn_min(share_of_paths(parts_of(store, bodies[i]), &paths[i],
+                                      sets_of(rigid, indices[!i]), &paths[!i], true),
+                       share);
+    }
+    if (share < 1) {
+        const float toward[] = {tn_dot(shifts[0], move) / distance,
+                                -tn_dot(shifts[1], move) / distance};
+        const float further = tn_max(toward[0], toward[1]);
+        const float excess = (1 - share) * distance;
+        const float lost = excess / (excess > further ? distance : further);
+        for (uint32_t i = 0; i < 2; i++) {
+            if (toward[i] > 0 && (toward[i] == further || excess > further)) {
+                take_back(rigid, indices[i], lost);
+            }
+        }
+    }
+}
+
+static void find_cuts(rigid_solver *rigid, index_span span, uint32_t job)
+{
+    (void)job;
+    for (uint32_t i = span.first; i < span.first + span.count; i++) {
+        if (rigid->deflected.items[i]) {
+            prop_search search = {rigid, rigid->awake.items[i]};
+            const tn_vec3 shift = rigid->travels.items[search.body].shift;
+            const tn_bounds end = body_bounds(&rigid->store.bodies.items[search.body]);
+            prop_tree_search(&rigid->props, tn_bounds_shift(end, tn_negate(shift)), shift, NULL,
+                             try_prop, &search);
+        }
+    }
+}
+
+void stop_struck_props(rigid_solver *rigid)
+{
+    if (!memchr(rigid->deflected.items, true, rigid->awake.count)) {
+        return;
+    }
+    share_out(rigid, rigid->awake.count, BODIES_A_JOB, find_cuts);
+    for (uint32_t i = 0; i < rigid->awake.count; i++) {
+        const float lost = atomic_load(&rigid->plan.nodes.items[i].lost_share);
+        if (lost > 0) {
+            body_travel *travel = &rigid->travels.items[rigid->awake.items[i]];
+            tn_vec3 *centre = &rigid->store.bodies.items[rigid->awake.items[i]].centre;
+            tn_vec3 *origin = &rigid->motions.items[i].pose.position;
+            *centre = tn_add_scaled(*centre, travel->shift, -lost);
+            *origin = tn_add_scaled(*origin, travel->shift, -lost);
+            travel->swing = INFINITY;
+        }
+    }
+}

@@ -1,0 +1,266 @@
+/* Colliding one pair of bodies. */
+#include "narrow.h"
+
+#include "../broad/broad.h"
+
+#define SLACK_SHARE 0.1f /* of the thinner body's thickness: the most slack of a manifold */
+#define SLOP_SHARE 0.25f /* of the same: the most slop */
+#define LARGER 3.0f      /* times the reach: such a body is ground, and its turning is a motion */
+#define LOOK_TICKS 4.0f  /* of travel for which a pair may hope to be left alone */
+
+typedef struct pair_collision {
+    const rigid_solver *rigid;
+    const body_pair *pair;
+    const rigid_body *bodies[2];
+    body_travel travels[2];
+    float thinner, slop;
+    float clearance; /* if there are no patches: how far the bodies can move before there may be */
+    bool is_convex;
+    simplex_cache features;
+    patch_merger found; /* in the world's axes, from the first body's centre */
+} pair_collision;
+
+/* The slower of two dynamic bodies, or else the larger. A slider's own face is never quite level,
+ * and as a normal it would turn some of the sliding into closing. */
+static bool first_is_ground(const pair_collision *collision)
+{
+    const rigid_body *a = collision->bodies[0], *b = collision->bodies[1];
+    if (b->kind != TN_BODY_DYNAMIC) {
+        return false;
+    }
+    const float faster =
+        tn_length(collision->travels[0].shift) - tn_length(collision->travels[1].shift);
+    return fabsf(faster) > collision->slop ? faster < 0 : a->outline.reach > b->outline.reach;
+}
+
+/* In this step, up to a radian. A ball's turning changes nothing. */
+static tn_vec3 turn_of(const pair_collision *collision, uint32_t side)
+{
+    return collision->travels[side].swing > 0
+               ? tn_limit(tn_scale(collision->bodies[side]->spin, collision->rigid->request.dt), 1)
+               : tn_vec(0, 0, 0);
+}
+
+/* How one body moves as the other sees it. */
+typedef struct relative_motion {
+    tn_vec3 shift, turn;
+    float margin; /* with what the other's turning bends the path by */
+} relative_motion;
+
+static relative_motion motion_of(const pair_collision *collision, uint32_t side)
+{
+    const tn_vec3 turn = turn_of(collision, !side);
+    const tn_vec3 carried =
+        tn_cross(turn, tn_sub(collision->bodies[side]->centre, collision->bodies[!side]->centre));
+    const tn_vec3 shift = tn_sub(collision->travels[side].shift, collision->travels[!side].shift);
+    const float bend = tn_length(tn_cross(turn, tn_add_scaled(shift, carried, -0.5f)));
+    return (relative_motion){tn_sub(shift, carried), tn_sub(turn_of(collision, side), turn),
+                             collision->rigid->margin + bend};
+}
+
+static contact_range convex_range(const pair_collision *collision)
+{
+    const body_travel *travels = collision->travels;
+    contact_range range = {.margin = collision->rigid->margin + travels[0].swing + travels[1].swing,
+                           .motion = tn_sub(travels[0].shift, travels[1].shift),
+                           .slop = collision->slop,
+                           .first_is_ground = first_is_ground(collision)};
+    const uint32_t small =
+        collision->bodies[1]->outline.reach < collision->bodies[0]->outline.reach;
+    const body_outline *outline = &collision->bodies[small]->outline;
+    if (collision->bodies[!small]->outline.reach > LARGER * outline->reach) {
+        const relative_motion motion = motion_of(collision, small);
+        range.margin = motion.margin + tn_length(motion.turn) * outline->swing;
+        range.motion = small ? tn_negate(motion.shift) : motion.shift;
+    }
+    return range;
+}
+
+/* For the first body, by the manifold that the pair had. */
+static tn_vec3 way_out_of(const pair_collision *collision)
+{
+    if (collision->pair->manifold_count == 0) {
+        return tn_vec(0, 0, 0);
+    }
+    const contact_manifold *old =
+        &collision->rigid->store.manifolds.items[collision->pair->first_contact];
+    const float lift = PREFERENCE_SLOPS * collision->slop;
+    return tn_scale(old->normal, tn_max(lift - manifold_nearest(old), lift));
+}
+
+static void collide_convex(pair_collision *collision, const part_sets sets[2])
+{
+    const rigid_solver *rigid = collision->rigid;
+    const body_pair *pair = collision->pair;
+    convex_solid solids[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        const frame placed = body_frame(collision->bodies[side], collision->bodies[0]->centre);
+        solids[side] = part_solid(sets[side].items->parts.items, &placed);
+    }
+    collision_hint hint = {pair->features, way_out_of(collision)};
+    const contact_range range = convex_range(collision);
+    contact_patch *patch = collision->found.patches;
+    const float gap = collide_ahead(&solids[0], &solids[1], &range, &hint, patch);
+    collision->features = hint.features;
+    collision->found.count = patch->count > 0;
+    collision->clearance = gap - rigid->margin;
+}
+
+/* Triangles are ground where they can be, and otherwise the larger body is. */
+static uint32_t moving_side(const pair_collision *collision, const part_sets sets[2])
+{
+    if (collision->bodies[1]->kind != TN_BODY_DYNAMIC) {
+        return 0;
+    }
+    return sets[0].items->has_triangles != sets[1].items->has_triangles
+               ? sets[0].items->has_triangles
+               : collision->bodies[1]->outline.reach < collision->bodies[0]->outline.reach;
+}
+
+/* From the ground's axes and the moving body's centre. */
+static void return_patch(const pair_collision *collision, const matrix *axes, uint32_t side,
+                         contact_patch *patch)
+{
+    patch->normal = matrix_apply(axes, patch->normal);
+    patch->advance = matrix_apply(axes, patch->advance);
+    const tn_vec3 between = tn_sub(collision->bodies[1]->centre, collision->bodies[0]->centre);
+    const tn_vec3 offset = side ? tn_sub(between, patch->advance) : tn_vec(0, 0, 0);
+    for (uint32_t i = 0; i < patch->count; i++) {
+        patch->points[i].at = tn_add(matrix_apply(axes, patch->points[i].at), offset);
+    }
+    if (side) {
+        patch_reverse(patch);
+        patch->advance = tn_negate(patch->advance);
+    }
+}
+
+static contact_plane plane_for(const pair_collision *collision, const matrix *axes, uint32_t side,
+                               contact_plane plane)
+{
+    if (side) {
+        const float between = tn_dot(
+            plane.normal, tn_sub(collision->bodies[1]->centre, collision->bodies[0]->centre));
+        plane = (contact_plane){tn_negate(plane.normal), between - plane.bottom,
+                                between - plane.top, plane.share};
+    }
+    plane.normal = matrix_unapply(axes, plane.normal);
+    return plane;
+}
+
+static void collide_compounds(pair_collision *collision, const part_sets sets[2],
+                              const contact_plane *plane)
+{
+    const uint32_t side = moving_side(collision, sets);
+    const rigid_body *moving = collision->bodies[side], *ground = collision->bodies[!side];
+    const frame own = body_frame(moving, moving->centre);
+    const frame around = {matrix_from_quat(ground->rotation), {0, 0, 0}};
+    const relative_motion motion = motion_of(collision, side);
+    set_encounter encounter = {
+        .moving = sets[side].items,
+        .ground = sets[!side],
+        .placed = frame_within(&around, &own),
+        .origin = tn_add(matrix_unapply(&around.axes, tn_sub(moving->centre, ground->centre)),
+                         ground->local_centre),
+        .shift = matrix_unapply(&around.axes, motion.shift),
+        .turn = matrix_unapply(&around.axes, motion.turn),
+        .way_out =
+            matrix_unapply(&around.axes, tn_scale(way_out_of(collision), side ? -1.0f : 1.0f)),
+        .margin = motion.margin,
+        .slop = collision->slop,
+        .two_sided = ground->kind == TN_BODY_DYNAMIC};
+    if (collision->pair->manifold_count == 0) {
+        const float travel = relative_travel(collision->rigid, collision->pair);
+        const float look = tn_max(tn_min(LOOK_TICKS * travel, travel + moving->outline.reach),
+                                  collision->rigid->tuning.room);
+        const tn_bounds bounds = tn_bounds_shift(
+            frame_bounds(&encounter.placed, encounter.moving->bounds), encounter.origin);
+        if (!parts_are_near(encounter.ground, tn_bounds_grow(bounds, look + motion.margin))) {
+            collision->clearance = look;
+            return;
+        }
+    }
+    const contact_plane turned =
+        plane ? plane_for(collision, &around.axes, side, *plane) : (contact_plane){0};
+    encounter.plane = plane ? &turned : NULL;
+    collide_sets(&encounter, &collision->found);
+    for (uint32_t i = 0; i < collision->found.count && !collision->found.failed; i++) {
+        return_patch(collision, &around.axes, side, &collision->found.patches[i]);
+    }
+}
+
+/* A point that a manifold has left out could come to touch beyond the margin, unless it is a full
+ * one of two convex bodies. A contact that is still open is made anew before it closes, so that it
+ * stops nothing that passes it by. */
+static void give_slack(const pair_collision *collision, body_pair *pair)
+{
+    const rigid_tuning *tuning = &collision->rigid->tuning;
+    const patch_merger *found = &collision->found;
+    const bool full =
+        collision->is_convex && found->count > 0 && found->patches->count == PATCH_POINTS;
+    const float most =
+        tn_min(full ? tuning->most_slack : tuning->margin, SLACK_SHARE * collision->thinner);
+    float slack = found->count > 0 ? most : tn_max(collision->clearance, 0) + most / 2;
+    bool seated = collision->is_convex && found->count > 0;
+    for (const contact_patch *patch = found->patches; patch != found->patches + found->count;
+         patch++) {
+        const float gap = patch_nearest(patch) - tn_dot(patch->normal, patch->advance);
+        slack = gap > collision->slop ? tn_min(gap, slack) : slack;
+        seated &= gap <= collision->slop;
+    }
+    pair->slack = pair->allowance = slack;
+    pair->flags = (uint8_t)((pair->flags & PAIR_STALE) | PAIR_FRESH | (seated ? PAIR_SEATED : 0) |
+                            (collision->bodies[1]->kind == TN_BODY_FIXED ? PAIR_STATIC : 0));
+}
+
+static bool is_convex(part_sets sets)
+{
+    return sets.count == 1 && sets.items->parts.count == 1 && !sets.items->has_triangles;
+}
+
+/* A pair ends only when it is due, which costs less than looking for such pairs. */
+static void end_pair(rigid_store *store, body_pair *pair)
+{
+    pair->flags = PAIR_DEAD;
+    contacts_empty(store, pair);
+}
+
+void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plane, job_memory *job)
+{
+    rigid_store *store = &rigid->store;
+    body_pair *pair = &store->pairs.items[index];
+    const uint32_t first = pair->key.bodies[0], second = pair->key.bodies[1];
+    const rigid_body *a = &store->bodies.items[first], *b = &store->bodies.items[second];
+    if (second != LEVEL && !bodies_are_near(a, b)) {
+        end_pair(store, pair);
+        return;
+    }
+    contact_patch patches[MOST_PATCHES];
+    const part_sets sets[] = {sets_of(rigid, first), sets_of(rigid, second)};
+    const float thinner = tn_min(a->outline.thickness, b->outline.thickness);
+    pair_collision collision = {
+        .rigid = rigid,
+        .pair = pair,
+        .bodies = {a, b},
+        .travels = {rigid->travels.items[first], rigid->travels.items[second]},
+        .thinner = thinner,
+        .slop = tn_min(rigid->tuning.slop, SLOP_SHARE * thinner),
+        .is_convex = !plane && is_convex(sets[0]) && is_convex(sets[1]),
+        .found = {.host = rigid->host, .scratch = &job->scratch, .patches = patches}};
+    if (collision.is_convex) {
+        collide_convex(&collision, sets);
+    } else {
+        collide_compounds(&collision, sets, plane);
+    }
+    if (collision.found.failed) {
+        job->failed = true;
+    } else if (second == LEVEL && collision.found.count == 0 && collision.clearance > 0 &&
+               !parts_are_near(sets[1], swept_fat_bounds(a))) {
+        end_pair(store, pair);
+    } else if (adopt_patches(rigid, pair, patches, collision.found.count)) {
+        pair->features = collision.features;
+        give_slack(&collision, pair);
+        pair->flags |= plane ? PAIR_SMOOTH : 0;
+    } else {
+        job->starved = true;
+    }
+}

@@ -1,0 +1,46 @@
+/* The narrow phase: keeping each active pair's manifolds up to date. */
+#ifndef RIGID_NARROW_H
+#define RIGID_NARROW_H
+
+#include "../rigid.h"
+
+/* The share of a body's thickness that it may stray, or be inside something, before it needs
+ * continuous collision. */
+#define SAFE_SHARE 0.25f
+
+/* narrow.c: collides a pair and gives it new slack, unless the job ends up failed or starved. The
+ * plane, if any, is in the world's axes and from the first body's centre. */
+void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plane, job_memory *job);
+
+/* manifolds.c: makes patches, given likewise, a pair's manifolds, and hands on the old ones'
+ * forces. False, with nothing changed, if the pool has too few contacts. */
+bool adopt_patches(rigid_solver *rigid, body_pair *pair, const contact_patch *patches,
+                   uint32_t count);
+
+/* An actor or a door would push without limit. With one, the level wins. */
+static inline bool is_relentless(const rigid_body *body)
+{
+    return body->kind == TN_BODY_KINEMATIC || body->kind == TN_BODY_ACTOR;
+}
+
+/* The next three return false when memory runs out.
+ *
+ * recycle.c: runs a job that collides pairs over a list, again and again until the pool of contacts
+ * has been large enough. */
+bool run_colliding(rigid_solver *rigid, uint32_t count, span_job *work, uint32_t *jobs);
+
+/* Collides the active pairs that have moved enough to need it, and lists those that are fresh and
+ * those that are close. */
+bool update_contacts(rigid_solver *rigid);
+
+/* seams.c: collides again the fresh pairs that have met a seam between bodies. */
+bool smooth_seams(rigid_solver *rigid);
+
+/* continuous.c: cuts short a body's move where it would take the body through something that is
+ * not dynamic. Returns the share of the move that is left. Any thread. */
+float stop_at_obstacles(const rigid_solver *rigid, uint32_t index, tn_vec3 *shift, tn_vec3 *turn);
+
+/* The same among props, once all have moved, for those that were deflected. */
+void stop_struck_props(rigid_solver *rigid);
+
+#endif

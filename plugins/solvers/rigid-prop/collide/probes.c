@@ -1,0 +1,140 @@
+#include "probes.h"
+
+#include "common/shape/distance.h"
+
+/* Shares of a probe's radius. One that comes from afar is stopped about where it touches; one that
+ * is being pressed in, only when it is well inside. */
+#define ARRIVING_CLEARANCE 0.9f
+#define PRESSED_CLEARANCE 0.4f
+#define TOLERANCE 0.02f
+
+#define LONG_SOLID 3.0f /* in thicknesses: a solid that reaches further has probes at its ends */
+#define HULL_END 0.7f   /* how far toward a hull's vertex its end is taken to be */
+
+/* A hull's ends are toward its furthest vertices along each of its axes. */
+static uint32_t find_hull_ends(const convex_solid *solid, const probe *core, probe *ends)
+{
+    const matrix *axes = &solid->frame.axes;
+    const tn_vec3 ways[] = {axes->x, axes->y, axes->z};
+    uint32_t count = 0, vertex = 0;
+    for (uint32_t i = 0; i < 6; i++) {
+        const tn_vec3 tip =
+            solid_support(solid, tn_scale(ways[i / 2], i % 2 ? -1.0f : 1.0f), &vertex);
+        if (tn_length(tn_sub(tip, core->start)) > LONG_SOLID * core->radius) {
+            ends[count++] = (probe){.start = tn_lerp(core->start, tip, HULL_END),
+                                    .radius = (1 - HULL_END) * core->radius};
+        }
+    }
+    return count;
+}
+
+uint32_t find_probes(const convex_solid *solid, probe probes[MOST_PROBES])
+{
+    const float thickness = solid_thickness(solid);
+    probes[0] = (probe){.start = solid_core(solid), .radius = thickness};
+    if (solid->kind == SOLID_TRIANGLE ||
+        solid_swing(solid) + solid->radius <= LONG_SOLID * thickness) {
+        return solid->kind != SOLID_TRIANGLE;
+    }
+    if (solid->kind == SOLID_HULL) {
+        return 1 + find_hull_ends(solid, probes, probes + 1);
+    }
+    const float inset = thickness - solid->radius;
+    const float across = solid->kind == SOLID_CYLINDER ? HULL_END : 1;
+    const tn_vec3 inner = {(solid->half.x - inset) * across, (solid->half.y - inset) * across,
+                           solid->half.z - inset};
+    const uint32_t long_axes = (inner.x > thickness ? 1u : 0) | (inner.y > thickness ? 2u : 0) |
+                               (inner.z > thickness ? 4u : 0);
+    const tn_vec3 reach = {long_axes & 1 ? inner.x : 0, long_axes & 2 ? inner.y : 0,
+                           long_axes & 4 ? inner.z : 0};
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < 8 && long_axes; i++) {
+        if (!(i & ~long_axes)) {
+            const tn_vec3 end = {i & 1 ? reach.x : -reach.x, i & 2 ? reach.y : -reach.y,
+                                 i & 4 ? reach.z : -reach.z};
+            probes[count++] =
+                (probe){.start = frame_apply(&solid->frame, end), .radius = thickness};
+        }
+    }
+    return count;
+}
+
+/* Measured from where the probe starts. */
+typedef struct probe_cast {
+    const part_set *set;
+    frame placed;
+    tn_vec3 move;
+    float radius;
+    bool two_sided;
+    float share;
+} probe_cast;
+
+static float share_at_triangle(const probe_cast *cast, const convex_part *part)
+{
+    float from = -tn_dot(part->normal, tn_add(part->corner, cast->placed.origin));
+    float to = from + tn_dot(part->normal, cast->move);
+    if (cast->two_sided && from < 0) {
+        from = -from;
+        to = -to;
+    }
+    const float clearance =
+        cast->radius * (from > cast->radius ? ARRIVING_CLEARANCE : PRESSED_CLEARANCE);
+    if (from < 0 || to >= tn_min(from, PRESSED_CLEARANCE * cast->radius)) {
+        return 1;
+    }
+    const convex_solid triangle = part_solid(part, &cast->placed);
+    const tn_vec3 lowest = tn_scale(cast->move, tn_min(from / (from - to), 1));
+    return solid_contains(&triangle, lowest, TOLERANCE * cast->radius)
+               ? tn_max((from - clearance) / (from - to), 0)
+               : 1;
+}
+
+static float share_at_solid(const probe_cast *cast, const convex_solid *solid)
+{
+    const float pressed = PRESSED_CLEARANCE * cast->radius, tolerance = TOLERANCE * cast->radius;
+    const convex_solid point = {.frame.axes = matrix_diagonal(1), .kind = SOLID_ROUND};
+    if (solid->kind == SOLID_BOX) {
+        const tn_plane plane = solid_highest_plane(solid, point.frame.origin);
+        if (tn_min(-plane.offset, height_above(plane, cast->move)) > pressed) {
+            return 1;
+        }
+    }
+    const distance_request request = {.tolerance = tolerance / 4, .limit = INFINITY};
+    simplex_cache cache = {0};
+    const solid_gap found = solids_separation(&point, solid, &request, &cache);
+    const float end = found.gap + tn_dot(found.normal, cast->move);
+    if (found.gap < 0 || end >= tn_min(found.gap, pressed)) {
+        return 1;
+    }
+    const float share = solids_cast(&point, solid, cast->move, pressed, tolerance);
+    return share < 1 && found.gap > cast->radius
+               ? solids_cast(&point, solid, cast->move, ARRIVING_CLEARANCE * cast->radius,
+                             tolerance)
+               : share;
+}
+
+static bool try_part(void *context, uint32_t index)
+{
+    probe_cast *cast = context;
+    const convex_part *part = &cast->set->parts.items[index];
+    if (part->kind == SOLID_TRIANGLE) {
+        cast->share = tn_min(share_at_triangle(cast, part), cast->share);
+    } else {
+        const convex_solid solid = part_solid(part, &cast->placed);
+        cast->share = tn_min(share_at_solid(cast, &solid), cast->share);
+    }
+    return cast->share > 0;
+}
+
+float cast_probe(const part_set *set, const probe *ball, bool two_sided)
+{
+    probe_cast cast = {set,
+                       {matrix_diagonal(1), tn_negate(ball->start)},
+                       tn_sub(ball->end, ball->start),
+                       ball->radius,
+                       two_sided,
+                       1};
+    const tn_bounds path = {tn_vec_min(ball->start, ball->end), tn_vec_max(ball->start, ball->end)};
+    parts_overlap(set, tn_bounds_grow(path, PRESSED_CLEARANCE * ball->radius), try_part, &cast);
+    return cast.share;
+}

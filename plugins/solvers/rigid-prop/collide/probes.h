@@ -1,0 +1,21 @@
+/* Balls inside a solid, which continuous collision keeps out of other solids. Pure geometry. */
+#ifndef RIGID_PROBES_H
+#define RIGID_PROBES_H
+
+#include "common/shape/parts.h"
+
+#define MOST_PROBES 7u
+
+typedef struct probe {
+    tn_vec3 start, end;
+    float radius;
+} probe;
+
+/* The solid's core, and the ends of a rod or the corners of a plate, which spin could swing through
+ * a wall. Sets no ends. A triangle has none. */
+uint32_t find_probes(const convex_solid *solid, probe probes[MOST_PROBES]);
+
+/* The share of its path that a probe may go, given in the frame of a set. */
+float cast_probe(const part_set *set, const probe *ball, bool two_sided);
+
+#endif

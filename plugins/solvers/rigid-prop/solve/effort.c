@@ -1,0 +1,55 @@
+#include "effort.h"
+
+/* The sag of four points, over their load and the square of the substep. */
+#define SAG_FOR_LOAD 1.13f
+/* An island's weight times the sweeps that it may have in a substep. */
+#define SWEEP_BUDGET 8192u
+#define HEAVIEST_SWEPT 256u
+
+void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
+{
+    const float substep = rigid->request.dt / (float)rigid->settings.substeps;
+    const float sag = SAG_FOR_LOAD * load * substep * substep;
+    const float allowed[] = {[FOR_LOOKS] =
+                                 tn_min(LOOKS_SHARE * contact->girth, rigid->tuning.unseen_sag),
+                             [FOR_SAFETY] = SAFETY_SHARE * contact->girth};
+    for (uint32_t i = 0; i < 2; i++) {
+        uint8_t *effort = &contact->efforts[i];
+        while (*effort < MOST_EFFORT && sag > allowed[i] * (float)(1u << *effort)) {
+            ++*effort;
+        }
+    }
+}
+
+static uint32_t at_most(uint32_t wanted, uint32_t limit)
+{
+    return wanted < limit ? wanted : limit;
+}
+
+uint32_t island_effort(const body_node *first)
+{
+    const uint32_t weight = first->weight;
+    const uint32_t looks = at_most(first->efforts[FOR_LOOKS], weight <= 128   ? MOST_EFFORT
+                                                              : weight <= 256 ? 2
+                                                                              : 1);
+    const uint32_t safety = at_most(first->efforts[FOR_SAFETY], weight <= 1024   ? MOST_EFFORT
+                                                                : weight <= 4096 ? 4
+                                                                                 : 2);
+    /* Stiffer contacts would only squeeze harder. */
+    return looks > safety && !(first->island_flags & NODE_FORCED) ? looks : safety;
+}
+
+uint32_t substeps_for(const rigid_solver *rigid, uint32_t effort)
+{
+    static const uint32_t quarters[MOST_EFFORT + 1] = {4, 6, 8, 11, 16, 23, 32};
+    return ((uint32_t)rigid->settings.substeps * quarters[effort] + 3) / 4;
+}
+
+uint32_t island_sweeps(const body_node *first)
+{
+    if (!(first->island_flags & NODE_STRUCK) || first->imbalance == 0 ||
+        first->weight > HEAVIEST_SWEPT) {
+        return 1;
+    }
+    return at_most(4u << at_most(first->imbalance, MOST_IMBALANCE), SWEEP_BUDGET / first->weight);
+}

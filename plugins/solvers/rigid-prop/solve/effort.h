@@ -1,0 +1,41 @@
+/* How hard an island is solved.
+ *
+ * A contact is a spring that sags with its load and with the square of the substep. Each contact
+ * asks for the effort that would keep its sag out of sight, and for the one that keeps thin bodies
+ * from merging. Each step of effort halves the sag. An island gets the most that any of its
+ * contacts asks for, as far as its size allows. */
+#ifndef RIGID_EFFORT_H
+#define RIGID_EFFORT_H
+
+#include "../rigid.h"
+
+#define MOST_EFFORT 6u
+#define MOST_IMBALANCE 12u
+
+enum effort_reason {
+    FOR_LOOKS,
+    FOR_SAFETY
+};
+
+/* The sags that each allows, as shares of a contact's girth. */
+#define LOOKS_SHARE 0.1f
+#define SAFETY_SHARE 0.25f
+
+/* Contacts are springs of this frequency, as a share of the substeps' rate. Those with fixed things
+ * are stiffer. */
+#define MOVING_FREQUENCY 0.15f
+#define STATIC_FREQUENCY 0.25f
+
+/* For a new contact of two dynamic bodies, as if one lay on the other. `load` is the weight that it
+ * would then bear, times the sum of their inverse masses. */
+void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load);
+
+/* Given an island's first node, once that has what all its contacts ask for. */
+uint32_t island_effort(const body_node *first);
+uint32_t substeps_for(const rigid_solver *rigid, uint32_t effort);
+
+/* A sweep hands on only the lighter body's share of an impact, so one between a heavy body and a
+ * light one takes about as many sweeps as the ratio of their masses. With fewer it rebounds. */
+uint32_t island_sweeps(const body_node *first);
+
+#endif

@@ -1,0 +1,178 @@
+/* From constraints back to manifolds and contacts, once the substeps are done. Compiled for each
+ * width. */
+#include "../collide/narrow.h"
+#include "constraint.h"
+#include "effort.h"
+
+#define SLIPPING 0.98f    /* the share of its grip at which friction is taken to slip */
+#define CALM_SHARE 0.5f   /* of the impact speed: the load on a faster contact is only passing */
+#define RELIEF 0.25f      /* the share of the allowed sag under which an effort is given up */
+#define FLOAT_EXPONENT 23 /* where it begins, in bits */
+
+/* The fields of a pair_contact's second and third words, on a little-endian machine. */
+#define NEARNESS_SHIFT 8
+#define FLAGS_SHIFT 16
+#define GRIP_SHIFT 24
+#define BYTE 0xff
+
+/* What a step has made of each lane's contact. */
+typedef struct contact_outcome {
+    wide nearest, fastest;
+    wide load;
+    wide sag; /* that it would have with the fewest substeps */
+    wide_mask loaded_points;
+} contact_outcome;
+
+INLINE wide_mask next_effort(wide_mask effort, wide allowed, const contact_outcome *outcome,
+                             wide_mask calm)
+{
+    const wide limit = (wide)((wide_mask)allowed + (effort << FLOAT_EXPONENT));
+    /* A comparison that holds is minus one. */
+    return effort - (calm & (outcome->sag > limit) & (effort < (int32_t)MOST_EFFORT)) +
+           ((outcome->sag < RELIEF * limit) & (effort > 0));
+}
+
+INLINE wide_mask next_efforts(const workspace *work, wide_mask word, wide girth,
+                              const contact_outcome *outcome, wide_mask was_struck)
+{
+    const wide_mask calm = ~was_struck & (outcome->fastest < CALM_SHARE * work->terms.impact_speed);
+    const wide unseen =
+        wide_min(LOOKS_SHARE * girth, wide_splat(work->terms.rigid->tuning.unseen_sag));
+    return (word & ~0xffff) | next_effort(word & BYTE, unseen, outcome, calm) |
+           next_effort(word >> 8 & BYTE, SAFETY_SHARE * girth, outcome,
+                       calm | (outcome->nearest < -SAFETY_SHARE * girth))
+               << 8;
+}
+
+/* Several of a pair's contacts may say the same at once. */
+static void tell_pairs(const workspace *work, batch_strip strip, uint32_t lanes, size_t field)
+{
+    body_pair *pairs = work->terms.rigid->store.pairs.items;
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t pair = strip.batch->pairs[strip.lane + (uint32_t)__builtin_ctz(lanes)];
+        if (pair != NONE) {
+            __atomic_store_n((uint8_t *)&pairs[pair] + field, true, __ATOMIC_RELAXED);
+        }
+    }
+}
+
+static void note_deep_bodies(const workspace *work, batch_strip strip, uint32_t lanes, wide nearest)
+{
+    const rigid_solver *rigid = work->terms.rigid;
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(lanes);
+        const uint32_t row = strip.batch->rows[0][strip.lane + lane];
+        const uint32_t body = row > 0 ? work->members[row] : LEVEL;
+        if (nearest[lane] < -SAFE_SHARE * rigid->store.bodies.items[body].outline.thickness) {
+            atomic_store_explicit(&rigid->plan.nodes.items[rigid->plan.node_of.items[body]].is_deep,
+                                  true, memory_order_relaxed);
+        }
+    }
+}
+
+INLINE void keep_contacts(const workspace *work, batch_strip strip, const contact_outcome *outcome)
+{
+    const contact_bundle *bundle = strip.bundle;
+    const lane_places contacts = records_of(strip, work->terms.rigid->store.contacts.items,
+                                            sizeof(pair_contact), &work->blank->contact);
+    const wide4 row = gather(&contacts, offsetof(pair_contact, next));
+    const wide girth = gather(&contacts, offsetof(pair_contact, reported_normal)).w;
+    const wide_mask old = (wide_mask)row.xyz.y;
+    const float slop = work->terms.slop;
+
+    const wide_mask meeting = (bundle->pressed > 0) | (outcome->nearest < slop);
+    const wide_mask near = meeting | (outcome->nearest < LINGER_SLOPS * slop);
+    const wide_mask touching = (old & CONTACT_TOUCHING << FLAGS_SHIFT) != 0;
+    const wide_mask struck = (bundle->pressed > 0) & (outcome->fastest > work->terms.impact_speed);
+    const wide *sliding = bundle->slide_impulses;
+    const wide grip = SLIPPING * outcome->load * bundle->friction;
+    const wide_mask sticks = sliding[0] * sliding[0] + sliding[1] * sliding[1] < grip * grip;
+    const wide_mask status =
+        (old & (BYTE | (BYTE & ~CONTACT_STRUCK) << FLAGS_SHIFT)) |
+        -(meeting + near) << NEARNESS_SHIFT | (struck & CONTACT_STRUCK << FLAGS_SHIFT) |
+        ((sticks & outcome->loaded_points) - (outcome->load > 0)) << GRIP_SHIFT;
+    const wide_mask efforts = next_efforts(work, (wide_mask)row.xyz.z, girth, outcome,
+                                           (old & CONTACT_STRUCK << FLAGS_SHIFT) != 0);
+    scatter(&contacts, offsetof(pair_contact, next),
+            (wide3){row.xyz.x, (wide)status, (wide)efforts}, outcome->fastest + 0);
+
+    tell_pairs(work, strip, wide_bits((touching & ~near) | (~touching & meeting)),
+               offsetof(body_pair, news));
+    tell_pairs(work, strip, wide_bits(struck), offsetof(body_pair, struck));
+    wide_mask second_rows;
+    memcpy(&second_rows, strip.batch->rows[1] + strip.lane, sizeof second_rows);
+    const wide_mask immovable = (second_rows == 0) | (second_rows > (int32_t)work->body_count);
+    const wide_mask sunk = outcome->nearest < -wide_min(SAFE_SHARE * girth, wide_splat(slop));
+    note_deep_bodies(work, strip, wide_bits(immovable & sunk), outcome->nearest);
+}
+
+/* Leaves in `closing` the speed at which each point is to part, or zero, and returns the lanes that
+ * bounce. What stops a bounce is that it would rise too little to show. */
+INLINE wide_mask plan_bounce(const workspace *work, batch_strip strip, wide bounciness)
+{
+    const rigid_solver *rigid = work->terms.rigid;
+    contact_bundle *bundle = strip.bundle;
+    const float dt = rigid->request.dt;
+    const wide least_rise = wide_max(bundle->pull * (dt * dt), wide_splat(work->terms.slop));
+    const wide least =
+        wide_max(wide_sqrt(2 * bundle->pull * least_rise), wide_splat(rigid->tuning.least_bounce));
+    wide_mask any = {0};
+    for (uint32_t i = 0; i < strip.batch->point_count; i++) {
+        constraint_point *point = &bundle->points[i];
+        const wide parting = point->closing * bounciness;
+        const wide_mask bounces =
+            (parting > least) & (point->separation < work->terms.slop) & (bundle->pressed > 0);
+        point->closing = wide_select(bounces, parting, (wide){0});
+        point->impulse = (wide){0};
+        any |= bounces;
+    }
+    if (wide_bits(any)) {
+        atomic_store_explicit(work->bouncing, true, memory_order_relaxed);
+    }
+    return any;
+}
+
+INLINE void keep_strip(const workspace *work, batch_strip strip, bool is_static)
+{
+    contact_bundle *bundle = strip.bundle;
+    fetch_next_manifolds(work, strip, true);
+    const lane_places manifolds = manifolds_of(work, strip);
+    wide impulses[PATCH_POINTS] = {0};
+    contact_outcome outcome = {.nearest = wide_splat(NO_POINT)};
+    for (uint32_t i = 0; i < strip.batch->point_count; i++) {
+        const constraint_point *point = &bundle->points[i];
+        const wide separation = wide_select(point->first_separation < NO_POINT / 2,
+                                            point->separation, point->first_separation);
+#pragma GCC unroll 8
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            ((contact_manifold *)manifolds.at[lane])->points[i].separation = separation[lane];
+        }
+        impulses[i] = point->impulse;
+        outcome.nearest = wide_min(separation, outcome.nearest);
+        outcome.fastest = wide_max(point->closing, outcome.fastest);
+        outcome.load += point->impulse;
+        outcome.sag = wide_max(point->impulse * reciprocal(point->mass), outcome.sag);
+        outcome.loaded_points -= point->impulse > 0;
+    }
+    outcome.sag *= work->terms.softness[is_static].sag;
+    keep_contacts(work, strip, &outcome);
+
+    wide_mask bounces = {0};
+    if (wide_bits(outcome.fastest > work->terms.rigid->tuning.least_bounce)) {
+        bounces =
+            plan_bounce(work, strip, gather(&manifolds, offsetof(contact_manifold, between)).w);
+    }
+    bundle->pressed = wide_select(bounces, bundle->pressed, (wide){0});
+    const wide rate = wide_select(bounces, (wide){0}, wide_splat(1 / work->terms.substep));
+    scatter(&manifolds, offsetof(contact_manifold, forces),
+            scale3((wide3){impulses[0], impulses[1], impulses[2]}, rate), impulses[3] * rate);
+    scatter(&manifolds, offsetof(contact_manifold, friction_force),
+            add3(scale3(bundle->tangents[0], bundle->slide_impulses[0] * rate),
+                 scale3(bundle->tangents[1], bundle->slide_impulses[1] * rate)),
+            bundle->twist_impulse * rate);
+}
+
+void WIDE(keep_constraints)(const workspace *work, index_span span)
+{
+    FOR_EACH_STRIP(work, span, keep_strip)
+}
