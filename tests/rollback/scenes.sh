@@ -1,5 +1,5 @@
 #!/bin/sh
-# Lists every ini in config/, and the yard, under each of our solvers that can run it. A line is a
+# Lists the inis in config/, and the yard, under each of our solvers that can run it. A line is a
 # number of ticks and then the arguments for `tenon run`, quoted for the shell.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -17,12 +17,16 @@ for ini in "$root"/config/*.ini "$root"/config/bench/*.ini "$root"/tests/rollbac
     */bench/pile.ini) ticks=80 changes=$(shrink "$ini" '8 8 2') ;;
     */bench/pyramid.ini) ticks=20 changes="--set 'body cube.pyramid=20'" ;;
     */bench/rollback.ini) ticks=40 changes=$(shrink "$ini" '10 10 2') ;;
-    */bench/*) ticks=40 changes= ;;
+    */bench/chairs.ini | */bench/rocks*.ini | */bench/sticks.ini) ticks=60 changes=$(shrink "$ini" '2 2 4') ;;
+    */bench/washer.ini) ticks=120 changes=$(shrink "$ini" '3 3 3') ;;
+    */bench/column.ini | */bench/deck.ini | */bench/voxels.ini | */bench/weight.ini) ticks=40 changes= ;;
+    # The rest repeat these at a larger size.
+    */bench/*) continue ;;
     *) ticks=300 changes= ;;
     esac
     echo "$ticks '$ini' $changes --set modules.solver=rigid-prop"
     # These need a solver whose bodies turn.
-    if ! grep -Eq '^(hull|capsule) *=|^systems.*wheel' "$ini"; then
+    if ! grep -Eq '^(hull|capsule|cylinder) *=|^.shape |^systems.*wheel' "$ini"; then
         echo "$ticks '$ini' $changes --set modules.solver=body-world"
     fi
 done

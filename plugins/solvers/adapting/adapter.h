@@ -37,7 +37,7 @@ typedef struct loaded_world {
     tn_bounds bounds;
 } loaded_world;
 
-/* What decides whether two bodies of one box, sphere or capsule can share the engine's shape. */
+/* What decides whether two bodies of one plain shape can share the engine's shape. */
 typedef struct likeness {
     uint32_t body_kind, shape_kind;
     tn_pose offset;

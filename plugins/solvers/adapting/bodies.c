@@ -43,7 +43,8 @@ static tn_body in_metres(const tn_body *native, float unit)
 static likeness likeness_of(const tn_body *body)
 {
     const tn_shape *shape = body->shapes;
-    if (body->shape_count != 1 || shape->kind == TN_SHAPE_CONVEX || shape->kind == TN_SHAPE_GROUP) {
+    if (body->shape_count != 1 || shape->kind == TN_SHAPE_CONVEX || shape->kind == TN_SHAPE_GROUP ||
+        shape->kind == TN_SHAPE_MESH) {
         return (likeness){0};
     }
     return (likeness){body->kind,   shape->kind,   shape->offset,          shape->half,

@@ -86,6 +86,7 @@ void engine_set_velocity(struct engine *engine, struct engine_body *body, tn_vec
 void engine_add_force(struct engine *engine, struct engine_body *body, tn_vec3 force,
                       tn_vec3 torque);
 void engine_wake(struct engine *engine, struct engine_body *body);
+/* May wait for the next step. */
 void engine_wake_within(struct engine *engine, tn_bounds bounds);
 
 /* Runs in the crew. Calls adapter_take_contact for each contact of a stirred body, and for any

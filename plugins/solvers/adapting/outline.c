@@ -89,6 +89,15 @@ static bool add_shape(struct outline *outline, const tn_shape *shape)
                          part.offset);
     case TN_SHAPE_CONVEX:
         return add_convex(outline, shape->convex, part.offset);
+    case TN_SHAPE_MESH:
+        return add_mesh(outline,
+                        &(tn_mesh){.vertices = shape->convex->vertices,
+                                   .indices = shape->convex->indices,
+                                   .triangle_count = shape->convex->face_count},
+                        part.offset);
+    case TN_SHAPE_CYLINDER:
+        part.half = in_metres(outline, tn_vec(shape->radius, shape->radius, shape->half.z));
+        return add_part(outline, part);
     case TN_SHAPE_BOX:
         part.half = half;
         return add_part(outline, part);

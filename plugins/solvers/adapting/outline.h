@@ -8,10 +8,10 @@
 #include <tenon/body.h>
 
 typedef struct outline_part {
-    uint32_t kind; /* any TN_SHAPE_ but a group */
+    uint32_t kind; /* any TN_SHAPE_ but a group or a mesh */
     tn_pose offset;
     tn_vec3 half; /* of its bounds, which are centred on the offset; in z, a capsule's segment */
-    float radius;
+    float radius; /* of a sphere or a capsule */
     const tn_convex *convex; /* in native length: use outline_corners */
     tn_vec3 middle;          /* of the convex, likewise */
 } outline_part;

@@ -17,14 +17,18 @@ struct engine {
     struct crew *crew;
     b3WorldId world;
     ARRAY(b3ContactData) contacts;
-    ARRAY(b3ShapeId) shapes; /* with room for those of any one body */
+    ARRAY(b3ShapeId) shapes;             /* with room for those of any one body */
+    ARRAY(struct engine_body *) untiled; /* those with a mesh that may yet need tiles */
+    float largest_part;                  /* that any dynamic body has had */
+    bool may_need_tiles;
     uint32_t task_count;
     task tasks[B3_MAX_TASKS];
 };
 
 struct engine_body {
     b3BodyId id;
-    b3MeshData *mesh;
+    tiled_mesh mesh;
+    uint32_t untiled_place; /* plus one, or 0 */
 };
 
 /* Box3D keeps its worlds in one table for the whole process, and by default it prints. */
@@ -81,7 +85,7 @@ static void finish_task(void *posted, void *self)
 
 static bool may_collide(b3ShapeId a, b3ShapeId b, void *adapter)
 {
-    return adapter_may_collide(adapter, index_of_shape(a), index_of_shape(b));
+    return adapter_may_collide(adapter, index_of_shape(a), index_of_shape(b)) && sizes_suit(a, b);
 }
 
 tn_status engine_open(const tn_host *host, struct adapter *adapter, struct crew *crew,
@@ -131,6 +135,7 @@ void engine_close(struct engine *engine)
     (void)pthread_mutex_unlock(&world_table);
     ARRAY_RELEASE(host, &engine->contacts);
     ARRAY_RELEASE(host, &engine->shapes);
+    ARRAY_RELEASE(host, &engine->untiled);
     host->release(host, engine);
 }
 
@@ -163,6 +168,61 @@ static b3MassData mass_of(const tn_body *body)
         body->mass, to_vector(body->centre), {{d.x, p.x, p.y}, {p.x, d.y, p.z}, {p.y, p.z, d.z}}};
 }
 
+static b3ShapeDef plain_shape(void)
+{
+    b3ShapeDef shape = b3DefaultShapeDef();
+    shape.enableCustomFiltering = true; /* asked once for a pair, so it costs next to nothing */
+    shape.updateBodyMass = false;
+    return shape;
+}
+
+/* False when memory runs out. */
+static bool note_body(struct engine *engine, const body_recipe *recipe, struct engine_body *body)
+{
+    for (uint32_t i = 0; i < recipe->outline->parts.count && recipe->body.kind == TN_BODY_DYNAMIC;
+         i++) {
+        const float size = size_of_part(&recipe->outline->parts.items[i]);
+        engine->may_need_tiles |= size > engine->largest_part;
+        engine->largest_part = tn_max(size, engine->largest_part);
+    }
+    if (body->mesh.whole) {
+        if (!ARRAY_PUSH(engine->host, &engine->untiled, body)) {
+            return false;
+        }
+        body->untiled_place = engine->untiled.count;
+        engine->may_need_tiles = true;
+    }
+    return ARRAY_RESERVE(engine->host, &engine->shapes, b3Body_GetShapeCount(body->id));
+}
+
+static void unlist(struct engine *engine, struct engine_body *body)
+{
+    if (body->untiled_place > 0) {
+        struct engine_body *last = engine->untiled.items[--engine->untiled.count];
+        engine->untiled.items[body->untiled_place - 1] = last;
+        last->untiled_place = body->untiled_place;
+        body->untiled_place = 0;
+    }
+}
+
+static bool tile_meshes(struct engine *engine)
+{
+    for (uint32_t i = engine->untiled.count; engine->may_need_tiles && i-- > 0;) {
+        struct engine_body *body = engine->untiled.items[i];
+        if (engine->largest_part > body->mesh.safe_size) {
+            const int most = b3Body_GetShapeCount(body->id) +
+                             body->mesh.whole->triangleCount / TILE_TRIANGLES + 1;
+            if (!ARRAY_RESERVE(engine->host, &engine->shapes, most) ||
+                !attach_tiles(engine->host, plain_shape(), &body->mesh)) {
+                return false;
+            }
+            unlist(engine, body);
+        }
+    }
+    engine->may_need_tiles = false;
+    return true;
+}
+
 tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct engine_body **added,
                      tn_error *error)
 {
@@ -172,15 +232,12 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
     }
     body->id = create_body(engine, recipe);
 
-    b3ShapeDef shape = b3DefaultShapeDef();
+    b3ShapeDef shape = plain_shape();
     shape.userData = index_as_data(recipe->index);
     shape.baseMaterial.friction = recipe->body.friction;
     shape.baseMaterial.restitution = recipe->body.bounciness;
-    shape.enableCustomFiltering = true; /* asked once for a pair, so it costs next to nothing */
-    shape.updateBodyMass = false;
-    tn_status status = attach_shapes(body->id, &shape, recipe, &body->mesh, error);
-    if (status == TN_OK &&
-        !ARRAY_RESERVE(engine->host, &engine->shapes, b3Body_GetShapeCount(body->id))) {
+    tn_status status = attach_shapes(body->id, shape, recipe, &body->mesh, error);
+    if (status == TN_OK && !note_body(engine, recipe, body)) {
         status = tn_fail_memory(error);
     }
     if (status != TN_OK) {
@@ -200,9 +257,8 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
 void engine_remove(struct engine *engine, struct engine_body *body)
 {
     b3DestroyBody(body->id);
-    if (body->mesh) {
-        b3DestroyMesh(body->mesh);
-    }
+    unlist(engine, body);
+    release_mesh(engine->host, &body->mesh);
     engine->host->release(engine->host, body);
 }
 
@@ -308,10 +364,10 @@ static bool report_contacts(struct engine *engine, const step_order *order, uint
 bool engine_step(struct engine *engine, const step_order *order)
 {
     engine->task_count = 0;
+    bool fits = tile_meshes(engine);
     b3World_SetGravity(engine->world, to_vector(order->gravity));
     b3World_EnableSleeping(engine->world, order->sleep);
     b3World_Step(engine->world, order->dt, (int)engine_substeps);
-    bool fits = true;
     for (uint32_t i = 0; i < order->stirred_count && fits; i++) {
         fits = report_contacts(engine, order, order->stirred_list[i]);
     }

@@ -3,6 +3,8 @@
 /* A hull of this many vertices cannot have more edges than Box3D allows, by Euler's formula. */
 #define SAFE_VERTEX_COUNT ((B3_MAX_HULL_EDGES + 6) / 3)
 
+#define PRISM_SIDES 32u /* Box3D has no cylinder */
+
 /* In metres: of the slab behind a triangle that moves. */
 static const float SLAB_THICKNESS = 0.02f;
 
@@ -33,17 +35,37 @@ static bool attach_convex(b3BodyId body, const b3ShapeDef *definition, const bod
             attach_hull(body, definition, corners, count, SAFE_VERTEX_COUNT, part->offset));
 }
 
+static bool attach_box(b3BodyId body, const b3ShapeDef *definition, const outline_part *part)
+{
+    const tn_vec3 half = part->half;
+    const b3BoxHull box =
+        b3MakeTransformedBoxHull(half.x, half.y, half.z, to_transform(part->offset));
+    b3CreateHullShape(body, definition, &box.base);
+    return true;
+}
+
+/* Its sides touch the cylinder, so that it rests at the right height. */
+static bool attach_prism(b3BodyId body, const b3ShapeDef *definition, const outline_part *part)
+{
+    const float step = 360.0f / PRISM_SIDES;
+    const float radius =
+        part->half.x / tn_rotate(tn_quat_about(tn_vec(0, 0, 1), step / 2), tn_vec(1, 0, 0)).x;
+    tn_vec3 corners[2 * PRISM_SIDES];
+    for (uint32_t i = 0; i < 2 * PRISM_SIDES; i++) {
+        const float angle = ((float)(i % PRISM_SIDES) + 0.5f) * step;
+        corners[i] = tn_rotate(tn_quat_about(tn_vec(0, 0, 1), angle), tn_vec(radius, 0, 0));
+        corners[i].z = i < PRISM_SIDES ? -part->half.z : part->half.z;
+    }
+    return attach_hull(body, definition, corners, 2 * PRISM_SIDES, 2 * PRISM_SIDES, part->offset);
+}
+
 static bool attach_part(b3BodyId body, const b3ShapeDef *definition, const body_recipe *recipe,
                         const outline_part *part)
 {
     const tn_vec3 half = part->half;
     switch (part->kind) {
-    case TN_SHAPE_BOX: {
-        const b3BoxHull box =
-            b3MakeTransformedBoxHull(half.x, half.y, half.z, to_transform(part->offset));
-        b3CreateHullShape(body, definition, &box.base);
-        return true;
-    }
+    case TN_SHAPE_BOX:
+        return attach_box(body, definition, part);
     case TN_SHAPE_SPHERE:
         b3CreateSphereShape(body, definition,
                             &(b3Sphere){to_vector(part->offset.position), part->radius});
@@ -54,6 +76,9 @@ static bool attach_part(b3BodyId body, const b3ShapeDef *definition, const body_
                                           to_vector(tn_pose_apply(part->offset, half)),
                                           part->radius});
         return true;
+    case TN_SHAPE_CYLINDER:
+        /* One too small for a hull is as good as a box. */
+        return attach_prism(body, definition, part) || attach_box(body, definition, part);
     default:
         return attach_convex(body, definition, recipe, part);
     }
@@ -76,13 +101,14 @@ static void attach_slabs(b3BodyId body, const b3ShapeDef *definition, const weld
     }
 }
 
-tn_status attach_shapes(b3BodyId body, const b3ShapeDef *definition, const body_recipe *recipe,
-                        b3MeshData **mesh, tn_error *error)
+tn_status attach_shapes(b3BodyId body, b3ShapeDef definition, const body_recipe *recipe,
+                        tiled_mesh *mesh, tn_error *error)
 {
     struct outline *outline = recipe->outline;
     for (uint32_t i = 0; i < outline->parts.count; i++) {
         const outline_part *part = &outline->parts.items[i];
-        const tn_status status = attach_part(body, definition, recipe, part)
+        note_size(&definition, size_of_part(part));
+        const tn_status status = attach_part(body, &definition, recipe, part)
                                      ? TN_OK
                                      : outline_fall_back(outline, part, recipe->body.kind, error);
         if (status != TN_OK) {
@@ -91,19 +117,10 @@ tn_status attach_shapes(b3BodyId body, const b3ShapeDef *definition, const body_
     }
     const welded_mesh *triangles = &outline->mesh;
     if (recipe->body.kind == TN_BODY_KINEMATIC) {
-        attach_slabs(body, definition, triangles);
-    } else if (triangles->indices.count > 0) {
-        const b3MeshDef source = {.vertices = (b3Vec3 *)triangles->vertices.items,
-                                  .indices = (int32_t *)triangles->indices.items,
-                                  .vertexCount = (int)triangles->vertices.count,
-                                  .triangleCount = (int)(triangles->indices.count / 3),
-                                  .identifyEdges = true};
-        *mesh = b3CreateMesh(&source, NULL, 0);
-        if (!*mesh) {
-            return tn_fail(error, TN_UNSUPPORTED, "Box3D cannot make a mesh of these %d triangles",
-                           source.triangleCount);
-        }
-        b3CreateMeshShape(body, definition, *mesh, (b3Vec3){1, 1, 1});
+        attach_slabs(body, &definition, triangles);
+    } else if (triangles->indices.count > 0 && !attach_mesh(body, definition, triangles, mesh)) {
+        return tn_fail(error, TN_UNSUPPORTED, "Box3D cannot make a mesh of these %u triangles",
+                       triangles->indices.count / 3);
     }
     return TN_OK;
 }

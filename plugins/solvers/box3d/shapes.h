@@ -2,13 +2,16 @@
 #ifndef BOX3D_SHAPES_H
 #define BOX3D_SHAPES_H
 
-#include "solvers/adapting/engine.h"
+#include "tiles.h"
 
-#include <box3d/box3d.h>
+/* `mesh` is the caller's to release after the body, even on failure. */
+tn_status attach_shapes(b3BodyId body, b3ShapeDef definition, const body_recipe *recipe,
+                        tiled_mesh *mesh, tn_error *error);
 
-/* `*mesh`, where one is made, is the caller's to destroy after the body, even on failure. */
-tn_status attach_shapes(b3BodyId body, const b3ShapeDef *definition, const body_recipe *recipe,
-                        b3MeshData **mesh, tn_error *error);
+static inline float size_of_part(const outline_part *part)
+{
+    return 2 * (tn_length(part->half) + part->radius);
+}
 
 static inline b3Vec3 to_vector(tn_vec3 v)
 {

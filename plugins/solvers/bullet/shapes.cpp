@@ -6,6 +6,7 @@
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>
 #include <BulletCollision/CollisionShapes/btCompoundShape.h>
 #include <BulletCollision/CollisionShapes/btConvexHullShape.h>
+#include <BulletCollision/CollisionShapes/btCylinderShape.h>
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
 #include <BulletCollision/CollisionShapes/btTriangleShape.h>
 #include <LinearMath/btConvexHullComputer.h>
@@ -89,6 +90,11 @@ btCollisionShape *make_part(const body_recipe &recipe, const outline_part &part,
         return new btSphereShape(part.radius);
     case TN_SHAPE_CAPSULE:
         return new btCapsuleShapeZ(part.radius, 2 * part.half.z);
+    case TN_SHAPE_CYLINDER: {
+        auto *cylinder = new btCylinderShapeZ(to_vector(part.half));
+        cylinder->setMargin(tn_min(cylinder->getMargin(), fine_margin));
+        return cylinder;
+    }
     default:
         if (recipe.body.kind != TN_BODY_DYNAMIC) {
             return make_hull(*recipe.outline, part, tn_pose_at(tn_vec(0, 0, 0)));

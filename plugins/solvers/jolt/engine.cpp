@@ -56,7 +56,8 @@ struct engine {
     JPH::ShapeRefC last_shape;
 
     uint32_t body_room = 0, contact_room = 0;
-    uint32_t unsorted = 0; /* bodies added since the broad phase was last built */
+    uint32_t unsorted = 0; /* bodies added or moved far since the broad phase was last built */
+    JPH::Array<JPH::AABox> disturbed; /* where to wake bodies, once it has been built again */
     bool overflowed = false;
     std::unique_ptr<JPH::TempAllocator> scratch;
     std::unique_ptr<JPH::PhysicsSystem> system;
@@ -162,6 +163,21 @@ static void describe_motion(const tn_body &body, JPH::BodyCreationSettings &sett
     }
 }
 
+/* Jolt takes an inertia under a millionth for none, and puts that of a ball of 1 m in its place. */
+static void restore_small_inertia(const JPH::MassProperties &mass, JPH::Body &body)
+{
+    JPH::MassProperties scaled = mass;
+    const float scale = 1 / mass.mInertia.GetDiagonal3().ReduceMax();
+    scaled.mInertia = mass.mInertia * scale;
+    scaled.mInertia(3, 3) = 1;
+    JPH::Mat44 axes;
+    JPH::Vec3 moments;
+    if (scale > 1e5f && scaled.DecomposePrincipalMomentsOfInertia(axes, moments)) {
+        body.GetMotionProperties()->SetInverseInertia(moments.Reciprocal() * scale,
+                                                      axes.GetQuaternion());
+    }
+}
+
 /* Adding bodies one by one leaves the broad phase lopsided, and in the end uses up its nodes. */
 static void tidy_broad_phase(struct engine *engine, uint32_t most_unsorted)
 {
@@ -202,6 +218,9 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
     *added = reinterpret_cast<engine_body *>(body);
     engine->bodies().AddBody(body->GetID(),
                              dynamic ? JPH::EActivation::Activate : JPH::EActivation::DontActivate);
+    if (dynamic && !(source.flags & TN_BODY_LOCK_ROTATION)) {
+        restore_small_inertia(settings.mMassPropertiesOverride, *body);
+    }
     if (dynamic) {
         engine_set_velocity(engine, *added, source.velocity, source.spin);
     }
@@ -219,6 +238,9 @@ void engine_remove(struct engine *engine, struct engine_body *body)
 
 void engine_place(struct engine *engine, struct engine_body *body, tn_pose pose)
 {
+    const JPH::Body &own = body_of(body);
+    engine->unsorted += (to_vector(pose.position) - own.GetPosition()).LengthSq() >
+                        own.GetWorldSpaceBounds().GetSize().LengthSq();
     engine->bodies().SetPositionAndRotation(body_of(body).GetID(), to_vector(pose.position),
                                             to_rotation(pose.rotation),
                                             JPH::EActivation::DontActivate);
@@ -261,14 +283,23 @@ void engine_wake(struct engine *engine, struct engine_body *body)
 
 void engine_wake_within(struct engine *engine, tn_bounds bounds)
 {
-    engine->bodies().ActivateBodiesInAABox(JPH::AABox(to_vector(bounds.min), to_vector(bounds.max)),
-                                           JPH::BroadPhaseLayerFilter(),
-                                           JPH::SpecifiedObjectLayerFilter(DYNAMIC_LAYER));
+    engine->disturbed.emplace_back(to_vector(bounds.min), to_vector(bounds.max));
+}
+
+/* A teleport only widens the tree's nodes, so a search after each of many would visit them all. */
+static void wake_disturbed(struct engine *engine)
+{
+    for (const JPH::AABox &bounds : engine->disturbed) {
+        engine->bodies().ActivateBodiesInAABox(bounds, JPH::BroadPhaseLayerFilter(),
+                                               JPH::SpecifiedObjectLayerFilter(DYNAMIC_LAYER));
+    }
+    engine->disturbed.clear();
 }
 
 bool engine_step(struct engine *engine, const step_order *order)
 {
     tidy_broad_phase(engine, least_bodies / 4);
+    wake_disturbed(engine);
     JPH::PhysicsSystem &system = *engine->system;
     JPH::PhysicsSettings settings;
     settings.mAllowSleeping = order->sleep;

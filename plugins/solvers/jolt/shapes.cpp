@@ -3,6 +3,7 @@
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/EmptyShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
@@ -30,6 +31,9 @@ JPH::ShapeRefC make_part(const body_recipe &recipe, const outline_part &part)
         return new JPH::SphereShape(part.radius);
     case TN_SHAPE_CAPSULE:
         return new JPH::CapsuleShape(part.half.z, part.radius);
+    case TN_SHAPE_CYLINDER:
+        return new JPH::CylinderShape(part.half.z, part.half.x,
+                                      rounding_of(part, recipe.body.kind));
     default:
         JPH::ConvexHullShapeSettings hull;
         hull.mMaxConvexRadius = rounding_of(part, recipe.body.kind);
@@ -42,11 +46,11 @@ JPH::ShapeRefC make_part(const body_recipe &recipe, const outline_part &part)
     }
 }
 
-/* Jolt's capsules lie along y. */
+/* Jolt's capsules and cylinders lie along y. */
 JPH::Quat rotation_of(const outline_part &part)
 {
     const tn_quat upright = tn_quat_about(tn_vec(1, 0, 0), 90);
-    return to_rotation(part.kind == TN_SHAPE_CAPSULE
+    return to_rotation(part.kind == TN_SHAPE_CAPSULE || part.kind == TN_SHAPE_CYLINDER
                            ? tn_quat_multiply(part.offset.rotation, upright)
                            : part.offset.rotation);
 }
@@ -59,6 +63,23 @@ tn_status take(const JPH::Shape::ShapeResult &made, JPH::ShapeRefC &shape, tn_er
     }
     shape = made.Get();
     return TN_OK;
+}
+
+/* Jolt has 32 bits to name a triangle, and each compound above it takes those that its own parts
+ * need. So the parts get a compound of their own, which leaves the mesh all but one bit. */
+tn_status nest_parts(JPH::CompoundShapeSettings &compound, tn_error *error)
+{
+    if (compound.mSubShapes.size() < 2) {
+        return TN_OK;
+    }
+    JPH::StaticCompoundShapeSettings parts;
+    parts.mSubShapes.swap(compound.mSubShapes);
+    JPH::ShapeRefC shape;
+    const tn_status status = take(parts.Create(), shape, error);
+    if (status == TN_OK) {
+        compound.AddShape(JPH::Vec3::sZero(), JPH::Quat::sIdentity(), shape);
+    }
+    return status;
 }
 
 tn_status add_mesh(const welded_mesh &source, JPH::CompoundShapeSettings &compound, tn_error *error)
@@ -77,7 +98,8 @@ tn_status add_mesh(const welded_mesh &source, JPH::CompoundShapeSettings &compou
         return TN_OK;
     }
     JPH::ShapeRefC shape;
-    const tn_status status = take(mesh.Create(), shape, error);
+    tn_status status = nest_parts(compound, error);
+    status = status == TN_OK ? take(mesh.Create(), shape, error) : status;
     if (status == TN_OK) {
         compound.AddShape(JPH::Vec3::sZero(), JPH::Quat::sIdentity(), shape);
     }

@@ -13,7 +13,7 @@ foreach name, engine : engines
 endforeach
 
 direct_programs = {}
-foreach name : ['karts', 'overhead', 'race']
+foreach name : ['karts', 'overhead']
   direct_programs += {
     name: executable(name, name + '.c', 'layout.c', dependencies: [support, maths] + direct_engines),
   }
@@ -31,13 +31,11 @@ foreach name, engine : engines
   )
 endforeach
 
-foreach name, suite : {'race': 'rigid-prop', 'karts': 'wheel'}
-  benchmark(
-    name,
-    direct_programs[name],
-    suite: suite,
-    env: test_environment,
-    depends: plugin_targets,
-    timeout: 3600,
-  )
-endforeach
+benchmark(
+  'karts',
+  direct_programs['karts'],
+  suite: 'wheel',
+  env: test_environment,
+  depends: plugin_targets,
+  timeout: 3600,
+)

@@ -7,13 +7,13 @@ foreach name : ['exactness', 'interface', 'motion', 'resting', 'seams', 'sleep',
   test_programs += {'rigid-prop/' + name: {'sources': files(name + '.c'), 'dependencies': [yard]}}
 endforeach
 
-foreach name, source : {'scenes': 'benchmark.c', 'scaling': 'scaling.c'}
+foreach name, source : {'scenes': 'benchmark.c', 'scaling': 'scaling.c', 'race': 'race.c'}
   benchmark(
     name,
-    executable('rigid_prop_' + name, source, dependencies: support),
+    executable('rigid_prop_' + name, source, dependencies: [support, maths]),
     suite: 'rigid-prop',
     env: test_environment,
     depends: plugin_targets,
-    timeout: 1200,
+    timeout: 7200,
   )
 endforeach

@@ -1,0 +1,52 @@
+#!/bin/sh
+# Writes the benchmarks' meshes that are too large to keep, into made/. Those that exist are left.
+set -eu
+made=$(dirname -- "$0")/made
+mkdir -p "$made"
+
+# model NAME AWK_ARGUMENTS...
+model() {
+    file=$made/$1.obj
+    shift
+    [ -f "$file" ] || { LC_ALL=C awk "$@" >"$file.part" && mv "$file.part" "$file"; }
+}
+
+# terrain NAME COLUMNS ROWS CELL HEIGHT: the height is a formula of i and j, or of x and y.
+terrain() {
+    model "$1" -v columns="$2" -v rows="$3" -v cell="$4" 'BEGIN {
+        pi = atan2(0, -1)
+        for (j = 0; j <= rows; j++)
+            for (i = 0; i <= columns; i++) {
+                x = (i - columns / 2) * cell
+                y = (j - rows / 2) * cell
+                printf "v %g %g %.4f\n", x, y, '"$5"'
+            }
+        for (j = 0; j < rows; j++)
+            for (i = 1; i <= columns; i++) {
+                near = j * (columns + 1) + i
+                far = near + columns + 1
+                printf "f %d %d %d\nf %d %d %d\n", near, near + 1, far + 1, near, far + 1, far
+            }
+    }'
+}
+
+waves='0.4 * sin(0.2 * pi * x) * sin(0.1 * pi * y)'
+terrain dunes 100 100 3 '5 + 5 * sin(i / 2) * cos(j / 2)'
+terrain trees100 150 200 1 "$waves"
+terrain trees25 600 800 0.25 "$waves"
+terrain fine 100 100 0.1 0
+
+# A tree's hexagonal prisms, each where it stands on the one before.
+for prism in $(seq 0 21); do
+    model "prism$prism" -v prism="$prism" 'BEGIN {
+        for (k = 0; k <= prism; k++) {
+            radius = 0.75 * 0.95 ^ k
+            foot = top
+            top += 1.5 + 2 * radius
+        }
+        for (i = 0; i < 12; i++) {
+            angle = i * atan2(0, -1) / 3
+            printf "v %.4f %.4f %.4f\n", radius * cos(angle), radius * sin(angle), i < 6 ? foot : top
+        }
+    }'
+done
