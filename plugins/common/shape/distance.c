@@ -279,9 +279,15 @@ static convex_solid as_capsule(const convex_solid *solid)
     return capsule;
 }
 
-static bool leaves_side(const convex_solid *solid, tn_vec3 normal)
+/* An overlap that is deep from the side may be shallow from an end. */
+static bool leaves_side(const convex_solid *a, const convex_solid *b, const convex_solid *owner,
+                        const solid_gap *found)
 {
-    return solid->kind != SOLID_CYLINDER || fabsf(tn_dot(normal, solid->frame.axes.z)) < SQUARE;
+    const tn_vec3 axis = owner->frame.axes.z;
+    return owner->kind != SOLID_CYLINDER ||
+           (fabsf(tn_dot(found->normal, axis)) < SQUARE &&
+            (found->gap >= 0 || found->gap >= tn_max(solids_gap_along(a, b, axis),
+                                                     solids_gap_along(a, b, tn_negate(axis)))));
 }
 
 static void snap_to_end(const convex_solid *a, const convex_solid *b, const convex_solid *owner,
@@ -307,7 +313,7 @@ static solid_gap separate_cylinders(const convex_solid *a, const convex_solid *b
     solid_gap found = separate(&first, &second, request, cache);
     const bool cores_apart = found.gap + first.radius + second.radius > 0;
     if (found.gap > request->limit ||
-        (cores_apart && leaves_side(a, found.normal) && leaves_side(b, found.normal))) {
+        (cores_apart && leaves_side(a, b, a, &found) && leaves_side(a, b, b, &found))) {
         return found;
     }
     simplex_cache none = {0};

@@ -35,7 +35,6 @@ static tn_status define(rigid_solver *rigid, tn_id id, const tn_body *source, ri
     *body = (rigid_body){.id = id,
                          .kind = source->kind & KIND_MASK,
                          .shapes = place & SHAPES_MASK,
-                         .outline = outline_of(&shapes->parts, centre),
                          .principal = tn_quat_identity(),
                          .centre = tn_pose_apply(source->pose, centre),
                          .rotation = source->pose.rotation,
@@ -54,6 +53,7 @@ static tn_status define(rigid_solver *rigid, tn_id id, const tn_body *source, ri
         body->max_speed = tn_min(source->max_speed, rigid->tuning.most_speed);
         find_principal_axes(source, body);
     }
+    measure_body(&shapes->parts, body);
     return TN_OK;
 }
 

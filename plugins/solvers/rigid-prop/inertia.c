@@ -65,6 +65,11 @@ void find_principal_axes(const tn_body *source, rigid_body *body)
     if (!lies_between(&found, 1)) {
         turn_about(&found, lies_between(&found, 0) ? 2 : 0, 0, 1);
     }
+    /* An axis of symmetry is z. */
+    if (fabs(found.tensor[0][0] - found.tensor[1][1]) >
+        fabs(found.tensor[2][2] - found.tensor[1][1])) {
+        turn_about(&found, 1, 0, 1);
+    }
     const double x = found.tensor[0][0], y = found.tensor[1][1], z = found.tensor[2][2];
     if (source->flags & TN_BODY_LOCK_ROTATION || !(x > 0 && y > 0 && z > 0)) {
         return;

@@ -30,6 +30,7 @@ rigid_sources = rigid_wide_sources + files(
   'plugin.c',
   'sleep.c',
   'solve/effort.c',
+  'solve/energy.c',
   'solve/plan.c',
   'solve/solve.c',
   'state/read.c',

@@ -10,6 +10,7 @@
 #include "solve/kernels.h"
 #include "store/pairs.h"
 #include "store/shapes.h"
+#include "swing.h"
 #include "tuning.h"
 
 #define MOST_JOBS 32u

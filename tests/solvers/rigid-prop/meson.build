@@ -1,9 +1,21 @@
 yard = declare_dependency(
   dependencies: [common, maths],
-  link_with: static_library('yard', 'yard.c', dependencies: [support, common]),
+  link_with: static_library('yard', 'kinds.c', 'yard.c', dependencies: [support, common]),
 )
 
-foreach name : ['exactness', 'interface', 'motion', 'resting', 'seams', 'sleep', 'solids', 'steadiness']
+foreach name : [
+  'conservation',
+  'exactness',
+  'holding',
+  'interface',
+  'motion',
+  'resting',
+  'seams',
+  'sleep',
+  'solids',
+  'steadiness',
+  'throws',
+]
   test_programs += {'rigid-prop/' + name: {'sources': files(name + '.c'), 'dependencies': [yard]}}
 endforeach
 

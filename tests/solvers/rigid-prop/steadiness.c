@@ -1,8 +1,6 @@
-/* The scenes of config/bench under load. The limits are what Box3D scores on them at its defaults,
- * and for six substeps half of that. */
+/* The scenes of config/bench under load. Box3D at its defaults sinks by 174, 693, 36 and 346 mm,
+ * and the limits are half of that. */
 #include "support/stage.h"
-
-#define STIFFER "rigid-prop.substeps=6"
 
 static stage run_scene(const char *name, const char *first, const char *second)
 {
@@ -23,32 +21,32 @@ static void the_pyramid_stands(void **state)
 {
     const tn_vec3 top = final_position(run_scene("pyramid", NULL, NULL), "cube.1274");
     assert_below(hypotf(top.x, top.y), 0.031);
-    assert_between(49.5f - top.z, 0, 0.174);
+    assert_between(49.5f - top.z, 0, 0.174 / 2);
 }
 
 static void a_column_of_fifty_stands_for_thirty_seconds(void **state)
 {
-    assert_between(49.5f - final_position(run_scene("column", NULL, NULL), "cube.49").z, 0, 0.693);
+    assert_between(49.5f - final_position(run_scene("column", NULL, NULL), "cube.49").z, 0,
+                   0.693 / 2);
 }
 
-static float sink_under(int ratio, const char *setting)
+static float sink_under(int ratio)
 {
     const char *density = text_of("body load.density=%d", 1000 * ratio);
-    return 1.5f - final_position(run_scene("weight", density, setting), "load").z;
+    return 1.5f - final_position(run_scene("weight", density, NULL), "load").z;
 }
 
 static void a_cube_bears_a_thousand_times_its_mass(void **state)
 {
-    assert_between(sink_under(100, NULL), 0, 0.036);
-    assert_between(sink_under(1000, NULL), 0, 0.347);
+    assert_between(sink_under(100), 0, 0.036 / 2);
+    assert_between(sink_under(1000), 0, 0.346 / 2);
 }
 
-static void six_substeps_halve_the_sinking(void **state)
+static void more_substeps_make_a_stack_stiffer(void **state)
 {
-    const tn_vec3 top = final_position(run_scene("pyramid", STIFFER, NULL), "cube.1274");
-    assert_between(49.5f - top.z, 0, 0.174 / 2);
-    assert_between(sink_under(100, STIFFER), 0, 0.036 / 2);
-    assert_between(sink_under(1000, STIFFER), 0, 0.347 / 2);
+    const tn_vec3 top =
+        final_position(run_scene("pyramid", "rigid-prop.substeps=6", NULL), "cube.1274");
+    assert_between(49.5f - top.z, 0, 0.174 / 4);
 }
 
 /* The hills are nowhere lower than -0.5, and the pit's walls are 15 out. */
@@ -71,7 +69,7 @@ int main(void)
         cmocka_unit_test(the_pyramid_stands),
         cmocka_unit_test(a_column_of_fifty_stands_for_thirty_seconds),
         cmocka_unit_test(a_cube_bears_a_thousand_times_its_mass),
-        cmocka_unit_test(six_substeps_halve_the_sinking),
+        cmocka_unit_test(more_substeps_make_a_stack_stiffer),
         cmocka_unit_test(no_body_leaves_the_mixed_pile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -116,7 +116,7 @@ static void predict_driven(rigid_solver *rigid, uint32_t index)
         tn_quat_to_turn(tn_quat_multiply(body->target.rotation, tn_quat_invert(body->rotation)));
     body->velocity = tn_scale(shift, 1 / rigid->request.dt);
     body->spin = tn_scale(turn, 1 / rigid->request.dt);
-    rigid->travels.items[index] = (body_travel){shift, tn_length(turn) * body->outline.swing};
+    rigid->travels.items[index] = (body_travel){shift, swing_by(body, visible_turn(body, turn))};
 }
 
 void predict_travels(rigid_solver *rigid)

@@ -1,7 +1,6 @@
 /* How far the awake bodies will travel, and whether their fat bounds allow for that. Compiled for
  * each width. */
 #include "../lanes/body_lanes.h"
-#include "../lanes/rotations.h"
 #include "broad.h"
 
 #define MOST_ROOMS 5.0f /* to spare, summed over the axes; new bounds have three */
@@ -76,7 +75,8 @@ void WIDE(predict)(rigid_solver *rigid, index_span span, uint32_t job)
             add3(velocity.xyz, scale3(GATHER_BODY(&lanes, force).xyz, inverse_mass * dt));
         const wide_sizes sizes = gather_sizes(&lanes);
         const wide3 shift = scale3(at_most(forced, velocity.w), dt);
-        const wide swing = swing_of(&sizes, scale3(GATHER_BODY(&lanes, spin).xyz, dt));
+        const wide3 turn = visible_turns(&lanes, scale3(GATHER_BODY(&lanes, spin).xyz, dt));
+        const wide swing = swings_by(&lanes, &sizes, turn);
         scatter_travels(rigid, &lanes, shift, swing);
         check_fits(rigid, &lanes, sizes.reach, shift, swing);
     }

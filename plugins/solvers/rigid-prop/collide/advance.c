@@ -36,6 +36,15 @@ float collide_ahead(const convex_solid *a, const convex_solid *b, const contact_
         rest.may_advance = i + 1 < MOST_ADVANCES;
         collide(&moved, b, &rest, hint, patch);
     }
+    /* The last of the way, which would leave the points a little to one side. */
+    const float closing = -tn_dot(patch->normal, range->motion);
+    if (share > 0 && patch->gap > 0 && closing * (1 - share) > patch->gap && patch->on_face[0] &&
+        patch->on_face[1]) {
+        patch->advance = tn_scale(range->motion, share + patch->gap / closing);
+        moved.frame.origin = tn_add(a->frame.origin, patch->advance);
+        rest.motion = tn_sub(range->motion, patch->advance);
+        collide(&moved, b, &rest, hint, patch);
+    }
     /* A plane that the solid is behind at the start would push it for no reason. */
     if (share > 0 && patch->gap - tn_dot(patch->normal, patch->advance) < -range->slop) {
         patch->count = 0;

@@ -81,12 +81,13 @@ static float stop_at(const rigid_solver *rigid, uint32_t index, bool driven, tn_
                      tn_vec3 *turn)
 {
     const rigid_body *body = &rigid->store.bodies.items[index];
+    const tn_vec3 visible = visible_turn(body, *turn);
     const tn_quat turned =
-        tn_quat_normalize(tn_quat_multiply(quat_from_turn(*turn), body->rotation));
+        tn_quat_normalize(tn_quat_multiply(quat_from_turn(visible), body->rotation));
     obstacle_search search = {rigid,  index, path_of(body, body->centre, *shift, turned),
                               driven, 1,     NONE};
-    const tn_bounds bounds = tn_bounds_grow(swept_bounds(body_bounds(body), *shift),
-                                            tn_min(tn_length(*turn), 1) * body->outline.swing);
+    const tn_bounds bounds =
+        tn_bounds_grow(swept_bounds(body_bounds(body), *shift), swing_by(body, visible));
     moving_tree_sweep(&rigid->store.obstacles, bounds, tn_vec(0, 0, 0), try_obstacle, &search);
     if (!driven && parts_are_near(sets_of(rigid, LEVEL), bounds)) {
         try_obstacle(&search, LEVEL);

@@ -33,11 +33,12 @@ static bool first_is_ground(const pair_collision *collision)
     return fabsf(faster) > collision->slop ? faster < 0 : a->outline.reach > b->outline.reach;
 }
 
-/* In this step, up to a radian. A ball's turning changes nothing. */
+/* In this step, up to a radian. */
 static tn_vec3 turn_of(const pair_collision *collision, uint32_t side)
 {
+    const rigid_body *body = collision->bodies[side];
     return collision->travels[side].swing > 0
-               ? tn_limit(tn_scale(collision->bodies[side]->spin, collision->rigid->request.dt), 1)
+               ? tn_limit(visible_turn(body, tn_scale(body->spin, collision->rigid->request.dt)), 1)
                : tn_vec(0, 0, 0);
 }
 

@@ -7,15 +7,10 @@
 #define TOGETHER_SHARE 0.5f /* how much it counts when two bodies turn as one */
 #define FETCH_AHEAD 5u      /* pairs, for each link of the chain from a pair to its bodies */
 
-/* Twice the sine of half the angle, which is the angle while that is small. */
-static float angle_of(tn_quat q)
+/* Twice the sine of half the angle is the angle, while that is small. */
+static tn_vec3 small_turn(tn_quat q)
 {
-    return 2 * tn_length(tn_vec(q.x, q.y, q.z));
-}
-
-static tn_quat change_from(tn_quat before, tn_quat now)
-{
-    return tn_quat_multiply(now, tn_quat_invert(before));
+    return tn_vec(2 * q.x, 2 * q.y, 2 * q.z);
 }
 
 /* Slack is used up by all motion, even to and fro. This gives back what has come to nothing, and
@@ -29,16 +24,16 @@ static void renew_slack(rigid_solver *rigid, body_pair *pair)
     if (nearest > rigid->margin || (is_relentless(b) && nearest < -rigid->tuning.slop)) {
         return;
     }
-    /* As the second body sees it, unless that is a ball, whose turning changes nothing. */
-    const tn_quat carried = b->outline.swing > 0 ? change_from(manifold->rotations[1], b->rotation)
-                                                 : tn_quat_identity();
-    const tn_quat turned = change_from(carried, change_from(manifold->rotations[0], a->rotation));
+    /* As the second body sees it. */
+    const tn_quat carried = visible_change(b, manifold->rotations[1]);
+    const tn_quat turned =
+        tn_quat_multiply(visible_change(a, manifold->rotations[0]), tn_quat_invert(carried));
     const tn_vec3 drift =
         tn_sub(tn_unrotate(carried, tn_sub(a->centre, b->centre)), manifold->between);
     const float slid =
         tn_length(pair->flags & PAIR_SEATED ? tn_cross(drift, manifold->normal) : drift);
-    const float apart = slid + a->outline.swing * angle_of(turned);
-    const float together = TOGETHER_SHARE * b->outline.swing * angle_of(carried);
+    const float apart = slid + swing_by(a, small_turn(turned));
+    const float together = TOGETHER_SHARE * swing_by(b, small_turn(carried));
     pair->slack = pair->allowance - tn_max(apart, together);
 }
 

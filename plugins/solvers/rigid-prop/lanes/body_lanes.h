@@ -4,7 +4,7 @@
 #define RIGID_BODY_LANES_H
 
 #include "../rigid.h"
-#include "lanes.h"
+#include "rotations.h"
 
 typedef struct body_lanes {
     uint32_t places[LANES]; /* in the list */
@@ -47,9 +47,40 @@ INLINE wide_sizes gather_sizes(const body_lanes *lanes)
     return (wide_sizes){sizes.x, sizes.y, sizes.z};
 }
 
-INLINE wide swing_of(const wide_sizes *sizes, wide3 turn)
+INLINE wide4 principal_axes(const body_lanes *lanes)
 {
-    return wide_min(length3(turn), wide_splat(1)) * sizes->swing;
+    return wide_multiply(GATHER_BODY(lanes, rotation), GATHER_BODY(lanes, principal));
+}
+
+INLINE wide_mask axial_lanes(const body_lanes *lanes)
+{
+    wide_mask axial;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < LANES; i++) {
+        axial[i] = -(int32_t)((const rigid_body *)lanes->bodies.at[i])->is_axial;
+    }
+    return axial;
+}
+
+/* These two are as in swing.h. */
+INLINE wide3 visible_turns(const body_lanes *lanes, wide3 turn)
+{
+    const wide_mask axial = axial_lanes(lanes);
+    if (!wide_bits(axial)) {
+        return turn;
+    }
+    const wide3 axis = wide_matrix_from_quat(principal_axes(lanes)).z;
+    return select3(axial, sub3(turn, scale3(axis, dot3(turn, axis))), turn);
+}
+
+INLINE wide swings_by(const body_lanes *lanes, const wide_sizes *sizes, wide3 turn)
+{
+    const wide3 own = abs3(wide_unrotate(GATHER_BODY(lanes, rotation), turn));
+    const wide3 far = max3(abs3(GATHER_BODY(lanes, outline.bounds.min).xyz),
+                           GATHER_BODY(lanes, outline.bounds.max).xyz);
+    const wide3 corner = {own.y * far.z + own.z * far.y, own.z * far.x + own.x * far.z,
+                          own.x * far.y + own.y * far.x};
+    return wide_min(length3(corner), wide_min(length3(turn), wide_splat(1)) * sizes->swing);
 }
 
 INLINE void scatter_travels(const rigid_solver *rigid, const body_lanes *lanes, wide3 shift,

@@ -13,8 +13,11 @@
 #define KINEMATIC_FACTOR 0x1p-30f
 
 #define STRAIGHT_TURN 0.3f /* radians: a contact's points are taken to move in straight lines */
-#define SLOW_TURN 0.05f    /* radians: gyroscopic torque is too weak for contacts to mind */
 #define IN_FLIGHT 1e-3f    /* the share of a body's acceleration that its contacts may make up */
+
+/* A round body is taken to touch over this share of its radius, so that spinning on the spot ends.
+ */
+#define TWIST_SHARE 0.04f
 
 #define LINEAR offsetof(body_row, linear)
 #define ANGULAR offsetof(body_row, angular)
@@ -27,11 +30,6 @@ static index_span dynamic_rows(const workspace *work, index_span rows)
     const uint32_t end = rows.first + rows.count <= work->body_count ? rows.first + rows.count
                                                                      : work->body_count + 1;
     return (index_span){first, end > first ? end - first : 0};
-}
-
-INLINE wide4 principal_axes(const body_lanes *lanes)
-{
-    return wide_multiply(GATHER_BODY(lanes, rotation), GATHER_BODY(lanes, principal));
 }
 
 /* What a body starts the step with, and gains in a second if it meets nothing. */
@@ -59,25 +57,6 @@ INLINE void scatter_row(body_row *rows, const body_lanes *lanes, wide4 linear, w
     scatter(&places, ANGULAR, angular, (wide){0});
 }
 
-/* What gyroscopic torque will add to the row of a body that stands on something, such as a top. Its
- * contacts have to see that coming, or they would fight it in every step. */
-INLINE wide3 gyroscopic_gain(const rigid_solver *rigid, const body_lanes *lanes, wide3 factor,
-                             wide3 angular)
-{
-    const wide3 turn = scale3(times3(angular, factor), wide_splat(rigid->request.dt));
-    wide_mask stands = (factor.x != factor.z) & (dot3(turn, turn) > SLOW_TURN * SLOW_TURN);
-    if (!wide_bits(stands)) {
-        return (wide3){0};
-    }
-    for (uint32_t lane = 0; lane < LANES; lane++) {
-        const body_node *node =
-            &rigid->plan.nodes.items[rigid->plan.node_of.items[lanes->indices[lane]]];
-        stands[lane] &= -((node->flags & (NODE_LOADED | NODE_STRUCK)) == NODE_LOADED);
-    }
-    const wide3 after = spin_after(factor, times3(angular, factor), free_rotation(factor, turn));
-    return select3(stands, sub3(over3(after, factor), angular), (wide3){0});
-}
-
 INLINE void load_dynamic(const workspace *work, const body_lanes *lanes)
 {
     const rigid_solver *rigid = work->terms.rigid;
@@ -94,13 +73,12 @@ INLINE void load_dynamic(const workspace *work, const body_lanes *lanes)
         select3(factor.xyz.x == 0, (wide3){0}, over3(wide_unapply(&axes, spin), factor.xyz));
     scatter_row(work->earlier, lanes, (wide4){flight.velocity, factor.w}, angular);
 
-    const wide3 gain = gyroscopic_gain(rigid, lanes, factor.xyz, angular);
+    const wide_sizes sizes = gather_sizes(lanes);
     const lane_places factors = lanes_in(work->factors, sizeof(inertia_columns), lanes->places);
-    scatter(&factors, COLUMN(0), columns.x, gain.x);
-    scatter(&factors, COLUMN(1), columns.y, gain.y);
-    scatter(&factors, COLUMN(2), columns.z, gain.z);
-    const wide3 turning = add3(wide_unapply(&columns, GATHER_BODY(lanes, torque).xyz),
-                               scale3(gain, wide_splat(1 / dt)));
+    scatter(&factors, COLUMN(0), columns.x, TWIST_SHARE * (sizes.reach - sizes.swing));
+    scatter(&factors, COLUMN(1), columns.y, (wide){0});
+    scatter(&factors, COLUMN(2), columns.z, (wide)axial_lanes(lanes));
+    const wide3 turning = wide_unapply(&columns, GATHER_BODY(lanes, torque).xyz);
     scatter_row(work->velocities, lanes,
                 (wide4){add3(flight.velocity, scale3(flight.acceleration, substep)), factor.w},
                 add3(angular, scale3(turning, substep)));
@@ -121,7 +99,7 @@ static void load_kinematic(const workspace *work, uint32_t row)
         (body_row){.linear = tn_sub(body->velocity, half_gain), .angular = angular};
     work->velocities[row] =
         (body_row){.linear = tn_add(body->velocity, half_gain), .angular = angular};
-    work->factors[row] = (inertia_columns){{{factor.x, 0}, {factor.y, 0}, {factor.z, 0}}};
+    work->factors[row] = (inertia_columns){.x = factor.x, .y = factor.y, .z = factor.z};
 }
 
 void WIDE(load_bodies)(const workspace *work, index_span rows)
@@ -233,23 +211,31 @@ INLINE wide3 exact_shift(const workspace *work, const body_lanes *lanes, wide3 s
 /* Contacts were made for the move that was predicted, and in straight lines. Returns the lanes that
  * have strayed from that too far to be safe. */
 INLINE uint32_t note_deflections(const rigid_solver *rigid, const body_lanes *lanes,
-                                 const wide_notes *notes, const wide_sizes *sizes,
-                                 const wide_move *move)
+                                 const wide_notes *notes, const wide_sizes *sizes, wide4 travel,
+                                 wide3 turn)
 {
     const lane_places travels = lanes_in(rigid->travels.items, sizeof(body_travel), lanes->indices);
     const wide4 predicted = gather(&travels, 0);
-    const wide swing = swing_of(sizes, move->turn);
     const wide strayed =
-        length3(sub3(move->shift, predicted.xyz)) + wide_max(swing - predicted.w, (wide){0});
+        length3(sub3(travel.xyz, predicted.xyz)) + wide_max(travel.w - predicted.w, (wide){0});
     const uint32_t deflected = wide_bits(strayed > sizes->thickness + rigid->margin / 2);
 #pragma GCC unroll 8
     for (uint32_t lane = 0; lane < LANES; lane++) {
         rigid->deflected.items[notes->nodes[lane]] = deflected >> lane & 1;
     }
     const wide safe = SAFE_SHARE * sizes->thickness;
-    const wide_mask arcs =
-        (dot3(move->turn, move->turn) > STRAIGHT_TURN * STRAIGHT_TURN) & (swing > safe);
+    const wide_mask arcs = (dot3(turn, turn) > STRAIGHT_TURN * STRAIGHT_TURN) & (travel.w > safe);
     return wide_bits((strayed > safe + rigid->margin / 2) | arcs);
+}
+
+/* A fall that was cut short has not earned all its speed. */
+INLINE wide3 without_lost_fall(const rigid_solver *rigid, const body_lanes *lanes, wide3 velocity,
+                               wide allowed)
+{
+    const wide3 gained =
+        scale3(flight_of(rigid, lanes).acceleration, (1 - allowed) * rigid->request.dt);
+    return select3((allowed < 1) & (dot3(gained, velocity) > dot3(gained, gained)),
+                   sub3(velocity, gained), velocity);
 }
 
 /* Turns the bodies, and gives them the angular velocities that they then have. */
@@ -275,12 +261,8 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
     const rigid_solver *rigid = work->terms.rigid;
     const float dt = rigid->request.dt;
     const lane_places factors = lanes_in(work->factors, sizeof(inertia_columns), lanes->places);
-    const wide4 stored[] = {gather(&factors, COLUMN(0)), gather(&factors, COLUMN(1)),
-                            gather(&factors, COLUMN(2))};
-    const wide_matrix columns = {stored[0].xyz, stored[1].xyz, stored[2].xyz};
-    /* The free rotation takes the place of the gyroscopic gain that the rows were given. */
-    const wide3 gain = {stored[0].w, stored[1].w, stored[2].w};
-    const wide3 gained_turn = scale3(gain, wide_splat((dt + work->terms.substep) / 2));
+    const wide_matrix columns = {gather(&factors, COLUMN(0)).xyz, gather(&factors, COLUMN(1)).xyz,
+                                 gather(&factors, COLUMN(2)).xyz};
     const wide max_speed = GATHER_BODY(lanes, velocity).w;
     const wide_sizes sizes = gather_sizes(lanes);
     const wide_notes notes = notes_of(rigid, lanes);
@@ -289,23 +271,28 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
 
     const lane_places moves = lanes_in(work->moves, sizeof(body_row), lanes->places);
     const wide3 solved = exact_shift(work, lanes, gather(&moves, LINEAR).xyz, linear);
-    wide_move move = {settled(solved, max_speed * dt),
-                      settled(wide_apply(&columns, sub3(gather(&moves, ANGULAR).xyz, gained_turn)),
-                              wide_splat(MOST_TURN)),
-                      wide_splat(1)};
-    const wide swing = swing_of(&sizes, move.turn);
+    wide_move move = {
+        settled(solved, max_speed * dt),
+        settled(wide_apply(&columns, gather(&moves, ANGULAR).xyz), wide_splat(MOST_TURN)),
+        wide_splat(1)};
+    const wide3 visible = visible_turns(lanes, move.turn);
+    const wide swing = swings_by(lanes, &sizes, visible);
     const wide distance = length3(move.shift) + swing;
     const wide_mask limited =
         (move.shift.x != solved.x) | (move.shift.y != solved.y) | (move.shift.z != solved.z);
-    const uint32_t unsafe = note_deflections(rigid, lanes, &notes, &sizes, &move) | notes.deep;
+    const uint32_t unsafe =
+        note_deflections(rigid, lanes, &notes, &sizes, (wide4){move.shift, swing}, visible) |
+        notes.deep;
     if (unsafe) {
         stop_lanes(rigid, lanes, unsafe, &move);
     }
 
     const wide kept =
         wide_select(move.allowed < STALLED_SHARE, wide_splat(STALLED_SPEED_KEPT), wide_splat(1));
-    const wide3 velocity = scale3(settled(linear, max_speed), kept);
-    wide3 spin = wide_apply(&columns, sub3(gather(&rows, ANGULAR).xyz, gain));
+    const wide3 velocity = scale3(
+        settled(unsafe ? without_lost_fall(rigid, lanes, linear, move.allowed) : linear, max_speed),
+        kept);
+    wide3 spin = wide_apply(&columns, gather(&rows, ANGULAR).xyz);
     const wide4 rotation = turn_bodies(lanes, move.turn, &spin);
     spin = scale3(settled(spin, wide_splat(MOST_TURN / dt)), kept);
 

@@ -14,10 +14,11 @@ void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
                                  tn_min(LOOKS_SHARE * contact->girth, rigid->tuning.unseen_sag),
                              [FOR_SAFETY] = SAFETY_SHARE * contact->girth};
     for (uint32_t i = 0; i < 2; i++) {
-        uint8_t *effort = &contact->efforts[i];
-        while (*effort < MOST_EFFORT && sag > allowed[i] * (float)(1u << *effort)) {
-            ++*effort;
+        uint32_t effort = 0;
+        while (effort < MOST_EFFORT && sag > allowed[i] * (float)(1u << effort)) {
+            effort++;
         }
+        contact->efforts[i] = (uint8_t)(effort << EFFORT_SHIFT | EFFORT_TICKS);
     }
 }
 
@@ -29,12 +30,14 @@ static uint32_t at_most(uint32_t wanted, uint32_t limit)
 uint32_t island_effort(const body_node *first)
 {
     const uint32_t weight = first->weight;
-    const uint32_t looks = at_most(first->efforts[FOR_LOOKS], weight <= 128   ? MOST_EFFORT
-                                                              : weight <= 256 ? 2
-                                                                              : 1);
-    const uint32_t safety = at_most(first->efforts[FOR_SAFETY], weight <= 1024   ? MOST_EFFORT
-                                                                : weight <= 4096 ? 4
-                                                                                 : 2);
+    const uint32_t looks =
+        at_most(first->efforts[FOR_LOOKS] >> EFFORT_SHIFT, weight <= 128   ? MOST_EFFORT
+                                                           : weight <= 256 ? 2
+                                                                           : 1);
+    const uint32_t safety =
+        at_most(first->efforts[FOR_SAFETY] >> EFFORT_SHIFT, weight <= 1024   ? MOST_EFFORT
+                                                            : weight <= 4096 ? 4
+                                                                             : 2);
     /* Stiffer contacts would only squeeze harder. */
     return looks > safety && !(first->island_flags & NODE_FORCED) ? looks : safety;
 }

@@ -10,6 +10,10 @@
 #include "../rigid.h"
 
 #define MOST_EFFORT 6u
+/* A contact keeps an effort in the high bits of a byte, and counts down in the low ones before it
+ * gives one up. A spring that were softened and stiffened as it swings would be pumped. */
+#define EFFORT_SHIFT 5u
+#define EFFORT_TICKS ((1u << EFFORT_SHIFT) - 1)
 #define MOST_IMBALANCE 12u
 
 enum effort_reason {

@@ -23,13 +23,15 @@ typedef struct contact_outcome {
     wide_mask loaded_points;
 } contact_outcome;
 
-INLINE wide_mask next_effort(wide_mask effort, wide allowed, const contact_outcome *outcome,
+INLINE wide_mask next_effort(wide_mask kept, wide allowed, const contact_outcome *outcome,
                              wide_mask calm)
 {
+    const wide_mask effort = kept >> EFFORT_SHIFT;
     const wide limit = (wide)((wide_mask)allowed + (effort << FLOAT_EXPONENT));
-    /* A comparison that holds is minus one. */
-    return effort - (calm & (outcome->sag > limit) & (effort < (int32_t)MOST_EFFORT)) +
-           ((outcome->sag < RELIEF * limit) & (effort > 0));
+    const wide_mask rises = calm & (outcome->sag > limit) & (effort < (int32_t)MOST_EFFORT);
+    const wide_mask eases = (outcome->sag < RELIEF * limit) & (effort > 0);
+    return (eases & (kept - 1)) |
+           (~eases & ((kept | (int32_t)EFFORT_TICKS) + (rises & 1 << EFFORT_SHIFT)));
 }
 
 INLINE wide_mask next_efforts(const workspace *work, wide_mask word, wide girth,
@@ -127,7 +129,7 @@ INLINE wide_mask plan_bounce(const workspace *work, batch_strip strip, wide boun
         any |= bounces;
     }
     if (wide_bits(any)) {
-        atomic_store_explicit(work->bouncing, true, memory_order_relaxed);
+        atomic_store_explicit(work->bounces, true, memory_order_relaxed);
     }
     return any;
 }

@@ -16,12 +16,15 @@ typedef struct body_row {
     float unused;
 } body_row;
 
-/* A matrix that gives the inverse inertia when multiplied by its transpose. */
+/* A matrix that gives the inverse inertia when multiplied by its transpose. The rest rides along.
+ */
 typedef struct inertia_columns {
-    struct {
-        tn_vec3 column;
-        float gyroscopic_gain; /* rides along */
-    } columns[3];
+    tn_vec3 x;
+    float twist_radius; /* the least of its contacts */
+    tn_vec3 y;
+    float unused;
+    tn_vec3 z;
+    int32_t axial; /* a mask: as rigid_body.is_axial */
 } inertia_columns;
 
 /* How a contact that overlaps acts as a damped spring. */
@@ -55,10 +58,12 @@ typedef struct workspace {
     body_row *velocities;
     body_row *earlier; /* the velocities at the start of the substep */
     body_row *moves;
+    body_row *start,
+        *forced; /* of a small group: its first velocities, and a substep of forces on */
     inertia_columns *factors;
     float *constraints;
     blank_contact *blank;
-    atomic_bool *bouncing; /* set if any contact is to bounce */
+    atomic_bool *bounces; /* some contact is to */
 } workspace;
 
 /* Works on some of a group's batches or rows. */

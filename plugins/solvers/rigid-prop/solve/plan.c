@@ -74,8 +74,8 @@ static node_link link_contact(const rigid_store *store, const body_pair *pair,
     if (contact->flags & CONTACT_DEEP) {
         atomic_store_explicit(&own->is_deep, true, memory_order_relaxed);
     }
-    if (contact->flags & CONTACT_TOUCHING && bits_have(&store->driven, pair->key.bodies[1])) {
-        own->flags |= NODE_CARRIED;
+    if (bits_have(&store->driven, pair->key.bodies[1])) {
+        own->flags |= NODE_DRIVEN | (contact->flags & CONTACT_TOUCHING ? NODE_CARRIED : 0);
     }
     return link;
 }
@@ -144,7 +144,7 @@ static bool place_island(rigid_solver *rigid, open_group groups[][2], body_node 
     }
     island_group *group = &plan->groups.items[open->index];
     group->sweeps = larger(group->sweeps, sweeps);
-    open->weight += first->weight;
+    group->weight = open->weight += first->weight;
     first->group = open->index;
     return true;
 }

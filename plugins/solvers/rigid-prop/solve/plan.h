@@ -42,6 +42,7 @@ typedef struct index_span {
 typedef struct island_group {
     index_span rows;     /* of plan.members: row 0, dynamic bodies, then kinematic ones */
     uint32_t body_count; /* dynamic */
+    uint32_t weight;     /* of its islands */
     uint32_t substeps;
     uint32_t sweeps; /* the most of each kind in a substep */
     index_span batches;
@@ -59,6 +60,7 @@ enum node_flag {
     NODE_CARRIED = 1 << 3, /* it touches a kinematic body that moves */
     NODE_FORCED = 1 << 4,
     NODE_RESTLESS = 1 << 5, /* it has not been slow for long enough to sleep */
+    NODE_DRIVEN = 1 << 6,   /* it is near a kinematic body that moves */
 };
 
 /* An awake body. An island's first node also stands for all of it. */

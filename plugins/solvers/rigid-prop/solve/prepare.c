@@ -3,15 +3,13 @@
 
 /* Friction acts among the points that are within this many slops of the nearest. */
 #define BEARING_SLOPS 4.0f
-/* No contact is narrower than this share of its arm, or than so many slops if that is less, so that
- * a ball spinning on the spot comes to rest. */
-#define LEAST_TWIST_SHARE 0.005f
-#define LEAST_TWIST_SLOPS 2.0f
 
 /* Both bodies' factors, by columns. */
 typedef struct wide_factors {
     wide3 columns[2][3];
     wide3 between;
+    wide twist_radius;
+    wide_mask axial[2];
 } wide_factors;
 
 INLINE size_t point_offset(uint32_t point)
@@ -22,10 +20,13 @@ INLINE size_t point_offset(uint32_t point)
 INLINE void gather_factor(const workspace *work, batch_strip strip, int side, wide_factors *factors)
 {
     const lane_places places = places_of(work->factors, sizeof(inertia_columns), strip, side);
-#pragma GCC unroll 3
-    for (size_t i = 0; i < 3; i++) {
-        factors->columns[side][i] = gather(&places, i * sizeof(inertia_columns) / 3).xyz;
-    }
+    const wide4 x = gather(&places, offsetof(inertia_columns, x));
+    const wide4 z = gather(&places, offsetof(inertia_columns, z));
+    factors->columns[side][0] = x.xyz;
+    factors->columns[side][1] = gather(&places, offsetof(inertia_columns, y)).xyz;
+    factors->columns[side][2] = z.xyz;
+    factors->twist_radius = side ? wide_max(x.w, factors->twist_radius) : x.w;
+    factors->axial[side] = (wide_mask)z.w;
 }
 
 INLINE wide3 through_factor(const wide3 columns[3], wide3 torque)
@@ -51,6 +52,21 @@ INLINE wide set_jacobian_at(angular_jacobian *jacobian, const wide_factors *fact
 {
     return set_jacobian(jacobian, factors, cross3(arm, direction),
                         cross3(add3(arm, factors->between), direction), is_static);
+}
+
+/* A capsule or a cylinder that spins about its axis comes no nearer to anything, though the points
+ * that stand for its rim would. */
+INLINE wide set_normal_jacobian(angular_jacobian *jacobian, const wide_factors *factors, wide3 arm,
+                                wide3 normal, bool is_static)
+{
+    jacobian->a = through_factor(factors->columns[0], cross3(arm, normal));
+    jacobian->a.z = wide_select(factors->axial[0], (wide){0}, jacobian->a.z);
+    if (is_static) {
+        return dot3(jacobian->a, jacobian->a);
+    }
+    jacobian->b = through_factor(factors->columns[1], cross3(add3(arm, factors->between), normal));
+    jacobian->b.z = wide_select(factors->axial[1], (wide){0}, jacobian->b.z);
+    return dot3(jacobian->a, jacobian->a) + dot3(jacobian->b, jacobian->b);
 }
 
 /* After Duff and others, "Building an Orthonormal Basis, Revisited". */
@@ -87,8 +103,7 @@ INLINE wide3 find_middle(const wide4 *points, uint32_t count, float slop, wide *
         const wide3 out = sub3(points[i].xyz, middle);
         spread += weights[i] * dot3(out, out);
     }
-    *radius = wide_max(wide_sqrt(spread * share), wide_min(LEAST_TWIST_SHARE * length3(middle),
-                                                           wide_splat(LEAST_TWIST_SLOPS * slop)));
+    *radius = wide_sqrt(spread * share);
     return middle;
 }
 
@@ -166,9 +181,9 @@ INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_stat
     do {
         constraint_point *point = &bundle->points[count];
         points[count] = gather(&manifolds, point_offset(count));
-        point->mass =
-            reciprocal(inverse_mass + set_jacobian_at(&point->jacobian, &factors, points[count].xyz,
-                                                      normal.xyz, is_static));
+        point->mass = reciprocal(inverse_mass + set_normal_jacobian(&point->jacobian, &factors,
+                                                                    points[count].xyz, normal.xyz,
+                                                                    is_static));
         point->impulse = forces[count] * substep;
         point->separation = point->first_separation = points[count].w;
         const wide closing =
@@ -181,6 +196,7 @@ INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_stat
     } while (++count < strip.batch->point_count);
 
     const wide3 middle = find_middle(points, count, work->terms.slop, &bundle->twist_radius);
+    bundle->twist_radius = wide_max(bundle->twist_radius, factors.twist_radius);
     const wide4 friction = gather(&manifolds, offsetof(contact_manifold, friction_force));
     prepare_friction(bundle, &factors, middle, inverse_mass,
                      (wide4){scale3(friction.xyz, substep), friction.w * substep}, is_static);

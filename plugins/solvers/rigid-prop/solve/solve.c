@@ -8,7 +8,8 @@
 
 #define DAMPING_RATIO 10.0f /* of the springs that contacts are */
 #define FREE_GAP_SLOPS 0.1f
-#define SETTLED_SLOPS 0.01f /* a second: a change of speed at which further sweeps are given up */
+#define SETTLED_SLOPS                                                                              \
+    20.0f /* a second: the most that all further sweeps could still change a speed */
 
 #define BOUNCE_SWEEPS 4u
 #define SHARED_BATCHES 192u /* a group with fewer is not worth the threads' waiting */
@@ -16,6 +17,7 @@
 #define PATIENT_SPINS 2000u /* before a waiting thread yields its core */
 
 #define ROW_BYTES (3 * sizeof(body_row) + sizeof(inertia_columns))
+#define SMALL_ROW_BYTES (2 * sizeof(body_row))
 
 typedef struct counter {
     _Alignas(TN_ALIGNMENT) atomic_uint value;
@@ -31,7 +33,7 @@ typedef struct solve_team {
     rigid_solver *rigid;
     const island_group *group;
     uint32_t size;
-    atomic_bool bouncing;
+    atomic_bool bounces;
 } solve_team;
 
 /* One thread's way through one group. */
@@ -94,7 +96,7 @@ static void converge(solve_worker *worker, kernel *task)
 {
     sweep(worker, task);
     const workspace *work = &worker->work;
-    const float settled = SETTLED_SLOPS * work->terms.slop;
+    const float settled = SETTLED_SLOPS * work->terms.slop / (float)worker->group->sweeps;
     tn_vec3 before[GROUP_WEIGHT + 1];
     for (uint32_t round = 1; round < worker->group->sweeps; round++) {
         bool changed = round == 1;
@@ -110,6 +112,12 @@ static void converge(solve_worker *worker, kernel *task)
     }
 }
 
+/* In a large island, one contact's gain of energy would be lost among the others' losses. */
+static bool is_small(const island_group *group)
+{
+    return group->weight <= GROUP_WEIGHT;
+}
+
 static void solve_group(solve_worker *worker)
 {
     const rigid_solver *rigid = worker->team->rigid;
@@ -119,6 +127,11 @@ static void solve_group(solve_worker *worker)
     const index_span rows = {0, worker->group->rows.count};
     const index_span batches = {0, worker->group->batches.count};
     run_stage(worker, kernels->load, rows);
+    if (is_small(worker->group)) {
+        const size_t size = (worker->work.body_count + 1) * sizeof(body_row);
+        memcpy(worker->work.start, worker->work.earlier, size);
+        memcpy(worker->work.forced, worker->work.velocities, size);
+    }
     run_stage(worker, kernels->prepare, batches);
     sweep(worker, kernels->warm_start);
     for (uint32_t i = 0; i < worker->group->substeps; i++) {
@@ -133,8 +146,11 @@ static void solve_group(solve_worker *worker)
         converge(worker, kernels->relax);
     }
     run_stage(worker, kernels->keep, batches);
-    for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bouncing); i++) {
+    for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bounces); i++) {
         sweep(worker, kernels->bounce);
+    }
+    if (is_small(worker->group) && batches.count > 0) {
+        limit_energy(&worker->work, worker->group->substeps);
     }
     run_stage(worker, kernels->move, rows);
     worker->work.blank = NULL;
@@ -148,7 +164,8 @@ static uint64_t constraint_bytes(const island_group *group)
 
 static uint64_t workspace_bytes(const island_group *group)
 {
-    return constraint_bytes(group) + group->rows.count * ROW_BYTES;
+    return constraint_bytes(group) +
+           group->rows.count * (ROW_BYTES + (is_small(group) ? SMALL_ROW_BYTES : 0));
 }
 
 /* The spring of Erin Catto's soft constraints, stepped implicitly. */
@@ -175,11 +192,13 @@ static solve_terms terms_for(const rigid_solver *rigid, const island_group *grou
 }
 
 static solve_worker worker_on(solve_team *team, const island_group *group, uint8_t *memory,
-                              atomic_bool *bouncing)
+                              atomic_bool *bounces)
 {
     body_row *rows = (body_row *)(memory + constraint_bytes(group));
     const size_t count = group->rows.count;
     const contact_batch *batches = team->rigid->plan.batches.items + group->batches.first;
+    inertia_columns *factors = (inertia_columns *)(rows + 3 * count);
+    body_row *start = is_small(group) ? (body_row *)(factors + count) : NULL;
     const workspace work = {.terms = terms_for(team->rigid, group),
                             .batches = batches,
                             .batches_end = batches + group->batches.count,
@@ -188,9 +207,11 @@ static solve_worker worker_on(solve_team *team, const island_group *group, uint8
                             .velocities = rows,
                             .earlier = rows + count,
                             .moves = rows + 2 * count,
-                            .factors = (inertia_columns *)(rows + 3 * count),
+                            .factors = factors,
+                            .start = start,
+                            .forced = start ? start + count : NULL,
                             .constraints = (float *)memory,
-                            .bouncing = bouncing};
+                            .bounces = bounces};
     return (solve_worker){.team = team, .group = group, .work = work, .shares = 1};
 }
 
@@ -201,7 +222,7 @@ static uint32_t team_size(const rigid_solver *rigid)
 
 static bool is_shared(const rigid_solver *rigid, const island_group *group)
 {
-    return team_size(rigid) > 1 && group->batches.count >= SHARED_BATCHES && group->sweeps == 1;
+    return team_size(rigid) > 1 && group->batches.count >= SHARED_BATCHES && !is_small(group);
 }
 
 static void solve_small_groups(void *context, uint32_t seat)
@@ -212,9 +233,9 @@ static void solve_small_groups(void *context, uint32_t seat)
          (i = atomic_fetch_add(&team->next_group.value, 1)) < rigid->plan.groups.count;) {
         const island_group *group = &rigid->plan.groups.items[i];
         if (!is_shared(rigid, group)) {
-            atomic_bool bouncing = false;
+            atomic_bool bounces = false;
             solve_worker worker =
-                worker_on(team, group, rigid->jobs[seat].workspace.items, &bouncing);
+                worker_on(team, group, rigid->jobs[seat].workspace.items, &bounces);
             solve_group(&worker);
         }
     }
@@ -224,7 +245,7 @@ static void join_shared_group(void *context, uint32_t seat)
 {
     solve_team *team = context;
     solve_worker worker =
-        worker_on(team, team->group, team->rigid->jobs[0].workspace.items, &team->bouncing);
+        worker_on(team, team->group, team->rigid->jobs[0].workspace.items, &team->bounces);
     worker.seat = seat;
     worker.shares = team->size;
     solve_group(&worker);
@@ -233,7 +254,7 @@ static void join_shared_group(void *context, uint32_t seat)
 static void solve_shared_group(solve_team *team, const island_group *group)
 {
     team->group = group;
-    atomic_store(&team->bouncing, false);
+    atomic_store(&team->bounces, false);
     atomic_store(&team->finished.value, 0);
     for (uint32_t i = 0; i < team->size; i++) {
         atomic_store(&team->claimed[i].value, 0);

@@ -8,4 +8,7 @@
 bool solve_reserve(rigid_solver *rigid);
 void solve(rigid_solver *rigid);
 
+/* energy.c: for a small group, before its bodies are moved. */
+void limit_energy(const workspace *work, uint32_t substeps);
+
 #endif

@@ -236,15 +236,17 @@ INLINE void bounce_strip(const workspace *work, batch_strip strip, bool is_stati
     }
     wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
     normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
-    wide wanted[PATCH_POINTS];
-    for (uint32_t i = 0; i < strip.batch->point_count; i++) {
-        const constraint_point *point = &bundle->points[i];
-        const wide lack =
-            bundle->points[i].closing - speed_at(point, &bodies, &pressing, is_static);
-        wanted[i] = wide_select(bundle->points[i].closing > 0, point->impulse + point->mass * lack,
-                                (wide){0});
+    wide_mask lanes = bundle->pressed > 0;
+    for (uint32_t round = 0; round < MOST_LANDING_ROUNDS && wide_bits(lanes); round++) {
+        wide wanted[PATCH_POINTS];
+        for (uint32_t i = 0; i < strip.batch->point_count; i++) {
+            const constraint_point *point = &bundle->points[i];
+            const wide lack = point->closing - speed_at(point, &bodies, &pressing, is_static);
+            wanted[i] =
+                wide_select(point->closing > 0, point->impulse + point->mass * lack, (wide){0});
+        }
+        lanes = press_together(strip, lanes, wanted, &bodies, &pressing, is_static);
     }
-    press_together(strip, bundle->pressed > 0, wanted, &bodies, &pressing, is_static);
     apply_linear(&bodies, scale3(bundle->normal, pressing.impulse), is_static);
     scatter_bodies(work->velocities, strip, &bodies, is_static);
 }

@@ -67,7 +67,7 @@ static void read_shapes(snapshot_loader *loader, rigid_body *body)
         store->colliders.items[place].users++;
     }
     body->shapes = place & SHAPES_MASK;
-    body->outline = outline_of(parts_of(store, body), body->local_centre);
+    measure_body(parts_of(store, body), body);
 }
 
 static void read_body(snapshot_loader *loader, uint32_t index)
@@ -168,8 +168,8 @@ static bool read_contact(snapshot_loader *loader, pair_contact *contact, contact
     }
     return require(loader, contact->point_count <= PATCH_POINTS &&
                                contact->nearness <= (contact->point_count > 0 ? MEETING : APART) &&
-                               contact->efforts[0] <= MOST_EFFORT &&
-                               contact->efforts[1] <= MOST_EFFORT &&
+                               contact->efforts[0] >> EFFORT_SHIFT <= MOST_EFFORT &&
+                               contact->efforts[1] >> EFFORT_SHIFT <= MOST_EFFORT &&
                                contact->serial < MOST_CONTACTS) &&
            more;
 }

@@ -4,6 +4,7 @@
 #define MESH_THICKNESS 0.1f
 /* Or, if it is flat, of its reach. */
 #define SHEET_THICKNESS 0.01f
+#define ON_AXIS 1e-5f /* of a length */
 
 /* A mark may be left over from another store. */
 static bool has_place(const collider_slots *slots, const collider *shapes)
@@ -68,7 +69,7 @@ void colliders_mark(const collider_slots *slots)
     }
 }
 
-body_outline outline_of(const part_set *parts, tn_vec3 centre)
+static body_outline outline_of(const part_set *parts, tn_vec3 centre)
 {
     body_outline outline = {.bounds = tn_bounds_shift(parts->bounds, tn_negate(centre)),
                             .thickness = INFINITY};
@@ -92,4 +93,18 @@ body_outline outline_of(const part_set *parts, tn_vec3 centre)
     }
     outline.thickness = tn_min(outline.thickness, outline.reach);
     return outline;
+}
+
+void measure_body(const part_set *parts, rigid_body *body)
+{
+    body->outline = outline_of(parts, body->local_centre);
+    const convex_part *part = parts->parts.items;
+    if (parts->parts.count == 1 && body->outline.swing > 0 &&
+        (part->kind == SOLID_ROUND || part->kind == SOLID_CYLINDER)) {
+        const tn_vec3 axis = tn_rotate(body->principal, tn_vec(0, 0, 1));
+        const tn_vec3 own = tn_rotate(part->offset.rotation, tn_vec(0, 0, 1));
+        const tn_vec3 aside = tn_cross(axis, tn_sub(part->offset.position, body->local_centre));
+        body->is_axial = tn_length(tn_cross(axis, own)) <= ON_AXIS &&
+                         tn_length(aside) <= ON_AXIS * body->outline.reach;
+    }
 }

@@ -15,7 +15,8 @@ void colliders_release(shape_library *library, collider_slots *slots);
 /* Gives each collider the mark of its place in this list. */
 void colliders_mark(const collider_slots *slots);
 
-body_outline outline_of(const part_set *parts, tn_vec3 centre);
+/* Sets what follows from a body's parts, once it has its centre and its principal axes. */
+void measure_body(const part_set *parts, rigid_body *body);
 
 /* Not for the level. */
 static inline const part_set *parts_of(const rigid_store *store, const rigid_body *body)

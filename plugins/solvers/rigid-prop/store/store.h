@@ -56,11 +56,12 @@ typedef struct rigid_body {
     float friction, bounciness;
     uint32_t first_end; /* of its list of pairs */
     uint32_t leaf;      /* in store.obstacles */
-    uint32_t kind : 4;
-    uint32_t shapes : 28; /* its place in store.colliders */
+    uint32_t kind : 3;
+    uint32_t is_axial : 1; /* it is one capsule or cylinder, along its principal z axis */
+    uint32_t shapes : 28;  /* its place in store.colliders */
 } rigid_body;
 
-#define KIND_MASK 0xfu
+#define KIND_MASK 0x7u
 #define SHAPES_MASK 0xfffffffu
 
 _Static_assert(sizeof(rigid_body) == 256, "four cache lines");

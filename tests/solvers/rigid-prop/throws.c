@@ -1,0 +1,119 @@
+/* Every kind of prop is thrown at every kind of ground, from seeded heights, turns and speeds.
+ *
+ *     throws [ROUNDS]
+ */
+#include "kinds.h"
+
+#include <stdlib.h>
+
+/* In metres: props rest within this, and a contact may give back the height that it took. */
+#define SLOP 0.0025
+
+static uint32_t rounds = 2;
+
+static tn_vec3 random_vector(uint64_t *seed, float length)
+{
+    const tn_quat turn = random_rotation(seed);
+    return tn_rotate(turn, tn_vec(random_between(seed, 0, length), 0, 0));
+}
+
+static tn_body random_throw(uint64_t *seed, float size)
+{
+    tn_body body = prop_at(0, 0, 0.5f + size);
+    body.pose.position = tn_add(body.pose.position, tn_vec_abs(random_vector(seed, 1)));
+    body.pose.rotation = random_rotation(seed);
+    body.velocity = random_vector(seed, 2);
+    body.velocity.z = -random_between(seed, 0, 4) * random_between(seed, 0, 4);
+    body.spin = random_vector(seed, 12);
+    body.bounciness = tn_max(random_between(seed, -0.8f, 0.8f), 0);
+    body.friction = random_between(seed, 0, 1);
+    return body;
+}
+
+/* Without friction, a flat floor can only push upward. Any edge that is felt would show. */
+static void throw_at(yard *in, ground_kind ground, prop_kind kind, bool slides, uint64_t seed)
+{
+    const uint64_t story = seed;
+    const float size = random_between(&seed, 0.2f, 1.2f);
+    tn_body body = random_throw(&seed, size);
+    body.friction = slides ? 0 : body.friction;
+    const tn_id id = add_prop(in, body, kind, size);
+    double before = energy_of(in, id), least = before;
+    for (int tick = 0; tick < 110; tick++) {
+        stage_run(&in->stage, 1);
+        const double energy = energy_of(in, id);
+        const tn_vec3 kick = tn_sub(yard_velocity(in, id), body.velocity);
+        const bool grows = energy > least + in->gravity * SLOP + 1e-3 * fabs(before);
+        const bool is_kicked = slides && ground != HILLS && hypotf(kick.x, kick.y) > 0.01f;
+        const tn_vec3 at = yard_position(in, id);
+        if (hypotf(at.x, at.y) > 5.5f - size) {
+            break;
+        }
+        if (grows || is_kicked || at.z < (ground == HILLS ? hills(at.x, at.y) - 0.02f : 0)) {
+            fail_msg("prop %d on ground %d, seed %llx, tick %d: gains %g J/kg, is kicked by %g "
+                     "m/s, at z = %g",
+                     kind, ground, (unsigned long long)story, tick, energy - least,
+                     hypotf(kick.x, kick.y), at.z);
+        }
+        before = energy;
+        least = fmin(energy, least);
+    }
+    in->bodies->remove(in->bodies, id);
+}
+
+static void no_throw_gains_energy_or_feels_a_seam(void **state)
+{
+    for (uint32_t i = 0; i < 2 * GROUND_KINDS; i++) {
+        yard in = open_ground(i % 2 ? IMPERIAL : METRIC, i / 2);
+        for (uint32_t j = 0; j < 2 * PROP_KINDS * rounds; j++) {
+            throw_at(&in, i / 2, j / 2 % PROP_KINDS, j % 2,
+                     (j * 100ull + i + 1) * 0x9e3779b97f4a7c15);
+        }
+        yard_close(&in);
+    }
+}
+
+static tn_pose drop_level(yard *in, prop_kind kind, uint64_t seed)
+{
+    const float size = random_between(&seed, 0.3f, 1.5f);
+    tn_body body = prop_at(0, 0, size);
+    body.pose.position = tn_add(body.pose.position, tn_vec_abs(random_vector(&seed, 4)));
+    body.pose.rotation = tn_quat_about(tn_vec(0, 0, 1), tn_max(random_between(&seed, -90, 90), 0));
+    const tn_id id = add_prop(in, body, kind, size);
+    yard_run(in, 1.5f);
+    assert_below(
+        tn_length(tn_cross(tn_sub(yard_position(in, id), body.pose.position), tn_vec(0, 0, 1))),
+        0.02);
+    const tn_pose pose = {yard_position(in, id), tn_body_read(in->bodies, id).pose.rotation};
+    in->bodies->remove(in->bodies, id);
+    return pose;
+}
+
+static void a_level_drop_ends_as_on_one_slab(void **state)
+{
+    const prop_kind standing[] = {CRATE, PLATE, STICK, BALL, BARREL, COIN, TABLE, CUP};
+    yard slab = open_ground(METRIC, SLAB);
+    for (ground_kind ground = BRUSH_TILES; ground < HILLS; ground++) {
+        yard tiled = open_ground(METRIC, ground);
+        for (uint32_t i = 0; i < TN_COUNT(standing) * rounds; i++) {
+            const uint64_t seed = (i * 10ull + ground) * 0x9e3779b97f4a7c15;
+            const tn_pose whole = drop_level(&slab, standing[i % TN_COUNT(standing)], seed);
+            const tn_pose paved = drop_level(&tiled, standing[i % TN_COUNT(standing)], seed);
+            const tn_quat turn = tn_quat_multiply(paved.rotation, tn_quat_invert(whole.rotation));
+            assert_below(tn_length(tn_sub(paved.position, whole.position)), 0.02);
+            assert_below(tn_length(tn_quat_to_turn(turn)), 2 * TN_PI / 180);
+        }
+        yard_close(&tiled);
+    }
+    yard_close(&slab);
+}
+
+int main(int count, char **arguments)
+{
+    rounds = count > 1 ? (uint32_t)strtoul(arguments[1], NULL, 10) : rounds;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_throw_gains_energy_or_feels_a_seam),
+        cmocka_unit_test(a_level_drop_ends_as_on_one_slab),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
