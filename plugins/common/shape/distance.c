@@ -12,8 +12,9 @@
 #define MOST_FIRST_AXES 64u
 #define LIFT_TOLERANCES 8.0f      /* how far clear a solid is lifted */
 #define TRUSTED_TOLERANCES 400.0f /* by which an overlap may exceed the way out that was given */
-#define SQUARE 1e-4f              /* the cosine under which a normal leaves a cylinder's side */
-#define NEAR_AXIS 0.99f           /* the cosine within which a normal may be that of its end */
+#define SHALLOW_TOLERANCES 100.0f
+#define SQUARE 1e-4f    /* the cosine under which a normal leaves a cylinder's side */
+#define NEAR_AXIS 0.99f /* the cosine within which a normal may be that of its end */
 
 /* A point of the Minkowski difference, and where it came from. */
 typedef struct simplex_vertex {
@@ -246,8 +247,19 @@ static solid_gap find_depth(solid_pair *pair, const distance_request *request, s
         const float before = best.gap;
         const float height = tn_max(-best.gap, 0) + LIFT_TOLERANCES * request->tolerance;
         pair->lift = dvec_scale(dvec_from(best.normal), height);
-        if (!search(pair, request->tolerance, INFINITY, cache, &best) ||
-            best.gap <= before + request->tolerance) {
+        solid_gap found;
+        if (!search(pair, request->tolerance, INFINITY, cache, &found)) {
+            break;
+        }
+        /* So near, rounding can leave the normal of a curved solid far off. */
+        if (found.gap < before - request->tolerance) {
+            best.point = found.point;
+            solid_support(pair->a, tn_negate(best.normal), &best.vertices[0]);
+            solid_support(pair->b, best.normal, &best.vertices[1]);
+            break;
+        }
+        best = found;
+        if (best.gap <= before + request->tolerance) {
             break;
         }
     }
@@ -279,15 +291,9 @@ static convex_solid as_capsule(const convex_solid *solid)
     return capsule;
 }
 
-/* An overlap that is deep from the side may be shallow from an end. */
-static bool leaves_side(const convex_solid *a, const convex_solid *b, const convex_solid *owner,
-                        const solid_gap *found)
+static bool leaves_side(const convex_solid *solid, tn_vec3 normal)
 {
-    const tn_vec3 axis = owner->frame.axes.z;
-    return owner->kind != SOLID_CYLINDER ||
-           (fabsf(tn_dot(found->normal, axis)) < SQUARE &&
-            (found->gap >= 0 || found->gap >= tn_max(solids_gap_along(a, b, axis),
-                                                     solids_gap_along(a, b, tn_negate(axis)))));
+    return solid->kind != SOLID_CYLINDER || fabsf(tn_dot(normal, solid->frame.axes.z)) < SQUARE;
 }
 
 static void snap_to_end(const convex_solid *a, const convex_solid *b, const convex_solid *owner,
@@ -310,17 +316,21 @@ static solid_gap separate_cylinders(const convex_solid *a, const convex_solid *b
                                     const distance_request *request, simplex_cache *cache)
 {
     const convex_solid first = as_capsule(a), second = as_capsule(b);
-    solid_gap found = separate(&first, &second, request, cache);
-    const bool cores_apart = found.gap + first.radius + second.radius > 0;
-    if (found.gap > request->limit ||
-        (cores_apart && leaves_side(a, b, a, &found) && leaves_side(a, b, b, &found))) {
-        return found;
+    const solid_gap side = separate(&first, &second, request, cache);
+    const bool is_side = side.gap + first.radius + second.radius > 0 &&
+                         leaves_side(a, side.normal) && leaves_side(b, side.normal);
+    /* An overlap that is deep from the side may be shallow from an end. */
+    const float thinnest = tn_min(a->kind == SOLID_CYLINDER ? a->half.z : INFINITY,
+                                  b->kind == SOLID_CYLINDER ? b->half.z : INFINITY);
+    const float shallow = tn_min(SHALLOW_TOLERANCES * request->tolerance, thinnest / 8);
+    if (side.gap > request->limit || (is_side && side.gap > -shallow)) {
+        return side;
     }
     simplex_cache none = {0};
-    found = separate(a, b, request, &none);
+    solid_gap found = separate(a, b, request, &none);
     snap_to_end(a, b, a, request->tolerance, &found);
     snap_to_end(a, b, b, request->tolerance, &found);
-    return found;
+    return is_side && side.gap >= found.gap - request->tolerance ? side : found;
 }
 
 solid_gap solids_separation(const convex_solid *a, const convex_solid *b,

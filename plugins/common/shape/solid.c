@@ -2,7 +2,9 @@
 
 /* A cylinder's end is a face for directions within 45 degrees of its axis. */
 #define END_COSINE 0.70710678f
-#define END_CORNERS 12u
+#define LYING_COSINE 0.15f /* within which one that lies on its side wobbles too little to matter  \
+                            */
+#define END_CORNERS 14u
 
 tn_vec3 solid_core(const convex_solid *solid)
 {
@@ -137,11 +139,19 @@ static void hull_face(const convex_solid *solid, tn_vec3 local, uint32_t vertex,
     }
 }
 
-/* A line of its side, or a polygon in its end that has a corner at the support point. */
+/* A line of its side, or a polygon in its end, with a corner at the support point. Two
+ * more lie close by, since that point runs along the rim as a tilted cylinder wobbles. */
 static void cylinder_feature(const convex_solid *solid, tn_vec3 local, solid_feature *feature)
 {
-    static const float cosines[END_CORNERS] = {1,  0.8660254f,  0.5f,  0, -0.5f, -0.8660254f,
-                                               -1, -0.8660254f, -0.5f, 0, 0.5f,  0.8660254f};
+    static const tn_sincos upper_half[END_CORNERS / 2 + 1] = {
+        {.cos = 1},
+        {.sin = 0.20791169f, .cos = 0.9781476f},
+        {.sin = 0.5f, .cos = 0.8660254f},
+        {.sin = 0.8660254f, .cos = 0.5f},
+        {.sin = 1},
+        {.sin = 0.8660254f, .cos = -0.5f},
+        {.sin = 0.5f, .cos = -0.8660254f},
+        {.cos = -1}};
     const frame *placed = &solid->frame;
     const float across = sqrtf(local.x * local.x + local.y * local.y);
     const tn_vec3 outward =
@@ -149,16 +159,21 @@ static void cylinder_feature(const convex_solid *solid, tn_vec3 local, solid_fea
     const tn_vec3 u = tn_scale(matrix_apply(&placed->axes, outward), solid->half.x);
     const tn_vec3 axis = tn_scale(placed->axes.z, copysignf(1, local.z));
     const tn_vec3 end = tn_add_scaled(placed->origin, axis, solid->half.z);
+    const tn_vec3 v = tn_cross(axis, u);
     if (fabsf(local.z) < END_COSINE) {
+        const tn_vec3 chord = tn_add_scaled(end, u, upper_half[1].cos);
         feature->corners[0] = tn_add(end, u);
         feature->corners[1] = tn_add_scaled(feature->corners[0], axis, -2 * solid->half.z);
-        feature->count = 2;
+        feature->corners[2] = tn_add_scaled(chord, v, upper_half[1].sin);
+        feature->corners[3] = tn_add_scaled(chord, v, -upper_half[1].sin);
+        feature->count = fabsf(local.z) < LYING_COSINE ? 2 : 4;
         return;
     }
-    const tn_vec3 v = tn_cross(axis, u);
     for (uint32_t i = 0; i < END_CORNERS; i++) {
-        const float sine = cosines[(i + END_CORNERS * 3 / 4) % END_CORNERS];
-        feature->corners[i] = tn_add_scaled(tn_add_scaled(end, u, cosines[i]), v, sine);
+        const bool is_upper = i <= END_CORNERS / 2;
+        const tn_sincos turn = upper_half[is_upper ? i : END_CORNERS - i];
+        feature->corners[i] =
+            tn_add_scaled(tn_add_scaled(end, u, turn.cos), v, is_upper ? turn.sin : -turn.sin);
     }
     feature->normal = axis;
     feature->count = END_CORNERS;

@@ -4,10 +4,11 @@
 #include "patch.h"
 
 #define TOLERANCE_SLOPS 0.01f
-#define FACE_ERROR_SLOPS 0.5f  /* by which a face's points may miss the true gap */
-#define SHALLOW_SLOPS 8.0f     /* an overlap that a face may take without a look at other axes */
-#define WANTED_GAP_RANGES 3.0f /* up to which a gap is worth knowing, for the slack that it gives  \
-                                */
+#define FACE_ERROR_SLOPS 0.5f /* by which a face's points may miss the true gap */
+#define SHALLOW_SLOPS 8.0f    /* an overlap that a face may take without a look at other axes */
+#define WANTED_GAP_RANGES                                                                          \
+    3.0f /* up to which a gap is worth knowing, for the slack that it gives                        \
+          */
 
 static bool is_sphere(const convex_solid *solid)
 {
@@ -47,8 +48,7 @@ static bool touch_by_face(const convex_solid *a, const convex_solid *b, const so
     if (tn_max(of_a, of_b) < ALONG_FACE) {
         return false;
     }
-    const float favour = range->first_is_ground ? -1e-6f : 1e-6f;
-    if (of_a > of_b + favour) {
+    if (tn_min(of_a, of_b) > PARALLEL_FACES ? range->first_is_ground : of_a > of_b) {
         const contact_range reversed = range_reversed(range);
         const uint32_t vertices[] = {found->vertices[1], found->vertices[0]};
         collide_with_face(b, a, back, vertices, here, &reversed, patch);

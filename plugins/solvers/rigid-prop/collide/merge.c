@@ -4,16 +4,22 @@
 
 #define SAME_NORMAL 0.999f /* the cosine of two and a half degrees */
 #define ANY_NORMAL 0.7f    /* the same once there is no room for another manifold */
+#define RISE_SLOPS 0.2f /* how deep a slider may run into a slope that was merged with the flat */
 
 /* MOST_PATCHES if there is none for it. */
-static uint32_t home_of(patch_merger *merger, const contact_patch *patch)
+static uint32_t home_of(patch_merger *merger, const contact_patch *patch,
+                        const contact_range *range)
 {
     uint32_t best = MOST_PATCHES;
     float most = merger->count < MOST_PATCHES ? SAME_NORMAL : ANY_NORMAL;
     for (uint32_t i = 0; i < merger->count; i++) {
         const float agreement = tn_dot(merger->patches[i].normal, patch->normal);
-        best = agreement > most ? i : best;
-        most = tn_max(agreement, most);
+        const float rise = tn_dot(tn_sub(merger->patches[i].normal, patch->normal), range->motion);
+        if (agreement > most &&
+            (rise < RISE_SLOPS * range->slop || merger->count == MOST_PATCHES)) {
+            best = i;
+            most = agreement;
+        }
     }
     if (best == MOST_PATCHES && merger->count < MOST_PATCHES) {
         best = merger->count++;
@@ -23,14 +29,14 @@ static uint32_t home_of(patch_merger *merger, const contact_patch *patch)
     return best;
 }
 
-void merge_patch(patch_merger *merger, const contact_patch *patch)
+void merge_patch(patch_merger *merger, const contact_patch *patch, const contact_range *range)
 {
     part_scratch *scratch = merger->scratch;
     scratch->points.count = merger->count > 0 ? scratch->points.count : 0;
     merger->failed |=
         !ARRAY_RESERVE(merger->host, &scratch->points, scratch->points.count + PATCH_POINTS);
     const uint32_t index =
-        patch->count > 0 && !merger->failed ? home_of(merger, patch) : MOST_PATCHES;
+        patch->count > 0 && !merger->failed ? home_of(merger, patch, range) : MOST_PATCHES;
     if (index == MOST_PATCHES) {
         return;
     }

@@ -8,13 +8,18 @@
  * - A part that is wholly behind the plane is buried. It bears along the plane's normal where it is
  *   under the other, which takes no search, so most of a fine mesh is only clipped.
  * - A contact behind the plane with a part that rises beyond it is hidden. The face that carries
- * the surface on takes its place. */
+ *   the surface on takes its place.
+ * - Should a side have been met before the plane that buries it, all begins again with that plane.
+ */
 #include "parts.h"
 
 #define MOST_PLANES 64u
+#define MOST_SUSPECTS 16u
+#define MOST_RESTARTS 3u
 #define CARRIES_ON 0.5f  /* the cosine of the sharpest bend that counts as one surface */
+#define SIDEWAYS 0.9f    /* the cosine beyond which one normal is to the side of another */
 #define BACKWARD (-0.1f) /* the cosine beyond which a normal leaves a triangle's back */
-#define FACE_SLOPS 0.25f /* by which a contact on a face of the ground goes first */
+#define SUNK_SLOPS 4.0f  /* how much deeper another part may be, and still be over a plane */
 #define ANY_PART UINT32_MAX
 
 /* A plane, and the parts that made it. The first holds for all parts. */
@@ -24,12 +29,21 @@ typedef struct known_plane {
     const convex_part *ground;
 } known_plane;
 
+/* A contact that a later plane may show to be a ghost. */
+typedef struct suspect {
+    tn_vec3 normal;
+    uint32_t candidate;
+} suspect;
+
 typedef struct set_collision {
     const set_encounter *encounter;
     patch_merger *merger;
     part_scratch *scratch;
     uint32_t plane_count;
     known_plane planes[MOST_PLANES];
+    uint32_t suspect_count;
+    suspect suspects[MOST_SUSPECTS];
+    bool may_restart, must_restart;
     /* What a moving part turns toward a plane, kept while the two stay the same. */
     const known_plane *outline_plane;
     uint32_t outline_part;
@@ -75,6 +89,11 @@ static uint32_t dequeue(part_scratch *scratch)
     return (uint32_t)first;
 }
 
+static bool is_over(const contact_plane *plane, float bottom, float slop)
+{
+    return bottom >= tn_min(plane->bottom, plane->top) - SUNK_SLOPS * slop;
+}
+
 /* The moving part's bottom, if the plane holds for it; or else minus infinity. */
 static float bottom_over(const set_collision *collision, const known_plane *known,
                          const part_pair *pair)
@@ -86,9 +105,7 @@ static float bottom_over(const set_collision *collision, const known_plane *know
         return -INFINITY;
     }
     const float bottom = -solid_extent(&pair->moving->solid, tn_negate(known->plane.normal));
-    return bottom >= tn_min(known->plane.bottom, known->plane.top) - collision->encounter->slop
-               ? bottom
-               : -INFINITY;
+    return is_over(&known->plane, bottom, collision->encounter->slop) ? bottom : -INFINITY;
 }
 
 static contact_range range_after(const contact_range *range, tn_vec3 advance)
@@ -154,7 +171,7 @@ static void bear_on_buried(set_collision *collision, const known_plane *known,
         patch.count = tn_dot(patch.normal, normal) > ALONG_FACE ? patch.count : 0;
         patch.normal = normal;
     }
-    merge_patch(collision->merger, &patch);
+    merge_patch(collision->merger, &patch, &moving->range);
 }
 
 /* Returns whether a plane has dealt with the pair. */
@@ -221,6 +238,30 @@ static bool replace_if_hidden(const set_collision *collision, const part_pair *p
     return false;
 }
 
+static part_pair pair_of(const set_collision *collision, uint32_t index)
+{
+    const part_candidate *candidate = &collision->scratch->candidates.items[index];
+    const moving_part *moving = &collision->scratch->moving.items[candidate->moving];
+    return (part_pair){candidate, moving,
+                       ground_solid(collision->encounter, candidate->ground, moving->core)};
+}
+
+static bool exposes_ghost(const set_collision *collision, const contact_plane *plane)
+{
+    const float slop = collision->encounter->slop;
+    for (uint32_t i = 0; i < collision->suspect_count; i++) {
+        if (tn_dot(collision->suspects[i].normal, plane->normal) > SIDEWAYS) {
+            continue;
+        }
+        const part_pair pair = pair_of(collision, collision->suspects[i].candidate);
+        if (solid_extent(&pair.ground, plane->normal) <= plane->top + slop &&
+            is_over(plane, -solid_extent(&pair.moving->solid, tn_negate(plane->normal)), slop)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Only a normal that keeps the two parts as far apart as their points are is such a plane. */
 static void learn_plane(set_collision *collision, const part_pair *pair, const contact_patch *patch)
 {
@@ -230,18 +271,24 @@ static void learn_plane(set_collision *collision, const part_pair *pair, const c
                                  -solid_extent(&pair->moving->solid, tn_negate(patch->normal)),
                                  travel > 0 ? tn_dot(patch->advance, range->motion) / travel : 0};
     const float gap = plane.bottom - plane.top + tn_dot(patch->normal, patch->advance);
-    if (collision->plane_count < MOST_PLANES && gap >= patch_nearest(patch) - range->slop) {
+    if (gap < patch_nearest(patch) - range->slop) {
+        return;
+    }
+    collision->must_restart = collision->may_restart && patch->on_face[1] &&
+                              gap > -SUNK_SLOPS * range->slop && exposes_ghost(collision, &plane);
+    collision->plane_count = collision->must_restart ? 0 : collision->plane_count;
+    if (collision->plane_count < MOST_PLANES) {
         collision->planes[collision->plane_count++] =
             (known_plane){plane, pair->candidate->moving, pair->candidate->ground};
     }
 }
 
-static part_pair pair_of(const set_collision *collision, uint32_t index)
+/* An edge of the ground may be a seam, so it waits for the faces that could hide it. */
+static float rank_of(const contact_patch *patch, const contact_range *range)
 {
-    const part_candidate *candidate = &collision->scratch->candidates.items[index];
-    const moving_part *moving = &collision->scratch->moving.items[candidate->moving];
-    return (part_pair){candidate, moving,
-                       ground_solid(collision->encounter, candidate->ground, moving->core)};
+    const contact_range rest = range_after(range, patch->advance);
+    return tn_length(patch->advance) + contact_rank(&rest, patch->normal, patch_nearest(patch)) +
+           (patch->on_face[1] ? 0 : tn_length(range->motion) + range->slop);
 }
 
 /* Collides a candidate. If it proves to be further than the next, it waits its turn. */
@@ -260,9 +307,7 @@ static void take_turn(set_collision *collision, uint32_t index)
             return;
         }
         const contact_range *range = &pair.moving->range;
-        const float gap = patch_nearest(&patch) - tn_dot(patch.normal, patch.advance);
-        candidate->rank = contact_rank(range, patch.normal, gap) -
-                          (patch.on_face[1] ? FACE_SLOPS * range->slop : 0);
+        candidate->rank = rank_of(&patch, range);
         if (scratch->queue.count > 0 &&
             candidate->rank > scratch->candidates.items[(uint32_t)scratch->queue.items[0]].rank +
                                   HIT_SLOPS * range->slop) {
@@ -275,10 +320,13 @@ static void take_turn(set_collision *collision, uint32_t index)
     } else {
         patch = scratch->exact.items[candidate->patch];
     }
-    if (!replace_if_hidden(collision, &pair, &patch) && scratch->queue.count > 0) {
+    if (!replace_if_hidden(collision, &pair, &patch)) {
         learn_plane(collision, &pair, &patch);
+        if (collision->suspect_count < MOST_SUSPECTS) {
+            collision->suspects[collision->suspect_count++] = (suspect){patch.normal, index};
+        }
     }
-    merge_patch(collision->merger, &patch);
+    merge_patch(collision->merger, &patch, &pair.moving->range);
 }
 
 /* The first plane buries most, and those then need not queue. */
@@ -296,6 +344,24 @@ static void clear_queue(set_collision *collision)
     }
 }
 
+static void take_turns(set_collision *collision)
+{
+    part_scratch *scratch = collision->scratch;
+    collision->merger->count = collision->suspect_count = scratch->queue.count = 0;
+    collision->outline_plane = NULL;
+    collision->must_restart = false;
+    for (uint32_t i = 0; i < scratch->candidates.count; i++) {
+        enqueue(scratch, scratch->candidates.items[i].rank, i);
+    }
+    while (scratch->queue.count > 0 && !collision->merger->failed && !collision->must_restart) {
+        const bool had_plane = collision->plane_count > 0;
+        take_turn(collision, dequeue(scratch));
+        if (!had_plane && collision->plane_count > 0) {
+            clear_queue(collision);
+        }
+    }
+}
+
 void collide_sets(const set_encounter *encounter, patch_merger *merger)
 {
     part_scratch *scratch = merger->scratch;
@@ -308,7 +374,6 @@ void collide_sets(const set_encounter *encounter, patch_merger *merger)
     collision.encounter = encounter;
     collision.merger = merger;
     collision.scratch = scratch;
-    collision.outline_plane = NULL;
     collision.plane_count = 0;
     if (encounter->plane) {
         collision.planes[collision.plane_count++] =
@@ -319,16 +384,11 @@ void collide_sets(const set_encounter *encounter, patch_merger *merger)
         merger->count = merger->patches->count > 0;
         return;
     }
-    scratch->queue.count = scratch->exact.count = 0;
-    for (uint32_t i = 0; i < scratch->candidates.count; i++) {
-        enqueue(scratch, scratch->candidates.items[i].rank, i);
-    }
-    while (scratch->queue.count > 0 && !merger->failed) {
-        const bool had_plane = collision.plane_count > 0;
-        take_turn(&collision, dequeue(scratch));
-        if (!had_plane && collision.plane_count > 0) {
-            clear_queue(&collision);
-        }
-    }
+    scratch->exact.count = 0;
+    uint32_t restarts = encounter->plane ? 0 : MOST_RESTARTS;
+    do {
+        collision.may_restart = restarts-- > 0;
+        take_turns(&collision);
+    } while (collision.must_restart);
     finish_merging(merger, encounter->slop);
 }

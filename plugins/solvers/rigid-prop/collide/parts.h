@@ -94,7 +94,7 @@ typedef struct patch_merger {
     bool failed;
 } patch_merger;
 
-void merge_patch(patch_merger *merger, const contact_patch *patch);
+void merge_patch(patch_merger *merger, const contact_patch *patch, const contact_range *range);
 void finish_merging(patch_merger *merger, float slop);
 
 /* parts.c: gives the merger one patch for each direction in which the sets meet. */

@@ -3,7 +3,7 @@
 /* Clipping adds at most one corner for each side. */
 #define POLYGON_CORNERS (2 * FACE_CORNERS)
 
-#define PARALLEL_FACES 0.9998f /* the cosine of about one degree */
+#define SLAP 3.0f /* how much faster the far side may come down once the near one has landed */
 
 /* Among points that do about as well, the choice should not flicker from tick to tick, and should
  * fall on a corner. This slope, in no special direction, settles it. */
@@ -126,8 +126,8 @@ void patch_clip(contact_patch *patch, const solid_feature *incident, float radiu
     uint32_t count = incident->count;
     for (uint32_t i = 0; i < count; i++) {
         const tn_vec3 at = incident->corners[i];
-        const float height = tn_dot(reference->normal, tn_sub(at, reference->corners[0])) - radius;
-        corners[i] = (quad){at.x, at.y, at.z, height * per_height};
+        const float height = tn_dot(reference->normal, tn_sub(at, reference->corners[0]));
+        corners[i] = (quad){at.x, at.y, at.z, height * per_height - radius};
     }
     tn_vec3 from = reference->corners[reference->count - 1];
     for (uint32_t k = 0; k < reference->count && count > 0; from = reference->corners[k++]) {
@@ -147,7 +147,7 @@ void patch_clip(contact_patch *patch, const solid_feature *incident, float radiu
             corners = clipped;
         }
     }
-    const float furthest = range_along(range, normal);
+    const float furthest = range->margin + SLAP * tn_max(0, -tn_dot(normal, range->motion));
     const quad inward = quad_from(tn_scale(normal, radius));
     patch_point points[POLYGON_CORNERS];
     uint32_t kept = 0;

@@ -6,9 +6,10 @@
 
 #define PATCH_POINTS 4u
 
-#define PREFERENCE_SLOPS 0.2f /* how much better a later axis must be to win */
-#define HIT_SLOPS 0.1f        /* a gap that counts as none, where a path is followed */
-#define ALONG_FACE 0.995f     /* the cosine within which a normal is a face's: six degrees */
+#define PREFERENCE_SLOPS 0.2f  /* how much better a later axis must be to win */
+#define HIT_SLOPS 0.1f         /* a gap that counts as none, where a path is followed */
+#define ALONG_FACE 0.995f      /* the cosine within which a normal is a face's: six degrees */
+#define PARALLEL_FACES 0.9998f /* the cosine of about one degree */
 
 /* Which points are wanted. */
 typedef struct contact_range {

@@ -67,16 +67,36 @@ typedef struct seam_search {
     uint32_t side;
     contact_plane best; /* as that side has it */
     uint32_t best_pair; /* or NONE */
+    float best_rank;
 } seam_search;
+
+/* The top of the pair's obstacle, by its bounds. */
+static float obstacle_top(const seam_search *search, tn_vec3 normal)
+{
+    const rigid_body *bodies = search->rigid->store.bodies.items;
+    const uint32_t index = search->pair->key.bodies[!search->side];
+    const rigid_body *obstacle = &bodies[index];
+    const tn_vec3 apart =
+        tn_sub(obstacle->centre, bodies[search->pair->key.bodies[search->side]].centre);
+    const tn_vec3 own = tn_unrotate(obstacle->rotation, normal);
+    const tn_bounds bounds = obstacle->outline.bounds;
+    return index == LEVEL ? INFINITY
+                          : tn_dot(normal, apart) + tn_dot(own, tn_bounds_centre(bounds)) +
+                                tn_dot(tn_vec_abs(own), tn_bounds_half(bounds));
+}
 
 static bool hides(const seam_search *search, tn_vec3 normal, float top)
 {
     const rigid_store *store = &search->rigid->store;
+    const float highest = top + search->rigid->tuning.slop;
     FOR_EACH_MANIFOLD (place, store, search->pair) {
         if (!is_same_normal(store->manifolds.items[place].normal,
                             search->side ? tn_negate(normal) : normal)) {
             const contact_footprint own = footprint_of(store, search->pair, place, search->side);
-            if (extent_along(&own, normal) <= top + search->rigid->tuning.slop) {
+            /* Across a gap, the place of a point is only good to about as much. */
+            const float gap = tn_max(manifold_nearest(&store->manifolds.items[place]), 0);
+            if (extent_along(&own, normal) <= highest + gap / 2 ||
+                (gap > 0 && obstacle_top(search, normal) <= highest)) {
                 return true;
             }
         }
@@ -84,27 +104,34 @@ static bool hides(const seam_search *search, tn_vec3 normal, float top)
     return false;
 }
 
-/* The nearest plane wins, whatever the order of the body's pairs. */
+/* The plane that is touched wins, or else the one that is met first, whatever the order of the
+ * body's pairs. */
 static void try_planes(seam_search *search, uint32_t end)
 {
     const rigid_store *store = &search->rigid->store;
     const body_pair *pair = &store->pairs.items[end / 2];
     FOR_EACH_MANIFOLD (place, store, pair) {
-        if (!(store->contacts.items[place].flags & (CONTACT_ON_FACE | CONTACT_ON_FACE << 1))) {
+        if (!(store->contacts.items[place].flags & CONTACT_ON_FACE << (1 - end % 2))) {
             continue;
         }
         const contact_footprint face = footprint_of(store, pair, place, end % 2);
         const float top = extent_along(&face, face.normal);
         const float bottom = top + manifold_nearest(&store->manifolds.items[place]);
-        const float lead = search->best.bottom - search->best.top - (bottom - top);
+        const tn_vec3 shift = search->rigid->travels.items[pair->key.bodies[end % 2]].shift;
+        const contact_range range = {.motion = shift};
+        const float rank = store->contacts.items[place].flags & CONTACT_TOUCHING &&
+                                   bottom - top < search->rigid->tuning.slop
+                               ? -1
+                               : contact_rank(&range, face.normal, fabsf(bottom - top));
+        const float lead = search->best_rank - rank;
         if ((search->best_pair == NONE || lead > 0 || (lead == 0 && end / 2 < search->best_pair)) &&
             hides(search, face.normal, top)) {
-            const tn_vec3 shift = search->rigid->travels.items[pair->key.bodies[end % 2]].shift;
             const float travel = length_squared(shift);
             const float share =
                 travel > 0 ? tn_clamp(tn_dot(face.advance, shift) / travel, 0, 1) : 0;
             search->best = (contact_plane){face.normal, top, bottom, share};
             search->best_pair = end / 2;
+            search->best_rank = rank;
         }
     }
 }

@@ -21,6 +21,7 @@ typedef struct contact_outcome {
     wide load;
     wide sag; /* that it would have with the fewest substeps */
     wide_mask loaded_points;
+    wide_mask arriving; /* one of those came fast */
 } contact_outcome;
 
 INLINE wide_mask next_effort(wide_mask kept, wide allowed, const contact_outcome *outcome,
@@ -155,6 +156,8 @@ INLINE void keep_strip(const workspace *work, batch_strip strip, bool is_static)
         outcome.load += point->impulse;
         outcome.sag = wide_max(point->impulse * reciprocal(point->mass), outcome.sag);
         outcome.loaded_points -= point->impulse > 0;
+        outcome.arriving |=
+            (point->impulse > 0) & (point->closing > CALM_SHARE * work->terms.impact_speed);
     }
     outcome.sag *= work->terms.softness[is_static].sag;
     keep_contacts(work, strip, &outcome);
@@ -164,8 +167,10 @@ INLINE void keep_strip(const workspace *work, batch_strip strip, bool is_static)
         bounces =
             plan_bounce(work, strip, gather(&manifolds, offsetof(contact_manifold, between)).w);
     }
+    /* The impulse of an impact is no force to start the next step with. */
+    const wide_mask passing = bounces | outcome.arriving;
+    const wide rate = wide_select(passing, (wide){0}, wide_splat(1 / work->terms.substep));
     bundle->pressed = wide_select(bounces, bundle->pressed, (wide){0});
-    const wide rate = wide_select(bounces, (wide){0}, wide_splat(1 / work->terms.substep));
     scatter(&manifolds, offsetof(contact_manifold, forces),
             scale3((wide3){impulses[0], impulses[1], impulses[2]}, rate), impulses[3] * rate);
     scatter(&manifolds, offsetof(contact_manifold, friction_force),
