@@ -2,6 +2,8 @@
 #include "rollback/solvers.h"
 #include "support/stage.h"
 
+#include <float.h>
+
 #define GRAVITY 9.81
 #define RATE 60
 #define BODIES 12
@@ -55,8 +57,8 @@ static double energy_of(const stage *on)
     return sum;
 }
 
-/* From one tick to the next it may rise: a contact's spring gives back what it held, and a body
- * that keeps its spin as it tumbles trades energy with nothing. Over a second it may not. */
+/* From one tick to the next it may rise, as a contact's spring gives back what it held. Over a
+ * second it may not. */
 static void energy_never_grows(void **state)
 {
     for (uint32_t story = 0; story < 40; story++) {
@@ -71,7 +73,8 @@ static void energy_never_grows(void **state)
         for (uint32_t tick = 1; tick <= 8 * RATE; tick++) {
             sim_tick(on.sim, 1);
             const double now = energy_of(&on);
-            assert_below(now, first);
+            /* A fall keeps its energy exactly, but for the rounding of floats. */
+            assert_below(now, first * (1 + 8 * FLT_EPSILON));
             if (tick % RATE == 0) {
                 /* What a millimetre of height is worth: bodies rest within that. */
                 assert_below(now, last + BODIES * 10 * GRAVITY * 0.001);

@@ -133,6 +133,28 @@ static tn_status build(shape_library *library, collider *made, tn_error *error)
     return status;
 }
 
+static void let_go(shape_library *library, collider *shapes)
+{
+    if (!shapes) {
+        return;
+    }
+    const tn_host *host = library->host;
+    if (shapes->shared.users == 1) {
+        for (uint32_t i = 0; i < shapes->shape_count; i++) {
+            if (shapes->sources[i].hull) {
+                give_back_hull(library, shapes->sources[i].hull);
+            }
+            if (shapes->sources[i].triangles) {
+                level_destroy(shapes->sources[i].triangles);
+            }
+        }
+        parts_release(host, &shapes->parts);
+        host->release(host, shapes->shape_tree);
+        host->release(host, shapes->shapes);
+    }
+    intern_give_back(host, &library->colliders, &shapes->shared);
+}
+
 static tn_status take_by_key(shape_library *library, const void *key, uint64_t size,
                              collider **taken, tn_error *error)
 {
@@ -141,7 +163,7 @@ static tn_status take_by_key(shape_library *library, const void *key, uint64_t s
                              : found->shapes ? TN_OK
                                              : build(library, found, error);
     if (status != TN_OK) {
-        collider_give_back(library, found);
+        let_go(library, found);
     }
     *taken = status == TN_OK ? found : NULL;
     return status;
@@ -208,24 +230,16 @@ void collider_write(const shape_library *library, const collider *shapes, const 
 
 void collider_give_back(shape_library *library, collider *shapes)
 {
-    if (!shapes) {
-        return;
+    const bool is_kept = shapes && shapes->shared.users == 1 && shapes->shape_count == 1 &&
+                         shapes->parts.parts.count == 1 && !shapes->shapes->convex &&
+                         !shapes->shapes->world;
+    if (is_kept) {
+        collider **oldest = &library->recent[library->recent_count++ % TN_COUNT(library->recent)];
+        let_go(library, *oldest);
+        *oldest = shapes;
+    } else {
+        let_go(library, shapes);
     }
-    const tn_host *host = library->host;
-    if (shapes->shared.users == 1) {
-        for (uint32_t i = 0; i < shapes->shape_count; i++) {
-            if (shapes->sources[i].hull) {
-                give_back_hull(library, shapes->sources[i].hull);
-            }
-            if (shapes->sources[i].triangles) {
-                level_destroy(shapes->sources[i].triangles);
-            }
-        }
-        parts_release(host, &shapes->parts);
-        host->release(host, shapes->shape_tree);
-        host->release(host, shapes->shapes);
-    }
-    intern_give_back(host, &library->colliders, &shapes->shared);
 }
 
 void collider_overlap(const collider *shapes, tn_bounds bounds,
@@ -267,6 +281,10 @@ void library_renumber_worlds(shape_library *library)
 
 void library_release(shape_library *library)
 {
+    for (uint32_t i = 0; i < TN_COUNT(library->recent); i++) {
+        let_go(library, library->recent[i]);
+        library->recent[i] = NULL;
+    }
     ARRAY_RELEASE(library->host, &library->colliders.buckets);
     ARRAY_RELEASE(library->host, &library->hulls.buckets);
     ARRAY_RELEASE(library->host, &library->key);

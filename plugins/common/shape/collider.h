@@ -38,6 +38,9 @@ typedef struct shape_library {
     intern_table colliders, hulls;
     ARRAY(uint8_t) key;
     uint64_t last_serial;
+    /* The last plain shapes to lose their users, so that an actor ducks without allocating. */
+    collider *recent[8];
+    uint32_t recent_count;
 } shape_library;
 
 /* These two check the shapes, and count one more user. */

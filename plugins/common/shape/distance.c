@@ -303,7 +303,8 @@ static void snap_to_end(const convex_solid *a, const convex_solid *b, const conv
     if (owner->kind == SOLID_CYLINDER && fabsf(along) > NEAR_AXIS) {
         const tn_vec3 normal = tn_scale(owner->frame.axes.z, copysignf(1, along));
         const float gap = solids_gap_along(a, b, normal);
-        if (gap >= found->gap - tolerance) {
+        const float aside = tn_length(tn_sub(normal, found->normal)) * found->gap;
+        if (gap >= found->gap - tolerance && aside <= tolerance) {
             found->normal = normal;
             found->gap = gap;
         }

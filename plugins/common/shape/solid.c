@@ -2,8 +2,9 @@
 
 /* A cylinder's end is a face for directions within 45 degrees of its axis. */
 #define END_COSINE 0.70710678f
-#define LYING_COSINE 0.15f /* within which one that lies on its side wobbles too little to matter  \
-                            */
+#define LYING_COSINE                                                                               \
+    0.15f /* within which one that lies on its side wobbles too little to matter                   \
+           */
 #define END_CORNERS 14u
 
 tn_vec3 solid_core(const convex_solid *solid)
@@ -145,7 +146,7 @@ static void cylinder_feature(const convex_solid *solid, tn_vec3 local, solid_fea
 {
     static const tn_sincos upper_half[END_CORNERS / 2 + 1] = {
         {.cos = 1},
-        {.sin = 0.20791169f, .cos = 0.9781476f},
+        {.sin = 0.10452846f, .cos = 0.9945219f},
         {.sin = 0.5f, .cos = 0.8660254f},
         {.sin = 0.8660254f, .cos = 0.5f},
         {.sin = 1},

@@ -24,6 +24,10 @@ static tn_status define(rigid_solver *rigid, tn_id id, const tn_body *source, ri
     if (!dynamic && !moving_tree_reserve(rigid->host, &store->obstacles, store->bodies.count)) {
         return tn_fail_memory(error);
     }
+    /* So that a rollback need not allocate. */
+    if (!ARRAY_RESERVE(rigid->host, &rigid->checked.colliders, store->colliders.count + 1)) {
+        return tn_fail_memory(error);
+    }
     collider *shapes = NULL;
     const tn_status status =
         collider_take(&rigid->library, source->shapes, source->shape_count, &shapes, error);

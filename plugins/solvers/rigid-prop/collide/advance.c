@@ -38,8 +38,8 @@ float collide_ahead(const convex_solid *a, const convex_solid *b, const contact_
     }
     /* The last of the way, which would leave the points a little to one side. */
     const float closing = -tn_dot(patch->normal, range->motion);
-    if (share > 0 && patch->gap > 0 && closing * (1 - share) > patch->gap && patch->on_face[0] &&
-        patch->on_face[1]) {
+    if (share > 0 && patch->gap > 0 && patch->gap <= tn_min(closing, HIT_SLOPS * range->slop) &&
+        patch->on_face[0] && patch->on_face[1]) {
         patch->advance = tn_scale(range->motion, share + patch->gap / closing);
         moved.frame.origin = tn_add(a->frame.origin, patch->advance);
         rest.motion = tn_sub(range->motion, patch->advance);

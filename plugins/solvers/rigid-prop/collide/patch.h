@@ -8,6 +8,7 @@
 
 #define PREFERENCE_SLOPS 0.2f  /* how much better a later axis must be to win */
 #define HIT_SLOPS 0.1f         /* a gap that counts as none, where a path is followed */
+#define ABOUT_ALL 0.99f        /* of a gap: once so much is closed, rounding may do the rest */
 #define ALONG_FACE 0.995f      /* the cosine within which a normal is a face's: six degrees */
 #define PARALLEL_FACES 0.9998f /* the cosine of about one degree */
 
@@ -55,9 +56,9 @@ static inline float range_along(const contact_range *range, tn_vec3 normal)
 static inline bool must_advance(const contact_range *range, tn_vec3 normal, float gap)
 {
     const float closing = -tn_dot(normal, range->motion);
-    return range->may_advance && gap > HIT_SLOPS * range->slop && closing > gap &&
+    return range->may_advance && gap > HIT_SLOPS * range->slop && closing > ABOUT_ALL * gap &&
            length_squared(tn_add_scaled(range->motion, normal, closing)) >
-               range->slop * range->slop;
+               HIT_SLOPS * HIT_SLOPS * range->slop * range->slop;
 }
 
 /* The range as the second solid sees it. */

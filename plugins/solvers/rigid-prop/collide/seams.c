@@ -85,13 +85,32 @@ static float obstacle_top(const seam_search *search, tn_vec3 normal)
                                 tn_dot(tn_vec_abs(own), tn_bounds_half(bounds));
 }
 
-static bool hides(const seam_search *search, tn_vec3 normal, float top)
+/* Of the obstacle's faces, one that is touched comes first, and then the one that is met first. */
+static float rank_of(const rigid_solver *rigid, const body_pair *pair, uint32_t place,
+                     uint32_t side)
+{
+    const uint32_t flags = rigid->store.contacts.items[place].flags;
+    const contact_manifold *manifold = &rigid->store.manifolds.items[place];
+    if (!(flags & CONTACT_ON_FACE << (1 - side))) {
+        return INFINITY;
+    }
+    const float gap = manifold_nearest(manifold);
+    const contact_range range = {.motion = rigid->travels.items[pair->key.bodies[side]].shift};
+    return flags & CONTACT_TOUCHING && gap < rigid->tuning.slop
+               ? -1
+               : contact_rank(&range, side ? tn_negate(manifold->normal) : manifold->normal,
+                              fabsf(gap));
+}
+
+static bool hides(const seam_search *search, tn_vec3 normal, float top, float rank)
 {
     const rigid_store *store = &search->rigid->store;
     const float highest = top + search->rigid->tuning.slop;
     FOR_EACH_MANIFOLD (place, store, search->pair) {
         if (!is_same_normal(store->manifolds.items[place].normal,
-                            search->side ? tn_negate(normal) : normal)) {
+                            search->side ? tn_negate(normal) : normal) &&
+            rank <= rank_of(search->rigid, search->pair, place, search->side) +
+                        search->rigid->tuning.slop) {
             const contact_footprint own = footprint_of(store, search->pair, place, search->side);
             /* Across a gap, the place of a point is only good to about as much. */
             const float gap = tn_max(manifold_nearest(&store->manifolds.items[place]), 0);
@@ -104,28 +123,22 @@ static bool hides(const seam_search *search, tn_vec3 normal, float top)
     return false;
 }
 
-/* The plane that is touched wins, or else the one that is met first, whatever the order of the
- * body's pairs. */
+/* The first plane wins, whatever the order of the body's pairs. */
 static void try_planes(seam_search *search, uint32_t end)
 {
     const rigid_store *store = &search->rigid->store;
     const body_pair *pair = &store->pairs.items[end / 2];
     FOR_EACH_MANIFOLD (place, store, pair) {
-        if (!(store->contacts.items[place].flags & CONTACT_ON_FACE << (1 - end % 2))) {
+        const float rank = rank_of(search->rigid, pair, place, end % 2);
+        if (rank == INFINITY || rank > search->best_rank ||
+            (rank == search->best_rank && end / 2 >= search->best_pair)) {
             continue;
         }
         const contact_footprint face = footprint_of(store, pair, place, end % 2);
         const float top = extent_along(&face, face.normal);
-        const float bottom = top + manifold_nearest(&store->manifolds.items[place]);
-        const tn_vec3 shift = search->rigid->travels.items[pair->key.bodies[end % 2]].shift;
-        const contact_range range = {.motion = shift};
-        const float rank = store->contacts.items[place].flags & CONTACT_TOUCHING &&
-                                   bottom - top < search->rigid->tuning.slop
-                               ? -1
-                               : contact_rank(&range, face.normal, fabsf(bottom - top));
-        const float lead = search->best_rank - rank;
-        if ((search->best_pair == NONE || lead > 0 || (lead == 0 && end / 2 < search->best_pair)) &&
-            hides(search, face.normal, top)) {
+        if (hides(search, face.normal, top, rank)) {
+            const float bottom = top + manifold_nearest(&store->manifolds.items[place]);
+            const tn_vec3 shift = search->rigid->travels.items[pair->key.bodies[end % 2]].shift;
             const float travel = length_squared(shift);
             const float share =
                 travel > 0 ? tn_clamp(tn_dot(face.advance, shift) / travel, 0, 1) : 0;
@@ -146,7 +159,8 @@ static contact_plane find_plane(const rigid_solver *rigid, uint32_t index)
         if (!bits_have(&store->awake, body) || !is_ground(rigid, other, travel)) {
             continue;
         }
-        seam_search search = {.rigid = rigid, .pair = pair, .side = side, .best_pair = NONE};
+        seam_search search = {
+            .rigid = rigid, .pair = pair, .side = side, .best_pair = NONE, .best_rank = INFINITY};
         FOR_EACH_END (end, store, body) {
             if (end / 2 != index && store->pairs.items[end / 2].manifold_count > 0 &&
                 is_ground(rigid, body_across(store, end), travel)) {
