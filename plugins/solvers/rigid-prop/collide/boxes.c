@@ -123,7 +123,17 @@ void collide_boxes(const convex_solid *a, const convex_solid *b, const contact_r
         patch->gap = edges.gap;
         return;
     }
-    if (patch_begin_within(patch, normal, edges.gap, range) && meet) {
-        patch_add(patch, frame_apply(&b->frame, shortest.from), edges.gap);
+    if (!patch_begin_within(patch, normal, edges.gap, range) || !meet) {
+        return;
     }
+    /* Edges that are apart and pass each other are nearest at an end, and in another direction. */
+    if (edges.gap > 0 && miss > HIT_SLOPS * range->slop) {
+        const tn_vec3 way =
+            matrix_apply(&b->frame.axes, tn_normalize(tn_sub(shortest.from, shortest.to)));
+        const float gap = solids_gap_along(a, b, way);
+        if (gap < edges.gap || !patch_begin_within(patch, way, gap, range)) {
+            return;
+        }
+    }
+    patch_add(patch, frame_apply(&b->frame, shortest.from), patch->gap);
 }

@@ -190,8 +190,8 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
 }
 
 /* A point that a manifold has left out could come to touch beyond the margin, unless it is a full
- * one of two convex bodies. A contact that is still open is made anew before it closes, so that it
- * stops nothing that passes it by. */
+ * one of two convex bodies. Bodies that do not touch yet are collided anew before they do, so that
+ * nothing is stopped that would pass by. */
 static void give_slack(const pair_collision *collision, body_pair *pair)
 {
     const rigid_tuning *tuning = &collision->rigid->tuning;
@@ -201,13 +201,13 @@ static void give_slack(const pair_collision *collision, body_pair *pair)
     const float most =
         tn_min(full ? tuning->most_slack : tuning->margin, SLACK_SHARE * collision->thinner);
     float slack = found->count > 0 ? most : tn_max(collision->clearance, 0) + most / 2;
-    bool seated = collision->is_convex && found->count > 0;
+    float nearest = INFINITY;
     for (const contact_patch *patch = found->patches; patch != found->patches + found->count;
          patch++) {
-        const float gap = patch_nearest(patch) - tn_dot(patch->normal, patch->advance);
-        slack = gap > collision->slop ? tn_min(gap, slack) : slack;
-        seated &= gap <= collision->slop;
+        nearest = tn_min(patch_nearest(patch) - tn_dot(patch->normal, patch->advance), nearest);
     }
+    const bool seated = collision->is_convex && nearest <= collision->slop;
+    slack = nearest > collision->slop ? tn_min(nearest, slack) : slack;
     pair->slack = pair->allowance = slack;
     pair->flags = (uint8_t)((pair->flags & PAIR_STALE) | PAIR_FRESH | (seated ? PAIR_SEATED : 0) |
                             (collision->bodies[1]->kind == TN_BODY_FIXED ? PAIR_STATIC : 0));

@@ -13,6 +13,46 @@ static tn_vec3 small_turn(tn_quat q)
     return tn_vec(2 * q.x, 2 * q.y, 2 * q.z);
 }
 
+static bool turns_as_ground(const rigid_body *body)
+{
+    return body->kind != TN_BODY_DYNAMIC && length_squared(body->spin) > 0;
+}
+
+/* As relative_travel, but small for a body that rides on a turning one. */
+static float travel_as_seen(const rigid_solver *rigid, const body_pair *pair)
+{
+    const rigid_body *a = &rigid->store.bodies.items[pair->key.bodies[0]];
+    const rigid_body *b = &rigid->store.bodies.items[pair->key.bodies[1]];
+    if (!turns_as_ground(b)) {
+        return relative_travel(rigid, pair);
+    }
+    const float dt = rigid->request.dt;
+    const tn_vec3 carried = tn_add(b->velocity, tn_cross(b->spin, tn_sub(a->centre, b->centre)));
+    const tn_vec3 shift = rigid->travels.items[pair->key.bodies[0]].shift;
+    return tn_length(tn_add_scaled(shift, carried, -dt)) +
+           swing_by(a, visible_turn(a, tn_scale(tn_sub(a->spin, b->spin), dt)));
+}
+
+/* Manifolds are in the world's axes, so those with turning ground are turned along with it. */
+static void carry_manifolds(rigid_store *store, const body_pair *pair, tn_quat rotation)
+{
+    const tn_quat before = store->manifolds.items[pair->first_contact].rotations[1];
+    const tn_quat carried = tn_quat_normalize(tn_quat_multiply(rotation, tn_quat_invert(before)));
+    const matrix turn = matrix_from_quat(carried);
+    FOR_EACH_MANIFOLD (place, store, pair) {
+        contact_manifold *manifold = &store->manifolds.items[place];
+        manifold->normal = tn_normalize(matrix_apply(&turn, manifold->normal));
+        manifold->between = matrix_apply(&turn, manifold->between);
+        manifold->friction_force = matrix_apply(&turn, manifold->friction_force);
+        for (uint32_t i = 0; i < PATCH_POINTS; i++) {
+            manifold->points[i].at = matrix_apply(&turn, manifold->points[i].at);
+        }
+        manifold->rotations[0] =
+            tn_quat_normalize(tn_quat_multiply(carried, manifold->rotations[0]));
+        manifold->rotations[1] = rotation;
+    }
+}
+
 /* Slack is used up by all motion, even to and fro. This gives back what has come to nothing, and
  * for a seated pair what went along the normal, since the solver follows that exactly. */
 static void renew_slack(rigid_solver *rigid, body_pair *pair)
@@ -67,8 +107,12 @@ static bool update_pair(rigid_solver *rigid, uint32_t index, job_memory *job)
 {
     body_pair *pair = &rigid->store.pairs.items[index];
     if (!(pair->flags & (PAIR_DEAD | PAIR_FRESH))) {
-        const float travel = relative_travel(rigid, pair);
+        const float travel = travel_as_seen(rigid, pair);
         if (pair->manifold_count > 0 && !(pair->flags & PAIR_STALE) && travel < pair->allowance) {
+            const rigid_body *ground = &rigid->store.bodies.items[pair->key.bodies[1]];
+            if (turns_as_ground(ground)) {
+                carry_manifolds(&rigid->store, pair, ground->rotation);
+            }
             renew_slack(rigid, pair);
         }
         if (travel >= pair->slack) {
