@@ -30,6 +30,7 @@ common_sources = files(
   'shape/parts.c',
   'shape/polytope.c',
   'shape/query.c',
+  'shape/segment_triangle.c',
   'shape/solid.c',
   'shape/stored.c',
   'shape/wireframe.c',

@@ -5,6 +5,7 @@
 #include "distance.h"
 
 #include "../precise.h"
+#include "segment_triangle.h"
 
 #define MOST_STEPS 32u
 #define MOST_LIFTS 6u
@@ -272,7 +273,11 @@ static solid_gap separate(const convex_solid *a, const convex_solid *b,
     const float radii = a->radius + b->radius;
     solid_pair pair = {a, b, radii > 0 ? (dvec){0, 0, 0} : dvec_from(request->way_out)};
     solid_gap found;
-    if (!search(&pair, request->tolerance, request->limit + radii, cache, &found)) {
+    /* Its floats need a longer way than the search does, to give as good a normal. */
+    const bool is_solved =
+        a->kind == SOLID_ROUND && b->kind == SOLID_TRIANGLE &&
+        segment_triangle_gap(a, b, SHALLOW_TOLERANCES * request->tolerance, &found);
+    if (!is_solved && !search(&pair, request->tolerance, request->limit + radii, cache, &found)) {
         found = find_depth(&pair, request, cache);
     }
     found.gap -= radii;

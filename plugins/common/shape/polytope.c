@@ -1,7 +1,5 @@
 #include "polytope.h"
 
-#include "../frame.h"
-
 /* Up to this many vertices, trying them all in lanes beats climbing from one to the next. */
 #define MOST_LANE_VERTICES 32u
 
@@ -127,6 +125,27 @@ uint32_t polytope_support(const polytope *shape, tn_vec3 direction, uint32_t sta
         winners |= quad_bits(distances[i] == most) << 4 * i;
     }
     return winners ? (uint32_t)__builtin_ctz(winners) : 0;
+}
+
+tn_bounds polytope_turned_bounds(const polytope *shape, const matrix *axes)
+{
+    quad below[3], above[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        below[axis] = above[axis] = quad_splat(-INFINITY);
+    }
+    for (uint32_t i = 0; i < lane_rows(&shape->convex); i++) {
+        const vertex_lanes *row = &shape->lanes[i];
+        const quad turned[] = {row->x * axes->x.x + row->y * axes->y.x + row->z * axes->z.x,
+                               row->x * axes->x.y + row->y * axes->y.y + row->z * axes->z.y,
+                               row->x * axes->x.z + row->y * axes->y.z + row->z * axes->z.z};
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            below[axis] = quad_max(-turned[axis], below[axis]);
+            above[axis] = quad_max(turned[axis], above[axis]);
+        }
+    }
+    return (tn_bounds){
+        {-quad_greatest(below[0])[0], -quad_greatest(below[1])[0], -quad_greatest(below[2])[0]},
+        {quad_greatest(above[0])[0], quad_greatest(above[1])[0], quad_greatest(above[2])[0]}};
 }
 
 uint32_t polytope_leading_face(const polytope *shape, uint32_t vertex, tn_vec3 direction)

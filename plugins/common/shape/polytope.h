@@ -5,6 +5,7 @@
 
 #include <tenon/geometry.h>
 
+#include "../frame.h"
 #include "../quad.h"
 
 /* A half-edge: where it ends, and the face on its left. */
@@ -35,6 +36,9 @@ const polytope *polytope_prepare(const tn_convex *convex, void *memory);
 
 /* The vertex that is furthest in a direction. A large polytope is climbed from `start`. */
 uint32_t polytope_support(const polytope *shape, tn_vec3 direction, uint32_t start);
+
+/* Only for one that has lanes. */
+tn_bounds polytope_turned_bounds(const polytope *shape, const matrix *axes);
 
 /* Of the faces at a vertex, the one that looks most nearly in a direction. */
 uint32_t polytope_leading_face(const polytope *shape, uint32_t vertex, tn_vec3 direction);

@@ -64,6 +64,11 @@ tn_bounds solid_bounds(const convex_solid *solid)
             tn_bounds_around(placed->origin, matrix_span(&placed->axes, solid->half)),
             solid->radius);
     }
+    if (solid->kind == SOLID_HULL && solid->hull->lanes) {
+        return tn_bounds_grow(
+            tn_bounds_shift(polytope_turned_bounds(solid->hull, &placed->axes), placed->origin),
+            solid->radius);
+    }
     return (tn_bounds){{-solid_extent(solid, tn_vec(-1, 0, 0)),
                         -solid_extent(solid, tn_vec(0, -1, 0)),
                         -solid_extent(solid, tn_vec(0, 0, -1))},

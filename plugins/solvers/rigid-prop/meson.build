@@ -15,6 +15,7 @@ rigid_sources = rigid_wide_sources + files(
   'collide/candidates.c',
   'collide/continuous.c',
   'collide/convex.c',
+  'collide/fence.c',
   'collide/manifolds.c',
   'collide/merge.c',
   'collide/narrow.c',

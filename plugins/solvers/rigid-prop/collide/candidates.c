@@ -1,8 +1,8 @@
 /* Which parts of two sets may meet: each set's tree, and then an axis or two, rule out the rest. */
+#include "fence.h"
 #include "parts.h"
 
-#define FEW_FACES 16u    /* up to so many, it is quick to find the one that faces a point */
-#define SURE_SLOPS 0.25f /* by which a part that is plainly over a face goes first */
+#define FEW_FACES 16u /* up to so many, it is quick to find the one that faces a point */
 
 typedef struct candidate_search {
     const tn_host *host;
@@ -10,7 +10,8 @@ typedef struct candidate_search {
     part_scratch *scratch;
     const part_set *ground;
     moving_part moving;
-    bool is_listed; /* the moving part is */
+    solid_fence fence; /* around that; it has no rows until a triangle asks for it */
+    bool is_listed;    /* the moving part is */
     bool failed;
 } candidate_search;
 
@@ -87,12 +88,46 @@ static bool is_behind(const candidate_search *search, const convex_solid *ground
            height_above(plane, by_body ? tn_vec(0, 0, 0) : search->moving.core) < 0;
 }
 
+static fence_verdict judge_triangle(candidate_search *search, const convex_part *part)
+{
+    const moving_part *moving = &search->moving;
+    if (part->kind != SOLID_TRIANGLE || moving->solid.kind == SOLID_TRIANGLE) {
+        return EDGE_INSIDE;
+    }
+    if (search->fence.row_count == 0) {
+        fence_around(&moving->solid, &moving->range, &search->fence);
+    }
+    return fence_judge(&search->fence, tn_sub(part->corner, search->encounter->origin),
+                       part->sides);
+}
+
+/* Whether the moving part stands in a face of the ground or may come to, given its lowest point. */
+static bool is_over_face(const moving_part *moving, const convex_solid *ground, tn_plane plane,
+                         tn_vec3 lowest)
+{
+    const float depth = -height_above(plane, lowest);
+    const float length = depth + height_above(plane, moving->core);
+    const tn_vec3 cut =
+        depth > 0 && length > 0 ? tn_lerp(lowest, moving->core, depth / length) : lowest;
+    const tn_vec3 motion = moving->range.motion;
+    const tn_vec3 half =
+        tn_scale(tn_add_scaled(motion, plane.normal, -tn_dot(motion, plane.normal)), 0.5f);
+    const tn_vec3 middle =
+        tn_add_scaled(tn_add(cut, half), plane.normal, -height_above(plane, cut));
+    return ground->kind != SOLID_ROUND &&
+           solid_contains(ground, middle, tn_length(half) + HIT_SLOPS * moving->range.slop);
+}
+
 static bool try_ground_part(void *context, uint32_t index)
 {
     candidate_search *search = context;
     const moving_part *moving = &search->moving;
     const contact_range *range = &moving->range;
     const convex_part *part = &search->ground->parts.items[index];
+    const fence_verdict verdict = judge_triangle(search, part);
+    if (verdict == TRIANGLE_OUTSIDE) {
+        return true;
+    }
     const convex_solid ground = ground_solid(search->encounter, part, moving->core);
     const tn_plane plane = plane_facing(&ground, moving->core);
     if (is_behind(search, &ground, plane)) {
@@ -100,24 +135,23 @@ static bool try_ground_part(void *context, uint32_t index)
     }
     uint32_t vertex = 0;
     const tn_vec3 lowest = solid_support(&moving->solid, tn_negate(plane.normal), &vertex);
-    const float height = height_above(plane, lowest);
-    const float gap = height - moving->solid.radius;
+    const float gap = height_above(plane, lowest) - moving->solid.radius;
     if (gap > range_along(range, plane.normal)) {
         return true;
     }
     part_candidate found = {contact_rank(range, plane.normal, gap), 0, part, UINT32_MAX};
-    if (ground.kind != SOLID_ROUND &&
-        solid_contains(&ground, tn_add_scaled(lowest, plane.normal, -height),
-                       HIT_SLOPS * range->slop)) {
-        found.rank -= SURE_SLOPS * range->slop;
-    } else {
+    if (!is_over_face(moving, &ground, plane, lowest)) {
+        if (verdict == EDGES_OUTSIDE) {
+            return true;
+        }
         const tn_plane own = plane_facing(&moving->solid, solid_core(&ground));
         const tn_vec3 normal = tn_negate(own.normal);
         const float other_gap = -own.offset - solid_extent(&ground, normal);
         if (other_gap > range_along(range, normal)) {
             return true;
         }
-        found.rank = other_gap > gap ? contact_rank(range, normal, other_gap) : found.rank;
+        found.rank = (other_gap > gap ? contact_rank(range, normal, other_gap) : found.rank) +
+                     edge_delay(range);
     }
     part_scratch *scratch = search->scratch;
     search->is_listed = search->is_listed || ARRAY_PUSH(search->host, &scratch->moving, *moving);
@@ -150,6 +184,7 @@ static bool try_moving_part(void *context, uint32_t index)
                                 : frame_bounds(&moving->solid.frame, moving->solid.hull->bounds);
     const tn_bounds swept = tn_bounds_merge(own, tn_bounds_shift(own, moving->range.motion));
     search->is_listed = false;
+    search->fence.row_count = 0;
     parts_overlap(search->ground,
                   tn_bounds_shift(tn_bounds_grow(swept, moving->range.margin), encounter->origin),
                   try_ground_part, search);
@@ -158,7 +193,11 @@ static bool try_moving_part(void *context, uint32_t index)
 
 bool find_candidates(const tn_host *host, const set_encounter *encounter, part_scratch *scratch)
 {
-    candidate_search search = {.host = host, .encounter = encounter, .scratch = scratch};
+    candidate_search search; /* not zeroed, for its size */
+    search.host = host;
+    search.encounter = encounter;
+    search.scratch = scratch;
+    search.failed = false;
     const part_set *moving = encounter->moving;
     scratch->moving.count = scratch->candidates.count = 0;
     for (uint32_t i = 0; i < encounter->ground.count && !search.failed; i++) {

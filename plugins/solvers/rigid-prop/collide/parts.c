@@ -129,11 +129,18 @@ static void collide_parts(const set_collision *collision, const part_pair *pair,
     const contact_range *range = &pair->moving->range;
     collision_hint hint = {.way_out = collision->encounter->way_out};
     collide_ahead(solid, ground, range, &hint, patch);
+    static const uint32_t vertices[2] = {0, 0};
+    /* Of two faces that are about parallel, the ground's is the same from one part to the next. */
+    if (ground->kind == SOLID_BOX && patch->count > 0 && patch->on_face[0] && patch->on_face[1] &&
+        !is_same_normal(patch->normal, solid_leading_normal(ground, patch->normal, 0))) {
+        const convex_solid moved = solid_after(solid, patch->advance);
+        const contact_range rest = range_after(range, patch->advance);
+        collide_with_face(&moved, ground, patch->normal, vertices, rest.motion, &rest, patch);
+    }
     /* A triangle pushes nothing out through its back. */
     const float sunk = solid->kind == SOLID_TRIANGLE ? collision->encounter->margin : 0;
     if (ground->kind == SOLID_TRIANGLE && !collision->encounter->two_sided && patch->count > 0 &&
         patch->gap < sunk && tn_dot(patch->normal, ground->frame.axes.z) < BACKWARD) {
-        static const uint32_t vertices[2] = {0, 0};
         patch->advance = tn_vec(0, 0, 0);
         collide_with_face(solid, ground, ground->frame.axes.z, vertices, patch->advance, range,
                           patch);
@@ -283,12 +290,11 @@ static void learn_plane(set_collision *collision, const part_pair *pair, const c
     }
 }
 
-/* An edge of the ground may be a seam, so it waits for the faces that could hide it. */
 static float rank_of(const contact_patch *patch, const contact_range *range)
 {
     const contact_range rest = range_after(range, patch->advance);
     return tn_length(patch->advance) + contact_rank(&rest, patch->normal, patch_nearest(patch)) +
-           (patch->on_face[1] ? 0 : tn_length(range->motion) + range->slop);
+           (patch->on_face[1] ? 0 : edge_delay(range));
 }
 
 /* Collides a candidate. If it proves to be further than the next, it waits its turn. */

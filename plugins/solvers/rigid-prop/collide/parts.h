@@ -85,6 +85,12 @@ static inline float contact_rank(const contact_range *range, tn_vec3 normal, flo
                          : gap + tn_length(range->motion);
 }
 
+/* An edge of the ground may be a seam, so its rank is put behind the faces that could hide it. */
+static inline float edge_delay(const contact_range *range)
+{
+    return tn_length(range->motion) + range->slop;
+}
+
 /* merge.c: patches of about the same normal as one. */
 typedef struct patch_merger {
     const tn_host *host;

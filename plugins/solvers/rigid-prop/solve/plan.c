@@ -60,7 +60,8 @@ static node_link link_contact(const rigid_store *store, const body_pair *pair,
                       .struck = contact->flags & (CONTACT_STRUCK | CONTACT_DEEP)};
     own->weight++;
     own->flags |= contact->flags & CONTACT_STRUCK ? NODE_STRUCK : 0;
-    ask_for(own, contact->efforts, contact->imbalance);
+    const bool bears = contact->nearness != APART || contact->flags & CONTACT_STRUCK;
+    ask_for(own, contact->efforts, bears ? contact->imbalance : 0);
     bear(own, contact);
     if (other) {
         bear(other, contact);
@@ -125,6 +126,9 @@ static void sum_up_islands(solve_plan *plan)
     }
 }
 
+/* A group is swept until its slowest island has settled, so those that are swept share little. */
+#define SWEPT_GROUP_WEIGHT 24u
+
 /* The group that is being filled with the islands of one effort. */
 typedef struct open_group {
     uint32_t index, weight;
@@ -135,7 +139,8 @@ static bool place_island(rigid_solver *rigid, open_group groups[][2], body_node 
     solve_plan *plan = &rigid->plan;
     const uint32_t effort = island_effort(first), sweeps = island_sweeps(first);
     open_group *open = &groups[effort][sweeps > 1];
-    if (open->weight == 0 || open->weight + first->weight > GROUP_WEIGHT) {
+    if (open->weight == 0 ||
+        open->weight + first->weight > (sweeps > 1 ? SWEPT_GROUP_WEIGHT : GROUP_WEIGHT)) {
         *open = (open_group){plan->groups.count, 0};
         if (!ARRAY_PUSH(rigid->host, &plan->groups,
                         (island_group){.rows.count = 1, .substeps = substeps_for(rigid, effort)})) {

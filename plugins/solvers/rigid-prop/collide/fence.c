@@ -1,0 +1,57 @@
+#include "fence.h"
+
+/* From the solid's own axes, and moved out as far as it may reach. */
+static plane_lanes place_planes(const plane_lanes *own, const convex_solid *solid,
+                                const contact_range *range)
+{
+    const matrix *axes = &solid->frame.axes;
+    plane_lanes placed = {own->x * axes->x.x + own->y * axes->y.x + own->z * axes->z.x,
+                          own->x * axes->x.y + own->y * axes->y.y + own->z * axes->z.y,
+                          own->x * axes->x.z + own->y * axes->y.z + own->z * axes->z.z,
+                          {0}};
+    const quad ahead = quad_max(heights_above(&placed, range->motion), quad_splat(0));
+    placed.offset = heights_above(&placed, solid->frame.origin) + own->offset + ahead +
+                    (solid->radius + range->margin);
+    return placed;
+}
+
+/* Lanes past the last face repeat the first. */
+static plane_lanes face_lanes(const tn_convex *convex, uint32_t row)
+{
+    plane_lanes lanes;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint32_t face = 4 * row + i;
+        const tn_plane *plane = &convex->planes[face < convex->face_count ? face : 0];
+        lanes.x[i] = plane->normal.x;
+        lanes.y[i] = plane->normal.y;
+        lanes.z[i] = plane->normal.z;
+        lanes.offset[i] = plane->offset;
+    }
+    return lanes;
+}
+
+void fence_around(const convex_solid *solid, const contact_range *range, solid_fence *fence)
+{
+    if (solid->kind == SOLID_HULL && solid->hull->convex.face_count <= 4 * FENCE_ROWS) {
+        fence->row_count = (solid->hull->convex.face_count + 3) / 4;
+        for (uint32_t row = 0; row < fence->row_count; row++) {
+            const plane_lanes own = face_lanes(&solid->hull->convex, row);
+            fence->rows[row] = place_planes(&own, solid, range);
+        }
+        return;
+    }
+    const tn_bounds box = solid->kind == SOLID_HULL
+                              ? solid->hull->bounds
+                              : (tn_bounds){tn_negate(solid->half), solid->half};
+    const plane_lanes own[] = {
+        {{1, 0, 0, 1}, {0, 1, 0, 0}, {0, 0, 1, 0}, {box.max.x, box.max.y, box.max.z, box.max.x}},
+        {{-1, 0, 0, -1},
+         {0, -1, 0, 0},
+         {0, 0, -1, 0},
+         {-box.min.x, -box.min.y, -box.min.z, -box.min.x}}};
+    fence->row_count = TN_COUNT(own);
+    for (uint32_t row = 0; row < TN_COUNT(own); row++) {
+        fence->rows[row] = place_planes(&own[row], solid, range);
+    }
+}

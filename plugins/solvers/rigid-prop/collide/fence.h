@@ -1,0 +1,65 @@
+/* A few planes in lanes around all that a moving solid can reach. Most of the triangles that its
+ * bounds overlap lie outside them, which is far quicker to see than their distance. */
+#ifndef RIGID_FENCE_H
+#define RIGID_FENCE_H
+
+#include "patch.h"
+
+#define FENCE_ROWS 4u
+
+typedef struct plane_lanes {
+    quad x, y, z, offset;
+} plane_lanes;
+
+typedef struct solid_fence {
+    uint32_t row_count;
+    plane_lanes rows[FENCE_ROWS];
+} solid_fence;
+
+/* A hull's own faces if it has few, or else those of a box around the solid. */
+void fence_around(const convex_solid *solid, const contact_range *range, solid_fence *fence);
+
+typedef enum fence_verdict {
+    TRIANGLE_OUTSIDE,
+    EDGES_OUTSIDE, /* though the fence may stand on its face */
+    EDGE_INSIDE,
+} fence_verdict;
+
+static inline quad heights_above(const plane_lanes *planes, tn_vec3 point)
+{
+    return planes->x * point.x + planes->y * point.y + planes->z * point.z - planes->offset;
+}
+
+/* Each edge is clipped by all the planes at once (Cyrus and Beck). */
+static inline fence_verdict fence_judge(const solid_fence *fence, tn_vec3 corner,
+                                        const tn_vec3 sides[2])
+{
+    const tn_vec3 corners[] = {corner, tn_add(corner, sides[0]), tn_add(corner, sides[1])};
+    quad heights[FENCE_ROWS][3];
+    quad_mask outside = {0};
+    for (uint32_t row = 0; row < fence->row_count; row++) {
+        quad *own = heights[row];
+        for (uint32_t i = 0; i < 3; i++) {
+            own[i] = heights_above(&fence->rows[row], corners[i]);
+        }
+        outside |= quad_min(quad_min(own[0], own[1]), own[2]) > 0;
+    }
+    if (quad_bits(outside)) {
+        return TRIANGLE_OUTSIDE;
+    }
+    for (uint32_t i = 0; i < 3; i++) {
+        quad enter = quad_splat(0), left_over = quad_splat(0);
+        for (uint32_t row = 0; row < fence->row_count; row++) {
+            const quad from = heights[row][i], to = heights[row][i == 2 ? 0 : i + 1];
+            const quad share = from / (from - to);
+            enter = quad_max(quad_where(from > 0, share), enter);
+            left_over = quad_max(quad_where(to > 0, 1 - share), left_over);
+        }
+        if (quad_greatest(enter)[0] + quad_greatest(left_over)[0] <= 1) {
+            return EDGE_INSIDE;
+        }
+    }
+    return EDGES_OUTSIDE;
+}
+
+#endif
