@@ -26,7 +26,7 @@ typedef struct tree_node {
 
 struct tree {
     uint32_t node_count;
-    _Alignas(32) tree_node nodes[]; /* the root comes first, even with no items */
+    _Alignas(TN_ALIGNMENT) tree_node nodes[]; /* the root comes first, even with no items */
 };
 
 /* Bit i is set if child i has none of the labels. */

@@ -1,7 +1,10 @@
 /* Which parts of two sets may meet: each set's tree, and then an axis or two, rule out the rest. */
-#include "fence.h"
 #include "parts.h"
 
+#include "common/tree_nodes.h"
+#include "fence.h"
+
+#define FETCHED_PARTS 32u
 #define FEW_FACES 16u /* up to so many, it is quick to find the one that faces a point */
 
 typedef struct candidate_search {
@@ -11,7 +14,9 @@ typedef struct candidate_search {
     const part_set *ground;
     moving_part moving;
     solid_fence fence; /* around that; it has no rows until a triangle asks for it */
-    bool is_listed;    /* the moving part is */
+    const convex_part *fetched[FETCHED_PARTS]; /* of the ground, and on their way from memory */
+    uint32_t fetched_count;
+    bool is_listed; /* the moving part is */
     bool failed;
 } candidate_search;
 
@@ -118,37 +123,35 @@ static bool is_over_face(const moving_part *moving, const convex_solid *ground, 
            solid_contains(ground, middle, tn_length(half) + HIT_SLOPS * moving->range.slop);
 }
 
-static bool try_ground_part(void *context, uint32_t index)
+static void try_ground_part(candidate_search *search, const convex_part *part)
 {
-    candidate_search *search = context;
     const moving_part *moving = &search->moving;
     const contact_range *range = &moving->range;
-    const convex_part *part = &search->ground->parts.items[index];
     const fence_verdict verdict = judge_triangle(search, part);
     if (verdict == TRIANGLE_OUTSIDE) {
-        return true;
+        return;
     }
     const convex_solid ground = ground_solid(search->encounter, part, moving->core);
     const tn_plane plane = plane_facing(&ground, moving->core);
     if (is_behind(search, &ground, plane)) {
-        return true;
+        return;
     }
     uint32_t vertex = 0;
     const tn_vec3 lowest = solid_support(&moving->solid, tn_negate(plane.normal), &vertex);
     const float gap = height_above(plane, lowest) - moving->solid.radius;
     if (gap > range_along(range, plane.normal)) {
-        return true;
+        return;
     }
     part_candidate found = {contact_rank(range, plane.normal, gap), 0, part, UINT32_MAX};
     if (!is_over_face(moving, &ground, plane, lowest)) {
         if (verdict == EDGES_OUTSIDE) {
-            return true;
+            return;
         }
         const tn_plane own = plane_facing(&moving->solid, solid_core(&ground));
         const tn_vec3 normal = tn_negate(own.normal);
         const float other_gap = -own.offset - solid_extent(&ground, normal);
         if (other_gap > range_along(range, normal)) {
-            return true;
+            return;
         }
         found.rank = (other_gap > gap ? contact_rank(range, normal, other_gap) : found.rank) +
                      edge_delay(range);
@@ -157,7 +160,40 @@ static bool try_ground_part(void *context, uint32_t index)
     search->is_listed = search->is_listed || ARRAY_PUSH(search->host, &scratch->moving, *moving);
     found.moving = scratch->moving.count - 1;
     search->failed |= !search->is_listed || !ARRAY_PUSH(search->host, &scratch->candidates, found);
-    return !search->failed;
+}
+
+static void try_fetched_parts(candidate_search *search)
+{
+    for (uint32_t i = 0; i < search->fetched_count; i++) {
+        try_ground_part(search, search->fetched[i]);
+    }
+    search->fetched_count = 0;
+}
+
+static inline bool fetch_ground_part(void *context, uint32_t index)
+{
+    candidate_search *search = context;
+    const convex_part *part = &search->ground->parts.items[index];
+    __builtin_prefetch(part);
+    search->fetched[search->fetched_count++] = part;
+    if (search->fetched_count == FETCHED_PARTS) {
+        try_fetched_parts(search);
+    }
+    return true;
+}
+
+static void try_ground(candidate_search *search, tn_bounds bounds)
+{
+    const part_set *ground = search->ground;
+    search->is_listed = false;
+    search->fence.row_count = search->fetched_count = 0;
+    if (ground->tree) {
+        tree_search(ground->tree, quad_from(bounds.min), quad_from(bounds.max), UINT32_MAX,
+                    fetch_ground_part, search);
+    } else {
+        parts_overlap(ground, bounds, fetch_ground_part, search);
+    }
+    try_fetched_parts(search);
 }
 
 static bool try_moving_part(void *context, uint32_t index)
@@ -183,11 +219,8 @@ static bool try_moving_part(void *context, uint32_t index)
     const tn_bounds own = tight ? solid_bounds(&moving->solid)
                                 : frame_bounds(&moving->solid.frame, moving->solid.hull->bounds);
     const tn_bounds swept = tn_bounds_merge(own, tn_bounds_shift(own, moving->range.motion));
-    search->is_listed = false;
-    search->fence.row_count = 0;
-    parts_overlap(search->ground,
-                  tn_bounds_shift(tn_bounds_grow(swept, moving->range.margin), encounter->origin),
-                  try_ground_part, search);
+    try_ground(search,
+               tn_bounds_shift(tn_bounds_grow(swept, moving->range.margin), encounter->origin));
     return !search->failed;
 }
 

@@ -119,6 +119,10 @@ static void collide_with_flat(const convex_solid *a, const convex_solid *b,
             return;
         }
     }
+    if (b->kind == SOLID_TRIANGLE && hint->features.count == 0) {
+        const uint16_t own = (uint16_t)vertices[0];
+        hint->features = (simplex_cache){.vertices = {{own, 0}, {own, 1}, {own, 2}}, .count = 3};
+    }
     collide_by_separation(a, b, range, hint, patch);
 }
 

@@ -92,9 +92,9 @@ static void sweep(solve_worker *worker, kernel *task)
 
 /* Sweeps until the bodies' velocities stop changing. Only a small group, which one thread has, gets
  * more than one. */
-static void converge(solve_worker *worker, kernel *task)
+static void converge(solve_worker *worker, kernel *first, kernel *further)
 {
-    sweep(worker, task);
+    sweep(worker, first);
     const workspace *work = &worker->work;
     const float settled = SETTLED_SLOPS * work->terms.slop / (float)worker->group->sweeps;
     tn_vec3 before[GROUP_WEIGHT + 1];
@@ -108,7 +108,7 @@ static void converge(solve_worker *worker, kernel *task)
         if (!changed) {
             return;
         }
-        sweep(worker, task);
+        sweep(worker, further);
     }
 }
 
@@ -138,12 +138,12 @@ static void solve_group(solve_worker *worker)
         if (i > 0) {
             run_stage(worker, kernels->repeat, rows);
         }
-        converge(worker, kernels->biased);
+        converge(worker, kernels->biased, kernels->biased);
         run_stage(worker, kernels->advance, rows);
         /* What has not arrived by the end is the next step's to stop, at its full speed. */
         const bool is_last = i + 1 == worker->group->substeps;
         worker->work.terms.free_gap = is_last ? FREE_GAP_SLOPS * rigid->tuning.slop : INFINITY;
-        converge(worker, kernels->relax);
+        converge(worker, kernels->relax, kernels->settle);
     }
     run_stage(worker, kernels->keep, batches);
     for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bounces); i++) {

@@ -227,6 +227,12 @@ INLINE void relax_strip(const workspace *work, batch_strip strip, bool is_static
     scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
+INLINE void settle_strip(const workspace *work, batch_strip strip, bool is_static)
+{
+    const wide_bodies bodies = solve_points(work, strip, NULL, is_static);
+    scatter_bodies(work->velocities, strip, &bodies, is_static);
+}
+
 /* By now `pressed` marks the lanes that bounce, and `closing` has the speeds to part at. */
 INLINE void bounce_strip(const workspace *work, batch_strip strip, bool is_static)
 {
@@ -264,6 +270,11 @@ static void biased(const workspace *work, index_span span)
 static void relax(const workspace *work, index_span span)
 {
     FOR_EACH_STRIP(work, span, relax_strip)
+}
+
+static void settle(const workspace *work, index_span span)
+{
+    FOR_EACH_STRIP(work, span, settle_strip)
 }
 
 static void bounce(const workspace *work, index_span span)
@@ -307,6 +318,7 @@ const kernel_table *WIDE(kernels)(void)
                                        .biased = biased,
                                        .advance = advance,
                                        .relax = relax,
+                                       .settle = settle,
                                        .repeat = repeat,
                                        .keep = WIDE(keep_constraints),
                                        .bounce = bounce,
