@@ -181,18 +181,33 @@ static void add_box(plan *drawn, tn_vec3 half, tn_pose pose, paint kind)
     }
 }
 
-/* A sphere or a capsule: half a circle around each end. */
+/* A sphere, a capsule or a cylinder, by the point that lies furthest out in each direction. */
 static void add_round(plan *drawn, const tn_shape *shape, tn_pose pose, paint kind)
 {
-    const float half = shape->kind == TN_SHAPE_CAPSULE ? shape->half.z : 0;
-    const tn_vec3 arm = tn_rotate(pose.rotation, tn_vec(0, 0, half));
+    const tn_vec3 pole = tn_rotate(pose.rotation, tn_vec(0, 0, 1));
+    const float half = shape->kind == TN_SHAPE_SPHERE ? 0 : shape->half.z;
+    const bool has_rims = shape->kind == TN_SHAPE_CYLINDER;
     facet face = {.count = MOST_CORNERS};
     for (uint32_t i = 0; i < face.count; i++) {
-        const tn_vec3 out = tn_view_forward(360 * (float)i / MOST_CORNERS, 0);
-        const tn_vec3 end = tn_add_scaled(pose.position, arm, tn_dot(out, arm) < 0 ? -1 : 1);
-        face.corners[i] = tn_add_scaled(end, out, shape->radius);
+        const tn_vec3 out = tn_view_forward(360 * ((float)i + 0.5f) / MOST_CORNERS, 0);
+        const float along = tn_dot(out, pole);
+        const tn_vec3 end = tn_add_scaled(pose.position, pole, along < 0 ? -half : half);
+        const tn_vec3 way = has_rims ? tn_normalize(tn_add_scaled(out, pole, -along)) : out;
+        face.corners[i] = tn_add_scaled(end, way, shape->radius);
     }
-    keep(drawn, &face, kind, pose.position.z + shape->radius);
+    keep(drawn, &face, kind, pose.position.z + (has_rims ? half * fabsf(pole.z) : shape->radius));
+}
+
+static void add_triangles(plan *drawn, const tn_convex *triangles, tn_pose pose, paint kind)
+{
+    facet face = {.count = 3};
+    for (size_t i = 0; i < triangles->face_count; i++) {
+        for (size_t corner = 0; corner < 3; corner++) {
+            face.corners[corner] =
+                tn_pose_apply(pose, triangles->vertices[triangles->indices[3 * i + corner]]);
+        }
+        keep(drawn, &face, kind, centre_of(&face).z);
+    }
 }
 
 static void add_shape(plan *drawn, const tn_shape *shape, tn_pose pose, paint kind)
@@ -201,6 +216,8 @@ static void add_shape(plan *drawn, const tn_shape *shape, tn_pose pose, paint ki
         add_box(drawn, shape->half, pose, kind);
     } else if (shape->kind == TN_SHAPE_CONVEX) {
         add_convex(drawn, shape->convex, pose, kind);
+    } else if (shape->kind == TN_SHAPE_MESH) {
+        add_triangles(drawn, shape->convex, pose, kind);
     } else if (shape->kind == TN_SHAPE_GROUP) {
         const tn_group *group = &shape->world->geometry(shape->world)->groups[shape->group];
         for (uint32_t i = 0; i < group->piece_count; i++) {

@@ -58,7 +58,7 @@ static void picture_piece(sketch *page, const tn_world *world, const tn_piece *p
     }
 }
 
-static void picture_mesh(sketch *page, const tn_mesh *mesh, tn_pose pose, colour tint)
+void picture_mesh(sketch *page, const tn_mesh *mesh, tn_pose pose, colour tint)
 {
     for (size_t i = 0; i < mesh->triangle_count && tint.alpha; i++) {
         tn_vec3 corners[3];

@@ -27,13 +27,24 @@ float radius_of(const stage *on, tn_id id)
     for (uint32_t i = 0; i < body.shape_count; i++) {
         const tn_shape *shape = &body.shapes[i];
         float reach = tn_length(shape->half) + shape->radius;
-        for (uint32_t v = 0; shape->kind == TN_SHAPE_CONVEX && v < shape->convex->vertex_count;
-             v++) {
+        for (uint32_t v = 0; shape->convex && v < shape->convex->vertex_count; v++) {
             reach = tn_max(reach, tn_length(shape->convex->vertices[v]));
         }
         radius = tn_max(radius, tn_length(shape->offset.position) + reach);
     }
     return radius;
+}
+
+/* From both sides, since a cup is seen from within. */
+static void picture_sheet(sketch *page, const tn_convex *triangles, tn_pose pose, colour tint)
+{
+    for (size_t i = 0; i < triangles->face_count; i++) {
+        const uint32_t *front = triangles->indices + 3 * i;
+        const uint32_t both[] = {front[0], front[1], front[2], front[0], front[2], front[1]};
+        const tn_mesh mesh = {
+            .vertices = triangles->vertices, .indices = both, .triangle_count = 2};
+        picture_mesh(page, &mesh, pose, tint);
+    }
 }
 
 static void picture_shape(sketch *page, const tn_shape *shape, tn_pose pose, colour tint,
@@ -50,6 +61,13 @@ static void picture_shape(sketch *page, const tn_shape *shape, tn_pose pose, col
         for (uint32_t i = 0; i < shape->convex->face_count; i++) {
             picture_face(page, shape->convex, i, pose, tint);
         }
+        break;
+    case TN_SHAPE_CYLINDER:
+        sketch_model(page, MODEL_WHEEL,
+                     (instance){pose, {radius, radius, shape->half.z}, 0, (float)pattern, tint});
+        break;
+    case TN_SHAPE_MESH:
+        picture_sheet(page, shape->convex, pose, tint);
         break;
     case TN_SHAPE_GROUP:
         picture_group(page, shape->world, shape->group, pose);

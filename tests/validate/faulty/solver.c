@@ -61,6 +61,10 @@ static void spoil_body(tn_body *body, tn_shape *first, float metre)
         first->half = tn_scale(first->half, 1.1f);
     } else if (has_fault("takes hulls for spheres") && first->kind == TN_SHAPE_CONVEX) {
         *first = tn_shape_sphere(metre / 2);
+    } else if (has_fault("rounds cylinders") && first->kind == TN_SHAPE_CYLINDER) {
+        first->kind = TN_SHAPE_CAPSULE;
+    } else if (has_fault("fills meshes") && first->kind == TN_SHAPE_MESH) {
+        *first = tn_shape_box(3 * metre, 3 * metre, metre);
     } else if ((has_fault("tunnels") && tn_length(body->velocity) > 50 * metre) ||
                (has_fault("ignores actors") && body->kind == TN_BODY_ACTOR)) {
         body->mask = 0;

@@ -201,6 +201,67 @@ static void capsules_rest(rig *on)
     }
 }
 
+/* For what may roll or skid as it lands. */
+static void require_ends_at_its_height(yard *in, design plan)
+{
+    const float height = plan.body.pose.position.z;
+    plan.body.pose.position.z += 0.3f;
+    prop *body = yard_add(in, plan);
+    yard_step(in, SETTLE_TICKS);
+    require_near("its height in metres", body->position.z, height, SLOP);
+    yard_remove(in, body);
+}
+
+static void cylinders_rest(rig *on)
+{
+    yard *in = yard_on_ground(on);
+    (void)yard_add(in, design_of(TN_BODY_FIXED, tn_shape_cylinder(2, 1), 0, 5, 0.5f));
+    require_holds_both(in, "a fixed cylinder", 1, 5, 1);
+    now_trying("a dynamic one on its end");
+    design plan = design_of(TN_BODY_DYNAMIC, tn_shape_cylinder(0.4f, 1.2f), 0, 0, 0.6f);
+    require_comes_to_rest(in, plan);
+    if (rig_can(on, TN_CAN_ROTATION)) {
+        now_trying("on its side");
+        plan.body.pose = (tn_pose){{0, 0, 0.4f}, tn_quat_about(tn_vec(1, 0, 0), 90)};
+        require_ends_at_its_height(in, plan);
+    }
+}
+
+static design tray_at(uint32_t kind, float height)
+{
+    tn_shape shape = tn_shape_box(3, 3, 1);
+    shape.kind = TN_SHAPE_MESH;
+    return design_of(kind, shape, 0, 0, height);
+}
+
+static void meshes_hold(rig *on)
+{
+    yard *in = yard_on_ground(on);
+    for (uint32_t kind = TN_BODY_FIXED; kind <= TN_BODY_KINEMATIC; kind++) {
+        prop *tray = yard_add(in, tray_at(kind, 1.5f));
+        now_trying("a box and a sphere in a %s tray",
+                   kind == TN_BODY_FIXED ? "fixed" : "kinematic");
+        require_ends_at_its_height(in, crate_at(0.3f, 0.2f, 1.5f));
+        require_ends_at_its_height(in, ball_at(0.3f, 0.2f, 1.5f));
+        yard_remove(in, tray);
+    }
+}
+
+static void dynamic_meshes_hold(rig *on)
+{
+    yard *in = yard_on_ground(on);
+    prop *tray = yard_add(in, tray_at(TN_BODY_DYNAMIC, 0.6f));
+    design plan = ball_at(0, 0, 0.7f);
+    plan.body.friction = 0;
+    const prop *ball = yard_add(in, plan);
+    for (uint32_t tick = 0; tick < SETTLE_TICKS; tick++) {
+        yard_set_velocity(in, tray, tn_vec(2, 0, tray->velocity.z), tn_vec(0, 0, 0));
+        yard_step(in, 1);
+    }
+    require_near("a sliding tray's height in metres", tray->position.z, 0.5f, SLOP);
+    require_near("the ball's x within it", ball->position.x - tray->position.x, 0, 1 + SLOP);
+}
+
 static void convex_bodies_rest(rig *on)
 {
     yard *in = yard_on_ground(on);
@@ -273,6 +334,9 @@ static const check checks[] = {
     {"crates tip and balls roll", bodies_tip_and_roll, TN_CAN_ROTATION, NULL},
     {"a capsule rests", capsules_rest, TN_CAN_CAPSULES, NULL},
     {"a convex body rests", convex_bodies_rest, TN_CAN_CONVEX, NULL},
+    {"a cylinder rests", cylinders_rest, TN_CAN_CYLINDERS, NULL},
+    {"a mesh holds things", meshes_hold, TN_CAN_MESHES, NULL},
+    {"a dynamic mesh takes things along", dynamic_meshes_hold, TN_CAN_DYNAMIC_MESHES, NULL},
     {"a body of two shapes rests", compound_bodies_rest, TN_CAN_COMPOUND, NULL},
     {"fast bodies stop at thin walls", fast_bodies_do_not_tunnel, TN_CAN_CONTINUOUS, NULL},
     {"seams are not felt", seams_are_not_felt, TN_CAN_SEAMLESS, NULL},

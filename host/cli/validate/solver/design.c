@@ -53,7 +53,19 @@ typedef struct definition {
     design plan;
     tn_convex convexes[MOST_SHAPES];
     block_storage storage[MOST_SHAPES];
+    tn_vec3 corners[MOST_SHAPES][8];
 } definition;
+
+static tn_convex tray_of(tn_vec3 half, tn_vec3 corners[8])
+{
+    static const uint32_t indices[] = {0, 6, 4, 0, 2, 6, 1, 7, 3, 1, 5, 7, 0, 5, 1,
+                                       0, 4, 5, 2, 7, 6, 2, 3, 7, 0, 3, 2, 0, 1, 3};
+    for (uint32_t i = 0; i < 8; i++) {
+        corners[i] =
+            tn_vec(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z);
+    }
+    return tn_triangles(corners, 8, indices, TN_COUNT(indices) / 3);
+}
 
 static void define(design plan, float metre, definition *made)
 {
@@ -72,6 +84,10 @@ static void define(design plan, float metre, definition *made)
         if (shape->kind == TN_SHAPE_CONVEX) {
             const block box = {.min = tn_negate(shape->half), .max = shape->half};
             made->convexes[i] = block_piece(&box, metre, &made->storage[i]).convex;
+        } else if (shape->kind == TN_SHAPE_MESH) {
+            made->convexes[i] = tray_of(tn_scale(shape->half, metre), made->corners[i]);
+        }
+        if (shape->kind == TN_SHAPE_CONVEX || shape->kind == TN_SHAPE_MESH) {
             shape->convex = &made->convexes[i];
             shape->half = tn_vec(0, 0, 0);
         }

@@ -17,7 +17,8 @@
 /* How far from exact a resting body may lie, in metres. Engines keep up to 2 cm of slop. */
 #define SLOP 0.03f
 
-/* A body to be, with its shapes. A convex one is the box of its `half`. */
+/* A body to be, with its shapes. A convex one is the box of its `half`, and a mesh is that box as a
+ * tray: open at the top, and facing inward. */
 typedef struct design {
     tn_body body;
     tn_shape shapes[MOST_SHAPES];

@@ -169,7 +169,8 @@ static bool is_caught(const entities *all, const thing *door, tn_id id)
     const tn_shape *shape = &prop.shapes[0];
     const float inner = shape->kind == TN_SHAPE_BOX
                             ? tn_min(shape->half.x, tn_min(shape->half.y, shape->half.z))
-                            : shape->radius;
+                        : shape->kind == TN_SHAPE_CYLINDER ? tn_min(shape->radius, shape->half.z)
+                                                           : shape->radius;
     const tn_vec3 centre = tn_pose_apply(prop.pose, prop.centre);
     tn_contact_request request =
         tn_contacts_at(tn_hull_sphere(inner * (1 - 2 * CAUGHT_SHARE)), centre, TN_CONTENTS_SOLID);
