@@ -39,6 +39,19 @@ static void report_contact(rigid_solver *rigid, uint32_t index, uint32_t place, 
     contact->flags |= CONTACT_TOUCHING;
 }
 
+/* Being near is touching only for bodies that have come to rest so, and have no room for a third
+ * between them. */
+static bool begins(const rigid_solver *rigid, const body_pair *pair, uint32_t place)
+{
+    const pair_contact *contact = &rigid->store.contacts.items[place];
+    const float slop = rigid->tuning.slop;
+    const float near =
+        relative_travel(rigid, pair) < slop ? tn_min(slop, contact->girth) : HIT_SLOPS * slop;
+    return contact->nearness == MEETING &&
+           (contact->flags & CONTACT_PRESSED ||
+            manifold_nearest(&rigid->store.manifolds.items[place]) < near);
+}
+
 /* Returns whether the pair also has something to end. */
 static bool report_beginnings(rigid_solver *rigid, uint32_t index)
 {
@@ -50,7 +63,7 @@ static bool report_beginnings(rigid_solver *rigid, uint32_t index)
         const bool touching = contact->flags & CONTACT_TOUCHING;
         if (contact->nearness == APART) {
             ends |= touching || contact->point_count == 0;
-        } else if (touching ? contact->flags & CONTACT_TURNED : contact->nearness == MEETING) {
+        } else if (touching ? contact->flags & CONTACT_TURNED : begins(rigid, pair, place)) {
             report_contact(rigid, index, place, touching ? TN_TOUCH_TURNED : TN_TOUCH_BEGAN);
         }
         contact->flags &= (uint8_t)~CONTACT_TURNED;

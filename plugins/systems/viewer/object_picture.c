@@ -63,7 +63,7 @@ static void picture_shape(sketch *page, const tn_shape *shape, tn_pose pose, col
         }
         break;
     case TN_SHAPE_CYLINDER:
-        sketch_model(page, MODEL_WHEEL,
+        sketch_model(page, MODEL_CYLINDER,
                      (instance){pose, {radius, radius, shape->half.z}, 0, (float)pattern, tint});
         break;
     case TN_SHAPE_MESH:

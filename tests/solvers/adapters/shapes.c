@@ -218,10 +218,74 @@ static void a_ball_rolls_over_a_welded_mesh_undisturbed(void **state)
     stage_close(&yard);
 }
 
+static void a_cylinder_rests_on_a_mesh_body(void **state)
+{
+    scratch_text("shelf.obj", "v -3 -3 0\nv 3 -3 0\nv 3 3 0\nv -3 3 0\nf 1 2 3 4\n");
+    stage yard =
+        yard_open(state,
+                  "[body shelf]\nkind = fixed\nmesh = shelf.obj\nup = z\nscale = %g\n"
+                  "position = 0 0 2 m\n[body a]\ncylinder = 0.4 1 m\nposition = 1 -1 2.6 m\n",
+                  strcmp(((const setting *)*state)->units, "inch") == 0 ? 39.37 : 1);
+    settle(&yard, "a");
+    assert_near(where(&yard, "a").z, 2.5, SINK);
+    stage_close(&yard);
+}
+
+static void a_small_die_ends_flat(void **state)
+{
+    stage yard = yard_open(state, "[body a]\nbox = 0.02 0.02 0.02 m\nposition = 0 0 0.1 m\n"
+                                  "rotation = 30 20 0\nspin = 200 0 0\nmass = 8 g\n");
+    settle(&yard, "a");
+    const tn_vec3 up =
+        tn_vec_abs(tn_unrotate(stage_read(&yard, "a").pose.rotation, tn_vec(0, 0, 1)));
+    assert_above(tn_max(up.x, tn_max(up.y, up.z)), 0.999);
+    stage_close(&yard);
+}
+
+/* 51,200 triangles in cells of 10 cm, beside 2,100 brushes. */
+static struct level *add_large_level(const stage *yard)
+{
+    static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+    level_builder *builder = level_begin(yard->sim->host);
+    for (int i = 0; i < 160 * 160; i++) {
+        const int column = i % 160, row = i / 160;
+        tn_vec3 corners[4];
+        for (int k = 0; k < 4; k++) {
+            corners[k] = native(yard, (float)(column + (k == 1 || k == 2)) / 10 - 8,
+                                (float)(row + (k >= 2)) / 10 - 8, 3);
+        }
+        const tn_mesh quad = {corners, indices, 4, 2, TN_CONTENTS_SOLID, 0};
+        assert_ok(level_add_mesh(builder, 0, &quad, &error));
+    }
+    for (int i = 0; i < 2100; i++) {
+        const int column = i % 70, layer = i / 70;
+        add_wedge(yard, builder, 0, 20 + 5 * (float)column, 3 + 2 * (float)layer);
+    }
+    struct level *large = NULL;
+    assert_ok(level_finish(builder, 1, "", &large, &error));
+    assert_ok(yard->bodies->add_world(yard->bodies, level_world(large), &error));
+    return large;
+}
+
+static void a_large_level_holds_a_large_box_on_small_cells(void **state)
+{
+    stage yard = yard_open(state, "[body a]\nbox = 4 2 1 m\nposition = 0 0 3.8 m\n"
+                                  "[body b]\nposition = 25 0 61.6 m\n");
+    struct level *large = add_large_level(&yard);
+    stage_run(&yard, 60);
+    assert_near(where(&yard, "a").z, 3.5, SINK);
+    assert_near(where(&yard, "b").z, 61.5, SINK);
+    remove_terraces(&yard, large);
+    stage_close(&yard);
+}
+
 int test_shapes(setting *chosen)
 {
     const struct CMUnitTest tests[] = {
         TEST(each_shape_rests_at_its_own_height),
+        TEST(a_cylinder_rests_on_a_mesh_body),
+        TEST(a_small_die_ends_flat),
+        TEST(a_large_level_holds_a_large_box_on_small_cells),
         TEST(a_hull_of_many_corners_is_taken),
         TEST(a_compound_stands_on_its_legs),
         TEST(a_body_spins_about_its_centre_of_mass),

@@ -148,6 +148,7 @@ static void a_near_miss_has_no_effect(void **state)
                                       60, 0.0635f + clear, shapes[i], -speed);
                 stage_run(&on, 90);
                 assert_vec_near(stage_read(&on, "b").velocity, tn_vec(0, 0, -speed), 1e-4 * speed);
+                assert_int_equal(stage_count(&on, TN_EVENT_COLLISION_STARTED), 0);
                 stage_close(&on);
             }
         }

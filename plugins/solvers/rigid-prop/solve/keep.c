@@ -91,7 +91,8 @@ INLINE void keep_contacts(const workspace *work, batch_strip strip, const contac
     const wide grip = SLIPPING * outcome->load * bundle->friction;
     const wide_mask sticks = sliding[0] * sliding[0] + sliding[1] * sliding[1] < grip * grip;
     const wide_mask status =
-        (old & (BYTE | (BYTE & ~CONTACT_STRUCK) << FLAGS_SHIFT)) |
+        (old & (BYTE | (BYTE & ~(CONTACT_STRUCK | CONTACT_PRESSED)) << FLAGS_SHIFT)) |
+        ((bundle->pressed > 0) & CONTACT_PRESSED << FLAGS_SHIFT) |
         -(meeting + near) << NEARNESS_SHIFT | (struck & CONTACT_STRUCK << FLAGS_SHIFT) |
         ((sticks & outcome->loaded_points) - (outcome->load > 0)) << GRIP_SHIFT;
     const wide_mask efforts = next_efforts(work, (wide_mask)row.xyz.z, girth, outcome,

@@ -104,6 +104,7 @@ enum contact_flag {
     CONTACT_DEEP = 1 << 3,     /* the first body is well inside a fixed or kinematic one */
     CONTACT_ON_FACE = 1 << 4,  /* shifted by a side: the normal is that of a face of that body */
     CONTACT_FORCED = 1 << 6,   /* an actor or a door is pushing as hard as it can */
+    CONTACT_PRESSED = 1 << 7,  /* in some substep of the last step */
 };
 
 #define LINGER_SLOPS 4.0f /* how far apart a touch ends */

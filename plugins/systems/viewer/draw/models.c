@@ -64,7 +64,10 @@ uint32_t model_build(model shape, vertex *vertices)
 {
     static const ring wheel[] = {{0, -1, -90}, {0.85f, -1, -90}, {1, -0.7f, 0},
                                  {1, 0.7f, 0}, {0.85f, 1, 90},   {0, 1, 90}};
-    return shape == MODEL_BOX    ? build_box(vertices)
-           : shape == MODEL_BALL ? build_ball(vertices)
-                                 : build_turned(wheel, TN_COUNT(wheel), vertices);
+    static const ring cylinder[] = {{0, -1, -90}, {1, -1, -90}, {1, -1, 0},
+                                    {1, 1, 0},    {1, 1, 90},   {0, 1, 90}};
+    return shape == MODEL_BOX     ? build_box(vertices)
+           : shape == MODEL_BALL  ? build_ball(vertices)
+           : shape == MODEL_WHEEL ? build_turned(wheel, TN_COUNT(wheel), vertices)
+                                  : build_turned(cylinder, TN_COUNT(cylinder), vertices);
 }

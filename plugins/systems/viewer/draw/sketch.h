@@ -22,6 +22,7 @@ typedef enum model {
     MODEL_BOX,
     MODEL_BALL,
     MODEL_WHEEL,
+    MODEL_CYLINDER,
     MODEL_COUNT
 } model;
 
