@@ -227,7 +227,11 @@ void fuzz_prepare(void)
     copy_to_scratch("tests/rollback/fixtures/1", "maze.txt");
     copy_to_scratch("config", "levels/arena.map");
     copy_to_scratch("config", "levels/beacon.txt");
+    copy_to_scratch("config", "levels/bucket.obj");
     copy_to_scratch("config", "levels/circuit.obj");
+    copy_to_scratch("config", "levels/yard.obj");
+    copy_to_scratch("config", "bench/models/rock10.obj");
+    copy_to_scratch("config", "bench/models/rock30.obj");
     scratch_text("prop.map", "%s{\n\"classname\" \"prop_physics\"\n\"model\" \"prop.mdl\"\n}\n",
                  file_contents(scratch_path("yard.map"), NULL));
     for (uint32_t i = 0; i < TN_COUNT(solvers); i++) {

@@ -208,7 +208,9 @@ static void give_slack(const pair_collision *collision, body_pair *pair)
     }
     const bool seated = collision->is_convex && nearest <= collision->slop;
     slack = nearest > collision->slop ? tn_min(nearest, slack) : slack;
-    pair->slack = pair->allowance = slack;
+    /* Such an overlap is cut to size, and what a step works off must not be missed in the next. */
+    const bool is_forced = is_relentless(collision->bodies[1]) && nearest < -tuning->deepest_push;
+    pair->slack = pair->allowance = is_forced ? 0 : slack;
     pair->flags = (uint8_t)((pair->flags & PAIR_STALE) | PAIR_FRESH | (seated ? PAIR_SEATED : 0) |
                             (collision->bodies[1]->kind == TN_BODY_FIXED ? PAIR_STATIC : 0));
 }

@@ -122,6 +122,26 @@ static convex_solid solid_after(const convex_solid *solid, tn_vec3 advance)
     return moved;
 }
 
+/* What has sunk into a face near a seam has a shorter way out of either part alone, to the side.
+ * It goes back the way that it came. */
+static bool has_sunk_through_face(const set_encounter *encounter, const part_pair *pair,
+                                  const contact_patch *patch)
+{
+    const tn_vec3 way = tn_normalize(encounter->way_out);
+    if (patch->count == 0 || patch->gap >= 0 || length_squared(way) == 0 ||
+        is_same_normal(patch->normal, way)) {
+        return false;
+    }
+    const convex_solid *solid = &pair->moving->solid, *ground = &pair->ground;
+    uint32_t vertices[2] = {0, 0};
+    const float top = tn_dot(way, solid_support(ground, way, &vertices[1]));
+    const tn_vec3 lowest = solid_support(solid, tn_negate(way), &vertices[0]);
+    const float height = tn_dot(way, lowest) - top;
+    return is_same_normal(solid_leading_normal(ground, way, vertices[1]), way) &&
+           solid->radius - height < tn_length(encounter->way_out) + SUNK_SLOPS * encounter->slop &&
+           solid_contains(ground, tn_add_scaled(lowest, way, -height), HIT_SLOPS * encounter->slop);
+}
+
 static void collide_parts(const set_collision *collision, const part_pair *pair,
                           contact_patch *patch)
 {
@@ -130,6 +150,11 @@ static void collide_parts(const set_collision *collision, const part_pair *pair,
     collision_hint hint = {.way_out = collision->encounter->way_out};
     collide_ahead(solid, ground, range, &hint, patch);
     static const uint32_t vertices[2] = {0, 0};
+    if (has_sunk_through_face(collision->encounter, pair, patch)) {
+        patch->advance = tn_vec(0, 0, 0);
+        collide_with_face(solid, ground, tn_normalize(hint.way_out), vertices, patch->advance,
+                          range, patch);
+    }
     /* Of two faces that are about parallel, the ground's is the same from one part to the next. */
     if (ground->kind == SOLID_BOX && patch->count > 0 && patch->on_face[0] && patch->on_face[1] &&
         !is_same_normal(patch->normal, solid_leading_normal(ground, patch->normal, 0))) {
