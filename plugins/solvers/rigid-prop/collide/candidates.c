@@ -106,21 +106,26 @@ static fence_verdict judge_triangle(candidate_search *search, const convex_part 
                        part->sides);
 }
 
-/* Whether the moving part stands in a face of the ground or may come to, given its lowest point. */
-static bool is_over_face(const moving_part *moving, const convex_solid *ground, tn_plane plane,
+/* Whether a point of the moving part is over a face of the ground, or may come to be. */
+static bool is_over_face(const contact_range *range, const convex_solid *ground, tn_plane plane,
+                         tn_vec3 point)
+{
+    const tn_vec3 middle = tn_add_scaled(point, range->motion, 0.5f);
+    const float sideways = tn_length(tn_cross(range->motion, plane.normal));
+    return ground->kind != SOLID_ROUND &&
+           solid_contains(ground, tn_add_scaled(middle, plane.normal, -height_above(plane, middle)),
+                          sideways / 2 + HIT_SLOPS * range->slop);
+}
+
+/* A part can be through a face though its lowest point is beside it. */
+static bool pierces_face(const moving_part *moving, const convex_solid *ground, tn_plane plane,
                          tn_vec3 lowest)
 {
     const float depth = -height_above(plane, lowest);
     const float length = depth + height_above(plane, moving->core);
-    const tn_vec3 cut =
-        depth > 0 && length > 0 ? tn_lerp(lowest, moving->core, depth / length) : lowest;
-    const tn_vec3 motion = moving->range.motion;
-    const tn_vec3 half =
-        tn_scale(tn_add_scaled(motion, plane.normal, -tn_dot(motion, plane.normal)), 0.5f);
-    const tn_vec3 middle =
-        tn_add_scaled(tn_add(cut, half), plane.normal, -height_above(plane, cut));
-    return ground->kind != SOLID_ROUND &&
-           solid_contains(ground, middle, tn_length(half) + HIT_SLOPS * moving->range.slop);
+    return depth > 0 && length > 0 &&
+           is_over_face(&moving->range, ground, plane,
+                        tn_lerp(lowest, moving->core, depth / length));
 }
 
 static void try_ground_part(candidate_search *search, const convex_part *part)
@@ -143,8 +148,8 @@ static void try_ground_part(candidate_search *search, const convex_part *part)
         return;
     }
     part_candidate found = {contact_rank(range, plane.normal, gap), 0, part, UINT32_MAX};
-    if (!is_over_face(moving, &ground, plane, lowest)) {
-        if (verdict == EDGES_OUTSIDE) {
+    if (!is_over_face(range, &ground, plane, lowest)) {
+        if (verdict == EDGES_OUTSIDE && !pierces_face(moving, &ground, plane, lowest)) {
             return;
         }
         const tn_plane own = plane_facing(&moving->solid, solid_core(&ground));

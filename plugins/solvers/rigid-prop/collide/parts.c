@@ -122,6 +122,13 @@ static convex_solid solid_after(const convex_solid *solid, tn_vec3 advance)
     return moved;
 }
 
+static bool is_face_normal(const convex_solid *solid, tn_vec3 normal)
+{
+    uint32_t vertex = 0;
+    solid_support(solid, normal, &vertex);
+    return is_same_normal(solid_leading_normal(solid, normal, vertex), normal);
+}
+
 /* What has sunk into a face near a seam has a shorter way out of either part alone, to the side.
  * It goes back the way that it came. */
 static bool has_sunk_through_face(const set_encounter *encounter, const part_pair *pair,
@@ -133,11 +140,10 @@ static bool has_sunk_through_face(const set_encounter *encounter, const part_pai
         return false;
     }
     const convex_solid *solid = &pair->moving->solid, *ground = &pair->ground;
-    uint32_t vertices[2] = {0, 0};
-    const float top = tn_dot(way, solid_support(ground, way, &vertices[1]));
-    const tn_vec3 lowest = solid_support(solid, tn_negate(way), &vertices[0]);
-    const float height = tn_dot(way, lowest) - top;
-    return is_same_normal(solid_leading_normal(ground, way, vertices[1]), way) &&
+    uint32_t vertex = 0;
+    const tn_vec3 lowest = solid_support(solid, tn_negate(way), &vertex);
+    const float height = tn_dot(way, lowest) - solid_extent(ground, way);
+    return is_face_normal(ground, way) &&
            solid->radius - height < tn_length(encounter->way_out) + SUNK_SLOPS * encounter->slop &&
            solid_contains(ground, tn_add_scaled(lowest, way, -height), HIT_SLOPS * encounter->slop);
 }
@@ -156,8 +162,8 @@ static void collide_parts(const set_collision *collision, const part_pair *pair,
                           range, patch);
     }
     /* Of two faces that are about parallel, the ground's is the same from one part to the next. */
-    if (ground->kind == SOLID_BOX && patch->count > 0 && patch->on_face[0] && patch->on_face[1] &&
-        !is_same_normal(patch->normal, solid_leading_normal(ground, patch->normal, 0))) {
+    if (patch->count > 0 && patch->on_face[0] && patch->on_face[1] &&
+        !is_face_normal(ground, patch->normal)) {
         const convex_solid moved = solid_after(solid, patch->advance);
         const contact_range rest = range_after(range, patch->advance);
         collide_with_face(&moved, ground, patch->normal, vertices, rest.motion, &rest, patch);

@@ -5,6 +5,7 @@
 /* An island's weight times the sweeps that it may have in a substep. */
 #define SWEEP_BUDGET 8192u
 #define HEAVIEST_SWEPT 256u
+#define SQUEEZED_SWEEPS 4u /* so that what is pressed against a wall does not squirt aside */
 
 void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
 {
@@ -50,9 +51,11 @@ uint32_t substeps_for(const rigid_solver *rigid, uint32_t effort)
 
 uint32_t island_sweeps(const body_node *first)
 {
-    if (!(first->island_flags & NODE_STRUCK) || first->imbalance == 0 ||
-        first->weight > HEAVIEST_SWEPT) {
+    if (first->weight > HEAVIEST_SWEPT) {
         return 1;
+    }
+    if (!(first->island_flags & NODE_STRUCK) || first->imbalance == 0) {
+        return first->island_flags & NODE_FORCED ? SQUEEZED_SWEEPS : 1;
     }
     return at_most(4u << at_most(first->imbalance, MOST_IMBALANCE), SWEEP_BUDGET / first->weight);
 }
