@@ -219,6 +219,7 @@ static bool try_moving_part(void *context, uint32_t index)
     moving->range = (contact_range){
         .margin = encounter->margin + turn * (solid_swing(&moving->solid) + tn_length(carried) / 2),
         .motion = tn_add(encounter->shift, carried),
+        .turn = encounter->turn,
         .slop = encounter->slop};
     const bool tight = moving->solid.kind != SOLID_HULL || search->ground->has_triangles;
     const tn_bounds own = tight ? solid_bounds(&moving->solid)

@@ -64,6 +64,7 @@ static contact_range convex_range(const pair_collision *collision)
     const body_travel *travels = collision->travels;
     contact_range range = {.margin = collision->rigid->margin + travels[0].swing + travels[1].swing,
                            .motion = tn_sub(travels[0].shift, travels[1].shift),
+                           .turn = tn_sub(turn_of(collision, 0), turn_of(collision, 1)),
                            .slop = collision->slop,
                            .first_is_ground = first_is_ground(collision)};
     const uint32_t small =

@@ -427,5 +427,5 @@ void collide_sets(const set_encounter *encounter, patch_merger *merger)
         collision.may_restart = restarts-- > 0;
         take_turns(&collision);
     } while (collision.must_restart);
-    finish_merging(merger, encounter->slop);
+    finish_merging(merger, encounter->slop, encounter->turn);
 }

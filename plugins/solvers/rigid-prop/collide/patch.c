@@ -20,19 +20,22 @@ void patch_reverse(contact_patch *patch)
     patch->on_face[1] = first;
 }
 
-/* Points compete by how far out they lie, but one that is higher than those which bear the load
+/* Points compete by how far out they lie, but one that stays higher than those which bear the load
  * counts for less. */
 typedef struct point_contest {
     const patch_point *points;
     uint32_t count;
     float floor, slop;
+    tn_plane tilt; /* a point's height above it is how far turning lifts it */
     float best_score;
     uint32_t best;
 } point_contest;
 
 static void enter(point_contest *contest, uint32_t index, float distance)
 {
-    const float height = tn_max(contest->points[index].separation - contest->floor, 0);
+    const patch_point point = contest->points[index];
+    const float lowest = point.separation + tn_min(height_above(contest->tilt, point.at), 0);
+    const float height = tn_max(lowest - contest->floor, 0);
     const float score = distance / (contest->slop + height);
     contest->best = score > contest->best_score ? index : contest->best;
     contest->best_score = tn_max(score, contest->best_score);
@@ -60,7 +63,8 @@ static bool take_winner(point_contest *contest, contact_patch *patch)
 }
 
 /* The deepest, the one furthest from it, and twice the one that adds the most area. */
-void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count, float slop)
+void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count, float slop,
+                       tn_vec3 turn)
 {
     if (count <= PATCH_POINTS) {
         for (patch->count = 0; patch->count < count; patch->count++) {
@@ -80,6 +84,8 @@ void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t
     patch->points[0] = points[contest.best];
     patch->count = 1;
     contest.floor = tn_max(nearest, 0);
+    contest.tilt.normal = tn_cross(patch->normal, turn);
+    contest.tilt.offset = tn_dot(contest.tilt.normal, taken[0].at);
     for (uint32_t i = 0; i < count; i++) {
         enter(&contest, i, tn_length(tn_sub(points[i].at, taken[0].at)));
     }
@@ -156,7 +162,7 @@ void patch_clip(contact_patch *patch, const solid_feature *incident, float radiu
         memcpy(&points[kept], &point, sizeof point);
         kept += point[3] <= furthest;
     }
-    patch_take_points(patch, points, kept, range->slop);
+    patch_take_points(patch, points, kept, range->slop, range->turn);
 }
 
 void collide_with_face(const convex_solid *a, const convex_solid *b, tn_vec3 direction,

@@ -16,6 +16,7 @@
 typedef struct contact_range {
     float margin;         /* those nearer than this, */
     tn_vec3 motion;       /* now or when the first solid has moved by this */
+    tn_vec3 turn;         /* of the first against the second, which the margin allows for */
     float slop;           /* a length too small to matter */
     bool first_is_ground; /* of two faces that do as well, the ground's gives the normal */
     bool may_advance;     /* no points are wanted from where `must_advance` holds */
@@ -66,6 +67,7 @@ static inline contact_range range_reversed(const contact_range *forward)
 {
     contact_range reversed = *forward;
     reversed.motion = tn_negate(forward->motion);
+    reversed.turn = tn_negate(forward->turn);
     reversed.first_is_ground = !forward->first_is_ground;
     return reversed;
 }
@@ -104,8 +106,9 @@ static inline float patch_nearest(const contact_patch *patch)
 /* patch.c: makes the first solid the second, though not of the advance. */
 void patch_reverse(contact_patch *patch);
 
-/* Gives a patch the few among some points that bear best. */
-void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count, float slop);
+/* Gives a patch the few among some points that bear best, now or as the first solid turns. */
+void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count, float slop,
+                       tn_vec3 turn);
 
 /* Gives a patch the points where a feature, with a radius around it, is over a face as seen along
  * the patch's normal, or will be when it has moved by `ahead`. */
