@@ -42,11 +42,12 @@ static void add_triangles(b3WorldId world, const layout *scene, const b3ShapeDef
 
 static void *open_world(const layout *scene, direct_options options)
 {
+    (void)options;
     static direct_world world;
     b3WorldDef definition = b3DefaultWorldDef();
     definition.gravity = (b3Vec3){0, 0, GRAVITY};
     definition.enableSleep = false;
-    definition.workerCount = options.threads;
+    definition.workerCount = 1;
     world.id = b3CreateWorld(&definition);
     b3ShapeDef surface = b3DefaultShapeDef();
     surface.baseMaterial.friction = FRICTION;

@@ -9,14 +9,13 @@ extern "C" {
 #include "layout.h"
 
 typedef struct direct_options {
-    uint32_t threads;
-    uint32_t as_adapter; /* with what the adapter changes, in place of the engine's defaults */
-    float top_speed;     /* of cars */
+    float top_speed; /* of cars */
 } direct_options;
 
 typedef struct direct_engine {
     const char *name; /* its adapter's */
-    /* The world lasts until the program ends. */
+    /* On one thread, with the settings that its adapter has. The world lasts until the program
+     * ends. */
     void *(*open)(const layout *scene, direct_options options);
     /* Steps, and reads back nothing. */
     void (*step)(void *world);

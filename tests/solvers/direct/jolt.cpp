@@ -14,19 +14,14 @@ namespace
 {
 
 struct direct_world {
-    explicit direct_world(uint32_t threads)
-        : jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, static_cast<int>(threads) - 1)
-    {
-    }
-
     layer_rules layers;
     JPH::PhysicsSystem system;
     JPH::TempAllocatorImplWithMallocFallback scratch{128u << 20};
-    JPH::JobSystemThreadPool jobs;
+    JPH::JobSystemThreadPool jobs{JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, 0};
     std::vector<JPH::BodyID> bodies;
 };
 
-JPH::ConvexShape *form_of(const layout_body &body, direct_options options)
+JPH::ConvexShape *form_of(const layout_body &body)
 {
     if (body.shape == TN_SHAPE_SPHERE) {
         return new JPH::SphereShape(body.radius);
@@ -34,19 +29,17 @@ JPH::ConvexShape *form_of(const layout_body &body, direct_options options)
     if (body.shape == TN_SHAPE_CAPSULE) {
         return new JPH::CapsuleShape(body.half.z, body.radius);
     }
-    const bool sharp = body.is_fixed && options.as_adapter;
-    return new JPH::BoxShape(to_vector(body.half), sharp ? 0 : JPH::cDefaultConvexRadius);
+    return new JPH::BoxShape(to_vector(body.half), body.is_fixed ? 0 : JPH::cDefaultConvexRadius);
 }
 
-JPH::ShapeRefC shape_of(const layout_body &body, direct_options options)
+JPH::ShapeRefC shape_of(const layout_body &body)
 {
-    JPH::ConvexShape *shape = form_of(body, options);
+    JPH::ConvexShape *shape = form_of(body);
     shape->SetDensity(body.density);
     return shape;
 }
 
-JPH::BodyID add_body(direct_world &world, const layout_body &source, const JPH::Shape *shape,
-                     direct_options options)
+JPH::BodyID add_body(direct_world &world, const layout_body &source, const JPH::Shape *shape)
 {
     /* Jolt's capsules lie along y. */
     const float tilt = source.shape == TN_SHAPE_CAPSULE ? JPH::JPH_PI / 2 : 0;
@@ -55,10 +48,8 @@ JPH::BodyID add_body(direct_world &world, const layout_body &source, const JPH::
         source.is_fixed ? JPH::EMotionType::Static : JPH::EMotionType::Dynamic,
         source.is_fixed ? FIXED_LAYER : DYNAMIC_LAYER);
     body.mFriction = FRICTION;
-    if (options.as_adapter) {
-        body.mMotionQuality = JPH::EMotionQuality::LinearCast;
-        body.mLinearDamping = body.mAngularDamping = 0;
-    }
+    body.mMotionQuality = JPH::EMotionQuality::LinearCast;
+    body.mLinearDamping = body.mAngularDamping = 0;
     return world.system.GetBodyInterface().CreateAndAddBody(
         body, source.is_fixed ? JPH::EActivation::DontActivate : JPH::EActivation::Activate);
 }
@@ -69,10 +60,10 @@ bool have_one_shape(const layout_body &a, const layout_body &b)
            tn_vec_equal(a.half, b.half);
 }
 
-void *open_world(const layout *scene, direct_options options)
+void *open_world(const layout *scene, direct_options /*options*/)
 {
     start_jolt();
-    auto *world = new direct_world(options.threads);
+    auto *world = new direct_world;
     JPH::PhysicsSystem &system = world->system;
     const uint32_t count = scene->body_count + 1;
     system.Init(count, 0, 8 * count, 4 * count, world->layers, world->layers, world->layers);
@@ -82,14 +73,14 @@ void *open_world(const layout *scene, direct_options options)
     system.SetPhysicsSettings(settings);
 
     if (scene->triangle_count > 0) {
-        add_body(*world, {TN_SHAPE_GROUP, 1, {}, {}, 0, 1}, mesh_of(*scene), options);
+        add_body(*world, {TN_SHAPE_GROUP, 1, {}, {}, 0, 1}, mesh_of(*scene));
     }
     JPH::ShapeRefC shape;
     for (uint32_t i = 0; i < scene->body_count; i++) {
         if (i == 0 || !have_one_shape(scene->bodies[i], scene->bodies[i - 1])) {
-            shape = shape_of(scene->bodies[i], options);
+            shape = shape_of(scene->bodies[i]);
         }
-        world->bodies.push_back(add_body(*world, scene->bodies[i], shape, options));
+        world->bodies.push_back(add_body(*world, scene->bodies[i], shape));
     }
     system.OptimizeBroadPhase();
     return world;

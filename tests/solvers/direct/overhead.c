@@ -53,7 +53,7 @@ int main(int count, char **arguments)
     sim->host = tn_sim_host(sim->sim);
     static layout scene;
     layout_read(sim, &scene);
-    void *world = engine->open(&scene, (direct_options){.threads = 1, .as_adapter = 1});
+    void *world = engine->open(&scene, (direct_options){0});
 
     const uint64_t ticks = tn_sim_planned_ticks(sim->sim);
     double direct = 0, through = 0;

@@ -4,7 +4,7 @@
  * the whole path pass. */
 #include "patch.h"
 
-#define MOST_ADVANCES 10u
+#define MOST_ADVANCES 24u
 
 float collide_ahead(const convex_solid *a, const convex_solid *b, const contact_range *range,
                     collision_hint *hint, contact_patch *patch)

@@ -85,12 +85,20 @@ static tn_plane plane_facing(const convex_solid *solid, tn_vec3 point)
     return (tn_plane){normal, solid_extent(solid, normal)};
 }
 
-/* A triangle holds only what has its middle in front of it. */
+/* A triangle holds only what has its middle in front of it. A moving triangle sinks as far as its
+ * middle, so its body's counts too, and so does the side that it was last held on. */
 static bool is_behind(const candidate_search *search, const convex_solid *ground, tn_plane plane)
 {
-    const bool by_body = search->moving.solid.kind == SOLID_TRIANGLE;
-    return ground->kind == SOLID_TRIANGLE && !search->encounter->two_sided &&
-           height_above(plane, by_body ? tn_vec(0, 0, 0) : search->moving.core) < 0;
+    const set_encounter *encounter = search->encounter;
+    const float height = height_above(plane, search->moving.core);
+    if (ground->kind != SOLID_TRIANGLE || encounter->two_sided) {
+        return false;
+    }
+    if (search->moving.solid.kind != SOLID_TRIANGLE) {
+        return height < 0;
+    }
+    const bool was_held = tn_dot(encounter->way_out, plane.normal) > 0;
+    return plane.offset > 0 && height < (was_held ? -encounter->margin : encounter->slop);
 }
 
 static fence_verdict judge_triangle(candidate_search *search, const convex_part *part)

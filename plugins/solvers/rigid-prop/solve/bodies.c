@@ -32,6 +32,14 @@ static index_span dynamic_rows(const workspace *work, index_span rows)
     return (index_span){first, end > first ? end - first : 0};
 }
 
+/* Nothing of a ball moves as it turns, so a marble may roll as fast as it could fly. */
+INLINE wide most_spin(const rigid_solver *rigid, const wide_sizes *sizes)
+{
+    const wide usual = wide_splat(MOST_TURN / rigid->request.dt);
+    return wide_select(sizes->swing > 0, usual,
+                       wide_max(rigid->tuning.most_speed / sizes->reach, usual));
+}
+
 /* What a body starts the step with, and gains in a second if it meets nothing. */
 typedef struct wide_flight {
     wide3 velocity, acceleration;
@@ -60,7 +68,7 @@ INLINE void scatter_row(body_row *rows, const body_lanes *lanes, wide4 linear, w
 INLINE void load_dynamic(const workspace *work, const body_lanes *lanes)
 {
     const rigid_solver *rigid = work->terms.rigid;
-    const float dt = rigid->request.dt;
+    const wide_sizes sizes = gather_sizes(lanes);
     const wide substep = wide_splat(work->terms.substep);
     const wide4 factor = GATHER_BODY(lanes, inertia_factor);
     const wide_matrix axes = wide_matrix_from_quat(principal_axes(lanes));
@@ -68,12 +76,11 @@ INLINE void load_dynamic(const workspace *work, const body_lanes *lanes)
                                  scale3(axes.z, factor.xyz.z)};
     const wide_flight flight = flight_of(rigid, lanes);
     const wide3 spin =
-        at_most(scale3(GATHER_BODY(lanes, spin).xyz, flight.kept), wide_splat(MOST_TURN / dt));
+        at_most(scale3(GATHER_BODY(lanes, spin).xyz, flight.kept), most_spin(rigid, &sizes));
     const wide3 angular =
         select3(factor.xyz.x == 0, (wide3){0}, over3(wide_unapply(&axes, spin), factor.xyz));
     scatter_row(work->earlier, lanes, (wide4){flight.velocity, factor.w}, angular);
 
-    const wide_sizes sizes = gather_sizes(lanes);
     const lane_places factors = lanes_in(work->factors, sizeof(inertia_columns), lanes->places);
     scatter(&factors, COLUMN(0), columns.x, TWIST_SHARE * (sizes.reach - sizes.swing));
     scatter(&factors, COLUMN(1), columns.y, (wide){0});
@@ -294,7 +301,7 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
         kept);
     wide3 spin = wide_apply(&columns, gather(&rows, ANGULAR).xyz);
     const wide4 rotation = turn_bodies(lanes, move.turn, &spin);
-    spin = scale3(settled(spin, wide_splat(MOST_TURN / dt)), kept);
+    spin = scale3(settled(spin, most_spin(rigid, &sizes)), kept);
 
     /* Being pushed out of an overlap is motion without velocity, so both count. */
     const wide speed = length3(velocity) + length3(spin) * sizes.reach;

@@ -34,6 +34,7 @@ typedef struct contact_bundle {
     wide_mask landing; /* several points that close fast, did in the last step, or are deep */
     wide pull;         /* the acceleration that a bounce has to rise against */
     wide pressed;      /* the greatest impulse of any substep */
+    wide total;        /* of all of them */
     wide3 normal;
     constraint_point points[];
 } contact_bundle;

@@ -4,9 +4,10 @@
 #include "constraint.h"
 #include "effort.h"
 
-#define SLIPPING 0.98f    /* the share of its grip at which friction is taken to slip */
-#define CALM_SHARE 0.5f   /* of the impact speed: the load on a faster contact is only passing */
-#define RELIEF 0.25f      /* the share of the allowed sag under which an effort is given up */
+#define SLIPPING 0.98f  /* the share of its grip at which friction is taken to slip */
+#define CALM_SHARE 0.5f /* of the impact speed: the load on a faster contact is only passing */
+#define LIVELY 0.5f     /* the bounciness above which an impact is handed on, one body at a time */
+#define RELIEF 0.25f    /* the share of the allowed sag under which an effort is given up */
 #define FLOAT_EXPONENT 23 /* where it begins, in bits */
 
 /* The fields of a pair_contact's second and third words, on a little-endian machine. */
@@ -110,16 +111,41 @@ INLINE void keep_contacts(const workspace *work, batch_strip strip, const contac
     note_deep_bodies(work, strip, wide_bits(immovable & sunk), outcome->nearest);
 }
 
-/* Leaves in `closing` the speed at which each point is to part, or zero, and returns the lanes that
- * bounce. What stops a bounce is that it would rise too little to show. */
-INLINE wide_mask plan_bounce(const workspace *work, batch_strip strip, wide bounciness)
+/* What stops a bounce is that it would rise too little to show. */
+INLINE wide least_parting(const workspace *work, wide pull)
 {
     const rigid_solver *rigid = work->terms.rigid;
-    contact_bundle *bundle = strip.bundle;
     const float dt = rigid->request.dt;
-    const wide least_rise = wide_max(bundle->pull * (dt * dt), wide_splat(work->terms.slop));
-    const wide least =
-        wide_max(wide_sqrt(2 * bundle->pull * least_rise), wide_splat(rigid->tuning.least_bounce));
+    const wide least_rise = wide_max(pull * (dt * dt), wide_splat(work->terms.slop));
+    return wide_max(wide_sqrt(2 * pull * least_rise), wide_splat(rigid->tuning.least_bounce));
+}
+
+/* A ball that is struck within a step meets the next without a bounce, since that was not foreseen.
+ * Such an impact is taken back, and the next step has it in its turn, as in Newton's cradle. */
+INLINE wide_mask find_passed_on(const workspace *work, batch_strip strip,
+                                const lane_places *manifolds)
+{
+    const contact_bundle *bundle = strip.bundle;
+    const constraint_point *point = bundle->points;
+    const wide change = bundle->total * reciprocal(point->mass);
+    wide_mask lanes = (change > work->terms.impact_speed * CALM_SHARE) &
+                      (point->closing <= work->terms.rigid->tuning.least_bounce);
+    if (strip.batch->point_count > 1) {
+        lanes &= point[1].first_separation > NO_POINT / 2;
+    }
+    if (!wide_bits(lanes)) {
+        return lanes;
+    }
+    return lanes & (gather(manifolds, offsetof(contact_manifold, forces)).xyz.x == 0) &
+           (gather(manifolds, offsetof(contact_manifold, between)).w > LIVELY);
+}
+
+/* Leaves in `closing` the speed at which each point is to part, or zero, and returns the lanes that
+ * bounce. */
+INLINE wide_mask plan_bounce(const workspace *work, batch_strip strip, wide bounciness)
+{
+    contact_bundle *bundle = strip.bundle;
+    const wide least = least_parting(work, bundle->pull);
     wide_mask any = {0};
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
         constraint_point *point = &bundle->points[i];
@@ -129,9 +155,6 @@ INLINE wide_mask plan_bounce(const workspace *work, batch_strip strip, wide boun
         point->closing = wide_select(bounces, parting, (wide){0});
         point->impulse = (wide){0};
         any |= bounces;
-    }
-    if (wide_bits(any)) {
-        atomic_store_explicit(work->bounces, true, memory_order_relaxed);
     }
     return any;
 }
@@ -163,13 +186,18 @@ INLINE void keep_strip(const workspace *work, batch_strip strip, bool is_static)
     outcome.sag *= work->terms.softness[is_static].sag;
     keep_contacts(work, strip, &outcome);
 
+    const wide_mask passed_on = find_passed_on(work, strip, &manifolds);
+    bundle->total = wide_select(passed_on, bundle->total, (wide){0});
     wide_mask bounces = {0};
     if (wide_bits(outcome.fastest > work->terms.rigid->tuning.least_bounce)) {
         bounces =
             plan_bounce(work, strip, gather(&manifolds, offsetof(contact_manifold, between)).w);
     }
+    if (wide_bits(bounces | passed_on)) {
+        atomic_store_explicit(work->bounces, true, memory_order_relaxed);
+    }
     /* The impulse of an impact is no force to start the next step with. */
-    const wide_mask passing = bounces | outcome.arriving;
+    const wide_mask passing = bounces | passed_on | outcome.arriving;
     const wide rate = wide_select(passing, (wide){0}, wide_splat(1 / work->terms.substep));
     bundle->pressed = wide_select(bounces, bundle->pressed, (wide){0});
     scatter(&manifolds, offsetof(contact_manifold, forces),

@@ -19,7 +19,7 @@ struct rigid_solver;
 #define GROUP_WEIGHT 640u
 
 /* The size of a contact as the kernels hold it, and what each point adds. */
-#define CONSTRAINT_FLOATS 37u
+#define CONSTRAINT_FLOATS 38u
 #define POINT_FLOATS 11u
 
 /* Contacts of one colour. Rows count within the group. Lanes that are not used have row 0, and only

@@ -163,7 +163,7 @@ INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_stat
     const wide forces[] = {stored.xyz.x, stored.xyz.y, stored.xyz.z, stored.w};
     bundle->normal = normal.xyz;
     bundle->friction = normal.w;
-    bundle->pressed = bundle->pull = (wide){0};
+    bundle->pressed = bundle->total = bundle->pull = (wide){0};
 
     wide_factors factors;
     factors.between = between.xyz;

@@ -222,6 +222,7 @@ INLINE void relax_strip(const workspace *work, batch_strip strip, bool is_static
         load += bundle->points[i].impulse;
     }
     bundle->pressed = wide_max(load, bundle->pressed);
+    bundle->total += load;
     resist_twisting(bundle, load * bundle->friction, &bodies, is_static);
     resist_sliding(bundle, load * bundle->friction, &bodies, is_static);
     scatter_bodies(work->velocities, strip, &bodies, is_static);
@@ -233,14 +234,18 @@ INLINE void settle_strip(const workspace *work, batch_strip strip, bool is_stati
     scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
-/* By now `pressed` marks the lanes that bounce, and `closing` has the speeds to part at. */
+/* By now `pressed` marks the lanes that bounce, `closing` has the speeds to part at, and `total`
+ * the impulse to take back. */
 INLINE void bounce_strip(const workspace *work, batch_strip strip, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
-    if (!wide_bits(bundle->pressed > 0)) {
+    if (!wide_bits((bundle->pressed > 0) | (bundle->total > 0))) {
         return;
     }
     wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
+    apply_linear(&bodies, scale3(bundle->normal, -bundle->total), is_static);
+    apply_angular(&bodies, &bundle->points[0].jacobian, -bundle->total, is_static);
+    bundle->total = (wide){0};
     normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
     wide_mask lanes = bundle->pressed > 0;
     for (uint32_t round = 0; round < MOST_LANDING_ROUNDS && wide_bits(lanes); round++) {
