@@ -245,5 +245,6 @@ void tree_label(tree *items, const uint32_t *labels)
 void tree_overlap(const tree *items, tn_bounds bounds, bool (*visit)(void *context, uint32_t item),
                   void *context)
 {
-    tree_search(items, quad_from(bounds.min), quad_from(bounds.max), UINT32_MAX, visit, context);
+    tree_search(items, quad_from(bounds.min), quad_from(bounds.max), UINT32_MAX, NULL, visit,
+                context);
 }

@@ -68,10 +68,13 @@ static inline uint32_t tree_children_in(const tree_node *node, const tree_box *b
     return met;
 }
 
+/* Returns those among some children of a node that are still wanted, a bit for each. */
+typedef uint32_t tree_sieve(void *context, const tree_node *node, uint32_t children);
+
 /* Visits the items that overlap or touch a box and have one of the labels, until `visit` returns
- * false. */
+ * false. The sieve may be NULL. */
 static inline __attribute__((always_inline)) void
-tree_search(const tree *items, quad least, quad greatest, uint32_t labels,
+tree_search(const tree *items, quad least, quad greatest, uint32_t labels, tree_sieve *sieve,
             bool (*visit)(void *context, uint32_t item), void *context)
 {
     const tree_box box = {{wide_splat(least[0]), wide_splat(least[1]), wide_splat(least[2]),
@@ -85,6 +88,7 @@ tree_search(const tree *items, quad least, quad greatest, uint32_t labels,
         while (__builtin_expect(!(child & TREE_ITEM), 1)) {
             const tree_node *node = &items->nodes[child];
             uint32_t met = tree_children_in(node, &box) & ~tree_children_without(node, wanted);
+            met = sieve ? sieve(context, node, met) : met;
             if (met) {
                 child = node->children[tree_first(met)];
                 for (met &= met - 1; met; met &= met - 1) {

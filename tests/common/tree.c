@@ -25,7 +25,8 @@ static void assert_finds_only_the_labels(tree *items, uint32_t count)
     tree_label(items, labels);
     for (uint32_t wanted = 0; wanted < 8; wanted++) {
         visits seen = {.limit = UINT32_MAX};
-        tree_search(items, (quad){0} - INFINITY, (quad){0} + INFINITY, wanted, count_visit, &seen);
+        tree_search(items, (quad){0} - INFINITY, (quad){0} + INFINITY, wanted, NULL, count_visit,
+                    &seen);
         for (uint32_t i = 0; i < count; i++) {
             assert_int_equal(seen.of_item[i], (labels[i] & wanted) != 0);
         }

@@ -55,7 +55,7 @@ contents_at(const level_group *group, dvec point, tn_vec3 rounded, float skin, u
 {
     point_query query = {group, point, skin, wanted};
     const quad centre = quad_from(rounded);
-    tree_search(group->items, centre - skin, centre + skin, wanted, find_contents, &query);
+    tree_search(group->items, centre - skin, centre + skin, wanted, NULL, find_contents, &query);
     return wanted & ~query.missing;
 }
 

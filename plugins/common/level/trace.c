@@ -85,7 +85,7 @@ static inline __attribute__((always_inline)) void meet_items(level_sweep *query)
     tree_search(posed->group->items,
                 way.centre - beside + quad_where(way.move < 0, way.move - more_ahead),
                 way.centre + beside + quad_where(way.move > 0, way.move + more_ahead), posed->mask,
-                meet_item, query);
+                NULL, meet_item, query);
 }
 
 void WIDE(level_trace)(const tn_world *world, const tn_trace_request *request, tn_trace_hit *hit)

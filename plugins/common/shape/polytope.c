@@ -70,6 +70,34 @@ static void measure(polytope *shape)
     }
 }
 
+static uint32_t climb(const polytope *shape, tn_vec3 direction, uint32_t vertex)
+{
+    const tn_vec3 *vertices = shape->convex.vertices;
+    float furthest = tn_dot(direction, vertices[vertex]);
+    for (uint32_t from = UINT32_MAX; from != vertex;) {
+        from = vertex;
+        for (uint32_t i = shape->first_edge[from]; i < shape->first_edge[from + 1]; i++) {
+            const float distance = tn_dot(direction, vertices[shape->edges[i].to]);
+            vertex = distance > furthest ? shape->edges[i].to : vertex;
+            furthest = tn_max(distance, furthest);
+        }
+    }
+    return vertex;
+}
+
+static uint32_t cell_of(float part, float least)
+{
+    return (uint32_t)(part > -least) + (part > least);
+}
+
+static uint32_t start_toward(const polytope *shape, tn_vec3 direction)
+{
+    const tn_vec3 size = tn_vec_abs(direction);
+    const float least = 0.4f * tn_max(tn_max(size.x, size.y), size.z);
+    return shape->starts[cell_of(direction.x, least) + 3 * cell_of(direction.y, least) +
+                         9 * cell_of(direction.z, least)];
+}
+
 const polytope *polytope_prepare(const tn_convex *convex, void *memory)
 {
     polytope *shape = memory;
@@ -88,28 +116,21 @@ const polytope *polytope_prepare(const tn_convex *convex, void *memory)
     }
     list_edges(convex, first, edges);
     measure(shape);
-    return shape;
-}
-
-static uint32_t climb(const polytope *shape, tn_vec3 direction, uint32_t vertex)
-{
-    const tn_vec3 *vertices = shape->convex.vertices;
-    float furthest = tn_dot(direction, vertices[vertex]);
-    for (uint32_t from = UINT32_MAX; from != vertex;) {
-        from = vertex;
-        for (uint32_t i = shape->first_edge[from]; i < shape->first_edge[from + 1]; i++) {
-            const float distance = tn_dot(direction, vertices[shape->edges[i].to]);
-            vertex = distance > furthest ? shape->edges[i].to : vertex;
-            furthest = tn_max(distance, furthest);
-        }
+    for (uint32_t i = 0; i < TN_COUNT(shape->starts) && !rows; i++) {
+        const uint32_t cell[] = {i % 3, i / 3 % 3, i / 9};
+        shape->starts[i] = (uint16_t)climb(
+            shape, tn_vec((float)cell[0] - 1, (float)cell[1] - 1, (float)cell[2] - 1), 0);
     }
-    return vertex;
+    return shape;
 }
 
 uint32_t polytope_support(const polytope *shape, tn_vec3 direction, uint32_t start)
 {
     if (!shape->lanes) {
-        return climb(shape, direction, start < shape->convex.vertex_count ? start : 0);
+        return climb(shape, direction,
+                     start > 0 && start < shape->convex.vertex_count
+                         ? start
+                         : start_toward(shape, direction));
     }
     const uint32_t rows = (shape->convex.vertex_count + 3) / 4;
     quad distances[MOST_LANE_VERTICES / 4];

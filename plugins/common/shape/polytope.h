@@ -22,6 +22,7 @@ typedef struct polytope {
     const vertex_lanes *lanes;  /* NULL where there are so many vertices that climbing is quicker */
     const uint32_t *first_edge; /* by vertex, and one more */
     const half_edge *edges;     /* in the order of the vertices that they leave */
+    uint16_t starts[27]; /* without lanes: the support points of a 3 by 3 by 3 grid of directions */
     tn_bounds bounds;
     tn_vec3 core;    /* a point well inside it */
     float thickness; /* the radius of a ball about the core that fits into it */
@@ -34,7 +35,8 @@ uint64_t polytope_bytes(const tn_convex *convex);
 /* Into that many zeroed bytes. It points to the convex's arrays. */
 const polytope *polytope_prepare(const tn_convex *convex, void *memory);
 
-/* The vertex that is furthest in a direction. A large polytope is climbed from `start`. */
+/* The vertex that is furthest in a direction. A large polytope is climbed from `start`, or if that
+ * is 0 from a vertex that lies about that way. */
 uint32_t polytope_support(const polytope *shape, tn_vec3 direction, uint32_t start);
 
 /* Only for one that has lanes. */

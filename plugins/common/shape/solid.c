@@ -64,6 +64,14 @@ tn_bounds solid_bounds(const convex_solid *solid)
             tn_bounds_around(placed->origin, matrix_span(&placed->axes, solid->half)),
             solid->radius);
     }
+    if (solid->kind == SOLID_CYLINDER) {
+        const tn_vec3 u = placed->axes.x, v = placed->axes.y;
+        const tn_vec3 rim = {sqrtf(u.x * u.x + v.x * v.x), sqrtf(u.y * u.y + v.y * v.y),
+                             sqrtf(u.z * u.z + v.z * v.z)};
+        return tn_bounds_around(
+            placed->origin,
+            tn_add_scaled(tn_scale(rim, solid->half.x), tn_vec_abs(placed->axes.z), solid->half.z));
+    }
     if (solid->kind == SOLID_HULL && solid->hull->lanes) {
         return tn_bounds_grow(
             tn_bounds_shift(polytope_turned_bounds(solid->hull, &placed->axes), placed->origin),

@@ -4,7 +4,7 @@
 #include "common/tree_nodes.h"
 #include "fence.h"
 
-#define FETCHED_PARTS 32u
+#define FETCHED_PARTS 24u
 #define FEW_FACES 16u /* up to so many, it is quick to find the one that faces a point */
 
 typedef struct candidate_search {
@@ -16,7 +16,8 @@ typedef struct candidate_search {
     solid_fence fence; /* around that; it has no rows until a triangle asks for it */
     const convex_part *fetched[FETCHED_PARTS]; /* of the ground, and on their way from memory */
     uint32_t fetched_count;
-    bool is_listed; /* the moving part is */
+    bool is_crowded; /* so many parts are near that the fence is put to the tree's nodes too */
+    bool is_listed;  /* the moving part is */
     bool failed;
 } candidate_search;
 
@@ -190,19 +191,42 @@ static inline bool fetch_ground_part(void *context, uint32_t index)
     __builtin_prefetch(part);
     search->fetched[search->fetched_count++] = part;
     if (search->fetched_count == FETCHED_PARTS) {
+        const moving_part *moving = &search->moving;
+        if (!search->is_crowded && moving->solid.kind != SOLID_TRIANGLE &&
+            search->fetched[0]->kind == SOLID_TRIANGLE) {
+            search->is_crowded = true;
+            fence_around(&moving->solid, &moving->range, &search->fence);
+            fence_add_funnel(&moving->solid, &moving->range, search->fetched[0]->normal,
+                             &search->fence);
+        }
         try_fetched_parts(search);
     }
     return true;
 }
 
+static inline uint32_t children_within_fence(void *context, const tree_node *node,
+                                             uint32_t children)
+{
+    const candidate_search *search = context;
+    for (uint32_t left = search->is_crowded ? children : 0; left; left &= left - 1) {
+        const size_t i = tree_first(left);
+        const tn_vec3 least = {node->bounds[0][i], node->bounds[1][i], node->bounds[2][i]};
+        const tn_vec3 greatest = {node->bounds[3][i], node->bounds[4][i], node->bounds[5][i]};
+        const tn_vec3 half = tn_scale(tn_sub(greatest, least), 0.5f);
+        const tn_vec3 centre = tn_add(tn_sub(least, search->encounter->origin), half);
+        children &= ~((uint32_t)fence_excludes(&search->fence, centre, half) << i);
+    }
+    return children;
+}
+
 static void try_ground(candidate_search *search, tn_bounds bounds)
 {
     const part_set *ground = search->ground;
-    search->is_listed = false;
+    search->is_listed = search->is_crowded = false;
     search->fence.row_count = search->fetched_count = 0;
     if (ground->tree) {
         tree_search(ground->tree, quad_from(bounds.min), quad_from(bounds.max), UINT32_MAX,
-                    fetch_ground_part, search);
+                    children_within_fence, fetch_ground_part, search);
     } else {
         parts_overlap(ground, bounds, fetch_ground_part, search);
     }

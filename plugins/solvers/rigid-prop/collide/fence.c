@@ -31,9 +31,14 @@ static plane_lanes face_lanes(const tn_convex *convex, uint32_t row)
     return lanes;
 }
 
+static bool has_own_faces(const convex_solid *solid)
+{
+    return solid->kind == SOLID_HULL && solid->hull->convex.face_count <= 4 * FENCE_ROWS;
+}
+
 void fence_around(const convex_solid *solid, const contact_range *range, solid_fence *fence)
 {
-    if (solid->kind == SOLID_HULL && solid->hull->convex.face_count <= 4 * FENCE_ROWS) {
+    if (has_own_faces(solid)) {
         fence->row_count = (solid->hull->convex.face_count + 3) / 4;
         for (uint32_t row = 0; row < fence->row_count; row++) {
             const plane_lanes own = face_lanes(&solid->hull->convex, row);
@@ -53,5 +58,36 @@ void fence_around(const convex_solid *solid, const contact_range *range, solid_f
     fence->row_count = TN_COUNT(own);
     for (uint32_t row = 0; row < TN_COUNT(own); row++) {
         fence->rows[row] = place_planes(&own[row], solid, range);
+    }
+}
+
+/* Its sides slope as a ball's surface does where that is a margin above the ground. They begin from
+ * the solid's own axes, so that two of them lie along a barrel. */
+void fence_add_funnel(const convex_solid *solid, const contact_range *range, tn_vec3 up,
+                      solid_fence *fence)
+{
+    static const tn_sincos turns[] = {{.cos = 1},
+                                      {.sin = 0.70710678f, .cos = 0.70710678f},
+                                      {.sin = 1},
+                                      {.sin = 0.70710678f, .cos = -0.70710678f}};
+    if (solid->kind == SOLID_BOX || has_own_faces(solid)) {
+        return;
+    }
+    const matrix *axes = &solid->frame.axes;
+    const tn_vec3 u =
+        tn_normalize(tn_cross(up, fabsf(tn_dot(up, axes->z)) < 0.9f ? axes->z : axes->x));
+    const tn_vec3 v = tn_cross(up, u);
+    const float slope = sqrtf(tn_min(2 * range_along(range, up) / solid_thickness(solid), 1));
+    for (uint32_t row = 0; row < 2; row++) {
+        plane_lanes *planes = &fence->rows[fence->row_count++];
+        for (uint32_t i = 0; i < 4; i++) {
+            const tn_vec3 out = tn_add_scaled(tn_scale(u, turns[i].cos), v, turns[i].sin);
+            const tn_vec3 normal =
+                tn_normalize(tn_add_scaled(tn_negate(up), out, row ? -slope : slope));
+            planes->x[i] = normal.x;
+            planes->y[i] = normal.y;
+            planes->z[i] = normal.z;
+            planes->offset[i] = solid_extent(solid, normal) + range_along(range, tn_negate(normal));
+        }
     }
 }

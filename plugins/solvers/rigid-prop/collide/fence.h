@@ -5,7 +5,7 @@
 
 #include "patch.h"
 
-#define FENCE_ROWS 4u
+#define FENCE_ROWS 4u /* of four planes each */
 
 typedef struct plane_lanes {
     quad x, y, z, offset;
@@ -19,6 +19,11 @@ typedef struct solid_fence {
 /* A hull's own faces if it has few, or else those of a box around the solid. */
 void fence_around(const convex_solid *solid, const contact_range *range, solid_fence *fence);
 
+/* For a solid that is round and has a box around it: adds a funnel that fits its side toward ground
+ * of that normal. */
+void fence_add_funnel(const convex_solid *solid, const contact_range *range, tn_vec3 up,
+                      solid_fence *fence);
+
 typedef enum fence_verdict {
     TRIANGLE_OUTSIDE,
     EDGES_OUTSIDE, /* though the fence may stand on its face */
@@ -28,6 +33,17 @@ typedef enum fence_verdict {
 static inline quad heights_above(const plane_lanes *planes, tn_vec3 point)
 {
     return planes->x * point.x + planes->y * point.y + planes->z * point.z - planes->offset;
+}
+
+static inline bool fence_excludes(const solid_fence *fence, tn_vec3 centre, tn_vec3 half)
+{
+    quad_mask outside = {0};
+    for (const plane_lanes *row = fence->rows; row != fence->rows + fence->row_count; row++) {
+        outside |= heights_above(row, centre) > quad_abs(row->x) * half.x +
+                                                    quad_abs(row->y) * half.y +
+                                                    quad_abs(row->z) * half.z;
+    }
+    return quad_bits(outside) != 0;
 }
 
 /* Each edge is clipped by all the planes at once (Cyrus and Beck). */

@@ -149,11 +149,23 @@ static void try_planes(seam_search *search, uint32_t end)
     }
 }
 
+/* One that is not will be collided again before it is. Gravity is no part of the travel. */
+static bool is_about_to_touch(const rigid_solver *rigid, const body_pair *pair)
+{
+    const float reach = relative_travel(rigid, pair) + rigid->margin / 2;
+    bool is_near = false;
+    FOR_EACH_MANIFOLD (place, &rigid->store, pair) {
+        is_near |= manifold_nearest(&rigid->store.manifolds.items[place]) < reach;
+    }
+    return is_near;
+}
+
 static contact_plane find_plane(const rigid_solver *rigid, uint32_t index)
 {
     const rigid_store *store = &rigid->store;
     const body_pair *pair = &store->pairs.items[index];
-    for (uint32_t side = 0; side < 2; side++) {
+    const uint32_t sides = is_about_to_touch(rigid, pair) ? 2 : 0;
+    for (uint32_t side = 0; side < sides; side++) {
         const uint32_t body = pair->key.bodies[side], other = pair->key.bodies[!side];
         const float travel = travel_of(rigid, body);
         if (!bits_have(&store->awake, body) || !is_ground(rigid, other, travel)) {
