@@ -258,6 +258,12 @@ tn_plane solid_highest_plane(const convex_solid *solid, tn_vec3 point)
     return (tn_plane){normal, local.offset + tn_dot(normal, placed->origin)};
 }
 
+/* `beyond` is a distance from a side, times its length. */
+static inline bool is_within(float beyond, tn_vec3 side, float tolerance)
+{
+    return beyond * fabsf(beyond) <= tolerance * fabsf(tolerance) * length_squared(side);
+}
+
 bool solid_contains(const convex_solid *solid, tn_vec3 point, float tolerance)
 {
     const frame *placed = &solid->frame;
@@ -267,15 +273,8 @@ bool solid_contains(const convex_solid *solid, tn_vec3 point, float tolerance)
     }
     const tn_vec3 at = tn_sub(point, placed->origin);
     const tn_vec3 around = tn_cross(at, placed->axes.z);
-    const tn_vec3 far_side = tn_sub(placed->axes.y, placed->axes.x);
-    const tn_vec3 sides[] = {placed->axes.x, far_side, placed->axes.y};
-    const float beyond[] = {-tn_dot(sides[0], around),
-                            -tn_dot(sides[1], tn_cross(tn_sub(at, placed->axes.x), placed->axes.z)),
-                            tn_dot(sides[2], around)};
-    bool inside = true;
-    for (uint32_t i = 0; i < 3; i++) {
-        inside &=
-            beyond[i] * fabsf(beyond[i]) <= tolerance * fabsf(tolerance) * length_squared(sides[i]);
-    }
-    return inside;
+    const tn_vec3 first = placed->axes.x, last = placed->axes.y, far = tn_sub(last, first);
+    return is_within(-tn_dot(first, around), first, tolerance) &&
+           is_within(tn_dot(last, around), last, tolerance) &&
+           is_within(-tn_dot(far, tn_cross(tn_sub(at, first), placed->axes.z)), far, tolerance);
 }

@@ -84,6 +84,11 @@ static inline float solid_extent(const convex_solid *solid, tn_vec3 direction)
         return tn_dot(direction, solid->frame.origin) + solid->radius +
                tn_dot(tn_vec_abs(matrix_unapply(&solid->frame.axes, direction)), solid->half);
     }
+    if (solid->kind == SOLID_TRIANGLE) {
+        const matrix *sides = &solid->frame.axes;
+        return tn_dot(direction, solid->frame.origin) + solid->radius +
+               tn_max(tn_max(tn_dot(direction, sides->x), tn_dot(direction, sides->y)), 0);
+    }
     uint32_t vertex = 0;
     return tn_dot(direction, solid_support(solid, direction, &vertex)) + solid->radius;
 }

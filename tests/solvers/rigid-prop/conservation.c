@@ -42,6 +42,34 @@ static void a_slow_ball_bounces_where_nothing_pulls_it_back(void **state)
     }
 }
 
+static void a_row_of_lively_balls_hands_a_hit_on(void **state)
+{
+    for (float gap = 0; gap < 0.03f; gap = 4 * gap + 0.001f) {
+        stage on = stage_open(IN_SPACE "[body a]\nsphere = 0.03\nposition = -0.2 0 0\nvelocity = 2 "
+                                       "0 0\nbounciness = 1\nfriction = 0\n"
+                                       "[body b]\nsphere = 0.03\ncount = 4 1 1\nspacing = %g 0 "
+                                       "0\nbounciness = 1\nfriction = 0\n",
+                              60, 0.06f + gap);
+        stage_run(&on, 30);
+        assert_near(stage_read(&on, "a").velocity.x, 0, 0.01);
+        assert_near(stage_read(&on, "b.2").velocity.x, 0, 0.01);
+        assert_near(stage_read(&on, "b.3").velocity.x, 2, 0.01);
+        stage_close(&on);
+    }
+}
+
+static void a_marble_rolls_as_fast_as_its_slope_says(void **state)
+{
+    AT_EACH_RATE (rate) {
+        stage on =
+            stage_open(IN_METRES FLOOR "[body b]\nsphere = 0.008\nposition = 0 0 0.008\n", rate);
+        on.bodies->set_gravity(on.bodies, tn_vec(1.7f, 0, -9.66f));
+        stage_run(&on, 4 * rate);
+        assert_near(stage_read(&on, "b").velocity.x, 4 * 1.7 * 5 / 7, 0.02);
+        stage_close(&on);
+    }
+}
+
 static void a_square_hit_without_friction_starts_no_spin(void **state)
 {
     for (float speed = 1.2f; speed < 200; speed *= 10) {
@@ -138,7 +166,7 @@ static void a_fast_top_precesses(void **state)
 static void a_near_miss_has_no_effect(void **state)
 {
     for (float clear = 0.0005f; clear < 0.02f; clear *= 3) {
-        for (float speed = 0.3f; speed < 50; speed *= 3) {
+        for (float speed = 0.3f; speed < 300; speed *= 3) {
             const char *shapes[] = {"sphere = 0.0135", "box = 0.027 0.027 0.027",
                                     "cylinder = 0.0135 0.05", "capsule = 0.0135 0.05"};
             for (uint32_t i = 0; i < TN_COUNT(shapes); i++) {
@@ -160,6 +188,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_elastic_ball_keeps_its_height_for_a_minute),
         cmocka_unit_test(a_slow_ball_bounces_where_nothing_pulls_it_back),
+        cmocka_unit_test(a_row_of_lively_balls_hands_a_hit_on),
+        cmocka_unit_test(a_marble_rolls_as_fast_as_its_slope_says),
         cmocka_unit_test(a_square_hit_without_friction_starts_no_spin),
         cmocka_unit_test(a_heavy_box_does_not_rebound_from_a_light_one),
         cmocka_unit_test(a_free_body_keeps_its_angular_momentum),

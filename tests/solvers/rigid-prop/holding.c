@@ -134,6 +134,22 @@ static void a_moving_cup_holds_things(void **state)
     }
 }
 
+/* Its middle ends below the faces that it hangs on. */
+static void a_cup_hangs_on_a_post_of_triangles(void **state)
+{
+    for (setting choice = METRIC; choice < DISTANT; choice++) {
+        yard in = yard_open(choice, "");
+        yard_mesh_box(&in, (tn_bounds){{-0.2f, -0.2f, -3}, {0.2f, 0.2f, 0}});
+        yard_build(&in);
+        tn_body body = prop_at(0, 0, -0.3f);
+        body.pose.rotation = tn_quat_about(tn_vec(1, 0, 0), 180);
+        const tn_id cup = add_prop(&in, body, CUP, 1);
+        yard_run(&in, 3);
+        assert_vec_near(yard_position(&in, cup), tn_vec(0, 0, -0.5f), 0.005);
+        yard_close(&in);
+    }
+}
+
 static void what_nothing_holds_stays_awake(void **state)
 {
     yard in = yard_with_floor(METRIC, "");
@@ -163,6 +179,7 @@ int main(void)
         cmocka_unit_test(nothing_escapes_a_drum_at_three_radians_a_second),
         cmocka_unit_test(a_struck_prop_does_not_pass_through_another),
         cmocka_unit_test(a_moving_cup_holds_things),
+        cmocka_unit_test(a_cup_hangs_on_a_post_of_triangles),
         cmocka_unit_test(what_nothing_holds_stays_awake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

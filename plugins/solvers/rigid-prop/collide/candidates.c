@@ -12,6 +12,7 @@ typedef struct candidate_search {
     const set_encounter *encounter;
     part_scratch *scratch;
     const part_set *ground;
+    tn_bounds reach; /* within which a moving part may meet that */
     moving_part moving;
     solid_fence fence; /* around that; it has no rows until a triangle asks for it */
     const convex_part *fetched[FETCHED_PARTS]; /* of the ground, and on their way from memory */
@@ -161,14 +162,19 @@ static void try_ground_part(candidate_search *search, const convex_part *part)
         if (verdict == EDGES_OUTSIDE && !pierces_face(moving, &ground, plane, lowest)) {
             return;
         }
-        const tn_plane own = plane_facing(&moving->solid, solid_core(&ground));
-        const tn_vec3 normal = tn_negate(own.normal);
-        const float other_gap = -own.offset - solid_extent(&ground, normal);
-        if (other_gap > range_along(range, normal)) {
-            return;
+        found.rank += edge_delay(range);
+        /* The fence rules out as much, but in a crowd a good rank saves collisions too. */
+        if (ground.kind != SOLID_TRIANGLE || search->fence.row_count == 0 || search->is_crowded) {
+            const tn_plane own = plane_facing(&moving->solid, solid_core(&ground));
+            const tn_vec3 normal = tn_negate(own.normal);
+            const float other_gap = -own.offset - solid_extent(&ground, normal);
+            if (other_gap > range_along(range, normal)) {
+                return;
+            }
+            found.rank = other_gap > gap
+                             ? contact_rank(range, normal, other_gap) + edge_delay(range)
+                             : found.rank;
         }
-        found.rank = (other_gap > gap ? contact_rank(range, normal, other_gap) : found.rank) +
-                     edge_delay(range);
     }
     part_scratch *scratch = search->scratch;
     search->is_listed = search->is_listed || ARRAY_PUSH(search->host, &scratch->moving, *moving);
@@ -204,17 +210,23 @@ static inline bool fetch_ground_part(void *context, uint32_t index)
     return true;
 }
 
+static inline tn_bounds child_bounds(const tree_node *node, size_t i)
+{
+    return (tn_bounds){{node->bounds[0][i], node->bounds[1][i], node->bounds[2][i]},
+                       {node->bounds[3][i], node->bounds[4][i], node->bounds[5][i]}};
+}
+
 static inline uint32_t children_within_fence(void *context, const tree_node *node,
                                              uint32_t children)
 {
     const candidate_search *search = context;
     for (uint32_t left = search->is_crowded ? children : 0; left; left &= left - 1) {
         const size_t i = tree_first(left);
-        const tn_vec3 least = {node->bounds[0][i], node->bounds[1][i], node->bounds[2][i]};
-        const tn_vec3 greatest = {node->bounds[3][i], node->bounds[4][i], node->bounds[5][i]};
-        const tn_vec3 half = tn_scale(tn_sub(greatest, least), 0.5f);
-        const tn_vec3 centre = tn_add(tn_sub(least, search->encounter->origin), half);
-        children &= ~((uint32_t)fence_excludes(&search->fence, centre, half) << i);
+        const tn_bounds bounds =
+            tn_bounds_shift(child_bounds(node, i), tn_negate(search->encounter->origin));
+        children &= ~((uint32_t)fence_excludes(&search->fence, tn_bounds_centre(bounds),
+                                               tn_bounds_half(bounds))
+                      << i);
     }
     return children;
 }
@@ -262,6 +274,19 @@ static bool try_moving_part(void *context, uint32_t index)
     return !search->failed;
 }
 
+/* The moving set's tree is searched in its own axes, where the ground's bounds are loose. */
+static inline uint32_t children_within_reach(void *context, const tree_node *node,
+                                             uint32_t children)
+{
+    const candidate_search *search = context;
+    for (uint32_t left = children; left; left &= left - 1) {
+        const size_t i = tree_first(left);
+        const tn_bounds bounds = frame_bounds(&search->encounter->placed, child_bounds(node, i));
+        children &= ~((uint32_t)!tn_bounds_overlap(bounds, search->reach) << i);
+    }
+    return children;
+}
+
 bool find_candidates(const tn_host *host, const set_encounter *encounter, part_scratch *scratch)
 {
     candidate_search search; /* not zeroed, for its size */
@@ -281,13 +306,14 @@ bool find_candidates(const tn_host *host, const set_encounter *encounter, part_s
         const float reach = tn_length(tn_vec_max(tn_vec_abs(whole.min), tn_vec_abs(whole.max)));
         const float travel =
             encounter->margin + tn_length(encounter->shift) + tn_length(encounter->turn) * reach;
-        const tn_bounds ground = tn_bounds_grow(
+        search.reach = tn_bounds_grow(
             tn_bounds_shift(search.ground->bounds, tn_negate(encounter->origin)), travel);
-        if (tn_bounds_overlap(whole, ground)) {
-            const tn_bounds shared = {tn_vec_max(whole.min, ground.min),
-                                      tn_vec_min(whole.max, ground.max)};
-            parts_overlap(moving, frame_unbounds(&encounter->placed, shared), try_moving_part,
-                          &search);
+        if (moving->tree && tn_bounds_overlap(whole, search.reach)) {
+            const tn_bounds shared = {tn_vec_max(whole.min, search.reach.min),
+                                      tn_vec_min(whole.max, search.reach.max)};
+            const tn_bounds own = frame_unbounds(&encounter->placed, shared);
+            tree_search(moving->tree, quad_from(own.min), quad_from(own.max), UINT32_MAX,
+                        children_within_reach, try_moving_part, &search);
         }
     }
     return !search.failed;

@@ -4,11 +4,9 @@
 #include "patch.h"
 
 #define TOLERANCE_SLOPS 0.01f
-#define FACE_ERROR_SLOPS 0.5f /* by which a face's points may miss the true gap */
-#define SHALLOW_SLOPS 8.0f    /* an overlap that a face may take without a look at other axes */
-#define WANTED_GAP_RANGES                                                                          \
-    3.0f /* up to which a gap is worth knowing, for the slack that it gives                        \
-          */
+#define FACE_ERROR_SLOPS 0.5f  /* by which a face's points may miss the true gap */
+#define SHALLOW_SLOPS 8.0f     /* an overlap that a face may take without a look at other axes */
+#define WANTED_GAP_RANGES 3.0f /* up to which a gap is worth knowing */
 
 static bool is_sphere(const convex_solid *solid)
 {
@@ -65,9 +63,10 @@ static void collide_by_separation(const convex_solid *a, const convex_solid *b,
                                   const contact_range *range, collision_hint *hint,
                                   contact_patch *patch)
 {
-    const distance_request request = {
-        TOLERANCE_SLOPS * range->slop,
-        WANTED_GAP_RANGES * (range->margin + tn_length(range->motion)), hint->way_out};
+    const distance_request request = {TOLERANCE_SLOPS * range->slop,
+                                      (range->wants_gap ? WANTED_GAP_RANGES : 1) *
+                                          (range->margin + tn_length(range->motion)),
+                                      hint->way_out};
     const solid_gap found = solids_separation(a, b, &request, &hint->features);
     if (!patch_begin_within(patch, found.normal, found.gap, range) ||
         (!is_sphere(a) && !is_sphere(b) && touch_by_face(a, b, &found, range, patch))) {

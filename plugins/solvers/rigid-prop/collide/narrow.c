@@ -14,6 +14,7 @@ typedef struct pair_collision {
     const rigid_body *bodies[2];
     body_travel travels[2];
     float thinner, slop;
+    float unused_margin; /* of the tuning's: parts that are collided in every step need less */
     float clearance; /* if there are no patches: how far the bodies can move before there may be */
     bool is_convex;
     simplex_cache features;
@@ -66,7 +67,8 @@ static contact_range convex_range(const pair_collision *collision)
                            .motion = tn_sub(travels[0].shift, travels[1].shift),
                            .turn = tn_sub(turn_of(collision, 0), turn_of(collision, 1)),
                            .slop = collision->slop,
-                           .first_is_ground = first_is_ground(collision)};
+                           .first_is_ground = first_is_ground(collision),
+                           .wants_gap = true};
     const uint32_t small =
         collision->bodies[1]->outline.reach < collision->bodies[0]->outline.reach;
     const body_outline *outline = &collision->bodies[small]->outline;
@@ -167,7 +169,7 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
         .turn = matrix_unapply(&around.axes, motion.turn),
         .way_out =
             matrix_unapply(&around.axes, tn_scale(way_out_of(collision), side ? -1.0f : 1.0f)),
-        .margin = motion.margin,
+        .margin = motion.margin - collision->unused_margin,
         .slop = collision->slop,
         .two_sided = ground->kind == TN_BODY_DYNAMIC};
     if (collision->pair->manifold_count == 0) {
@@ -199,8 +201,8 @@ static void give_slack(const pair_collision *collision, body_pair *pair)
     const patch_merger *found = &collision->found;
     const bool full =
         collision->is_convex && found->count > 0 && found->patches->count == PATCH_POINTS;
-    const float most =
-        tn_min(full ? tuning->most_slack : tuning->margin, SLACK_SHARE * collision->thinner);
+    const float most = tn_min(full ? tuning->most_slack : tuning->margin - collision->unused_margin,
+                              SLACK_SHARE * collision->thinner);
     float slack = found->count > 0 ? most : tn_max(collision->clearance, 0) + most / 2;
     float nearest = INFINITY;
     for (const contact_patch *patch = found->patches; patch != found->patches + found->count;
@@ -253,6 +255,9 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
     if (collision.is_convex) {
         collide_convex(&collision, sets);
     } else {
+        const float margin = rigid->tuning.margin;
+        collision.unused_margin =
+            relative_travel(rigid, pair) > margin && b->kind != TN_BODY_KINEMATIC ? margin / 2 : 0;
         collide_compounds(&collision, sets, plane);
     }
     if (collision.found.failed) {

@@ -19,6 +19,7 @@ typedef struct contact_range {
     tn_vec3 turn;         /* of the first against the second, which the margin allows for */
     float slop;           /* a length too small to matter */
     bool first_is_ground; /* of two faces that do as well, the ground's gives the normal */
+    bool wants_gap;       /* even a wide one, for the slack that it gives */
     bool may_advance;     /* no points are wanted from where `must_advance` holds */
 } contact_range;
 
@@ -60,6 +61,14 @@ static inline bool must_advance(const contact_range *range, tn_vec3 normal, floa
     return range->may_advance && gap > HIT_SLOPS * range->slop && closing > ABOUT_ALL * gap &&
            length_squared(tn_add_scaled(range->motion, normal, closing)) >
                HIT_SLOPS * HIT_SLOPS * range->slop * range->slop;
+}
+
+/* What is left of it once the first solid has advanced. */
+static inline contact_range range_after(const contact_range *range, tn_vec3 advance)
+{
+    contact_range rest = *range;
+    rest.motion = tn_sub(range->motion, advance);
+    return rest;
 }
 
 /* The range as the second solid sees it. */
@@ -106,12 +115,13 @@ static inline float patch_nearest(const contact_patch *patch)
 /* patch.c: makes the first solid the second, though not of the advance. */
 void patch_reverse(contact_patch *patch);
 
-/* Gives a patch the few among some points that bear best, now or as the first solid turns. */
+/* reduce.c: gives a patch the few among some points that bear best, now or as the first solid
+ * turns. */
 void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count, float slop,
                        tn_vec3 turn);
 
-/* Gives a patch the points where a feature, with a radius around it, is over a face as seen along
- * the patch's normal, or will be when it has moved by `ahead`. */
+/* patch.c: gives a patch the points where a feature, with a radius around it, is over a face as
+ * seen along the patch's normal, or will be when it has moved by `ahead`. */
 void patch_clip(contact_patch *patch, const solid_feature *incident, float radius,
                 const solid_feature *reference, tn_vec3 ahead, const contact_range *range);
 

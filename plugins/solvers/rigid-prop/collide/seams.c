@@ -1,6 +1,6 @@
-/* Seams between bodies: flush blocks, a lift and its landing, a row of crates. parts.c has the rule
- * that removes ghost contacts, given a plane. This finds the pairs that need the plane of another
- * pair, and collides them again with it. */
+/* Seams between bodies: flush blocks, a lift and its landing, a row of crates. ghosts.h has the
+ * rule that removes ghost contacts, given a plane. This finds the pairs that need the plane of
+ * another pair, and collides them again with it. */
 #include "narrow.h"
 
 #define PAIRS_A_JOB 512u

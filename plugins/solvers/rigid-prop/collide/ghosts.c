@@ -1,0 +1,236 @@
+#include "ghosts.h"
+
+#define CARRIES_ON 0.5f  /* the cosine of the sharpest bend that counts as one surface */
+#define SIDEWAYS 0.9f    /* the cosine beyond which one normal is to the side of another */
+#define BACKWARD (-0.1f) /* the cosine beyond which a normal leaves a triangle's back */
+#define SUNK_SLOPS 4.0f  /* how much deeper another part may be, and still be over a plane */
+
+static bool is_over(const contact_plane *plane, float bottom, float slop)
+{
+    return bottom >= tn_min(plane->bottom, plane->top) - SUNK_SLOPS * slop;
+}
+
+/* The moving part's bottom, if the plane holds for it; or else minus infinity. */
+static float bottom_over(const set_collision *collision, known_plane *known, const part_pair *pair)
+{
+    if (known->moving == pair->candidate->moving) {
+        return known->plane.bottom;
+    }
+    if (known != collision->planes && known->ground != pair->candidate->ground) {
+        return -INFINITY;
+    }
+    if (known->other != pair->candidate->moving) {
+        const float bottom = -solid_extent(&pair->moving->solid, tn_negate(known->plane.normal));
+        known->other = pair->candidate->moving;
+        known->other_bottom =
+            is_over(&known->plane, bottom, collision->encounter->slop) ? bottom : -INFINITY;
+    }
+    return known->other_bottom;
+}
+
+static convex_solid solid_after(const convex_solid *solid, tn_vec3 advance)
+{
+    convex_solid moved = *solid;
+    moved.frame.origin = tn_add(solid->frame.origin, advance);
+    return moved;
+}
+
+static bool is_face_normal(const convex_solid *solid, tn_vec3 normal)
+{
+    uint32_t vertex = 0;
+    solid_support(solid, normal, &vertex);
+    return is_same_normal(solid_leading_normal(solid, normal, vertex), normal);
+}
+
+/* What has sunk into a face near a seam has a shorter way out of either part alone, to the side.
+ * It goes back the way that it came. */
+static bool has_sunk_through_face(const set_encounter *encounter, const part_pair *pair,
+                                  const contact_patch *patch)
+{
+    const tn_vec3 way = tn_normalize(encounter->way_out);
+    if (patch->count == 0 || patch->gap >= 0 || length_squared(way) == 0 ||
+        is_same_normal(patch->normal, way)) {
+        return false;
+    }
+    const convex_solid *solid = &pair->moving->solid, *ground = &pair->ground;
+    uint32_t vertex = 0;
+    const tn_vec3 lowest = solid_support(solid, tn_negate(way), &vertex);
+    const float height = tn_dot(way, lowest) - solid_extent(ground, way);
+    return is_face_normal(ground, way) &&
+           solid->radius - height < tn_length(encounter->way_out) + SUNK_SLOPS * encounter->slop &&
+           solid_contains(ground, tn_add_scaled(lowest, way, -height), HIT_SLOPS * encounter->slop);
+}
+
+void collide_parts(const set_collision *collision, const part_pair *pair, contact_patch *patch)
+{
+    const convex_solid *solid = &pair->moving->solid, *ground = &pair->ground;
+    const contact_range *range = &pair->moving->range;
+    collision_hint hint = {.way_out = collision->encounter->way_out};
+    collide_ahead(solid, ground, range, &hint, patch);
+    static const uint32_t vertices[2] = {0, 0};
+    if (has_sunk_through_face(collision->encounter, pair, patch)) {
+        patch->advance = tn_vec(0, 0, 0);
+        collide_with_face(solid, ground, tn_normalize(hint.way_out), vertices, patch->advance,
+                          range, patch);
+    }
+    /* Of two faces that are about parallel, the ground's is the same from one part to the next. */
+    if (patch->count > 0 && patch->on_face[0] && patch->on_face[1] &&
+        !is_face_normal(ground, patch->normal)) {
+        const convex_solid moved = solid_after(solid, patch->advance);
+        const contact_range rest = range_after(range, patch->advance);
+        collide_with_face(&moved, ground, patch->normal, vertices, rest.motion, &rest, patch);
+    }
+    /* A triangle pushes nothing out through its back. */
+    const float sunk = solid->kind == SOLID_TRIANGLE ? collision->encounter->margin : 0;
+    if (ground->kind == SOLID_TRIANGLE && !collision->encounter->two_sided && patch->count > 0 &&
+        patch->gap < sunk && tn_dot(patch->normal, ground->frame.axes.z) < BACKWARD) {
+        patch->advance = tn_vec(0, 0, 0);
+        collide_with_face(solid, ground, ground->frame.axes.z, vertices, patch->advance, range,
+                          patch);
+    }
+}
+
+static void bear_on_buried(set_collision *collision, const known_plane *known,
+                           const part_pair *pair)
+{
+    const tn_vec3 normal = known->plane.normal, here = {0, 0, 0};
+    const moving_part *moving = pair->moving;
+    contact_patch patch;
+    patch_begin(&patch, normal, 0);
+    patch.advance = tn_scale(moving->range.motion, known->plane.share);
+    const contact_range range = range_after(&moving->range, patch.advance);
+    solid_feature *outline = &collision->outline, surface;
+    if (collision->outline_plane != known || collision->outline_part != pair->candidate->moving) {
+        const convex_solid moved = solid_after(&moving->solid, patch.advance);
+        solid_feature_toward(&moved, tn_negate(normal), 0, outline);
+        collision->outline_plane = known;
+        collision->outline_part = pair->candidate->moving;
+    }
+    solid_feature_toward(&pair->ground, normal, 0, &surface);
+    if (tn_dot(surface.normal, normal) > CARRIES_ON) {
+        patch_clip(&patch, outline, moving->solid.radius, &surface, here, &range);
+    } else if (tn_dot(outline->normal, normal) < -ALONG_FACE && pair->ground.radius > 0) {
+        const contact_range reversed = range_reversed(&range);
+        patch.normal = tn_negate(normal);
+        patch_clip(&patch, &surface, pair->ground.radius, outline, here, &reversed);
+        patch_reverse(&patch);
+    } else if (outline->count > 1) {
+        const convex_solid moved = solid_after(&moving->solid, patch.advance);
+        collision_hint hint = {.way_out = collision->encounter->way_out};
+        collide(&moved, &pair->ground, &range, &hint, &patch);
+        patch.count = tn_dot(patch.normal, normal) > ALONG_FACE ? patch.count : 0;
+        patch.normal = normal;
+    }
+    merge_patch(collision->merger, &patch, &moving->range);
+}
+
+bool settle_if_buried(set_collision *collision, const part_pair *pair)
+{
+    for (uint32_t i = 0; i < collision->plane_count; i++) {
+        known_plane *known = &collision->planes[i];
+        const float bottom = bottom_over(collision, known, pair);
+        if (bottom == -INFINITY) {
+            continue;
+        }
+        const float top = solid_extent(&pair->ground, known->plane.normal);
+        if (bottom - top > range_along(&pair->moving->range, known->plane.normal)) {
+            return true;
+        }
+        if (top <= known->plane.top + collision->encounter->slop) {
+            bear_on_buried(collision, known, pair);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool lies_behind(const contact_patch *patch, const contact_plane *plane, float slop)
+{
+    const float agreement = tn_dot(patch->normal, plane->normal);
+    bool behind = !is_same_normal(patch->normal, plane->normal);
+    for (const patch_point *point = patch->points; point != patch->points + patch->count; point++) {
+        behind &=
+            tn_dot(plane->normal, point->at) - agreement * point->separation <= plane->top + slop;
+    }
+    return behind;
+}
+
+/* Returns whether the patch was hidden, and is now that of the face which carries the surface on.
+ */
+static bool replace_if_hidden(set_collision *collision, const part_pair *pair, contact_patch *patch)
+{
+    static const uint32_t vertices[2] = {0, 0};
+    const float slop = collision->encounter->slop;
+    const bool is_triangle = pair->ground.kind == SOLID_TRIANGLE;
+    for (uint32_t i = 0; i < collision->plane_count && !(is_triangle && patch->on_face[1]); i++) {
+        known_plane *known = &collision->planes[i];
+        if (!lies_behind(patch, &known->plane, slop) ||
+            bottom_over(collision, known, pair) == -INFINITY) {
+            continue;
+        }
+        solid_feature face;
+        solid_feature_toward(
+            &pair->ground, is_triangle ? pair->ground.frame.axes.z : known->plane.normal, 0, &face);
+        const patch_point *first = patch->points;
+        const tn_vec3 met = tn_add_scaled(first->at, patch->normal, -first->separation);
+        if (tn_dot(face.normal, known->plane.normal) > CARRIES_ON &&
+            !is_same_normal(face.normal, patch->normal) &&
+            tn_dot(face.normal, tn_sub(face.corners[0], met)) <= slop) {
+            const convex_solid moved = solid_after(&pair->moving->solid, patch->advance);
+            const contact_range range = range_after(&pair->moving->range, patch->advance);
+            collide_with_face(&moved, &pair->ground, face.normal, vertices, range.motion, &range,
+                              patch);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool exposes_ghost(const set_collision *collision, const contact_plane *plane)
+{
+    const float slop = collision->encounter->slop;
+    for (uint32_t i = 0; i < collision->suspect_count; i++) {
+        if (tn_dot(collision->suspects[i].normal, plane->normal) > SIDEWAYS) {
+            continue;
+        }
+        const part_pair pair = pair_of(collision, collision->suspects[i].candidate);
+        if (solid_extent(&pair.ground, plane->normal) <= plane->top + slop &&
+            is_over(plane, -solid_extent(&pair.moving->solid, tn_negate(plane->normal)), slop)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only a normal that keeps the two parts as far apart as their points are is such a plane. */
+static void learn_plane(set_collision *collision, const part_pair *pair, const contact_patch *patch)
+{
+    const contact_range *range = &pair->moving->range;
+    const float travel = length_squared(range->motion);
+    const contact_plane plane = {patch->normal, solid_extent(&pair->ground, patch->normal),
+                                 -solid_extent(&pair->moving->solid, tn_negate(patch->normal)),
+                                 travel > 0 ? tn_dot(patch->advance, range->motion) / travel : 0};
+    const float gap = plane.bottom - plane.top + tn_dot(patch->normal, patch->advance);
+    if (gap < patch_nearest(patch) - range->slop) {
+        return;
+    }
+    collision->must_restart = collision->may_restart && patch->on_face[1] &&
+                              gap > -SUNK_SLOPS * range->slop && exposes_ghost(collision, &plane);
+    collision->plane_count = collision->must_restart ? 0 : collision->plane_count;
+    if (collision->plane_count < MOST_PLANES) {
+        collision->planes[collision->plane_count++] =
+            (known_plane){plane, pair->candidate->moving, pair->candidate->ground, ANY_PART, 0};
+    }
+}
+
+void accept_patch(set_collision *collision, const part_pair *pair, contact_patch *patch)
+{
+    if (!replace_if_hidden(collision, pair, patch)) {
+        learn_plane(collision, pair, patch);
+        if (collision->suspect_count < MOST_SUSPECTS) {
+            collision->suspects[collision->suspect_count++] =
+                (suspect){patch->normal, pair->candidate};
+        }
+    }
+    merge_patch(collision->merger, patch, &pair->moving->range);
+}

@@ -1,0 +1,76 @@
+/* Ghost contacts at the seams between parts.
+ *
+ * A body that slides on one face meets the rim of the next, and that rim alone gives a normal which
+ * would stop it or throw it up. One rule removes these, among brushes, triangles and a compound's
+ * parts alike, and needs to know nothing of how they join: a contact's plane cannot be crossed, so
+ * what lies behind it cannot be hit from the side.
+ *
+ * - A part that is wholly behind the plane is buried. It bears along the plane's normal where it is
+ *   under the other, which takes no search, so most of a fine mesh is only clipped.
+ * - A contact behind the plane with a part that rises beyond it is hidden. The face that carries
+ *   the surface on takes its place.
+ * - Should a side have been met before the plane that buries it, all begins again with that plane.
+ */
+#ifndef RIGID_GHOSTS_H
+#define RIGID_GHOSTS_H
+
+#include "parts.h"
+
+#define MOST_PLANES 64u
+#define MOST_SUSPECTS 16u
+#define ANY_PART UINT32_MAX
+
+/* A plane, and the parts that made it. The first holds for all parts. */
+typedef struct known_plane {
+    contact_plane plane;
+    uint32_t moving;
+    const convex_part *ground;
+    uint32_t other; /* the last moving part to ask for its bottom, and the answer */
+    float other_bottom;
+} known_plane;
+
+/* A contact that a later plane may show to be a ghost. */
+typedef struct suspect {
+    tn_vec3 normal;
+    const part_candidate *candidate;
+} suspect;
+
+typedef struct set_collision {
+    const set_encounter *encounter;
+    patch_merger *merger;
+    part_scratch *scratch;
+    uint32_t plane_count;
+    known_plane planes[MOST_PLANES];
+    uint32_t suspect_count;
+    suspect suspects[MOST_SUSPECTS];
+    bool may_restart, must_restart;
+    /* What a moving part turns toward a plane, kept while the two stay the same. */
+    const known_plane *outline_plane;
+    uint32_t outline_part;
+    solid_feature outline;
+} set_collision;
+
+/* Two parts in hand. */
+typedef struct part_pair {
+    const part_candidate *candidate;
+    const moving_part *moving;
+    convex_solid ground;
+} part_pair;
+
+static inline part_pair pair_of(const set_collision *collision, const part_candidate *candidate)
+{
+    const moving_part *moving = &collision->scratch->moving.items[candidate->moving];
+    return (part_pair){candidate, moving,
+                       ground_solid(collision->encounter, candidate->ground, moving->core)};
+}
+
+/* Collides them on their own. Where that leaves the normal open, it is a face's of the ground. */
+void collide_parts(const set_collision *collision, const part_pair *pair, contact_patch *patch);
+
+/* Returns whether a plane has dealt with the pair. */
+bool settle_if_buried(set_collision *collision, const part_pair *pair);
+
+/* Gives the merger their patch, or what takes its place, and learns its plane. */
+void accept_patch(set_collision *collision, const part_pair *pair, contact_patch *patch);
+
+#endif
