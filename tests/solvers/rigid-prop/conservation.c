@@ -58,6 +58,27 @@ static void a_row_of_lively_balls_hands_a_hit_on(void **state)
     }
 }
 
+static void a_pit_of_lively_balls_comes_to_rest(void **state)
+{
+    for (int layers = 3; layers <= 9; layers++) {
+        stage on =
+            stage_open(IN_METRES FLOOR "[body w]\nkind = fixed\nbox = 0.2 3 6\nposition = -0.9 0 "
+                                       "3\ncount = 2 1 1\nspacing = 1.8 0 0\n"
+                                       "[body v]\nkind = fixed\nbox = 3 0.2 6\nposition = 0 -0.9 "
+                                       "3\ncount = 1 2 1\nspacing = 0 1.8 0\n"
+                                       "[body b]\nsphere = 0.11\nposition = -0.6 -0.62 0.3\ncount "
+                                       "= 5 5 %d\nspacing = 0.29 0.3 0.3\nbounciness = 0.8\n"
+                                       "[body c]\nsphere = 0.15\nposition = -0.5 -0.53 3.2\ncount "
+                                       "= 3 3 2\nspacing = 0.43 0.41 0.4\nbounciness = 0.8\n",
+                       60, layers);
+        stage_run(&on, 600);
+        for (int i = 0; i < 25 * layers; i++) {
+            assert_near(stage_read(&on, text_of("b.%d", i)).velocity.z, 0, 0.02);
+        }
+        stage_close(&on);
+    }
+}
+
 static void a_marble_rolls_as_fast_as_its_slope_says(void **state)
 {
     AT_EACH_RATE (rate) {
@@ -189,6 +210,7 @@ int main(void)
         cmocka_unit_test(an_elastic_ball_keeps_its_height_for_a_minute),
         cmocka_unit_test(a_slow_ball_bounces_where_nothing_pulls_it_back),
         cmocka_unit_test(a_row_of_lively_balls_hands_a_hit_on),
+        cmocka_unit_test(a_pit_of_lively_balls_comes_to_rest),
         cmocka_unit_test(a_marble_rolls_as_fast_as_its_slope_says),
         cmocka_unit_test(a_square_hit_without_friction_starts_no_spin),
         cmocka_unit_test(a_heavy_box_does_not_rebound_from_a_light_one),

@@ -176,17 +176,20 @@ static void a_box_slides_onto_a_ramp_and_over_a_ridge(void **state)
 static void a_real_step_is_felt(void **state)
 {
     IN_EACH (choice) {
-        yard in = yard_open(choice, "");
-        yard_block(&in, 0, tn_vec(-9, -9, -1), tn_vec(0, 9, 0), TN_CONTENTS_SOLID);
-        yard_block(&in, 0, tn_vec(0, -9, -1), tn_vec(9, 9, 0.01f), TN_CONTENTS_SOLID);
-        yard_build(&in);
-        tn_body body = prop_at(-1, 0, 0.2f);
-        body.friction = 0;
-        body.velocity.x = 1;
-        const tn_id id = yard_add(&in, body, BOX, 0.4f);
-        yard_run(&in, 2);
-        assert_below(yard_position(&in, id).x, -0.19);
-        yard_close(&in);
+        for (int attempt = 0; attempt < 16; attempt++) {
+            yard in = yard_open(choice, "");
+            yard_block(&in, 0, tn_vec(-9, -9, -1), tn_vec(0, 9, 0), TN_CONTENTS_SOLID);
+            yard_block(&in, 0, tn_vec(0, -9, -1), tn_vec(9, 9, attempt % 2 ? 0.006f : 0.01f),
+                       TN_CONTENTS_SOLID);
+            yard_build(&in);
+            tn_body body = prop_at(-1 - 0.001f * (float)attempt, 0, 0.2f);
+            body.friction = 0;
+            body.velocity.x = 1;
+            const tn_id id = yard_add(&in, body, BOX, 0.4f);
+            yard_run(&in, 2);
+            assert_below(yard_position(&in, id).x, -0.19);
+            yard_close(&in);
+        }
     }
 }
 

@@ -43,7 +43,7 @@ static bool is_face_normal(const convex_solid *solid, tn_vec3 normal)
 }
 
 /* What has sunk into a face near a seam has a shorter way out of either part alone, to the side.
- * It goes back the way that it came. */
+ * It goes back the way that it came, unless a side has held it before: that is a real step. */
 static bool has_sunk_through_face(const set_encounter *encounter, const part_pair *pair,
                                   const contact_patch *patch)
 {
@@ -51,6 +51,12 @@ static bool has_sunk_through_face(const set_encounter *encounter, const part_pai
     if (patch->count == 0 || patch->gap >= 0 || length_squared(way) == 0 ||
         is_same_normal(patch->normal, way)) {
         return false;
+    }
+    for (uint32_t i = 0; i < encounter->held_count; i++) {
+        if (tn_dot(encounter->held[i], patch->normal) > SIDEWAYS &&
+            tn_dot(encounter->held[i], way) < CARRIES_ON) {
+            return false;
+        }
     }
     const convex_solid *solid = &pair->moving->solid, *ground = &pair->ground;
     uint32_t vertex = 0;

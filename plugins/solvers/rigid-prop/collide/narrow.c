@@ -183,6 +183,16 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
             return;
         }
     }
+    tn_vec3 held[MOST_PATCHES];
+    const rigid_store *store = &collision->rigid->store;
+    FOR_EACH_MANIFOLD (place, store, collision->pair) {
+        if (place != collision->pair->first_contact) {
+            const tn_vec3 normal =
+                matrix_unapply(&around.axes, store->manifolds.items[place].normal);
+            held[encounter.held_count++] = side ? tn_negate(normal) : normal;
+        }
+    }
+    encounter.held = held;
     const contact_plane turned =
         plane ? plane_for(collision, &around.axes, side, *plane) : (contact_plane){0};
     encounter.plane = plane ? &turned : NULL;

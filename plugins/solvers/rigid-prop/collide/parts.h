@@ -29,6 +29,8 @@ typedef struct set_encounter {
     tn_vec3 origin;      /* that centre, in the ground's own frame */
     tn_vec3 shift, turn; /* of the moving set against the ground */
     tn_vec3 way_out;     /* as in distance_request */
+    const tn_vec3 *held; /* the normals of the pair's other manifolds */
+    uint32_t held_count;
     float margin, slop;
     bool two_sided;             /* the ground's triangles are */
     const contact_plane *plane; /* of a contact with something else, or NULL */

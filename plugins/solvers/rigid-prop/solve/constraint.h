@@ -13,6 +13,8 @@ typedef struct angular_jacobian {
     wide3 a, b;
 } angular_jacobian;
 
+#define LIVELY 0.5f /* the bounciness above which an impact is handed on, one body at a time */
+
 typedef struct constraint_point {
     angular_jacobian jacobian;
     wide mass;

@@ -26,12 +26,6 @@ static body_row add_scaled(const body_row *a, const body_row *b, float factor)
                       tn_add_scaled(a->angular, b->angular, factor), 0};
 }
 
-static const body_node *island_of(const workspace *work, uint32_t row)
-{
-    const solve_plan *plan = &work->terms.rigid->plan;
-    return &plan->nodes.items[plan->nodes.items[plan->node_of.items[work->members[row]]].island];
-}
-
 void limit_energy(const workspace *work, uint32_t substeps)
 {
     energy_balance balances[GROUP_WEIGHT + 1];

@@ -3,11 +3,12 @@
 #include "../collide/narrow.h"
 #include "constraint.h"
 #include "effort.h"
+#include "solve.h"
 
-#define SLIPPING 0.98f  /* the share of its grip at which friction is taken to slip */
-#define CALM_SHARE 0.5f /* of the impact speed: the load on a faster contact is only passing */
-#define LIVELY 0.5f     /* the bounciness above which an impact is handed on, one body at a time */
-#define RELIEF 0.25f    /* the share of the allowed sag under which an effort is given up */
+#define SLIPPING 0.98f    /* the share of its grip at which friction is taken to slip */
+#define CALM_SHARE 0.5f   /* of the impact speed: the load on a faster contact is only passing */
+#define FORESEEN 0.01f    /* the share of an impulse that a load from before may be, and be none */
+#define RELIEF 0.25f      /* the share of the allowed sag under which an effort is given up */
 #define FLOAT_EXPONENT 23 /* where it begins, in bits */
 
 /* The fields of a pair_contact's second and third words, on a little-endian machine. */
@@ -121,23 +122,33 @@ INLINE wide least_parting(const workspace *work, wide pull)
 }
 
 /* A ball that is struck within a step meets the next without a bounce, since that was not foreseen.
- * Such an impact is taken back, and the next step has it in its turn, as in Newton's cradle. */
+ * Such an impact is taken back, and the next step has it in its turn, as in Newton's cradle.
+ * That would keep a pile astir, and needs an island whose energy is limited. */
 INLINE wide_mask find_passed_on(const workspace *work, batch_strip strip,
                                 const lane_places *manifolds)
 {
+    const rigid_solver *rigid = work->terms.rigid;
     const contact_bundle *bundle = strip.bundle;
     const constraint_point *point = bundle->points;
     const wide change = bundle->total * reciprocal(point->mass);
-    wide_mask lanes = (change > work->terms.impact_speed * CALM_SHARE) &
-                      (point->closing <= work->terms.rigid->tuning.least_bounce);
+    wide_mask lanes =
+        (change > rigid->tuning.least_bounce) & (point->closing <= rigid->tuning.least_bounce);
     if (strip.batch->point_count > 1) {
         lanes &= point[1].first_separation > NO_POINT / 2;
     }
-    if (!wide_bits(lanes)) {
-        return lanes;
+    if (!work->start || !wide_bits(lanes)) {
+        return (wide_mask){0};
     }
-    return lanes & (gather(manifolds, offsetof(contact_manifold, forces)).xyz.x == 0) &
-           (gather(manifolds, offsetof(contact_manifold, between)).w > LIVELY);
+    const wide load = gather(manifolds, offsetof(contact_manifold, forces)).xyz.x;
+    const wide pull = wide_abs(dot3(splat3(rigid->request.gravity), bundle->normal));
+    lanes &= (load * rigid->request.dt < FORESEEN * bundle->total) &
+             (change > least_parting(work, pull)) &
+             (gather(manifolds, offsetof(contact_manifold, between)).w > LIVELY);
+    for (uint32_t left = wide_bits(lanes); left; left &= left - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(left);
+        lanes[lane] = island_of(work, strip.batch->rows[0][strip.lane + lane])->is_piled ? 0 : -1;
+    }
+    return lanes;
 }
 
 /* Leaves in `closing` the speed at which each point is to part, or zero, and returns the lanes that

@@ -73,6 +73,7 @@ typedef struct body_node {
     uint32_t grip; /* how many of its points friction holds */
     uint8_t efforts[2], imbalance;
     uint8_t flags, island_flags;
+    bool is_piled;            /* of a small island: lively bodies in it bear on each other */
     atomic_bool is_deep;      /* in something that is not dynamic */
     float sleep_speed;        /* under which it counts as at rest */
     _Atomic float lost_share; /* of its move, to continuous collision among props */

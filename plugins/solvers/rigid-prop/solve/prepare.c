@@ -1,5 +1,8 @@
 /* From manifolds to constraints. Compiled for each width. */
 #include "constraint.h"
+#include "solve.h"
+
+#define PILED 1.0f /* impact speeds a second: the acceleration from which a load is a pile's */
 
 /* Friction acts among the points that are within this many slops of the nearest. */
 #define BEARING_SLOPS 4.0f
@@ -151,6 +154,17 @@ INLINE void predict_impact(const workspace *work, batch_strip strip, wide speed_
     }
 }
 
+static void note_piles(const workspace *work, batch_strip strip, uint32_t lanes)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = strip.lane + (uint32_t)__builtin_ctz(lanes);
+        const uint32_t second = strip.batch->rows[1][lane];
+        if (second > 0 && second <= work->body_count) {
+            island_of(work, second)->is_piled = true;
+        }
+    }
+}
+
 INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
@@ -209,6 +223,11 @@ INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_stat
     }
     if (wide_bits(fastest > work->terms.rigid->tuning.least_bounce)) {
         predict_impact(work, strip, speed_apart, is_static);
+    }
+    if (!is_static && work->start && wide_bits(between.w > LIVELY)) {
+        const wide push = forces[0] * inverse_mass;
+        note_piles(work, strip,
+                   wide_bits((between.w > LIVELY) & (push > PILED * work->terms.impact_speed)));
     }
 }
 

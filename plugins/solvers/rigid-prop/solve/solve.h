@@ -8,6 +8,13 @@
 bool solve_reserve(rigid_solver *rigid);
 void solve(rigid_solver *rigid);
 
+/* The first node of a dynamic row's island. */
+static inline body_node *island_of(const workspace *work, uint32_t row)
+{
+    const solve_plan *plan = &work->terms.rigid->plan;
+    return &plan->nodes.items[plan->nodes.items[plan->node_of.items[work->members[row]]].island];
+}
+
 /* energy.c: for a small group, before its bodies are moved. */
 void limit_energy(const workspace *work, uint32_t substeps);
 
