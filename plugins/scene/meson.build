@@ -23,7 +23,7 @@ plugins += {
       'plugin.c',
       'space/contact_place.c',
       'space/debug_lines.c',
-      'space/filing.c',
+      'space/placement.c',
       'space/passage.c',
       'space/queries.c',
       'space/ray.c',

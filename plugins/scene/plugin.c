@@ -1,6 +1,7 @@
 #include <tenon/plugin.h>
 
 #include "actors/actors.h"
+#include "common/level/level.h"
 #include "events/event_list.h"
 #include "ini/actor_section.h"
 #include "ini/body_section.h"
@@ -78,6 +79,7 @@ static void destroy(void *instance)
 
 static void set_up(struct scene *scene, const tn_host *host, const scene_values *values)
 {
+    static const mesh_world_maker mesh_worlds = {level_from_shape, level_destroy};
     scene->host = host;
     scene->solver_provider = host->find(host, TN_SOLVER, 0);
     scene->solver = tn_host_table(host, TN_SOLVER);
@@ -85,7 +87,7 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->range = host->metre == 1 ? RANGE_METRES : RANGE_INCHES;
     scene->shapes = (shape_library){.host = host,
                                     .rules = {&scene->worlds, host->metre, scene->range},
-                                    .answers_queries = true};
+                                    .mesh_worlds = &mesh_worlds};
     scene->world_friction = values->world_friction;
     scene->sleep = values->sleep;
     scene->now = scene->staged = population_empty();

@@ -10,10 +10,10 @@
 #include <tenon/state.h>
 #include <tenon/system.h>
 
-#include "common/array.h"
-#include "common/moving_tree.h"
-#include "common/quad.h"
+#include "common/base/array.h"
+#include "common/math/quad.h"
 #include "common/shape/collider.h"
+#include "common/spatial/moving_tree.h"
 
 /* Ends a list that is linked by index. */
 #define NO_INDEX UINT32_MAX
@@ -43,7 +43,7 @@ typedef struct object {
     uint64_t moved_at; /* `previous` counts only during this tick, so sleepers need no upkeep */
     uint8_t kind;
     uint8_t flags;         /* TN_OBJECT_ */
-    bool unfiled;          /* it is listed in `unfiled` */
+    bool dirty;            /* it is listed in `dirty` */
     bool sensed;           /* the sensors have already seen its way from `previous` */
     uint32_t leaf;         /* in the tree, or NO_INDEX */
     uint32_t first_touch;  /* or NO_INDEX */
@@ -51,8 +51,8 @@ typedef struct object {
     uint32_t ignore_count; /* of the ignored pairs that it is in */
     float facing, pitch;
     uint64_t user_data;
-    uint64_t likeness; /* its definition's */
-    uint64_t edition;  /* new with each definition and never used again; 0 while the slot is free */
+    uint64_t definition_hash; /* its definition's */
+    uint64_t edition; /* new with each definition and never used again; 0 while the slot is free */
     definition *definition; /* NULL while the slot is free */
     actor *actor;
     char *name; /* or NULL */
@@ -86,7 +86,7 @@ typedef struct population {
     index_list name_buckets;
     index_list actors, kinematics, sensors; /* slots, in order */
     moving_tree tree;
-    index_list unfiled; /* slots that have changed since the tree last heard */
+    index_list dirty; /* slots that have changed since the tree last heard */
     ARRAY(touch) touches;
     uint32_t first_free_touch;
     pair_list ignored;  /* in order, each with the lower id first */

@@ -7,7 +7,7 @@
 #include "objects/lifecycle.h"
 #include "objects/refusals.h"
 #include "objects/slots.h"
-#include "space/filing.h"
+#include "space/placement.h"
 
 static tn_status begin_tick(struct scene *scene, uint64_t leaving, tn_error *error)
 {

@@ -2,8 +2,8 @@
  * points, as the best of every direction that can separate them. */
 #include "site.h"
 
-#include "common/polytope.h"
-#include "common/shape/query.h"
+#include "common/collision/shape_query.h"
+#include "common/math/convex_hull.h"
 
 #define TRIALS 2500
 /* In inches: rounding, for coordinates of a few hundred. */

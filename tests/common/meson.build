@@ -16,3 +16,5 @@ benchmark(
   suite: 'common',
   timeout: 600,
 )
+
+test('layers', files('layers.sh'), args: meson.project_source_root(), suite: 'common')

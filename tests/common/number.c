@@ -1,4 +1,4 @@
-#include "common/number.h"
+#include "common/io/number.h"
 
 #include <stdlib.h>
 

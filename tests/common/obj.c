@@ -1,4 +1,4 @@
-#include "common/obj.h"
+#include "common/io/obj.h"
 
 #include "support/fake_host.h"
 #include "support/files.h"

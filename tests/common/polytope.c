@@ -1,6 +1,6 @@
 #include "site.h"
 
-#include "common/polytope.h"
+#include "common/math/convex_hull.h"
 
 static float reach(const tn_vec3 *points, uint32_t count, tn_vec3 direction)
 {

@@ -1,7 +1,7 @@
 /* Traces through a heap of overlapping brushes and triangles, full of sharp creases. */
 #include "site.h"
 
-#include "common/polytope.h"
+#include "common/math/convex_hull.h"
 
 #define PIECES 120
 

@@ -3,7 +3,7 @@
 #include "site.h"
 
 #include "common/level/queries.h"
-#include "common/polytope.h"
+#include "common/math/convex_hull.h"
 
 #define TILES 5
 #define TILE 48.0f

@@ -1,7 +1,7 @@
 #include "site.h"
 
-#include "common/carve.h"
-#include "common/shape/query.h"
+#include "common/collision/shape_query.h"
+#include "common/math/carve.h"
 
 static dvec turned(tn_quat rotation, dvec v)
 {

@@ -3,8 +3,8 @@
 #ifndef TESTS_COMMON_SITE_H
 #define TESTS_COMMON_SITE_H
 
-#include "common/level.h"
-#include "common/precise.h"
+#include "common/level/level.h"
+#include "common/math/precise.h"
 #include "support/sim.h"
 
 #include <tenon/body.h>

@@ -1,4 +1,4 @@
-#include "common/tokenizer.h"
+#include "common/io/tokenizer.h"
 #include "support/fake_host.h"
 
 #define BYTES(text) (const uint8_t *)(text), sizeof(text) - 1

@@ -1,6 +1,6 @@
 #include "site.h"
 
-#include "common/tree_nodes.h"
+#include "common/spatial/tree_nodes.h"
 
 #define MOST_ITEMS 5000 /* enough for a packed tree */
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <tenon/angle.h>
 
-#include "common/level.h"
+#include "common/level/level.h"
 
 #define MOST_SOLIDS 256
 

@@ -1,6 +1,6 @@
 #include "obstacle.h"
 
-#include "../carve.h"
+#include "common/math/carve.h"
 
 static const tn_face triangle_faces[2] = {{0, 3}, {3, 3}};
 static const uint32_t triangle_indices[6] = {0, 1, 2, 0, 2, 1};

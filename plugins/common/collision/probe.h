@@ -3,7 +3,7 @@
 #ifndef COMMON_COLLISION_PROBE_H
 #define COMMON_COLLISION_PROBE_H
 
-#include "../precise.h"
+#include "common/math/precise.h"
 
 #include <stdbool.h>
 #include <tenon/world.h>

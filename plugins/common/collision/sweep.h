@@ -12,7 +12,7 @@
 #ifndef COMMON_COLLISION_SWEEP_H
 #define COMMON_COLLISION_SWEEP_H
 
-#include "../simd.h"
+#include "common/math/simd.h"
 #include "gap.h"
 
 #include <float.h>

@@ -1,5 +1,5 @@
 /* Turns a brush's sides into a piece: its corners and faces, and the planes that traces test. */
-#include "../collision/planes.h"
+#include "common/collision/planes.h"
 #include "storage.h"
 
 /* In inches. Compilers store planes as floats, so their bevels can cut off about this much. */

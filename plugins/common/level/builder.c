@@ -1,6 +1,6 @@
 /* A level's life, and the parts of it that are not geometry. */
-#include "../hash.h"
-#include "../simd.h"
+#include "common/base/hash.h"
+#include "common/math/simd.h"
 #include "queries.h"
 
 #define FIRST_MATERIAL_SLOTS 64u

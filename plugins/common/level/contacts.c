@@ -1,7 +1,7 @@
 /* A hull's contacts with a group. Each piece alone would give its own shortest way out, which next
  * to a seam leads into the neighbour; only the ways out of the whole are kept. */
-#include "../collision/ball.h"
-#include "../collision/contact.h"
+#include "common/collision/ball.h"
+#include "common/collision/contact.h"
 #include "queries.h"
 
 /* Surfaces of different directions, once flush pieces count as one. */

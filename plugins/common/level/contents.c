@@ -1,5 +1,5 @@
 /* What a level is made of at a point. Compiled for each vector width. */
-#include "../tree_nodes.h"
+#include "common/spatial/tree_nodes.h"
 #include "queries.h"
 
 #include <float.h>

@@ -1,5 +1,5 @@
 /* Completes a level once its arrays have stopped moving: pointers, trees and the hash. */
-#include "../hash.h"
+#include "common/base/hash.h"
 #include "storage.h"
 
 #define HASH_ARRAY(hash, array)                                                                    \

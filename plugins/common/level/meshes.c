@@ -1,5 +1,5 @@
 /* Takes in triangles, and welds each group's into one list of vertices. */
-#include "../hash.h"
+#include "common/base/hash.h"
 #include "storage.h"
 
 static tn_status check_mesh(const level *self, const tn_mesh *mesh, tn_error *error)
@@ -96,4 +96,24 @@ bool level_weld(const tn_host *host, level_group *group)
     group->mesh_vertices.count = group->mesh_vertices.capacity = distinct;
     host->release(host, vertices);
     return true;
+}
+
+tn_status level_from_shape(const tn_host *host, const tn_convex *triangles, tn_shape *shape,
+                           level **result, tn_error *error)
+{
+    const tn_mesh mesh = {triangles->vertices,   triangles->indices, triangles->vertex_count,
+                          triangles->face_count, TN_CONTENTS_SOLID,  0};
+    level_builder *builder = level_begin(host);
+    if (!builder) {
+        return tn_fail_memory(error);
+    }
+    tn_status status = level_add_group(builder, &shape->group, error);
+    status = status == TN_OK ? level_add_mesh(builder, shape->group, &mesh, error) : status;
+    if (status != TN_OK) {
+        level_abandon(builder);
+        return status;
+    }
+    status = level_finish(builder, 1, "", result, error);
+    shape->world = status == TN_OK ? level_world(*result) : NULL;
+    return status;
 }

@@ -2,7 +2,7 @@
 #ifndef COMMON_LEVEL_QUERIES_H
 #define COMMON_LEVEL_QUERIES_H
 
-#include "../collision/sweep.h"
+#include "common/collision/sweep.h"
 #include "storage.h"
 
 void level_trace_4(const tn_world *world, const tn_trace_request *request, tn_trace_hit *hit);

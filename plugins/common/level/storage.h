@@ -2,11 +2,11 @@
 #ifndef COMMON_LEVEL_STORAGE_H
 #define COMMON_LEVEL_STORAGE_H
 
-#include "../array.h"
-#include "../carve.h"
-#include "../collision/obstacle.h"
-#include "../level.h"
-#include "../tree.h"
+#include "common/base/array.h"
+#include "common/collision/obstacle.h"
+#include "common/math/carve.h"
+#include "common/spatial/tree.h"
+#include "level.h"
 
 /* In inches: sixteen times the range that simulations support. */
 #define LEVEL_REACH 1048576.0

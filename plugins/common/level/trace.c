@@ -1,6 +1,6 @@
 /* A trace through a group's tree. Compiled for each vector width. */
-#include "../collision/sweep.h"
-#include "../tree_nodes.h"
+#include "common/collision/sweep.h"
+#include "common/spatial/tree_nodes.h"
 #include "queries.h"
 
 /* The tree works in floats, so its box is larger by this share of the distances involved. */

@@ -6,7 +6,7 @@
 #include <tenon/body.h>
 #include <tenon/error.h>
 
-#include "../array.h"
+#include "common/base/array.h"
 
 #define LEAST_SIZE_METRES 1e-5f
 #define MOST_MESH_TRIANGLES 4000000u

@@ -1,8 +1,7 @@
 #include "collider.h"
 
-#include "../level.h"
-#include "../polytope.h"
 #include "bounds.h"
+#include "common/math/convex_hull.h"
 
 #define FEW_SHAPES 8u
 
@@ -45,28 +44,6 @@ static tn_status take_hull(shape_library *library, shape_source *source, tn_erro
     return TN_OK;
 }
 
-/* Traces and contacts against triangles are a world's business, so the mesh gets one. */
-static tn_status make_world(const tn_host *host, shape_source *source, tn_shape *shape,
-                            tn_error *error)
-{
-    const tn_convex *given = &source->given;
-    const tn_mesh mesh = {given->vertices,   given->indices,    given->vertex_count,
-                          given->face_count, TN_CONTENTS_SOLID, 0};
-    level_builder *builder = level_begin(host);
-    if (!builder) {
-        return tn_fail_memory(error);
-    }
-    tn_status status = level_add_group(builder, &shape->group, error);
-    status = status == TN_OK ? level_add_mesh(builder, shape->group, &mesh, error) : status;
-    if (status != TN_OK) {
-        level_abandon(builder);
-        return status;
-    }
-    status = level_finish(builder, 1, "", &source->triangles, error);
-    shape->world = status == TN_OK ? level_world(source->triangles) : NULL;
-    return status;
-}
-
 static tn_status complete_shape(shape_library *library, collider *made, uint32_t index,
                                 tn_error *error)
 {
@@ -79,10 +56,11 @@ static tn_status complete_shape(shape_library *library, collider *made, uint32_t
     *shape = shape_tidy(shape);
     if (shape->kind == TN_SHAPE_CONVEX && (status = take_hull(library, source, error)) == TN_OK) {
         shape->convex = source->hull->convex;
-    } else if (shape->kind == TN_SHAPE_MESH && library->answers_queries) {
-        status = make_world(library->host, source, shape, error);
+    } else if (shape->kind == TN_SHAPE_MESH && library->mesh_worlds) {
+        status = library->mesh_worlds->make(library->host, &source->given, shape,
+                                            &source->triangles, error);
     }
-    const uint32_t contents = library->answers_queries ? TN_MASK_ALL : TN_CONTENTS_SOLID;
+    const uint32_t contents = library->mesh_worlds ? TN_MASK_ALL : TN_CONTENTS_SOLID;
     return status != TN_OK ||
                    parts_add_shape(library->host, &made->parts, shape,
                                    source->hull ? source->hull->prepared : NULL, contents)
@@ -127,7 +105,7 @@ static tn_status build(shape_library *library, collider *made, tn_error *error)
         status = complete_shape(library, made, i, error);
     }
     if (status == TN_OK && (!parts_finish(host, &made->parts) ||
-                            (library->answers_queries && !prepare_for_queries(library, made)))) {
+                            (library->mesh_worlds && !prepare_for_queries(library, made)))) {
         status = tn_fail_memory(error);
     }
     return status;
@@ -145,7 +123,7 @@ static void let_go(shape_library *library, collider *shapes)
                 give_back_hull(library, shapes->sources[i].hull);
             }
             if (shapes->sources[i].triangles) {
-                level_destroy(shapes->sources[i].triangles);
+                library->mesh_worlds->destroy(shapes->sources[i].triangles);
             }
         }
         parts_release(host, &shapes->parts);

@@ -3,7 +3,7 @@
 #ifndef COMMON_SHAPE_COLLIDER_H
 #define COMMON_SHAPE_COLLIDER_H
 
-#include "../intern.h"
+#include "common/base/intern.h"
 #include "mass.h"
 #include "parts.h"
 #include "stored.h"
@@ -29,12 +29,21 @@ typedef struct collider {
     mass_distribution mass;
 } collider;
 
+/* Traces and contacts against triangles are a world's business, so a mesh gets one. */
+typedef struct mesh_world_maker {
+    /* Sets the shape's world and group. */
+    tn_status (*make)(const tn_host *host, const tn_convex *triangles, tn_shape *shape,
+                      struct level **made, tn_error *error);
+    void (*destroy)(struct level *made);
+} mesh_world_maker;
+
 /* Zeroed but for the first three. */
 typedef struct shape_library {
     const tn_host *host;
     shape_rules rules;
-    /* Then groups have parts whatever their contents, and not only where they are solid. */
-    bool answers_queries;
+    /* NULL unless the library answers queries. Then groups have parts whatever their contents, and
+     * not only where they are solid. */
+    const mesh_world_maker *mesh_worlds;
     intern_table colliders, hulls;
     ARRAY(uint8_t) key;
     uint64_t last_serial;

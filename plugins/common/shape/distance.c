@@ -4,7 +4,7 @@
  */
 #include "distance.h"
 
-#include "../precise.h"
+#include "common/math/precise.h"
 #include "segment_triangle.h"
 
 #define MOST_STEPS 32u

@@ -1,6 +1,6 @@
 #include "mass.h"
 
-#include "../precise.h"
+#include "common/math/precise.h"
 #include "overlap.h"
 
 #define SHEET_METRES 0.01 /* how thick an open mesh is taken to be */

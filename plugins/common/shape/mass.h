@@ -4,7 +4,7 @@
 
 #include <tenon/body.h>
 
-#include "../tree.h"
+#include "common/spatial/tree.h"
 
 /* Integrals over a solid: of 1, of the position p, and of p times p transposed. */
 typedef struct moments {

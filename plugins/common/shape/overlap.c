@@ -2,13 +2,14 @@
  * exact for boxes that are square to each other, and within about 1% of the overlap otherwise. */
 #include "overlap.h"
 
-#include "../frame.h"
 #include "bounds.h"
+#include "common/math/frame.h"
 
-#define LINES 32u       /* along each side of the grid */
-#define SLIVER 1e-5f    /* of a shape's size: shapes that share less are only flush */
-#define MOST_COVERS 64u /* for one shape; a heap of more costs no more, and counts a little twice  \
-                         */
+#define LINES 32u    /* along each side of the grid */
+#define SLIVER 1e-5f /* of a shape's size: shapes that share less are only flush */
+#define MOST_COVERS                                                                                \
+    64u /* for one shape; a heap of more costs no more, and counts a little twice                  \
+         */
 
 /* Where a line is inside something. It is empty unless `from` is below `to`. */
 typedef struct interval {

@@ -5,8 +5,8 @@
 
 #include <tenon/body.h>
 
-#include "../array.h"
-#include "../tree.h"
+#include "common/base/array.h"
+#include "common/spatial/tree.h"
 #include "solid.h"
 
 /* One cache line. */

@@ -5,8 +5,8 @@
 
 #include <tenon/geometry.h>
 
-#include "../frame.h"
-#include "../quad.h"
+#include "common/math/frame.h"
+#include "common/math/quad.h"
 
 /* A half-edge: where it ends, and the face on its left. */
 typedef struct half_edge {

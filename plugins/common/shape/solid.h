@@ -3,7 +3,7 @@
 #ifndef COMMON_SHAPE_SOLID_H
 #define COMMON_SHAPE_SOLID_H
 
-#include "../frame.h"
+#include "common/math/frame.h"
 #include "polytope.h"
 
 typedef enum solid_kind {

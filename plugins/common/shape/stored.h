@@ -3,8 +3,8 @@
 #ifndef COMMON_SHAPE_STORED_H
 #define COMMON_SHAPE_STORED_H
 
-#include "../bytes.h"
 #include "checks.h"
+#include "common/io/bytes.h"
 
 /* The shapes have passed their checks. */
 void shapes_write(const tn_sink *sink, const tn_shape *shapes, uint32_t count,

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <tenon/character.h>
 
-#include "common/mover_instance.h"
+#include "common/base/mover_instance.h"
 
 /* Shorter input is a stick at rest. */
 #define DEAD_ZONE 0.1f

@@ -1,4 +1,4 @@
-#include "common/mover_instance.h"
+#include "common/base/mover_instance.h"
 #include "controller.h"
 
 #define NUMBER(...) MOVER_NUMBER(kinematic_settings, __VA_ARGS__)

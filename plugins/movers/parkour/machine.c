@@ -1,5 +1,5 @@
 /* The state machine that runs the table in table.h. Start at `tick`. */
-#include "common/mover_instance.h"
+#include "common/base/mover_instance.h"
 #include "runner.h"
 
 _Static_assert(sizeof(memory) <= sizeof((tn_mover_state *)0)->own, "the memory fits the state");

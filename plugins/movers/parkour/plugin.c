@@ -1,4 +1,4 @@
-#include "common/mover_instance.h"
+#include "common/base/mover_instance.h"
 #include "runner.h"
 
 #define NAME(name, ...) [MOVE_##name] = #name,

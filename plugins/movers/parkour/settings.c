@@ -1,6 +1,6 @@
 #include "settings.h"
 
-#include "common/mover_instance.h"
+#include "common/base/mover_instance.h"
 
 #define NUMBER(...) MOVER_NUMBER(parkour_settings, __VA_ARGS__)
 

@@ -1,5 +1,5 @@
 /* The player movement of Valve's Source engine, which grew out of Quake's. Start at `tick`. */
-#include "common/mover_instance.h"
+#include "common/base/mover_instance.h"
 #include "player.h"
 
 #define JUMP_HEIGHT_INCHES 57.0f

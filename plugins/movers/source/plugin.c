@@ -1,4 +1,4 @@
-#include "common/mover_instance.h"
+#include "common/base/mover_instance.h"
 #include "player.h"
 
 static const char *const mode_names[MODE_COUNT] = {

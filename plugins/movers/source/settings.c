@@ -1,6 +1,6 @@
 #include "settings.h"
 
-#include "common/mover_instance.h"
+#include "common/base/mover_instance.h"
 
 #define NUMBER(...) MOVER_NUMBER(source_settings, __VA_ARGS__)
 #define SWITCH(...) MOVER_SWITCH(source_settings, __VA_ARGS__)

@@ -6,7 +6,7 @@
 #include "objects/magnitudes.h"
 #include "objects/refusals.h"
 #include "objects/slots.h"
-#include "space/filing.h"
+#include "space/placement.h"
 #include "space/view.h"
 #include "step.h"
 
@@ -102,7 +102,7 @@ static tn_command made_sound(tn_command command)
 /* False when memory runs out. */
 static bool move_aside(struct scene *scene, aside_search *search, tn_mover_state *body)
 {
-    file_changes(scene);
+    update_tree(scene);
     fitting fit = {&scene->level.world, body->hull, scene->host->inch};
     if (!tn_world_fits(fit.world, fit.hull, body->position, TN_MASK_PLAYER) &&
         !escape_overlap(&fit, hull_width(fit.hull), &body->position)) {
@@ -265,7 +265,7 @@ static void step_copy(const tn_actors *actors, tn_id id, const tn_command *comma
     const actor_step step = {actors->self, find_actor(actors, id), state, result};
     *result = (tn_actor_result){0};
     if (step.self && state_is_sound(actors->self, step.self->actor, state)) {
-        file_changes(actors->self);
+        update_tree(actors->self);
         ride_ground(&step);
         give_way(&step);
         tn_command turned = made_sound(*command);

@@ -4,7 +4,7 @@
 #include "lookout.h"
 #include "objects/ignoring.h"
 #include "objects/slots.h"
-#include "space/filing.h"
+#include "space/placement.h"
 #include "space/search.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include "events/touches.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"
-#include "space/filing.h"
+#include "space/placement.h"
 #include "space/view.h"
 #include "step.h"
 
@@ -31,7 +31,7 @@ static tn_status for_each_actor(struct scene *scene, turn take, tn_error *error)
 
 static actor_step step_of(struct scene *scene, const object *item)
 {
-    file_changes(scene);
+    update_tree(scene);
     return (actor_step){scene, item, &item->actor->state, &item->actor->result};
 }
 

@@ -3,8 +3,8 @@
 #include "event_list.h"
 #include "objects/ignoring.h"
 #include "objects/slots.h"
-#include "space/filing.h"
 #include "space/passage.h"
+#include "space/placement.h"
 
 static passage visit_of(const struct scene *scene, const object *sensor, const object *visitor,
                         tn_pose previous)
@@ -33,7 +33,7 @@ static bool may_be_visited(const population *all, const object *item, tn_bounds 
 
 static bool gather_candidates(struct scene *scene, tn_bounds bounds, object_test test)
 {
-    file_changes(scene);
+    update_tree(scene);
     for (;;) {
         const uint32_t room = scene->candidates.capacity;
         scene->candidates.count =
@@ -112,7 +112,7 @@ static bool choose_sensors(struct scene *scene)
     }
     scene->watched.count = words;
     memset(scene->watched.items, 0, words * sizeof(uint64_t));
-    file_changes(scene);
+    update_tree(scene);
     for (uint32_t i = 0; scene->sensors_in_doubt && i < all->sensors.count; i++) {
         watch_if_sensor(scene, all->sensors.items[i]);
     }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/polytope.h"
+#include "common/math/convex_hull.h"
 #include "common/shape/bounds.h"
 #include "section_rules.h"
 

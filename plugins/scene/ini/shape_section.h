@@ -4,7 +4,7 @@
 
 #include <tenon/plugin.h>
 
-#include "common/obj.h"
+#include "common/io/obj.h"
 #include "scene.h"
 
 /* Of both sections; each has keys for some of them. */

@@ -9,7 +9,7 @@
 #include "mass.h"
 #include "refusals.h"
 #include "slots.h"
-#include "space/filing.h"
+#include "space/placement.h"
 #include "space/view.h"
 #include "state/state.h"
 

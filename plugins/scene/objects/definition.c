@@ -1,6 +1,6 @@
 #include "definition.h"
 
-#include "common/hash.h"
+#include "common/base/hash.h"
 #include "common/shape/bounds.h"
 #include "magnitudes.h"
 #include "mass.h"
@@ -106,7 +106,7 @@ tn_status definition_make(struct scene *scene, const tn_body *body, definition *
     return status == TN_OK ? definition_make_with(scene, body, shapes, made, error) : status;
 }
 
-uint64_t definition_likeness(const definition *item)
+uint64_t definition_copy_hash(const definition *item)
 {
     tn_body body = item->body;
     body.tag = NULL;

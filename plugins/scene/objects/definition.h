@@ -31,7 +31,7 @@ tn_status definition_make_with(struct scene *scene, const tn_body *body, collide
 void definition_release(const tn_host *host, definition *old);
 
 /* A hash of all that is not the object's to tell. */
-uint64_t definition_likeness(const definition *item);
+uint64_t definition_copy_hash(const definition *item);
 
 /* From a copy of its block and of its collider's key. */
 tn_status definition_revive(struct scene *scene, const void *block, size_t size, byte_reader *key,

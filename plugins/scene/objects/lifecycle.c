@@ -6,7 +6,7 @@
 #include "magnitudes.h"
 #include "refusals.h"
 #include "slots.h"
-#include "space/filing.h"
+#include "space/placement.h"
 #include "space/view.h"
 
 /* A sensor stays out of the solver. */
@@ -179,7 +179,7 @@ tn_status redefine_object(struct scene *scene, object *item, const tn_body *body
     if (status != TN_OK) {
         spare = swap_definition(all, item, spare);
         *item = before;
-        item->unfiled = true;
+        item->dirty = true;
     } else if (!tn_pose_equal(before.pose, item->pose)) {
         leave_riders_behind(all, item);
     }

@@ -1,7 +1,7 @@
 #include "slots.h"
 
-#include "common/hash.h"
-#include "space/filing.h"
+#include "common/base/hash.h"
+#include "space/placement.h"
 
 static const tn_id ONE_GENERATION = (tn_id)1 << 32;
 
@@ -61,7 +61,7 @@ static void unlist_name(population *all, const object *item)
 
 bool reserve_slots(const tn_host *host, population *all, uint32_t count)
 {
-    if (!ARRAY_RESERVE(host, &all->objects, count) || !ARRAY_RESERVE(host, &all->unfiled, count) ||
+    if (!ARRAY_RESERVE(host, &all->objects, count) || !ARRAY_RESERVE(host, &all->dirty, count) ||
         !ARRAY_RESERVE(host, &all->actors, count) || !ARRAY_RESERVE(host, &all->sensors, count) ||
         !ARRAY_RESERVE(host, &all->kinematics, count) ||
         !moving_tree_reserve(host, &all->tree, count) ||
@@ -97,7 +97,7 @@ object *claim_slot(population *all)
     } else {
         all->first_free = item->next;
     }
-    *item = (object){.id = id, .unfiled = item->unfiled};
+    *item = (object){.id = id, .dirty = item->dirty};
     return item;
 }
 
@@ -143,7 +143,7 @@ static void list_kind(population *all, object *item)
     const bool turns = moves && !(body->flags & TN_BODY_LOCK_ROTATION);
     item->velocity = moves ? body->velocity : tn_vec(0, 0, 0);
     item->spin = turns ? body->spin : tn_vec(0, 0, 0);
-    item->likeness = definition_likeness(item->definition);
+    item->definition_hash = definition_copy_hash(item->definition);
     item->user_data = body->user_data;
     item->facing = body->facing;
     item->pitch = body->pitch;
@@ -196,7 +196,7 @@ void vacate_slot(const tn_host *host, population *all, object *item)
         moving_tree_remove(&all->tree, item->leaf);
     }
     release_belongings(host, item);
-    *item = (object){.id = item->id, .unfiled = item->unfiled, .next = all->first_free};
+    *item = (object){.id = item->id, .dirty = item->dirty, .next = all->first_free};
     all->first_free = tn_id_slot(item->id);
 }
 
@@ -216,7 +216,7 @@ void population_release(const tn_host *host, population *all)
     ARRAY_RELEASE(host, &all->kinematics);
     ARRAY_RELEASE(host, &all->sensors);
     ARRAY_RELEASE(host, &all->tree.nodes);
-    ARRAY_RELEASE(host, &all->unfiled);
+    ARRAY_RELEASE(host, &all->dirty);
     ARRAY_RELEASE(host, &all->touches);
     ARRAY_RELEASE(host, &all->ignored);
     ARRAY_RELEASE(host, &all->visitors);

@@ -1,8 +1,8 @@
 #include "contact_place.h"
 
-#include "filing.h"
 #include "objects/definition.h"
 #include "objects/slots.h"
+#include "placement.h"
 
 /* Corners this near to the furthest belong to the same edge or face. */
 static const float FLUSH_METRES = 0.01f;

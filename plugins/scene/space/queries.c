@@ -1,16 +1,16 @@
 #include "queries.h"
 
 #include "debug_lines.h"
-#include "filing.h"
 #include "objects/slots.h"
 #include "passage.h"
+#include "placement.h"
 #include "ray.h"
 #include "view.h"
 
 static const tn_world *whole_view(const tn_queries *queries)
 {
     struct scene *scene = queries->self;
-    file_changes(scene);
+    update_tree(scene);
     return &scene->whole.world;
 }
 
@@ -35,7 +35,7 @@ static uint32_t in_bounds(const tn_queries *queries, tn_bounds bounds, tn_id *id
                           uint32_t capacity)
 {
     struct scene *scene = queries->self;
-    file_changes(scene);
+    update_tree(scene);
     return collect_objects(&scene->now, bounds, overlaps_bounds, ids, capacity);
 }
 
@@ -48,7 +48,7 @@ static void debug_lines(const tn_queries *queries, uint32_t kinds, tn_line_drawe
 static const tn_world *view_of(const tn_queries *queries, tn_id id)
 {
     struct scene *scene = queries->self;
-    file_changes(scene);
+    update_tree(scene);
     view_begin(&scene->personal, scene, find_object(&scene->now, id));
     return &scene->personal.world;
 }
@@ -56,7 +56,7 @@ static const tn_world *view_of(const tn_queries *queries, tn_id id)
 static void raycast(const tn_queries *queries, tn_vec3 origin, tn_vec3 direction, float reach,
                     tn_id ignore, tn_ray_hit *hit)
 {
-    file_changes(queries->self);
+    update_tree(queries->self);
     *hit = cast_ray(queries->self, origin, direction, reach, ignore);
 }
 
@@ -131,7 +131,7 @@ static uint32_t at_point(const tn_queries *queries, tn_vec3 point, tn_id *ids, u
     struct scene *scene = queries->self;
     /* The point is given a little size, so that surfaces count. */
     findings found = {scene, point, scene->skin / 2, ids, capacity, 0};
-    file_changes(scene);
+    update_tree(scene);
     if (tn_vec_finite(point)) {
         moving_tree_sweep(&scene->now.tree, (tn_bounds){point, point}, tn_vec(0, 0, 0),
                           keep_if_at_point, &found);

@@ -1,8 +1,8 @@
 #include "search.h"
 
-#include "filing.h"
 #include "objects/definition.h"
 #include "objects/ignoring.h"
+#include "placement.h"
 
 uint32_t contents_of(const object *item)
 {

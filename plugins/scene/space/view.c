@@ -1,6 +1,6 @@
 #include "view.h"
 
-#include "filing.h"
+#include "placement.h"
 #include "search.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Overlaps and contents over the worlds and the objects. */
-#include "common/shape/query.h"
-#include "filing.h"
+#include "common/collision/shape_query.h"
 #include "objects/slots.h"
+#include "placement.h"
 #include "search.h"
 
 enum {

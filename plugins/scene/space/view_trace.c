@@ -1,7 +1,7 @@
 /* One trace over the worlds and the objects. */
-#include "common/shape/query.h"
-#include "filing.h"
+#include "common/collision/shape_query.h"
 #include "objects/definition.h"
+#include "placement.h"
 #include "search.h"
 
 /* Of two misses, the one that lifted the hull farther from the end; any fixed order breaks a tie.

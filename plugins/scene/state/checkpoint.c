@@ -4,24 +4,25 @@
  * crates share one copy of their definition. */
 #include "checkpoint.h"
 
-#include "common/copies.h"
+#include "common/io/copies.h"
 #include "objects/slots.h"
 
 /* Every array but that of the objects, which holds pointers. */
 #define PLAIN_ARRAYS(all)                                                                          \
     ARRAY_HANDLES(ARRAY_HANDLE(&(all)->name_buckets), ARRAY_HANDLE(&(all)->actors),                \
                   ARRAY_HANDLE(&(all)->kinematics), ARRAY_HANDLE(&(all)->sensors),                 \
-                  ARRAY_HANDLE(&(all)->tree.nodes), ARRAY_HANDLE(&(all)->unfiled),                 \
+                  ARRAY_HANDLE(&(all)->tree.nodes), ARRAY_HANDLE(&(all)->dirty),                   \
                   ARRAY_HANDLE(&(all)->touches), ARRAY_HANDLE(&(all)->ignored),                    \
                   ARRAY_HANDLE(&(all)->visitors))
 
 #define NAMES_AHEAD 16u
 
-/* Writer and reader both remember the last definition for each value of likeness % MEMORY_SIZE. */
+/* Writer and reader both remember the last definition for each value of definition_hash %
+ * MEMORY_SIZE. */
 #define MEMORY_SIZE 128u
 
 typedef struct definition_memory {
-    uint64_t likeness[MEMORY_SIZE];
+    uint64_t definition_hash[MEMORY_SIZE];
     const uint8_t *copies[MEMORY_SIZE]; /* for the reader: where each begins */
     bool known[MEMORY_SIZE];
 } definition_memory;
@@ -29,10 +30,10 @@ typedef struct definition_memory {
 /* Whether the object's definition has to be written out, which is then remembered. */
 static bool is_news(definition_memory *memory, const object *item)
 {
-    const uint32_t at = item->likeness % MEMORY_SIZE;
-    const bool news = !memory->known[at] || memory->likeness[at] != item->likeness;
+    const uint32_t at = item->definition_hash % MEMORY_SIZE;
+    const bool news = !memory->known[at] || memory->definition_hash[at] != item->definition_hash;
     memory->known[at] = true;
-    memory->likeness[at] = item->likeness;
+    memory->definition_hash[at] = item->definition_hash;
     return news;
 }
 
@@ -149,7 +150,7 @@ static tn_status read_belongings(struct scene *scene, byte_reader *reader, const
         }
         made = &scene->revived.items[scene->revived.count - 1];
     }
-    const uint8_t **copy = &memory->copies[old.likeness % MEMORY_SIZE];
+    const uint8_t **copy = &memory->copies[old.definition_hash % MEMORY_SIZE];
     if (is_news(memory, &old)) {
         *copy = reader->next;
         (void)read_definition_copy(scene, reader, NULL, NULL);

@@ -2,7 +2,7 @@
 #ifndef SCENE_CHECKPOINT_H
 #define SCENE_CHECKPOINT_H
 
-#include "common/bytes.h"
+#include "common/io/bytes.h"
 #include "scene.h"
 
 void checkpoint_write(struct scene *scene, const tn_sink *sink);

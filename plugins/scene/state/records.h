@@ -2,7 +2,7 @@
 #ifndef SCENE_RECORDS_H
 #define SCENE_RECORDS_H
 
-#include "common/bytes.h"
+#include "common/io/bytes.h"
 #include "scene.h"
 
 /* With the object's present pose and velocities. */

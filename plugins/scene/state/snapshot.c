@@ -4,7 +4,7 @@
 #include "objects/ignoring.h"
 #include "objects/slots.h"
 #include "records.h"
-#include "space/filing.h"
+#include "space/placement.h"
 
 enum {
     LEAST_SLOT_BYTES = 16,

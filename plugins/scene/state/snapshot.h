@@ -2,7 +2,7 @@
 #ifndef SCENE_SNAPSHOT_H
 #define SCENE_SNAPSHOT_H
 
-#include "common/bytes.h"
+#include "common/io/bytes.h"
 #include "scene.h"
 
 void snapshot_write(const struct scene *scene, const tn_sink *sink);

@@ -1,7 +1,7 @@
 #include "state.h"
 
 #include "checkpoint.h"
-#include "common/hash.h"
+#include "common/base/hash.h"
 #include "events/event_list.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"

@@ -102,10 +102,10 @@ tn_status adapter_create(const tn_create_request *request, void **instance, tn_e
     adapter->table = solver_table(adapter);
     adapter->host = adapter->outline.host = host;
     adapter->unit = 1 / host->metre;
-    adapter->crew = crew_make(host);
+    adapter->pool = task_pool_make(host);
     const tn_status status =
-        adapter->crew && reserve_proxies(adapter, LEVEL_INDEX + 1)
-            ? engine_open(host, adapter, adapter->crew, &adapter->engine, error)
+        adapter->pool && reserve_proxies(adapter, LEVEL_INDEX + 1)
+            ? engine_open(host, adapter, adapter->pool, &adapter->engine, error)
             : tn_fail_memory(error);
     if (status != TN_OK) {
         adapter_destroy(adapter);
@@ -148,7 +148,7 @@ void adapter_destroy(void *instance)
     host->release(host, adapter->stirred_list.items);
     host->release(host, adapter->driven.items);
     host->release(host, adapter->motions.items);
-    host->release(host, adapter->crew);
+    host->release(host, adapter->pool);
     host->release(host, adapter);
 }
 

@@ -38,21 +38,21 @@ typedef struct loaded_world {
 } loaded_world;
 
 /* What decides whether two bodies of one plain shape can share the engine's shape. */
-typedef struct likeness {
+typedef struct shape_key {
     uint32_t body_kind, shape_kind;
     tn_pose offset;
     tn_vec3 half, centre, inertia, inertia_products;
     float radius;
-} likeness;
+} shape_key;
 
 struct adapter {
     tn_solver table;
     const tn_host *host;
     float unit; /* one native length, in metres */
     struct engine *engine;
-    struct crew *crew;
+    struct task_pool *pool;
     struct outline outline;
-    likeness last_added;
+    shape_key last_added;
 
     ARRAY(loaded_world) worlds;
     float world_friction;

@@ -40,18 +40,18 @@ static tn_body in_metres(const tn_body *native, float unit)
 }
 
 /* All zeros, which no real shape is, for a body that is like no other. */
-static likeness likeness_of(const tn_body *body)
+static shape_key shape_key_of(const tn_body *body)
 {
     const tn_shape *shape = body->shapes;
     if (body->shape_count != 1 || shape->kind == TN_SHAPE_CONVEX || shape->kind == TN_SHAPE_GROUP ||
         shape->kind == TN_SHAPE_MESH) {
-        return (likeness){0};
+        return (shape_key){0};
     }
-    return (likeness){body->kind,   shape->kind,   shape->offset,          shape->half,
-                      body->centre, body->inertia, body->inertia_products, shape->radius};
+    return (shape_key){body->kind,   shape->kind,   shape->offset,          shape->half,
+                       body->centre, body->inertia, body->inertia_products, shape->radius};
 }
 
-static bool are_alike(const likeness *a, const likeness *b)
+static bool are_alike(const shape_key *a, const shape_key *b)
 {
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only equal bits count as alike. */
     return memcmp(a, b, sizeof *a) == 0;
@@ -63,7 +63,7 @@ static tn_status add_to_engine(struct adapter *adapter, body_recipe *recipe,
     if (!outline_trace(&adapter->outline, recipe->body.shapes, recipe->body.shape_count)) {
         return tn_fail_memory(error);
     }
-    const likeness look = likeness_of(&recipe->body), none = {0};
+    const shape_key look = shape_key_of(&recipe->body), none = {0};
     recipe->outline = &adapter->outline;
     recipe->repeats_last = !are_alike(&look, &none) && are_alike(&look, &adapter->last_added);
     const tn_status status = engine_add(adapter->engine, recipe, handle, error);
@@ -159,7 +159,7 @@ tn_status define_body(const tn_solver *solver, tn_id id, const tn_body *body, tn
     }
     proxy *own = &adapter->proxies.items[index];
     body_recipe recipe = {.body = in_metres(body, adapter->unit), .index = index};
-    recipe.choosy = !(body->category & 1) || !(body->mask & 1) || own->ignored.count > 0;
+    recipe.is_filtered = !(body->category & 1) || !(body->mask & 1) || own->ignored.count > 0;
 
     /* An engine may ask what the body collides with as soon as it has it. */
     proxy old = *own;

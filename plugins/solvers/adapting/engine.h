@@ -13,8 +13,8 @@
 extern "C" {
 #endif
 
-#include "crew.h"
 #include "outline.h"
+#include "task_pool.h"
 
 #define LEVEL_INDEX 0u
 
@@ -28,7 +28,7 @@ typedef struct body_recipe {
     tn_body body;
     struct outline *outline;
     uint32_t index;
-    bool choosy;       /* else it collides with every body that is not choosy either */
+    bool is_filtered;  /* else it collides with every body that is not filtered either */
     bool repeats_last; /* it has the shapes, centre and inertia of the body that was added last */
 } body_recipe;
 
@@ -62,7 +62,7 @@ typedef struct engine_motion {
 /* As in tn_solver. */
 extern const uint32_t engine_substeps;
 
-tn_status engine_open(const tn_host *host, struct adapter *adapter, struct crew *crew,
+tn_status engine_open(const tn_host *host, struct adapter *adapter, struct task_pool *pool,
                       struct engine **opened, tn_error *error);
 /* Called before the bodies are removed for the last time, where that can be made quicker. */
 void engine_wind_down(struct engine *engine);
@@ -89,7 +89,7 @@ void engine_wake(struct engine *engine, struct engine_body *body);
 /* May wait for the next step. */
 void engine_wake_within(struct engine *engine, tn_bounds bounds);
 
-/* Runs in the crew. Calls adapter_take_contact for each contact of a stirred body, and for any
+/* Runs in the pool. Calls adapter_take_contact for each contact of a stirred body, and for any
  * other that it likes. Returns false when memory runs out. */
 bool engine_step(struct engine *engine, const step_order *order);
 /* Calls adapter_take_motion once for each dynamic body that was awake in that step. */

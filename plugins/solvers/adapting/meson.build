@@ -1,7 +1,7 @@
 adapting_sources = files(
   'adapter.c',
   'bodies.c',
-  'crew.c',
+  'task_pool.c',
   'ignoring.c',
   'outline.c',
   'step.c',

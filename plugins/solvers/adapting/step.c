@@ -174,7 +174,8 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
                                 .stirred_list = adapter->stirred_list.items,
                                 .stirred_count = adapter->stirred_list.count}};
     touches_begin_step(adapter);
-    crew_run(adapter->crew, run_engine, &run, adapter->sleeper_count == adapter->dynamic_count);
+    task_pool_run(adapter->pool, run_engine, &run,
+                  adapter->sleeper_count == adapter->dynamic_count);
     const bool had_memory = run.had_memory && touches_end_step(adapter);
 
     /* After a failure the same bodies are looked at again, so no change of touch is lost. */

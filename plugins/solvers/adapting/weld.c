@@ -1,6 +1,6 @@
 #include "weld.h"
 
-#include "common/hash.h"
+#include "common/base/hash.h"
 
 #include <tenon/vector.h>
 

@@ -4,7 +4,7 @@
 #ifndef ADAPTING_WELD_H
 #define ADAPTING_WELD_H
 
-#include "common/array.h"
+#include "common/base/array.h"
 
 typedef struct weld_entry {
     uint32_t key[4];

@@ -1,6 +1,6 @@
 #include "bodies.h"
 
-#include "common/polytope.h"
+#include "common/math/convex_hull.h"
 #include "common/shape/bounds.h"
 #include "lodging.h"
 #include "neighbours.h"

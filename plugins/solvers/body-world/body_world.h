@@ -96,7 +96,7 @@ typedef struct touch {
     uint32_t part;
     uint32_t next[2]; /* in the list of each side that is dynamic */
     bool pressed;     /* there is no gap */
-    bool firm[2];     /* that side leans on something that cannot give way */
+    bool braced[2];   /* that side leans on something that cannot give way */
     bool struck;      /* in this step */
     bool ended;
 } touch;

@@ -3,7 +3,7 @@
 #include "checkpoint.h"
 
 #include "bodies.h"
-#include "common/copies.h"
+#include "common/io/copies.h"
 
 #define PLAIN_ARRAYS(world)                                                                        \
     ARRAY_HANDLES(ARRAY_HANDLE(&(world)->claims.entries), ARRAY_HANDLE(&(world)->claims.buckets),  \

@@ -1,12 +1,12 @@
 /* Finds the bounds that overlap some bounds, in a time that does not grow with their number: a
- * hierarchical hash grid, after Mirtich. Each is filed once, by its lowest corner, in the finest
+ * hierarchical hash grid, after Mirtich. Each is stored once, by its lowest corner, in the finest
  * tier whose cells are as large as it is. */
 #ifndef BODY_WORLD_GRID_H
 #define BODY_WORLD_GRID_H
 
 #include <tenon/vector.h>
 
-#include "common/array.h"
+#include "common/base/array.h"
 
 enum {
     GRID_TIERS = 8
@@ -14,7 +14,7 @@ enum {
 
 typedef struct grid_entry {
     tn_bounds bounds;
-    uint64_t cell; /* 0 while it is not filed */
+    uint64_t cell; /* 0 while it is not stored */
     uint32_t next; /* in its bucket: a slot plus one, or 0 */
 } grid_entry;
 
@@ -34,7 +34,7 @@ static inline bool bounds_meet(tn_bounds a, tn_bounds b)
     return tn_max(gaps.x, tn_max(gaps.y, gaps.z)) <= 0;
 }
 
-/* After this, filing a slot below the count cannot fail. */
+/* After this, storing a slot below the count cannot fail. */
 bool grid_reserve(const tn_host *host, grid *cells, uint32_t slot_count);
 
 void grid_insert(grid *cells, uint32_t slot, tn_bounds bounds);

@@ -1,6 +1,6 @@
 #include "move.h"
 
-#include "common/planes.h"
+#include "common/math/planes.h"
 #include "neighbours.h"
 #include "response.h"
 #include "sweep.h"

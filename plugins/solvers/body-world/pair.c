@@ -1,7 +1,7 @@
 #include "pair.h"
 
+#include "common/collision/shape_query.h"
 #include "common/shape/bounds.h"
-#include "common/shape/query.h"
 
 /* Coming nearer by less than this in a sweep is rounding, not an approach. */
 static const float CREEP_SKINS = 0.001f;

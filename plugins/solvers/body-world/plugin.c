@@ -2,7 +2,7 @@
 
 #include "bodies.h"
 #include "checkpoint.h"
-#include "common/hash.h"
+#include "common/base/hash.h"
 #include "lodging.h"
 #include "snapshot.h"
 #include "step.h"

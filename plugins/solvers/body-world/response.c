@@ -1,6 +1,6 @@
 #include "response.h"
 
-#include "common/planes.h"
+#include "common/math/planes.h"
 #include "touches.h"
 
 /* A push of which less than this share is left, once braces have taken theirs, moves nothing. */
@@ -42,7 +42,7 @@ static tn_vec3 give_of(const body_world *world, const body *item, tn_vec3 direct
     {
         const int side = side_of(contact, item);
         const tn_vec3 normal = normal_at(contact, side);
-        if (contact->pressed && contact->firm[side] && !contact->ended &&
+        if (contact->pressed && contact->braced[side] && !contact->ended &&
             closing_speed(world, item, find_body(world, contact->ids[!side]), normal) > -still) {
             planes_add(&braces, normal);
         }
@@ -110,8 +110,8 @@ void collide(body_world *world, body *mover, body *other, tn_vec3 normal)
 
     touch *contact = strike(world, mover, other, normal, speed);
     if (contact) {
-        contact->firm[side_of(contact, mover)] = is_zero(theirs);
-        contact->firm[!side_of(contact, mover)] = is_zero(mine);
+        contact->braced[side_of(contact, mover)] = is_zero(theirs);
+        contact->braced[!side_of(contact, mover)] = is_zero(mine);
     }
     if (closing <= 0) {
         return;

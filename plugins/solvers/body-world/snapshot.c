@@ -1,7 +1,7 @@
 #include "snapshot.h"
 
 #include "bodies.h"
-#include "common/bytes.h"
+#include "common/io/bytes.h"
 #include "neighbours.h"
 
 /* Beyond any place or size that the scene allows, and small enough to square. */
@@ -23,8 +23,8 @@ enum {
 
 enum {
     PRESSED = 1,
-    FIRST_IS_FIRM = 2,
-    SECOND_IS_FIRM = 4,
+    FIRST_IS_BRACED = 2,
+    SECOND_IS_BRACED = 4,
 };
 
 static uint32_t bit_if(bool set, uint32_t bit)
@@ -101,8 +101,8 @@ static void write_touches(const body_world *world, const tn_sink *sink)
             write_vec3(sink, contact->reported);
             write_u32(sink, contact->part);
             write_u32(sink, bit_if(contact->pressed, PRESSED) |
-                                bit_if(contact->firm[0], FIRST_IS_FIRM) |
-                                bit_if(contact->firm[1], SECOND_IS_FIRM));
+                                bit_if(contact->braced[0], FIRST_IS_BRACED) |
+                                bit_if(contact->braced[1], SECOND_IS_BRACED));
         }
     }
 }
@@ -298,8 +298,8 @@ static tn_status read_relations(byte_reader *reader, body_world *world)
         contact.part = read_u32(reader);
         const uint32_t flags = read_u32(reader);
         contact.pressed = flags & PRESSED;
-        contact.firm[0] = flags & FIRST_IS_FIRM;
-        contact.firm[1] = flags & SECOND_IS_FIRM;
+        contact.braced[0] = flags & FIRST_IS_BRACED;
+        contact.braced[1] = flags & SECOND_IS_BRACED;
         reader->failed |= contact.ids[0] == contact.ids[1];
         status = ARRAY_PUSH(world->host, &world->touches, contact) ? TN_OK : TN_NO_MEMORY;
     }

@@ -113,7 +113,7 @@ touch *strike(body_world *world, body *mover, body *other, tn_vec3 normal, float
         report(world, contact, TN_TOUCH_BEGAN, speed);
     }
     contact->struck = contact->pressed = true;
-    contact->firm[side_of(contact, mover)] = !is_dynamic(other);
+    contact->braced[side_of(contact, mover)] = !is_dynamic(other);
     return contact;
 }
 
@@ -140,8 +140,8 @@ static bool still_touches(body_world *world, touch *contact, const body *mover, 
     contact->pressed = hit.inside || hit.fraction * gap < world->skin;
     turn(world, contact, hit.fraction < 1 ? hit.normal : contact->normal, 0);
     if (is_dynamic(other)) {
-        contact->firm[0] = is_braced(world, other, tn_negate(contact->normal));
-        contact->firm[1] = is_braced(world, mover, contact->normal);
+        contact->braced[0] = is_braced(world, other, tn_negate(contact->normal));
+        contact->braced[1] = is_braced(world, mover, contact->normal);
     }
     return true;
 }

@@ -14,7 +14,7 @@ typedef struct task {
 struct engine {
     const tn_host *host;
     struct adapter *adapter;
-    struct crew *crew;
+    struct task_pool *pool;
     b3WorldId world;
     ARRAY(b3ContactData) contacts;
     ARRAY(b3ShapeId) shapes;             /* with room for those of any one body */
@@ -68,8 +68,8 @@ static void *enqueue_task(b3TaskCallback *run, void *context, void *self, const 
     struct engine *engine = self;
     task *work = &engine->tasks[engine->task_count++];
     *work = (task){run, context, false};
-    while (!crew_post(engine->crew, run_task, work)) {
-        crew_help(engine->crew);
+    while (!task_pool_post(engine->pool, run_task, work)) {
+        task_pool_help(engine->pool);
     }
     return work;
 }
@@ -79,7 +79,7 @@ static void finish_task(void *posted, void *self)
     const struct engine *engine = self;
     const task *work = posted;
     while (!work->finished) {
-        crew_help(engine->crew);
+        task_pool_help(engine->pool);
     }
 }
 
@@ -88,7 +88,7 @@ static bool may_collide(b3ShapeId a, b3ShapeId b, void *adapter)
     return adapter_may_collide(adapter, index_of_shape(a), index_of_shape(b)) && sizes_suit(a, b);
 }
 
-tn_status engine_open(const tn_host *host, struct adapter *adapter, struct crew *crew,
+tn_status engine_open(const tn_host *host, struct adapter *adapter, struct task_pool *pool,
                       struct engine **opened, tn_error *error)
 {
     (void)pthread_once(&silenced, silence);
@@ -98,7 +98,7 @@ tn_status engine_open(const tn_host *host, struct adapter *adapter, struct crew 
     }
     engine->host = host;
     engine->adapter = adapter;
-    engine->crew = crew;
+    engine->pool = pool;
 
     b3WorldDef definition = b3DefaultWorldDef();
     if (host->thread_count > 1) {

@@ -127,8 +127,8 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
 
 const uint32_t engine_substeps = 1;
 
-tn_status engine_open(const tn_host * /*host*/, struct adapter *adapter, struct crew * /*crew*/,
-                      struct engine **opened, tn_error *error)
+tn_status engine_open(const tn_host * /*host*/, struct adapter *adapter,
+                      struct task_pool * /*pool*/, struct engine **opened, tn_error *error)
 {
     auto *world = new engine;
     if (!world) {

@@ -178,13 +178,13 @@ void drop_figure(figure *shapes)
 }
 
 /* Bullet means this to be done from a callback that is global to the process, and looks for the
- * mesh at the root of the body. A stand-in for the body serves as well. */
+ * mesh at the root of the body. A proxy for the body serves as well. */
 void smooth_edges(const figure &shapes, btPersistentManifold &manifold)
 {
     const btTransform &where = manifold.getBody1()->getWorldTransform();
-    btCollisionObject stand_in;
-    stand_in.setCollisionShape(shapes.mesh);
-    stand_in.setWorldTransform(where);
+    btCollisionObject proxy;
+    proxy.setCollisionShape(shapes.mesh);
+    proxy.setWorldTransform(where);
     for (int i = 0; i < manifold.getNumContacts(); i++) {
         btManifoldPoint &point = manifold.getContactPoint(i);
         const int index = point.m_index1;
@@ -193,7 +193,7 @@ void smooth_edges(const figure &shapes, btPersistentManifold &manifold)
             const btTriangleShape triangle(to_vector(shapes.vertices[corners[0]]),
                                            to_vector(shapes.vertices[corners[1]]),
                                            to_vector(shapes.vertices[corners[2]]));
-            const btCollisionObjectWrapper wrapper(nullptr, &triangle, &stand_in, where, 0, index);
+            const btCollisionObjectWrapper wrapper(nullptr, &triangle, &proxy, where, 0, index);
             btAdjustInternalEdgeContacts(point, &wrapper, nullptr, 0, index);
         }
     }

@@ -50,8 +50,8 @@ struct layer_rules final : JPH::BroadPhaseLayerInterface,
     }
 };
 
-/* A body's group is its index. Jolt asks about every pair in every step, so only choosy bodies get
- * this filter. */
+/* A body's group is its index. Jolt asks about every pair in every step, so only filtered bodies
+ * get this filter. */
 struct pair_filter final : JPH::GroupFilter {
     const struct adapter *adapter = nullptr;
 

@@ -41,14 +41,14 @@ JPH::Body &body_of(engine_body *handle)
 struct engine {
     JPH_OVERRIDE_NEW_DELETE
 
-    engine(struct crew *crew, uint32_t thread_count) : jobs(crew, thread_count)
+    engine(struct task_pool *pool, uint32_t thread_count) : jobs(pool, thread_count)
     {
         filter.SetEmbedded();
     }
 
     struct adapter *adapter = nullptr;
     const tn_host *host = nullptr;
-    crew_jobs jobs;
+    pool_jobs jobs;
     layer_rules layers;
     pair_filter filter;
     contact_reporter reporter;
@@ -113,7 +113,7 @@ void engine::make_room(uint32_t body_count, uint32_t contact_count)
 
 const uint32_t engine_substeps = 1;
 
-tn_status engine_open(const tn_host *host, struct adapter *adapter, struct crew *crew,
+tn_status engine_open(const tn_host *host, struct adapter *adapter, struct task_pool *pool,
                       struct engine **opened, tn_error *error)
 {
     static const bool started = start_jolt();
@@ -122,7 +122,7 @@ tn_status engine_open(const tn_host *host, struct adapter *adapter, struct crew 
                        "the jolt plugin was compiled for another version or configuration of the "
                        "Jolt library than the one that is loaded; build the plugin again");
     }
-    auto *made = new engine(crew, host->thread_count);
+    auto *made = new engine(pool, host->thread_count);
     made->host = host;
     made->filter.adapter = made->reporter.adapter = made->adapter = adapter;
     made->make_room(least_bodies, least_bodies * contacts_per_body);
@@ -205,7 +205,7 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
     JPH::BodyCreationSettings settings(engine->last_shape, to_vector(source.pose.position),
                                        to_rotation(source.pose.rotation), JPH::EMotionType::Static,
                                        own_layer);
-    settings.mCollisionGroup = {recipe->choosy ? &engine->filter : nullptr, recipe->index, 0};
+    settings.mCollisionGroup = {recipe->is_filtered ? &engine->filter : nullptr, recipe->index, 0};
     settings.mFriction = source.friction;
     settings.mRestitution = source.bounciness;
     if (dynamic || source.kind == TN_BODY_KINEMATIC) {

@@ -6,11 +6,11 @@
 
 #include <Jolt/Core/JobSystemWithBarrier.h>
 
-class crew_jobs final : public JPH::JobSystemWithBarrier
+class pool_jobs final : public JPH::JobSystemWithBarrier
 {
   public:
-    crew_jobs(struct crew *helpers, uint32_t thread_count)
-        : JobSystemWithBarrier(1), crew(helpers), threads(static_cast<int>(thread_count))
+    pool_jobs(struct task_pool *helpers, uint32_t thread_count)
+        : JobSystemWithBarrier(1), pool(helpers), threads(static_cast<int>(thread_count))
     {
     }
 
@@ -31,7 +31,7 @@ class crew_jobs final : public JPH::JobSystemWithBarrier
     }
 
   private:
-    struct crew *crew;
+    struct task_pool *pool;
     int threads;
 
     static void run(void *context)
@@ -47,7 +47,7 @@ class crew_jobs final : public JPH::JobSystemWithBarrier
     {
         if (threads > 1) {
             job->AddRef();
-            if (!crew_post(crew, run, job)) {
+            if (!task_pool_post(pool, run, job)) {
                 job->Release();
             }
         }

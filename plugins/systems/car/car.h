@@ -6,8 +6,8 @@
 #include <tenon/state.h>
 #include <tenon/system.h>
 
-#include "common/array.h"
-#include "common/body_move.h"
+#include "common/base/array.h"
+#include "common/collision/body_move.h"
 
 enum pedal {
     NO_PEDAL,

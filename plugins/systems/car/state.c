@@ -1,7 +1,7 @@
 /* Saving and restoring the cars. Their bodies are the scene's to save. */
 #include "car.h"
-#include "common/copies.h"
-#include "common/hash.h"
+#include "common/base/hash.h"
+#include "common/io/copies.h"
 
 enum {
     VERSION = 1,

@@ -10,7 +10,7 @@
 #include <tenon/state.h>
 #include <tenon/system.h>
 
-#include "common/array.h"
+#include "common/base/array.h"
 
 typedef struct carry_settings {
     float push_force, push_speed, push_reach;

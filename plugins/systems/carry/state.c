@@ -1,7 +1,7 @@
 /* Saving and restoring who holds what. */
 #include "carry.h"
-#include "common/copies.h"
-#include "common/hash.h"
+#include "common/base/hash.h"
+#include "common/io/copies.h"
 
 enum {
     VERSION = 1,

@@ -9,7 +9,7 @@
 #include <tenon/state.h>
 #include <tenon/system.h>
 
-#include "common/array.h"
+#include "common/base/array.h"
 #include "thing.h"
 
 enum {

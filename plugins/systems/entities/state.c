@@ -1,7 +1,7 @@
 /* Saving and restoring what changes: each thing's condition, the wires' uses, the messages on their
  * way, the visits and the players. The rest comes from the level. */
-#include "common/copies.h"
-#include "common/hash.h"
+#include "common/base/hash.h"
+#include "common/io/copies.h"
 #include "entities.h"
 
 enum {

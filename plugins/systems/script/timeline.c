@@ -169,13 +169,13 @@ static tn_status read_script(timeline *all, const stage *on, const tn_section *s
         (void)snprintf(suffix, sizeof suffix, ".%u", number);
         const uint32_t before = all->cues.count;
         status = read_for_target(all, on, script, suffix, number, &found, error);
-        const uint64_t foreseen =
+        const uint64_t predicted =
             before + (uint64_t)(all->cues.count - before) * (members - number);
-        if (status == TN_OK && foreseen > MOST_CUES) {
+        if (status == TN_OK && predicted > MOST_CUES) {
             status = tn_fail_at(error, script->place,
                                 "with this script for %u objects there are %llu controls, and the "
                                 "limit is %u",
-                                members, (unsigned long long)foreseen, MOST_CUES);
+                                members, (unsigned long long)predicted, MOST_CUES);
         }
     }
     return status != TN_OK || found ? status : refuse_target(on->bodies, script, error);

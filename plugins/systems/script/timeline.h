@@ -3,7 +3,7 @@
 #ifndef SCRIPT_TIMELINE_H
 #define SCRIPT_TIMELINE_H
 
-#include "common/array.h"
+#include "common/base/array.h"
 #include "controls.h"
 
 /* One control for one object. */

@@ -1,4 +1,4 @@
-/* Likenesses for actors and vehicles, whose collision shapes say little of what they are or which
+/* Models for actors and vehicles, whose collision shapes say little of what they are or which
  * way they face. Each is about as large as that shape, which the wireframe shows. */
 #ifndef VIEWER_FIGURES_H
 #define VIEWER_FIGURES_H

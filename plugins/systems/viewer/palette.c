@@ -2,7 +2,7 @@
 
 #include <tenon/queries.h>
 
-#include "common/hash.h"
+#include "common/base/hash.h"
 
 #define OPAQUE(hex)                                                                                \
     {                                                                                              \

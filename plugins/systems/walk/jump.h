@@ -2,7 +2,7 @@
 #ifndef WALK_JUMP_H
 #define WALK_JUMP_H
 
-#include "common/body_move.h"
+#include "common/collision/body_move.h"
 
 /* Against gravity, or +z where there is none. */
 tn_vec3 upward(const tn_bodies *bodies);

@@ -2,7 +2,7 @@
 #include <tenon/solver.h>
 #include <tenon/system.h>
 
-#include "common/text.h"
+#include "common/io/text.h"
 #include "describe.h"
 #include "jump.h"
 #include "state.h"

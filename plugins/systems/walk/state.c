@@ -1,7 +1,7 @@
 #include "state.h"
 
-#include "common/bytes.h"
-#include "common/hash.h"
+#include "common/base/hash.h"
+#include "common/io/bytes.h"
 
 #define VERSION 1u
 

@@ -1,6 +1,6 @@
 #include "text_map.h"
 
-#include "common/text.h"
+#include "common/io/text.h"
 
 static const float WALL_HEIGHT_METRES = 3;
 static const float LEAST_TILE_METRES = 0.01f;

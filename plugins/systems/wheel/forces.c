@@ -31,7 +31,7 @@ typedef struct chassis {
 /* One direction in which impulses act at one point. */
 typedef struct row {
     tn_vec3 direction;
-    tn_vec3 lever;    /* the angular impulse of a unit impulse */
+    tn_vec3 jacobian; /* the angular Jacobian */
     tn_vec3 response; /* and the spin that this gives */
     float give;       /* the change in the row's speed from a unit impulse */
     float ground_speed;
@@ -59,15 +59,15 @@ static tn_vec3 multiply_parts(tn_vec3 a, tn_vec3 b)
 
 static row row_at(const chassis *body, tn_vec3 arm, tn_vec3 direction, tn_vec3 ground_velocity)
 {
-    const tn_vec3 lever = tn_cross(arm, direction);
-    const tn_vec3 response = multiply_parts(lever, body->inverse_inertia);
-    return (row){direction, lever, response, body->inverse_mass + tn_dot(lever, response),
+    const tn_vec3 jacobian = tn_cross(arm, direction);
+    const tn_vec3 response = multiply_parts(jacobian, body->inverse_inertia);
+    return (row){direction, jacobian, response, body->inverse_mass + tn_dot(jacobian, response),
                  tn_dot(ground_velocity, direction)};
 }
 
 static inline float row_speed(const chassis *body, const row *line)
 {
-    return tn_dot(body->velocity, line->direction) + tn_dot(body->spin, line->lever) -
+    return tn_dot(body->velocity, line->direction) + tn_dot(body->spin, line->jacobian) -
            line->ground_speed;
 }
 

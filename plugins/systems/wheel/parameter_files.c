@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "common/big_endian.h"
+#include "common/io/big_endian.h"
 
 #define FRAMES_A_SECOND 60.0f
 

@@ -1,5 +1,5 @@
 /* Noticing that a vehicle has left the track or cannot go on, and putting it back. */
-#include "common/hash.h"
+#include "common/base/hash.h"
 #include "wheel.h"
 
 /* A safe place is noted this often, and a respawn goes to the last but one, so as not to start on

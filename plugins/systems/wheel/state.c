@@ -1,7 +1,7 @@
 /* Saving and restoring. The vehicles themselves come from the ini, so a snapshot holds only what
  * they are doing. One walk over the fields serves both directions. */
-#include "common/copies.h"
-#include "common/hash.h"
+#include "common/base/hash.h"
+#include "common/io/copies.h"
 #include "wheel.h"
 
 #define VERSION 1u

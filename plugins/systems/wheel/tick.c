@@ -1,7 +1,7 @@
 /* A vehicle's tick: feel for the ground, read the controls, apply the forces. */
 #include <tenon/nearest.h>
 
-#include "common/track_surface.h"
+#include "common/level/track_surface.h"
 #include "wheel.h"
 
 /* The friction of the ground on which a tyre has just its own. */

@@ -9,7 +9,7 @@
 #include <tenon/system.h>
 #include <tenon/wheels.h>
 
-#include "common/array.h"
+#include "common/base/array.h"
 #include "route.h"
 #include "suspension.h"
 

@@ -1,5 +1,5 @@
 /* The boxes world: a level of upright blocks, written in the ini. */
-#include "common/level.h"
+#include "common/level/level.h"
 
 #include <tenon/plugin.h>
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/number.h"
+#include "common/io/number.h"
 #include "import.h"
 
 #define MOST_TRIANGLES 8000000u

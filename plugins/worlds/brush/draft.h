@@ -3,10 +3,10 @@
 #ifndef BRUSH_DRAFT_H
 #define BRUSH_DRAFT_H
 
-#include "common/array.h"
-#include "common/level.h"
-#include "common/precise.h"
-#include "common/text.h"
+#include "common/base/array.h"
+#include "common/io/text.h"
+#include "common/level/level.h"
+#include "common/math/precise.h"
 
 typedef struct importer importer;
 

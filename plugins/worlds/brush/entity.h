@@ -3,7 +3,7 @@
 #ifndef BRUSH_ENTITY_H
 #define BRUSH_ENTITY_H
 
-#include "common/tokenizer.h"
+#include "common/io/tokenizer.h"
 #include "import.h"
 
 /* Editors save brushes where they stand; compilers store them relative to the entity's origin. */

@@ -4,7 +4,7 @@
 
 #include <tenon/geometry.h>
 
-#include "common/text.h"
+#include "common/io/text.h"
 
 typedef enum game_kind {
     GAME_QUAKE = TN_GAME_QUAKE,

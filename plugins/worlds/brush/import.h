@@ -6,8 +6,8 @@
 #ifndef BRUSH_IMPORT_H
 #define BRUSH_IMPORT_H
 
-#include "common/level.h"
-#include "common/tokenizer.h"
+#include "common/io/tokenizer.h"
+#include "common/level/level.h"
 #include "draft.h"
 #include "games.h"
 

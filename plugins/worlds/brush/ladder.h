@@ -3,7 +3,7 @@
 #ifndef BRUSH_LADDER_H
 #define BRUSH_LADDER_H
 
-#include "common/level.h"
+#include "common/level/level.h"
 
 /* Moves a ladder brush's sides out to take in whoever climbs it. Sides with TN_CONTENTS_LADDER
  * among their `marks` are climbed; if none has, all are. `inch` is in the sides' units. */

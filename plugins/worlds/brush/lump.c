@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "common/bytes.h"
-#include "common/number.h"
-#include "common/tokenizer.h"
+#include "common/io/bytes.h"
+#include "common/io/number.h"
+#include "common/io/tokenizer.h"
 #include "entity.h"
 #include "planes.h"
 

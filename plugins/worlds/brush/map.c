@@ -8,7 +8,7 @@
  * and Quake II and III may end any of them with contents flags, surface flags and a value. */
 #include <math.h>
 
-#include "common/number.h"
+#include "common/io/number.h"
 #include "entity.h"
 #include "formats.h"
 #include "patch.h"

@@ -2,7 +2,7 @@
 #ifndef BRUSH_PLANES_H
 #define BRUSH_PLANES_H
 
-#include "common/carve.h"
+#include "common/math/carve.h"
 #include "import.h"
 
 #define MOST_SIDES 1024u /* of a brush: the compilers' own limit */

@@ -2,7 +2,7 @@
  *
  *   world, entity { fields  connections { fields }  solid { side { dispinfo { ... } } } }
  */
-#include "common/number.h"
+#include "common/io/number.h"
 #include "displacement.h"
 #include "entity.h"
 #include "formats.h"

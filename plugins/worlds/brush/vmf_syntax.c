@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/number.h"
+#include "common/io/number.h"
 
 item vmf_read_item(tokenizer *tokens)
 {

@@ -1,9 +1,9 @@
 #include "kcl.h"
 
-#include "common/big_endian.h"
-#include "common/precise.h"
-#include "common/text.h"
-#include "common/track_surface.h"
+#include "common/io/big_endian.h"
+#include "common/io/text.h"
+#include "common/level/track_surface.h"
+#include "common/math/precise.h"
 #include "weld.h"
 
 enum {

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "common/obj.h"
+#include "common/io/obj.h"
 
 /* By its extension, or by a first word that no text begins with. */
 bool is_kcl(const char *path, const uint8_t *bytes, uint64_t size);

@@ -1,7 +1,7 @@
 #include "load.h"
 
-#include "common/text.h"
-#include "common/track_surface.h"
+#include "common/io/text.h"
+#include "common/level/track_surface.h"
 #include "kcl.h"
 
 #define SUPPORTED_METRES 2000.0f

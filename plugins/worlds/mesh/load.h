@@ -2,7 +2,7 @@
 #ifndef MESH_LOAD_H
 #define MESH_LOAD_H
 
-#include "common/level.h"
+#include "common/level/level.h"
 
 enum {
     UP_IS_Y,

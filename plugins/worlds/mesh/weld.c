@@ -2,7 +2,7 @@
 
 #include <tenon/vector.h>
 
-#include "common/hash.h"
+#include "common/base/hash.h"
 
 /* In tolerances. Wide cells leave most points far from a border, with one cell to look in. */
 #define CELL_SIZE 16

@@ -1,6 +1,6 @@
 #include "yard.h"
 
-#include "common/level.h"
+#include "common/level/level.h"
 
 /* Jolt lets bodies sink by 2 cm, the most of the three. */
 #define SINK 0.025

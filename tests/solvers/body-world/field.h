@@ -6,7 +6,7 @@
 #include <tenon/car.h>
 #include <tenon/walk.h>
 
-#include "common/level.h"
+#include "common/level/level.h"
 #include "support/stage.h"
 
 enum {

@@ -3,7 +3,7 @@
 #ifndef SOLVERS_YARD_H
 #define SOLVERS_YARD_H
 
-#include "common/level.h"
+#include "common/level/level.h"
 #include "support/stage.h"
 
 typedef enum setting {

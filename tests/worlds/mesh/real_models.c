@@ -1,8 +1,8 @@
 /* Models by other people, against independent counts and a search of every triangle. */
 #include <tenon/world.h>
 
-#include "common/obj.h"
-#include "common/precise.h"
+#include "common/io/obj.h"
+#include "common/math/precise.h"
 #include "writers.h"
 
 #define SKIN (0.0254 / 32)

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "common/obj.h"
-#include "common/precise.h"
-#include "common/track_surface.h"
+#include "common/io/obj.h"
+#include "common/level/track_surface.h"
+#include "common/math/precise.h"
 
 uint8_t *put_u16(uint8_t *at, uint32_t value)
 {

@@ -1,6 +1,6 @@
 #include "prop_tree.h"
 
-#include "common/quad.h"
+#include "common/math/quad.h"
 
 #define BUILD_VISITS 12.0f /* building takes as long for each body as visiting so many nodes */
 

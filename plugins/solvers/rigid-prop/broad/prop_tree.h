@@ -5,7 +5,7 @@
 #define RIGID_PROP_TREE_H
 
 #include "../store/store.h"
-#include "common/simd.h"
+#include "common/math/simd.h"
 
 #define PROP_TREE_WIDTH 8u
 #define PROP_TREE_STACK (12 * PROP_TREE_WIDTH)

@@ -1,7 +1,7 @@
 /* Which parts of two sets may meet: each set's tree, and then an axis or two, rule out the rest. */
 #include "parts.h"
 
-#include "common/tree_nodes.h"
+#include "common/spatial/tree_nodes.h"
 #include "fence.h"
 
 #define FETCHED_PARTS 24u

@@ -4,7 +4,7 @@
 
 #include <tenon/base.h>
 
-#include "common/simd.h"
+#include "common/math/simd.h"
 
 /* Unless these are inlined, their lanes pass through memory. */
 #define INLINE static inline __attribute__((always_inline))

@@ -1,4 +1,4 @@
-/* What common/frame.h has for one rotation, for one in each lane. */
+/* What common/math/frame.h has for one rotation, for one in each lane. */
 #ifndef RIGID_ROTATIONS_H
 #define RIGID_ROTATIONS_H
 

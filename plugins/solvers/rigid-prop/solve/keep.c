@@ -7,7 +7,7 @@
 
 #define SLIPPING 0.98f    /* the share of its grip at which friction is taken to slip */
 #define CALM_SHARE 0.5f   /* of the impact speed: the load on a faster contact is only passing */
-#define FORESEEN 0.01f    /* the share of an impulse that a load from before may be, and be none */
+#define PREDICTED 0.01f   /* the share of an impulse that a load from before may be, and be none */
 #define RELIEF 0.25f      /* the share of the allowed sag under which an effort is given up */
 #define FLOAT_EXPONENT 23 /* where it begins, in bits */
 
@@ -121,9 +121,9 @@ INLINE wide least_parting(const workspace *work, wide pull)
     return wide_max(wide_sqrt(2 * pull * least_rise), wide_splat(rigid->tuning.least_bounce));
 }
 
-/* A ball that is struck within a step meets the next without a bounce, since that was not foreseen.
- * Such an impact is taken back, and the next step has it in its turn, as in Newton's cradle.
- * That would keep a pile astir, and needs an island whose energy is limited. */
+/* A ball that is struck within a step meets the next without a bounce, since that was not
+ * predicted. Such an impact is taken back, and the next step has it in its turn, as in Newton's
+ * cradle. That would keep a pile astir, and needs an island whose energy is limited. */
 INLINE wide_mask find_passed_on(const workspace *work, batch_strip strip,
                                 const lane_places *manifolds)
 {
@@ -141,7 +141,7 @@ INLINE wide_mask find_passed_on(const workspace *work, batch_strip strip,
     }
     const wide load = gather(manifolds, offsetof(contact_manifold, forces)).xyz.x;
     const wide pull = wide_abs(dot3(splat3(rigid->request.gravity), bundle->normal));
-    lanes &= (load * rigid->request.dt < FORESEEN * bundle->total) &
+    lanes &= (load * rigid->request.dt < PREDICTED * bundle->total) &
              (change > least_parting(work, pull)) &
              (gather(manifolds, offsetof(contact_manifold, between)).w > LIVELY);
     for (uint32_t left = wide_bits(lanes); left; left &= left - 1) {

@@ -2,7 +2,7 @@
  * its colliders. */
 #include "state.h"
 
-#include "common/hash.h"
+#include "common/base/hash.h"
 
 typedef struct checkpoint_header {
     store_counts counts;

@@ -3,7 +3,7 @@
 #define RIGID_STATE_H
 
 #include "../rigid.h"
-#include "common/bytes.h"
+#include "common/io/bytes.h"
 
 #define STATE_VERSION 2u
 

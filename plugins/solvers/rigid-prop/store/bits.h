@@ -3,7 +3,7 @@
 #ifndef RIGID_BITS_H
 #define RIGID_BITS_H
 
-#include "common/array.h"
+#include "common/base/array.h"
 
 #define NONE UINT32_MAX
 

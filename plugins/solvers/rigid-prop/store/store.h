@@ -5,9 +5,9 @@
 
 #include "../collide/parts.h"
 #include "bits.h"
-#include "common/copies.h"
-#include "common/moving_tree.h"
+#include "common/io/copies.h"
 #include "common/shape/collider.h"
+#include "common/spatial/moving_tree.h"
 
 /* A body's index is its id's slot plus one. The first is the static level, which stands for group 0
  * of every world. */

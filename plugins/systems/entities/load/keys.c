@@ -1,7 +1,7 @@
 /* Reading an entity's fields. */
 #include <tenon/nearest.h>
 
-#include "common/number.h"
+#include "common/io/number.h"
 #include "load.h"
 
 #define LARGEST_NUMBER 1e9 /* leaves a float room for products */

@@ -4,7 +4,7 @@
 #define ENTITIES_LOAD_H
 
 #include "../entities.h"
-#include "common/text.h"
+#include "common/io/text.h"
 
 /* Reads every world of the scene and makes the bodies. A failure is left in `all->status`. */
 void load_levels(entities *all);

@@ -2,8 +2,8 @@
  * trusted to stay inside the folder that the user gave. */
 #include <tenon/nearest.h>
 
-#include "common/bytes.h"
-#include "common/obj.h"
+#include "common/io/bytes.h"
+#include "common/io/obj.h"
 #include "load.h"
 
 /* The header of a Source model, as the Valve Developer Community's page on MDL describes it. */

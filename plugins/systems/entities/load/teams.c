@@ -1,7 +1,7 @@
 /* Doors that work as one: by their "team" key, or in Quake by touching. */
 #include <tenon/nearest.h>
 
-#include "common/tree.h"
+#include "common/spatial/tree.h"
 #include "load.h"
 
 #define FIELD_INCHES 60.0f

@@ -1,7 +1,7 @@
 /* What things say about each other. Quake's targets and Source's connections both become wires. */
 #include <tenon/nearest.h>
 
-#include "common/number.h"
+#include "common/io/number.h"
 #include "load.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include <tenon/pose.h>
 
-#include "common/array.h"
+#include "common/base/array.h"
 
 typedef struct colour {
     uint8_t red, green, blue, alpha;

@@ -1,0 +1,18 @@
+/* 64-bit hashes for telling states and levels apart. Not for security. */
+#ifndef COMMON_BASE_HASH_H
+#define COMMON_BASE_HASH_H
+
+#include <tenon/state.h>
+
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+
+/* FNV-1a (Fowler, Noll and Vo). */
+uint64_t hash_bytes(uint64_t hash, const void *bytes, uint64_t count);
+
+/* Faster, eight bytes at a time. Its result also depends on how the bytes are split into calls. */
+uint64_t hash_words(uint64_t hash, const void *bytes, uint64_t count);
+
+/* Serves as tn_state.hash: the hash of the snapshot that the state would save. */
+uint64_t hash_saved_state(const tn_state *state);
+
+#endif

@@ -1,0 +1,54 @@
+/* A level of convex pieces and triangles behind the world interface. World plugins differ only in
+ * where they get the geometry. All lengths here are native. Builders copy what they are given. */
+#ifndef COMMON_LEVEL_LEVEL_H
+#define COMMON_LEVEL_LEVEL_H
+
+#include <tenon/body.h>
+#include <tenon/host.h>
+#include <tenon/world.h>
+
+typedef struct level level;
+typedef struct level_builder level_builder;
+
+/* NULL when memory runs out. It begins with group 0, and with material 0 named "". */
+level_builder *level_begin(const tn_host *host);
+void level_abandon(level_builder *builder);
+
+/* The index of the material of that name, added if it is new. */
+tn_status level_add_material(level_builder *builder, const char *name, uint32_t *material,
+                             tn_error *error);
+tn_status level_add_group(level_builder *builder, uint32_t *group, tn_error *error);
+
+/* In doubles, since corners are found by intersecting sides. */
+typedef struct brush_side {
+    double normal[3]; /* unit, outward */
+    double offset;
+    uint32_t material;
+} brush_side;
+
+/* The solid behind all the sides. Sides may repeat, or only touch it as a compiler's bevels do.
+ * TN_BAD_INPUT, with the cause alone as its message ("it is unbounded"), adds nothing and leaves
+ * the builder usable. */
+tn_status level_add_brush(level_builder *builder, uint32_t group, const brush_side *sides,
+                          uint32_t side_count, uint32_t contents, tn_error *error);
+
+/* Triangles without area are dropped. Vertices that coincide are welded, across meshes too. */
+tn_status level_add_mesh(level_builder *builder, uint32_t group, const tn_mesh *mesh,
+                         tn_error *error);
+
+tn_status level_add_entity(level_builder *builder, const tn_entity *entity, tn_error *error);
+tn_status level_add_spawn(level_builder *builder, tn_spawn spawn, tn_error *error);
+void level_set_game(level_builder *builder, uint32_t game);
+
+/* Uses up the builder, on failure too. `scale` and `summary` are those of tn_geometry. */
+tn_status level_finish(level_builder *builder, float scale, const char *summary, level **result,
+                       tn_error *error);
+
+/* For a mesh_world_maker: a level whose one movable group is a shape's triangles. */
+tn_status level_from_shape(const tn_host *host, const tn_convex *triangles, tn_shape *shape,
+                           level **result, tn_error *error);
+
+const tn_world *level_world(const level *self);
+void level_destroy(level *self);
+
+#endif

@@ -1,0 +1,48 @@
+/* A binary tree of bounds for things that move, kept balanced by height as in an AVL tree. */
+#ifndef COMMON_SPATIAL_MOVING_TREE_H
+#define COMMON_SPATIAL_MOVING_TREE_H
+
+#include <tenon/vector.h>
+
+#include "common/base/array.h"
+
+typedef struct moving_node {
+    tn_bounds bounds;
+    uint32_t parent; /* or the next free node */
+    uint32_t children[2];
+    uint32_t height; /* 0 for a leaf, whose first child is its item */
+} moving_node;
+
+/* Zeroed, it is empty. Node 0 is never used, and stands for none. */
+typedef struct moving_tree {
+    ARRAY(moving_node) nodes;
+    uint32_t root;
+    uint32_t first_free;
+} moving_tree;
+
+/* After this, inserting cannot fail while there are at most so many leaves. */
+bool moving_tree_reserve(const tn_host *host, moving_tree *tree, uint32_t leaf_count);
+
+/* Returns the item's leaf. */
+uint32_t moving_tree_insert(moving_tree *tree, tn_bounds bounds, uint32_t item);
+void moving_tree_remove(moving_tree *tree, uint32_t leaf);
+
+/* As tn_bounds_overlap, but without branches, for where the answer is hard to guess. */
+static inline bool bounds_meet(const tn_bounds *a, const tn_bounds *b)
+{
+    const tn_vec3 low = tn_vec_max(a->min, b->min);
+    const tn_vec3 high = tn_vec_min(a->max, b->max);
+    return tn_min(tn_min(high.x - low.x, high.y - low.y), high.z - low.z) >= 0;
+}
+
+/* Visits, in no promised order, every item whose bounds overlap the box. */
+void moving_tree_overlap(const moving_tree *tree, tn_bounds box,
+                         void (*visit)(void *context, uint32_t item, const tn_bounds *bounds),
+                         void *context);
+
+/* Visits, in no promised order, every item whose bounds the box meets as it travels by `move`, and
+ * perhaps some that it nearly meets. */
+void moving_tree_sweep(const moving_tree *tree, tn_bounds box, tn_vec3 move,
+                       void (*visit)(void *context, uint32_t item), void *context);
+
+#endif
