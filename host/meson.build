@@ -1,4 +1,8 @@
+subdir('platform')
+subdir('ini')
 subdir('lib')
 subdir('record')
+subdir('inline')
+subdir('cmake')
 subdir('cli')
 subdir('examples')

@@ -35,6 +35,23 @@ if get_option('b_sanitize') == 'none' or cc.get_id() != 'clang'
   plugin_link_arguments += '-Wl,-z,defs'
 endif
 
+# The library shows such a note to whoever asks for a plugin that was not built.
+foreach name, package : {
+  'box3d': 'Box3D (github.com/erincatto/box3d)',
+  'bullet': 'Bullet (Debian\'s libbullet-dev)',
+  'jolt': 'Jolt (conda-forge\'s jolt-physics)',
+  'viewer': 'SDL2 with OpenGL and libpng (Debian\'s libsdl2-dev, libgl-dev, libpng-dev)',
+}
+  if name not in plugins
+    configure_file(
+      command: ['echo', f'it is built only where @package@ is installed; install that and build Tenon again'],
+      capture: true,
+      output: name + '.absent',
+      install_dir: plugin_folder,
+    )
+  endif
+endforeach
+
 plugin_build_folder = meson.current_build_dir()
 plugin_targets = []
 foreach name, plugin : plugins

@@ -10,6 +10,8 @@ support_sources = files(
   'support/testing.c',
 )
 support_sources += files('support/openarena.c')
+# The fake host decodes text as the real one does.
+support_sources += files('../host/platform/arena.c', '../host/platform/pages.c', '../host/platform/text.c')
 support_dependencies = [tenon, cmocka]
 support = declare_dependency(
   include_directories: '.',

@@ -72,8 +72,7 @@ static tn_status check_name(const arguments *given, const char *name, tn_error *
                        "\"%s\" cannot name a plugin: Meson keeps that name for itself", name);
     }
     const tn_sim_options options = {.size = sizeof options, .plugin_path = given->plugin_path};
-    return tn_plugins_visit(&options, name, note_clash, error, NULL) == TN_OK ? TN_BAD_INPUT
-                                                                              : TN_OK;
+    return tn_plugins_list(&options, name, note_clash, error, NULL) == TN_OK ? TN_BAD_INPUT : TN_OK;
 }
 
 static void write_sources(FILE *to, const project *wanted)

@@ -1,10 +1,15 @@
 /* tenon plugins: lists the search path, or prints one plugin's reference from its descriptor. */
+#include <tenon/calls.h>
+#include <tenon/inputs.h>
 #include <tenon/inspect.h>
 #include <tenon/mover.h>
 #include <tenon/solver.h>
 #include <tenon/system.h>
 
 #include "command.h"
+#include "validate/verdict.h"
+
+#define LOADING_SECONDS 10u
 
 static const char *or_empty(const char *text)
 {
@@ -67,9 +72,8 @@ static void print_type(const tn_setting *setting)
     print_list(" ", setting->choices, "");
 }
 
-static void print_setting(const tn_setting *setting)
+static void print_form(const tn_setting *setting)
 {
-    printf("  %-22s %s\n  %-22s ", setting->name, or_empty(setting->help), "");
     print_type(setting);
     const char *const facts[][2] = {
         {"at least", setting->least}, {"at most", setting->most}, {"default", setting->fallback}};
@@ -79,6 +83,12 @@ static void print_setting(const tn_setting *setting)
         }
     }
     putchar('\n');
+}
+
+static void print_setting(const tn_setting *setting)
+{
+    printf("  %-22s %s\n  %-22s ", setting->name, or_empty(setting->help), "");
+    print_form(setting);
 }
 
 static void print_preset(const tn_preset *preset, bool is_default)
@@ -106,6 +116,55 @@ static void print_section_kind(const tn_section_kind *kind)
     }
 }
 
+static void print_call(const tn_call *call)
+{
+    printf("  %-22s %s\n", call->name, or_empty(call->help));
+    for (const tn_parameter *parameter = call->parameters; parameter->kind; parameter++) {
+        if (parameter->kind == TN_PARAMETER_ID) {
+            printf("  %-22s %s: an object%s\n", "", parameter->value.name,
+                   parameter == call->parameters ? " (in its own script, left out)" : "");
+        } else if (parameter->kind != TN_PARAMETER_OUTPUT &&
+                   parameter->kind != TN_PARAMETER_ERROR) {
+            printf("  %-22s %s: ", "", parameter->value.name);
+            print_form(&parameter->value);
+        }
+    }
+}
+
+/* Of two calls of one name, a script takes the first. */
+static bool is_a_scripts_word(const tn_interface *interface, const tn_call *call)
+{
+    const tn_call *first = interface->calls;
+    while (strcmp(first->name, call->name) != 0) {
+        first++;
+    }
+    return first == call && tn_call_is_scriptable(call);
+}
+
+static void print_controls(const tn_plugin *plugin)
+{
+    for (uint32_t i = 0; i < plugin->input_count; i++) {
+        const tn_input *input = &plugin->inputs[i];
+        printf("%s  %-22s %s; %s\n", i ? "" : "\ninputs of an actor\n", input->name,
+               or_empty(input->help),
+               input->width == TN_INPUT_BUTTON ? "a button" : "an axis from -1 to 1");
+    }
+    for (uint32_t i = 0; i < plugin->interface_count; i++) {
+        const tn_interface *interface = &plugin->interfaces[i];
+        bool any = false;
+        for (const tn_call *call = interface->calls;
+             call < interface->calls + interface->call_count; call++) {
+            if (is_a_scripts_word(interface, call)) {
+                if (!any) {
+                    printf("\ncalls of %s, for scripts\n", interface->name);
+                }
+                any = true;
+                print_call(call);
+            }
+        }
+    }
+}
+
 static void print_reference(void *context, const tn_plugin_report *report)
 {
     const tn_plugin *plugin = report->plugin;
@@ -125,14 +184,56 @@ static void print_reference(void *context, const tn_plugin_report *report)
     for (uint32_t i = 0; i < plugin->section_kind_count; i++) {
         print_section_kind(&plugin->section_kinds[i]);
     }
+    print_controls(plugin);
+}
+
+typedef struct listing {
+    tn_sim_options options;
+    tn_plugin_visitor print;
+    tn_error *error;
+    const char *name; /* of the plugin on trial */
+    bool *survived;   /* shared with the child that tries it */
+} listing;
+
+static void ignore(void *context, const tn_plugin_report *report)
+{
+    (void)context, (void)report;
+}
+
+static void try_loading(void *context)
+{
+    const listing *list = context;
+    (void)tn_plugins_visit(&list->options, list->name, ignore, NULL, NULL);
+    *list->survived = true;
+}
+
+static void print_if_harmless(void *context, const tn_plugin_report *found)
+{
+    listing *list = context;
+    list->name = found->name;
+    *list->survived = false;
+    (void)judge_in_child(try_loading, list, LOADING_SECONDS);
+    if (*list->survived) {
+        (void)tn_plugins_visit(&list->options, found->name, list->print, list->error, list->error);
+        return;
+    }
+    tn_error problem;
+    tn_error_write(&problem, "%s: it crashes or hangs as it loads; was it built for this machine?",
+                   found->path);
+    list->print(list->error, &(tn_plugin_report){.problem = problem.message});
 }
 
 static exit_status plugins(const arguments *given, tn_error *error)
 {
-    const tn_sim_options options = {.size = sizeof options, .plugin_path = given->plugin_path};
+    listing list = {.options = {.size = sizeof list.options, .plugin_path = given->plugin_path},
+                    .print = given->operand ? print_reference : print_line,
+                    .error = error,
+                    .survived = shared_allocate(sizeof(bool))};
     error->message[0] = '\0';
-    const tn_status status = tn_plugins_visit(
-        &options, given->operand, given->operand ? print_reference : print_line, error, error);
+    const tn_status status = list.survived ? tn_plugins_list(&list.options, given->operand,
+                                                             print_if_harmless, &list, error)
+                                           : tn_fail_memory(error);
+    shared_release(list.survived, sizeof(bool));
     return status == TN_OK && !error->message[0] ? EXIT_OK : EXIT_BAD_INPUT;
 }
 

@@ -3,3 +3,4 @@ beacon = executable('beacon', 'beacon.c', c_args: strict_warnings, dependencies:
 predict_example = executable('predict', 'predict.c', c_args: strict_warnings, dependencies: tenon, build_by_default: not meson.is_subproject())
 
 install_data('embed.c', 'beacon.c', 'predict.c', install_dir: get_option('datadir') / 'tenon' / 'examples')
+install_subdir('grapple', install_dir: get_option('datadir') / 'tenon' / 'examples')

@@ -1,56 +1,12 @@
 #include "library.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <link.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <tenon/calls.h>
 
-#include "float_mode.h"
-#include "value.h"
-
-#define TRIAL_SECONDS 10u
+#include "ini/value.h"
+#include "platform/float_mode.h"
+#include "platform/shared_object.h"
 
 #define refuse(...) tn_fail(error, TN_BAD_INPUT, __VA_ARGS__)
-
-/* The dynamic linker crashes on a truncated file, and calls one for another processor missing. */
-static tn_status check_elf(int file, tn_error *error)
-{
-    static const char in_this_library = 0;
-    struct stat status;
-    ElfW(Ehdr) header;
-    const ssize_t count =
-        file < 0 || fstat(file, &status) ? -1 : read(file, &header, sizeof header);
-    if (count < 0) {
-        return refuse("cannot read it: %s", strerror(errno));
-    }
-    if (count < SELFMAG || memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
-        return refuse("not a plugin: it is not a shared object");
-    }
-    bool whole = count == sizeof header;
-    Dl_info self;
-    if (whole && dladdr(&in_this_library, &self)) {
-        const ElfW(Ehdr) *own = self.dli_fbase;
-        if (header.e_machine != own->e_machine ||
-            header.e_ident[EI_CLASS] != own->e_ident[EI_CLASS]) {
-            return refuse("built for another kind of processor; rebuild it on this one");
-        }
-    }
-    const uint64_t size = (uint64_t)status.st_size;
-    whole = whole && header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize <= size;
-    for (uint32_t i = 0; whole && i < header.e_phnum; i++) {
-        ElfW(Phdr) segment;
-        const off_t at = (off_t)(header.e_phoff + i * sizeof segment);
-        whole = pread(file, &segment, sizeof segment, at) == sizeof segment &&
-                segment.p_offset + segment.p_filesz <= size;
-    }
-    return whole ? TN_OK : refuse("the file is truncated; build or copy it again");
-}
 
 static tn_status check_section_kind(const tn_section_kind *kind, tn_error *error)
 {
@@ -73,20 +29,35 @@ static tn_status check_section_kind(const tn_section_kind *kind, tn_error *error
     return TN_OK;
 }
 
+static bool is_well_described(const tn_interface *interface)
+{
+    bool complete = interface->name && (interface->calls || !interface->call_count);
+    for (uint32_t i = 0; complete && i < interface->call_count; i++) {
+        const tn_call *call = &interface->calls[i];
+        complete = call->name && call->invoke && call->parameters &&
+                   call->arguments_size <= TN_MOST_ARGUMENT_BYTES;
+        for (const tn_parameter *one = call->parameters; complete && one->kind; one++) {
+            const bool is_counted =
+                one->kind == TN_PARAMETER_ARRAY || one->kind == TN_PARAMETER_OUTPUTS;
+            complete = one < call->parameters + TN_MOST_PARAMETERS &&
+                       (!is_counted || one[1].kind == TN_PARAMETER_WORD);
+        }
+    }
+    return complete;
+}
+
 static tn_status check_descriptor(const tn_plugin *plugin, const char *name, tn_error *error)
 {
-    if (!plugin) {
-        return refuse("a faulty plugin: %s returned no descriptor", TN_PLUGIN_ENTRY);
-    }
     if (plugin->abi_major != TN_ABI_MAJOR || plugin->abi_minor > TN_ABI_MINOR) {
         return refuse("built for ABI %u.%u, but this Tenon has ABI %u.%u; rebuild it against this "
                       "Tenon's headers",
                       plugin->abi_major, plugin->abi_minor, TN_ABI_MAJOR, TN_ABI_MINOR);
     }
-    bool complete = TN_HAS(tn_plugin, plugin, table) && plugin->name && plugin->offers &&
-                    plugin->create && plugin->destroy && plugin->table &&
-                    (plugin->needs || !plugin->need_count) &&
-                    (plugin->section_kinds || !plugin->section_kind_count);
+    bool complete = plugin->name && plugin->offers && plugin->create && plugin->destroy &&
+                    plugin->table && (plugin->needs || !plugin->need_count) &&
+                    (plugin->section_kinds || !plugin->section_kind_count) &&
+                    (plugin->inputs || !plugin->input_count) &&
+                    (plugin->interfaces || !plugin->interface_count);
     for (uint32_t i = 0; complete && i < plugin->need_count; i++) {
         complete = plugin->needs[i].interface != NULL;
     }
@@ -100,29 +71,30 @@ static tn_status check_descriptor(const tn_plugin *plugin, const char *name, tn_
     for (uint32_t i = 0; i < plugin->section_kind_count; i++) {
         TRY(check_section_kind(&plugin->section_kinds[i], error));
     }
+    for (uint32_t i = 0; i < plugin->interface_count; i++) {
+        if (!is_well_described(&plugin->interfaces[i])) {
+            return refuse("a faulty plugin: interface %u lacks its name, a call is incomplete, or "
+                          "an array has no count after it",
+                          i);
+        }
+    }
     return TN_OK;
 }
 
 static tn_status load(plugin_library *library, const plugin_file *file, tn_error *error)
 {
-    const int descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    const tn_status status = check_elf(descriptor, error);
-    if (descriptor >= 0) {
-        (void)close(descriptor);
-    }
-    TRY(status);
-    library->handle = dlopen(file->path, RTLD_NOW | RTLD_LOCAL);
-    if (!library->handle) {
-        return refuse("cannot load it: %s", dlerror());
-    }
-    const void *symbol = dlsym(library->handle, TN_PLUGIN_ENTRY);
-    if (!symbol) {
+    TRY(shared_object_open(file->path, &library->handle, error));
+    const tn_plugin *(*entry)(void) =
+        (const tn_plugin *(*)(void))shared_object_function(library->handle, TN_PLUGIN_ENTRY);
+    if (!entry) {
         return refuse("not a Tenon plugin: it does not export %s", TN_PLUGIN_ENTRY);
     }
-    const tn_plugin *(*entry)(void) = NULL;
-    memcpy(&entry, &symbol, sizeof entry); /* ISO C has no cast for this. */
-    library->plugin = entry();
-    return check_descriptor(library->plugin, file->name, error);
+    const tn_plugin *given = entry();
+    if (!given) {
+        return refuse("a faulty plugin: %s returned no descriptor", TN_PLUGIN_ENTRY);
+    }
+    tn_widen(&library->plugin, sizeof library->plugin, given);
+    return check_descriptor(&library->plugin, file->name, error);
 }
 
 tn_status library_open(plugin_library *library, const plugin_file *file, tn_error *error)
@@ -140,59 +112,6 @@ tn_status library_open(plugin_library *library, const plugin_file *file, tn_erro
 
 void library_close(plugin_library *library)
 {
-    if (library->handle) {
-        (void)dlclose(library->handle);
-    }
+    shared_object_close(library->handle);
     *library = (plugin_library){0};
-}
-
-/* A crash here is an answer, so the game's handlers, a core file and any output are unwanted. */
-static _Noreturn void try_in_child(const plugin_file *file, library_trial *trial)
-{
-    for (int number = 1; number < SIGRTMIN; number++) {
-        (void)signal(number, SIG_DFL);
-    }
-    sigset_t none;
-    (void)sigemptyset(&none);
-    (void)sigprocmask(SIG_SETMASK, &none, NULL);
-    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    (void)close(STDOUT_FILENO);
-    (void)close(STDERR_FILENO);
-    (void)alarm(TRIAL_SECONDS);
-
-    plugin_library library;
-    const tn_status status = library_open(&library, file, &trial->error);
-    for (uint32_t i = 0; status == TN_OK && i < library.plugin->section_kind_count; i++) {
-        const size_t used = strlen(trial->section_kinds);
-        (void)snprintf(trial->section_kinds + used, sizeof trial->section_kinds - used, "%s ",
-                       library.plugin->section_kinds[i].name);
-    }
-    trial->status = status;
-    _exit(0);
-}
-
-library_trial library_try(const plugin_file *file)
-{
-    library_trial trial = {0};
-    trial.status = tn_fail(&trial.error, TN_UNSUPPORTED, "%s: cannot start a process to try it in",
-                           file->path);
-    library_trial *shared =
-        mmap(NULL, sizeof trial, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED) {
-        return trial;
-    }
-    shared->status =
-        tn_fail(&shared->error, TN_BAD_INPUT,
-                "%s: it crashes or hangs as it loads; was it built for this machine?", file->path);
-    const pid_t child = fork();
-    if (child == 0) {
-        try_in_child(file, shared);
-    }
-    if (child > 0) {
-        while (waitpid(child, NULL, 0) < 0 && errno == EINTR) {
-        }
-        trial = *shared;
-    }
-    (void)munmap(shared, sizeof trial);
-    return trial;
 }

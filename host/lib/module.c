@@ -2,8 +2,8 @@
 
 #include <tenon/nearest.h>
 
-#include "float_mode.h"
-#include "sections.h"
+#include "ini/variants.h"
+#include "platform/float_mode.h"
 #include "services.h"
 #include "unchosen.h"
 
@@ -21,30 +21,44 @@ static uint32_t index_in(const char *const *list, const char *name)
 
 bool module_offers(const tn_module *module, const char *interface)
 {
-    return index_in(module->library.plugin->offers, interface) != NOT_LISTED;
+    return index_in(module->library.plugin.offers, interface) != NOT_LISTED;
 }
 
 static const tn_provider *own_provider(const tn_module *module, const char *interface)
 {
-    const uint32_t index = index_in(module->library.plugin->offers, interface);
+    const uint32_t index = index_in(module->library.plugin.offers, interface);
     return module->stage == MODULE_CREATED && index != NOT_LISTED ? &module->providers[index]
                                                                   : NULL;
 }
 
-const void *tn_module_table(const tn_module *module, const char *interface)
+static const void *own_table(const tn_module *module, const char *interface)
 {
     const tn_provider *provider = own_provider(module, interface);
     return provider ? provider->table : NULL;
+}
+
+const void *tn_module_table(const tn_module *module, const char *interface)
+{
+    const tn_observer *observer = module->sim->options.observer;
+    const tn_provider *provider = own_provider(module, interface);
+    provider = observer && provider ? observer->found(observer, interface, provider) : provider;
+    return provider ? provider->table : NULL;
+}
+
+static bool is_for_any(const tn_need *need)
+{
+    return strcmp(need->interface, TN_ANY_INTERFACE) == 0;
 }
 
 const tn_provider *module_find_provider(const tn_module *module, const char *interface,
                                         uint32_t index)
 {
     const tn_sim *sim = module->sim;
-    const tn_plugin *plugin = module->library.plugin;
+    const tn_plugin *plugin = &module->library.plugin;
     bool declared = module == &sim->kernel;
     for (uint32_t i = 0; i < plugin->need_count; i++) {
-        declared |= strcmp(plugin->needs[i].interface, interface) == 0;
+        declared |=
+            is_for_any(&plugin->needs[i]) || strcmp(plugin->needs[i].interface, interface) == 0;
     }
     for (uint32_t i = 0; declared && i < sim->chosen_count; i++) {
         const tn_provider *provider = own_provider(sim->chosen[i], interface);
@@ -65,13 +79,13 @@ tn_module *module_named(const tn_sim *sim, const char *name)
     return NULL;
 }
 
-tn_status module_open(tn_sim *sim, const char *name, tn_place place, tn_module **opened,
-                      tn_error *error)
+tn_status module_open(tn_sim *sim, const char *name, const char *interface, tn_place place,
+                      tn_module **opened, tn_error *error)
 {
     *opened = NULL;
     const plugin_file *file = NULL;
     plugin_library library;
-    if (search_path_require(&sim->search, name, &file, error) != TN_OK ||
+    if (search_path_require(&sim->search, name, interface, &file, error) != TN_OK ||
         library_open(&library, file, error) != TN_OK) {
         tn_error_locate(error, place);
         return TN_BAD_INPUT;
@@ -86,8 +100,26 @@ tn_status module_open(tn_sim *sim, const char *name, tn_place place, tn_module *
                            .arena.options = &sim->options,
                            .library = library,
                            .place = place};
+    (*opened)->ini =
+        (section_reader){.plugin = &(*opened)->library.plugin, .context = sim->kernel.ini.context};
+    (*opened)->ini.context.arena = &(*opened)->arena;
     services_attach(*opened);
     return TN_OK;
+}
+
+static tn_status find_reader(void *context, const char *name, section_reader **found,
+                             tn_error *error)
+{
+    const tn_sim *sim = context;
+    tn_module *chosen = module_named(sim, name);
+    const plugin_file *file = NULL;
+    *found = chosen ? &chosen->ini : NULL;
+    return chosen ? TN_OK : search_path_require(&sim->search, name, NULL, &file, error);
+}
+
+tn_status module_bind(tn_module *module, ini_file *ini, tn_error *error)
+{
+    return sections_bind(&module->ini, ini, (reader_finder){find_reader, module->sim}, error);
 }
 
 static tn_status check_need(const tn_module *module, const tn_need *need, tn_error *error)
@@ -100,7 +132,7 @@ static tn_status check_need(const tn_module *module, const tn_need *need, tn_err
             continue;
         }
         if (need->capability &&
-            index_in(other->library.plugin->capabilities, need->capability) == NOT_LISTED) {
+            index_in(other->library.plugin.capabilities, need->capability) == NOT_LISTED) {
             return tn_fail(error, TN_UNSUPPORTED,
                            "\"%s\" cannot work with \"%s\", whose %s lacks the capability \"%s\"",
                            module_name(module), module_name(other), need->interface,
@@ -116,7 +148,7 @@ static tn_status check_need(const tn_module *module, const tn_need *need, tn_err
 
 tn_status module_check_needs(const tn_module *module, tn_error *error)
 {
-    const tn_plugin *plugin = module->library.plugin;
+    const tn_plugin *plugin = &module->library.plugin;
     for (uint32_t i = 0; i < plugin->need_count; i++) {
         if (check_need(module, &plugin->needs[i], error) != TN_OK) {
             tn_error_locate(error, module->place);
@@ -129,7 +161,7 @@ tn_status module_check_needs(const tn_module *module, tn_error *error)
 static tn_status collect_tables(tn_module *module, tn_error *error)
 {
     static const char *const nothing[] = {NULL};
-    const tn_plugin *plugin = module->library.plugin;
+    const tn_plugin *plugin = &module->library.plugin;
     for (uint32_t i = 0; plugin->offers[i]; i++) {
         const tn_provider provider = {plugin->name,
                                       plugin->table(module->instance, plugin->offers[i]),
@@ -144,8 +176,8 @@ static tn_status collect_tables(tn_module *module, tn_error *error)
         }
         module->providers[i] = provider;
     }
-    const tn_system *system = module->system = tn_module_table(module, TN_SYSTEM);
-    const tn_state *state = module->state = tn_module_table(module, TN_STATE);
+    const tn_system *system = module->system = own_table(module, TN_SYSTEM);
+    const tn_state *state = module->state = own_table(module, TN_STATE);
     if ((system && !(TN_HAS(tn_system, system, tick) && system->tick)) ||
         (state && !(TN_HAS(tn_state, state, hash) && state->save && state->check && state->commit &&
                     state->hash))) {
@@ -160,12 +192,13 @@ static tn_status create_instance(tn_module *module, tn_error *error)
 {
     /* Never NULL, so that a plugin can add the count to it. */
     static const tn_section none;
-    const tn_create_request request = {sizeof request, module->section_count,
-                                       module->sections ? module->sections : &none, &module->host};
+    const tn_create_request request = {sizeof request, module->ini.section_count,
+                                       module->ini.sections ? module->ini.sections : &none,
+                                       &module->host};
     tn_error cause;
     tn_error_write(&cause, "\"%s\" failed to start and gave no reason", module_name(module));
     const float_mode before = float_mode_enter();
-    const tn_status status = module->library.plugin->create(&request, &module->instance, &cause);
+    const tn_status status = module->library.plugin.create(&request, &module->instance, &cause);
     float_mode_leave(before);
     if (status != TN_OK) {
         return tn_fail(error, status, "%s", cause.message);
@@ -174,23 +207,35 @@ static tn_status create_instance(tn_module *module, tn_error *error)
     return collect_tables(module, error);
 }
 
+/* One that needs anything at all waits for all but those that have to wait for it. */
+static bool must_start_first(const tn_module *other, const tn_module *module, const tn_need *need)
+{
+    bool waits = other->stage == MODULE_AWAITING_PROVIDERS;
+    for (uint32_t i = 0; i < other->library.plugin.need_count; i++) {
+        waits |= module_offers(module, other->library.plugin.needs[i].interface);
+    }
+    return other != module && !(need->flags & TN_NEED_LATE) &&
+           (is_for_any(need) ? !waits : module_offers(other, need->interface));
+}
+
 tn_status module_create(tn_module *module, tn_error *error)
 {
     if (module->stage == MODULE_CREATED) {
         return TN_OK;
     }
     tn_sim *sim = module->sim;
-    const tn_plugin *plugin = module->library.plugin;
+    const tn_plugin *plugin = &module->library.plugin;
     module->stage = MODULE_AWAITING_PROVIDERS;
     for (uint32_t n = 0; n < plugin->need_count; n++) {
         for (uint32_t i = 0; i < sim->chosen_count; i++) {
             tn_module *other = sim->chosen[i];
-            if (other == module || !module_offers(other, plugin->needs[n].interface)) {
+            if (!must_start_first(other, module, &plugin->needs[n])) {
                 continue;
             }
             if (other->stage == MODULE_AWAITING_PROVIDERS) {
                 return tn_fail_at(error, module->place,
-                                  "\"%s\" and \"%s\" need each other, so neither can start first",
+                                  "\"%s\" and \"%s\" need each other, so neither can start first; "
+                                  "one of them can give its need TN_NEED_LATE",
                                   module_name(other), plugin->name);
             }
             TRY(module_create(other, error));
@@ -204,7 +249,7 @@ void module_destroy(tn_module *module)
 {
     if (module->stage == MODULE_CREATED) {
         const float_mode before = float_mode_enter();
-        module->library.plugin->destroy(module->instance);
+        module->library.plugin.destroy(module->instance);
         float_mode_leave(before);
         module->stage = MODULE_LOADED;
     }
@@ -213,6 +258,7 @@ void module_destroy(tn_module *module)
 void module_close(tn_module *module)
 {
     module_destroy(module);
+    variants_clear(&module->ini);
     library_close(&module->library);
     arena_release(&module->arena);
     memory_release(&module->sim->options, module);
@@ -227,7 +273,7 @@ static tn_status create_from_text(tn_module *module, const char *text, tn_error 
     }
     TRY(ini_read(&ini, text, strlen(text), path, error));
     TRY(module_check_needs(module, error));
-    TRY(sections_bind(module, &ini, error));
+    TRY(module_bind(module, &ini, error));
     TRY(unchosen_check(module->sim, &ini, &module, 1, error));
     return create_instance(module, error);
 }
@@ -235,7 +281,7 @@ static tn_status create_from_text(tn_module *module, const char *text, tn_error 
 tn_status tn_module_load(tn_sim *sim, const char *plugin, const char *text, tn_module **module,
                          tn_error *error)
 {
-    TRY(module_open(sim, plugin, (tn_place){0}, module, error));
+    TRY(module_open(sim, plugin, NULL, (tn_place){0}, module, error));
     const float_mode before = float_mode_enter();
     const tn_status status = create_from_text(*module, text ? text : "", error);
     float_mode_leave(before);

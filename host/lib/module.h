@@ -4,9 +4,13 @@
 
 #include "sim.h"
 
-/* Loads the plugin's file and creates nothing. After a failure `*opened` is NULL. */
-tn_status module_open(tn_sim *sim, const char *name, tn_place place, tn_module **opened,
-                      tn_error *error);
+/* Loads the plugin's file and creates nothing. After a failure `*opened` is NULL. `interface`, or
+ * NULL, is what the plugin is wanted for. */
+tn_status module_open(tn_sim *sim, const char *name, const char *interface, tn_place place,
+                      tn_module **opened, tn_error *error);
+
+/* Gives it its sections. */
+tn_status module_bind(tn_module *module, ini_file *ini, tn_error *error);
 
 /* Refuses a need that the chosen plugins do not meet. */
 tn_status module_check_needs(const tn_module *module, tn_error *error);

@@ -1,86 +1,76 @@
 #include "search_path.h"
 
-#include <dirent.h>
-#include <dlfcn.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <tenon/nearest.h>
 
-static const char suffix[] = ".so";
+#include "outline.h"
+#include "platform/file.h"
+#include "platform/shared_object.h"
+
+typedef struct folder_scan {
+    search_path *search;
+    const char *folder;
+} folder_scan;
 
 static int by_name(const void *a, const void *b)
 {
     return strcmp(((const plugin_file *)a)->name, ((const plugin_file *)b)->name);
 }
 
-static bool add_file(search_path *search, memory_arena *arena, const char *folder,
-                     const char *file_name)
+/* These return false when memory runs out. */
+static bool add_file(void *context, const char *file_name)
 {
+    const folder_scan *scan = context;
+    search_path *search = scan->search;
     const char *dot = strchr(file_name, '.');
-    if (!dot || dot == file_name || strcmp(dot, suffix) != 0) {
+    const bool is_absent = dot && strcmp(dot, ".absent") == 0;
+    if (!dot || dot == file_name || (!is_absent && strcmp(dot, SHARED_OBJECT_SUFFIX) != 0)) {
         return true;
     }
-    const plugin_file file = {arena_text(arena, file_name, (size_t)(dot - file_name)),
-                              arena_format(arena, "%s/%s", folder, file_name)};
+    const plugin_file file = {arena_text(search->arena, file_name, (size_t)(dot - file_name)),
+                              arena_format(search->arena, "%s/%s", scan->folder, file_name),
+                              is_absent};
     if (!file.name || !file.path) {
         return false;
     }
     for (uint32_t i = 0; i < search->count; i++) {
         if (by_name(&search->files[i], &file) == 0) {
+            search->files[i] = search->files[i].is_absent ? file : search->files[i];
             return true;
         }
     }
-    search->files = arena_extend(arena, search->files, search->count, sizeof file);
+    search->files = arena_extend(search->arena, search->files, search->count, sizeof file);
     if (search->files) {
         search->files[search->count++] = file;
     }
     return search->files != NULL;
 }
 
-static bool add_folder(search_path *search, memory_arena *arena, const char *folder)
+static bool add_folder(search_path *search, const char *folder)
 {
-    search->folders =
-        arena_format(arena, "%s%s%s", search->folders, *search->folders ? ", " : "", folder);
-    bool enough_memory = search->folders != NULL;
-    DIR *listing = opendir(folder);
-    if (listing) {
-        for (const struct dirent *entry; enough_memory && (entry = readdir(listing));) {
-            enough_memory = add_file(search, arena, folder, entry->d_name);
-        }
-        (void)closedir(listing);
+    if (!folder || !*folder) {
+        return folder != NULL;
     }
-    return enough_memory;
+    search->folders = arena_format(search->arena, "%s%s%s", search->folders,
+                                   *search->folders ? ", " : "", folder);
+    return search->folders && folder_visit(folder, add_file, &(folder_scan){search, folder});
 }
 
-static bool add_folders(search_path *search, memory_arena *arena, const char *list)
+static bool add_folders(search_path *search, const char *list)
 {
-    char *rest = arena_format(arena, "%s", list ? list : "");
+    char *rest = arena_format(search->arena, "%s", list ? list : "");
     bool enough_memory = rest != NULL;
     while (enough_memory && rest) {
-        const char *folder = strsep(&rest, ":");
-        enough_memory = !*folder || add_folder(search, arena, folder);
+        enough_memory = add_folder(search, strsep(&rest, ":"));
     }
     return enough_memory;
-}
-
-static bool add_install_folder(search_path *search, memory_arena *arena)
-{
-    Dl_info self;
-    char library[PATH_MAX];
-    if (!dladdr(suffix, &self) || !realpath(self.dli_fname, library)) {
-        return true;
-    }
-    const int length = (int)(strrchr(library, '/') - library);
-    const char *folder = arena_format(arena, "%.*s/tenon", length, library);
-    return folder && add_folder(search, arena, folder);
 }
 
 tn_status search_path_scan(search_path *search, memory_arena *arena, tn_error *error)
 {
-    *search = (search_path){.folders = ""};
-    if (!add_folders(search, arena, arena->options->plugin_path) ||
-        !add_folders(search, arena, secure_getenv("TENON_PLUGIN_PATH")) ||
-        !add_install_folder(search, arena)) {
+    *search = (search_path){.arena = arena, .folders = ""};
+    if (!add_folders(search, arena->options->plugin_path) ||
+        !add_folders(search, secure_getenv("TENON_PLUGIN_PATH")) ||
+        !add_folder(search, shared_object_neighbour(arena, "tenon"))) {
         return tn_fail_memory(error);
     }
     if (search->count) {
@@ -101,29 +91,23 @@ const plugin_file *search_path_find(const search_path *search, const char *name)
     return found;
 }
 
-/* What one of Tenon's optional plugins is built from, or NULL. */
-static const char *package_for(const char *name)
+static tn_status refuse_absent(const search_path *search, const plugin_file *file, tn_error *error)
 {
-    static const char *const packages[][2] = {
-        {"box3d", "Box3D (github.com/erincatto/box3d)"},
-        {"bullet", "Bullet (Debian's libbullet-dev)"},
-        {"jolt", "Jolt (conda-forge's jolt-physics)"},
-        {"viewer", "SDL2 with OpenGL and libpng (Debian's libsdl2-dev, libgl-dev, libpng-dev)"},
-    };
-    for (uint32_t i = 0; i < TN_COUNT(packages); i++) {
-        if (strcmp(packages[i][0], name) == 0) {
-            return packages[i][1];
-        }
-    }
-    return NULL;
+    uint8_t *note = NULL;
+    uint64_t size = 0;
+    TRY(file_read(search->arena->options, file->path, 1, &note, &size, error));
+    tn_error_write(error, "no plugin \"%.80s\" in %.600s: %.*s", file->name, search->folders,
+                   (int)strcspn((const char *)note, "\n"), note);
+    memory_release(search->arena->options, note);
+    return TN_BAD_INPUT;
 }
 
-tn_status search_path_require(const search_path *search, const char *name, const plugin_file **file,
-                              tn_error *error)
+tn_status search_path_require(const search_path *search, const char *name, const char *interface,
+                              const plugin_file **file, tn_error *error)
 {
     *file = search_path_find(search, name);
     if (*file) {
-        return TN_OK;
+        return (*file)->is_absent ? refuse_absent(search, *file, error) : TN_OK;
     }
     if (strpbrk(name, "/\\.")) {
         return tn_fail(
@@ -132,16 +116,11 @@ tn_status search_path_require(const search_path *search, const char *name, const
             "give the folder in --plugin-path or TENON_PLUGIN_PATH",
             name);
     }
-    const char *package = package_for(name);
-    if (package) {
-        return tn_fail(error, TN_BAD_INPUT,
-                       "no plugin \"%s\" in %.600s: it is built only where %s is installed; "
-                       "install that and build Tenon again",
-                       name, search->folders, package);
-    }
     tn_nearest nearest = tn_nearest_to(name);
     for (uint32_t i = 0; i < search->count; i++) {
-        tn_nearest_consider(&nearest, search->files[i].name);
+        if (!interface || outline_offers(&search->files[i], interface)) {
+            tn_nearest_consider(&nearest, search->files[i].name);
+        }
     }
     return tn_fail(error, TN_BAD_INPUT, "no plugin \"%.80s\": there is no %.80s.so in %.600s%s",
                    name, name, search->folders, nearest.hint);

@@ -1,9 +1,12 @@
 #include "services.h"
 
-#include "file.h"
-#include "float_mode.h"
+#include <tenon/inspect.h>
+
+#include "ini/variants.h"
 #include "module.h"
-#include "sections.h"
+#include "platform/file.h"
+#include "platform/float_mode.h"
+#include "platform/text.h"
 
 static tn_sim *sim_of(const tn_host *host)
 {
@@ -94,22 +97,42 @@ static tn_status parse(const tn_host *host, const tn_setting *setting, const cha
                        tn_place place, void *value, tn_error *error)
 {
     const float_mode before = float_mode_enter();
-    const tn_status status = sections_parse(host->self, setting, text, place, value, error);
+    const tn_status status =
+        value_parse(&((tn_module *)host->self)->ini.context, setting, text, place, value, error);
     float_mode_leave(before);
     return status;
 }
 
-static tn_status settings(const tn_host *host, const char *plugin, const char *changes,
-                          const void **values, tn_error *error)
+static tn_status hold_settings(const tn_host *host, const char *plugin, const char *changes,
+                               const void **values, tn_error *error)
 {
     tn_module *module = module_named(sim_of(host), plugin);
     if (!module) {
         return tn_fail(error, TN_BAD_INPUT, "\"%s\" is not among the chosen plugins", plugin);
     }
     const float_mode before = float_mode_enter();
-    const tn_status status = sections_vary(module, changes ? changes : "", values, error);
+    const tn_status status = variant_hold(&module->ini, changes ? changes : "", values, error);
     float_mode_leave(before);
     return status;
+}
+
+static void release_settings(const tn_host *host, const char *plugin, const char *changes)
+{
+    tn_module *module = module_named(sim_of(host), plugin);
+    if (module && changes) {
+        variant_release(&module->ini, changes);
+    }
+}
+
+static const tn_plugin *chosen_plugin(const tn_host *host, uint32_t index)
+{
+    return tn_sim_plugin(sim_of(host), index);
+}
+
+static tn_status decode_text(const tn_host *host, const char *file, const uint8_t *bytes,
+                             uint64_t size, char **text, tn_error *error)
+{
+    return text_decode(&sim_of(host)->options, file, bytes, size, STRAYS_ARE_LATIN1, text, error);
 }
 
 void services_attach(tn_module *module)
@@ -124,5 +147,8 @@ void services_attach(tn_module *module)
     host->run_jobs = run_jobs;
     host->find = find;
     host->parse = parse;
-    host->settings = settings;
+    host->settings = host->hold_settings = hold_settings; /* The first is never released. */
+    host->release_settings = release_settings;
+    host->plugin = chosen_plugin;
+    host->decode_text = decode_text;
 }

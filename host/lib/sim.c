@@ -3,10 +3,9 @@
 #include <time.h>
 
 #include "choose.h"
-#include "file.h"
-#include "float_mode.h"
 #include "module.h"
-#include "sections.h"
+#include "platform/file.h"
+#include "platform/float_mode.h"
 #include "services.h"
 #include "unchosen.h"
 
@@ -47,12 +46,13 @@ static tn_status read_ini(tn_sim *sim, ini_file *ini, const void *bytes, uint64_
         return refuse_size(path, MOST_INI_MEBIBYTES, error);
     }
     const char *slash = strrchr(path, '/');
-    sim->path = arena_text(ini->arena, path, strlen(path));
-    sim->folder = arena_text(ini->arena, path, slash ? (size_t)(slash + 1 - path) : 0);
-    if (!sim->path || !sim->folder) {
+    const char *kept = arena_text(ini->arena, path, strlen(path));
+    const char *folder = arena_text(ini->arena, path, slash ? (size_t)(slash + 1 - path) : 0);
+    if (!kept || !folder) {
         return tn_fail_memory(error);
     }
-    TRY(ini_read(ini, bytes, size, sim->path, error));
+    sim->kernel.ini.context = (value_context){.arena = ini->arena, .folder = folder};
+    TRY(ini_read(ini, bytes, size, kept, error));
     for (uint32_t i = 0; i < sim->options.override_count; i++) {
         TRY(ini_override(ini, sim->options.overrides[i], error));
     }
@@ -72,7 +72,7 @@ static tn_status assemble(tn_sim *sim, const void *bytes, uint64_t size, const c
     TRY(search_path_scan(&sim->search, ini.arena, error));
     TRY(choose_from_ini(sim, &ini, error));
     for (uint32_t i = 0; i < sim->chosen_count; i++) {
-        TRY(sections_bind(sim->chosen[i], &ini, error));
+        TRY(module_bind(sim->chosen[i], &ini, error));
     }
     TRY(unchosen_check(sim, &ini, sim->chosen, sim->chosen_count, error));
     for (uint32_t i = 0; i < sim->chosen_count; i++) {
@@ -156,7 +156,7 @@ void tn_sim_close(tn_sim *sim)
     /* The game's modules may need the chosen ones, so those that need anything go first. The others
      * go last, since the scene may still hold a world of theirs. */
     for (tn_module *module = sim->loaded_by_game; module; module = module->next) {
-        if (module->library.plugin->need_count) {
+        if (module->library.plugin.need_count) {
             module_destroy(module);
         }
     }

@@ -7,9 +7,9 @@
 #include <tenon/observer.h>
 #include <tenon/system.h>
 
-#include "ini_file.h"
+#include "ini/sections.h"
 #include "library.h"
-#include "pool.h"
+#include "platform/pool.h"
 
 #define MOST_MODULES TN_MOST_PLUGINS
 
@@ -32,10 +32,7 @@ struct tn_module {
     memory_arena arena;
     plugin_library library;
     tn_place place; /* where it was chosen */
-    tn_section *sections;
-    uint32_t section_count;
-    name_table presets;  /* those read so far, as ini sections */
-    name_table variants; /* of its own settings, by the text of their changes */
+    section_reader ini;
     module_stage stage;
     void *instance;
     tn_provider *providers; /* one for each interface that it offers */
@@ -63,9 +60,6 @@ struct tn_sim {
     tn_sim_options options;
     tn_module kernel; /* reads [simulation] and [modules]; its host is the game's */
     search_path search;
-    const char *path;   /* of the ini */
-    const char *folder; /* likewise: empty, or ending in a slash */
-    double native;      /* the unit of length, in metres */
     double rate;
     uint64_t planned_ticks;
     uint64_t identity; /* tells its checkpoints from another simulation's */
@@ -93,7 +87,7 @@ void schedule_systems(tn_sim *sim);
 
 static inline const char *module_name(const tn_module *module)
 {
-    return module->library.plugin->name;
+    return module->library.plugin.name;
 }
 
 #endif

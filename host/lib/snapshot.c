@@ -1,7 +1,7 @@
 /* The frame around the plugins' saved states; host/README.md gives its layout. A sink can only
  * append, so the chunks' sizes come after the chunks, and each plugin is asked only once. */
-#include "checksum.h"
-#include "float_mode.h"
+#include "platform/checksum.h"
+#include "platform/float_mode.h"
 #include "sim.h"
 
 #define FORMAT_VERSION 1u
@@ -61,7 +61,7 @@ static uint64_t padding_after(uint64_t size)
 
 static bool in_inches(const tn_sim *sim)
 {
-    return sim->native != 1;
+    return sim->kernel.ini.context.native != 1;
 }
 
 void tn_sim_save(const tn_sim *sim, const tn_sink *sink)

@@ -1,7 +1,7 @@
 /* Time: a frame is any number of ticks, and a tick is the systems' phases in order. */
 #include <math.h>
 
-#include "float_mode.h"
+#include "platform/float_mode.h"
 #include "sim.h"
 
 #define MOST_TICKS_A_FRAME 8u

@@ -1,13 +1,12 @@
 #include "unchosen.h"
 
-#include <tenon/nearest.h>
+#include "outline.h"
 
 typedef struct section_survey {
     tn_sim *sim;
     memory_arena *arena;
     tn_module *const *readers;
     uint32_t reader_count;
-    const char **kinds; /* of each file on the search path, once it has been tried */
     name_table ignored;
 } section_survey;
 
@@ -21,29 +20,16 @@ static bool is_reader(const section_survey *survey, const char *name)
     return false;
 }
 
-/* Asks the unchosen plugins in turn, and stops at the first that declares the kind. */
-static tn_status find_owner(section_survey *survey, tn_nearest *nearest, const plugin_file **owner,
-                            tn_error *error)
+static const plugin_file *find_owner(const section_survey *survey, tn_nearest *kind)
 {
     const search_path *search = &survey->sim->search;
-    for (uint32_t i = 0; i < search->count && !*owner; i++) {
-        if (is_reader(survey, search->files[i].name)) {
-            continue;
-        }
-        if (!survey->kinds[i]) {
-            const library_trial trial = library_try(&search->files[i]);
-            survey->kinds[i] = arena_format(survey->arena, "%s", trial.section_kinds);
-        }
-        char *rest = survey->kinds[i] ? arena_format(survey->arena, "%s", survey->kinds[i]) : NULL;
-        if (!rest) {
-            return tn_fail_memory(error);
-        }
-        for (const char *kind = strsep(&rest, " "); rest; kind = strsep(&rest, " ")) {
-            tn_nearest_consider(nearest, kind);
-            *owner = tn_same_name(kind, nearest->typed) ? &search->files[i] : *owner;
+    for (uint32_t i = 0; i < search->count; i++) {
+        if (!is_reader(survey, search->files[i].name) &&
+            outline_has_section(&search->files[i], kind)) {
+            return &search->files[i];
         }
     }
-    return TN_OK;
+    return NULL;
 }
 
 static void consider_kinds(tn_nearest *nearest, const tn_plugin *plugin)
@@ -68,12 +54,12 @@ static tn_status check_section(section_survey *survey, const ini_section *sectio
     const plugin_file *owner = search_path_find(&sim->search, section->kind);
     if (!owner) {
         if (survey->readers == sim->chosen) { /* as opposed to a module that the game loads */
-            consider_kinds(&nearest, sim->kernel.library.plugin);
+            consider_kinds(&nearest, &sim->kernel.library.plugin);
         }
         for (uint32_t i = 0; i < survey->reader_count; i++) {
-            consider_kinds(&nearest, survey->readers[i]->library.plugin);
+            consider_kinds(&nearest, &survey->readers[i]->library.plugin);
         }
-        TRY(find_owner(survey, &nearest, &owner, error));
+        owner = find_owner(survey, &nearest);
     }
     if (!owner) {
         return tn_fail_at(error, section->place, "no plugin reads a section [%.200s]%s",
@@ -93,10 +79,6 @@ tn_status unchosen_check(tn_sim *sim, ini_file *ini, tn_module *const *readers,
 {
     section_survey survey = {
         .sim = sim, .arena = ini->arena, .readers = readers, .reader_count = reader_count};
-    survey.kinds = arena_allocate(ini->arena, sim->search.count * sizeof(const char *));
-    if (!survey.kinds) {
-        return tn_fail_memory(error);
-    }
     for (const ini_section *section = ini->first; section; section = section->next) {
         if (!section->read && !name_find(&survey.ignored, NULL, section->kind)) {
             TRY(check_section(&survey, section, error));

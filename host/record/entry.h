@@ -2,14 +2,7 @@
 #ifndef RECORD_ENTRY_H
 #define RECORD_ENTRY_H
 
-#include <tenon/actors.h>
-#include <tenon/car.h>
-#include <tenon/entities.h>
-#include <tenon/walk.h>
-#include <tenon/wheels.h>
-
-#include "roster.h"
-#include "tape.h"
+#include "arguments.h"
 
 /* These numbers are stored, so a new kind goes at the end. entry.c gives the fields of each. */
 typedef enum entry_kind {
@@ -24,70 +17,50 @@ typedef enum entry_kind {
     ENTRY_SNAPSHOT,
     ENTRY_LOAD,
     ENTRY_UNLOAD,
-
-    CALL_ADD,
-    CALL_REMOVE,
-    CALL_REDEFINE,
-    CALL_PLACE,
-    CALL_SET_VELOCITY,
-    CALL_ADD_FORCE,
-    CALL_ADD_IMPULSE,
-    CALL_IGNORE,
-    CALL_SET_GRAVITY,
-    CALL_ADD_WORLD,
-    CALL_REMOVE_WORLD,
-    CALL_TRAVEL,
-    CALL_FACE,
-    CALL_ADD_ACTOR,
-    CALL_SET_COMMAND,
-    CALL_SET_STATE,
-    CALL_RAISE,
-    CALL_SET_CONTROLS,
-    CALL_BOOST,
-    CALL_RESPAWN,
-    CALL_SET_MODEL,
-    CALL_SET_ENGINE,
-    CALL_SET_SPEED,
-    CALL_SET_LOAD,
-    CALL_FIT_TANK,
-    CALL_REFUEL,
-    CALL_MOVE_BY,
-    CALL_JUMP,
-    CALL_BUILD_MAP,
-    CALL_LOAD_MAP,
-    CALL_RELEASE_MAP,
-    CALL_SEND,
+    FIRST_SHORT_CALL, /* each of these kinds stands for one call, which then needs no declaration */
+    ENTRY_DECLARATION = FIRST_SHORT_CALL + 32,
+    ENTRY_CALL,
     ENTRY_KINDS
 } entry_kind;
+
+typedef struct call_name {
+    const char *interface, *name;
+    const char *signature; /* a TN_PARAMETER_ letter for each */
+} call_name;
+
+/* What earlier entries have given numbers to. Starts from zero. */
+typedef struct numbering {
+    roster worlds, modules;
+    roster calls; /* for free(): a call_name, or for the recorder a text that spells one out */
+} numbering;
 
 /* A kind's fields fill each array from its start. */
 typedef struct entry {
     entry_kind kind;
-    uint32_t provider; /* a call's, among those of its interface */
-    uint64_t ids[2];   /* or other long numbers */
     uint32_t word;
-    float numbers[2];
-    tn_vec3 vectors[2];
-    const char *texts[2];
+    uint64_t numbers[2];
+    const char *texts[3];
     const void *bytes;
     uint64_t byte_count;
+    /* Of a call; `word` is the number of its declaration. */
+    const call_name *call;
+    uint32_t module;   /* 0 for the chosen plugins */
+    uint32_t provider; /* among those of its interface */
     union {
-        tn_pose pose;
-        tn_body body;
-        tn_actor actor;
-        tn_command command;
-        tn_actor_state state;
-        tn_event event;
-        tn_controls controls;
-        tn_car_model model;
+        argument arguments[TN_MOST_PARAMETERS];
         uint64_t hashes[TN_MOST_PLUGINS]; /* `word` counts them */
     };
 } entry;
 
 /* Writes the entry or reads the next. What one points to lasts until the next is read. */
-void tape_entry(tape *reel, const roster *worlds, entry *item);
+void tape_entry(tape *reel, const numbering *known, entry *item);
 
-/* NULL for a kind that is no call. */
-const char *entry_interface(entry_kind kind);
+/* The kind of entry that a chosen plugin's call is stored as. */
+entry_kind entry_kind_of(const call_name *call);
+
+/* Numbers a copy of the three pointers. False when memory runs out. */
+bool declare_call(numbering *known, call_name call);
+
+void numbering_release(numbering *known);
 
 #endif

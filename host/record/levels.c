@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "../lib/checksum.h"
-#include "entry.h"
+#include "platform/checksum.h"
 
 #define FILE_IS_MISSING TN_UNSUPPORTED /* as a status within this file */
 
@@ -40,18 +39,19 @@ static tn_status check_file(const char *path, uint64_t size, uint64_t hash, tn_e
                : tn_fail(error, TN_BAD_INPUT, "%.900s has changed since it was recorded", path);
 }
 
-static tn_status check_files(tape entries, const char *folder, tn_error *error)
+static tn_status check_files(const survey *found, const char *folder, tn_error *error)
 {
+    tape entries = found->entries;
     tn_status status = TN_OK;
     while (entries.left > 0 && status == TN_OK) {
         entry item;
-        tape_entry(&entries, &(roster){0}, &item);
+        tape_entry(&entries, &found->known, &item);
         if (entries.failed) {
             status = tn_fail_memory(error); /* They have all been read once already. */
         } else if (item.kind == ENTRY_FILE) {
             char *path = path_in(folder, item.texts[0]);
-            status =
-                path ? check_file(path, item.ids[0], item.ids[1], error) : tn_fail_memory(error);
+            status = path ? check_file(path, item.numbers[0], item.numbers[1], error)
+                          : tn_fail_memory(error);
             free(path);
         }
     }
@@ -60,7 +60,7 @@ static tn_status check_files(tape entries, const char *folder, tn_error *error)
 }
 
 /* The folder is the part of `path` before its last slash, or all of it. */
-static tn_status try_folder(tape entries, const char *path, bool is_folder, char **folder,
+static tn_status try_folder(const survey *found, const char *path, bool is_folder, char **folder,
                             tn_error *error)
 {
     const char *slash = strrchr(path, '/');
@@ -70,7 +70,7 @@ static tn_status try_folder(tape entries, const char *path, bool is_folder, char
         *folder = NULL;
         return tn_fail_memory(error);
     }
-    const tn_status status = check_files(entries, *folder, error);
+    const tn_status status = check_files(found, *folder, error);
     if (status != TN_OK) {
         free(*folder);
         *folder = NULL;
@@ -78,13 +78,14 @@ static tn_status try_folder(tape entries, const char *path, bool is_folder, char
     return status;
 }
 
-tn_status find_levels(tape entries, const char *chosen, const char *ini, const char *recording,
-                      char **folder, tn_error *error)
+tn_status find_levels(const survey *found, const char *chosen, const char *recording, char **folder,
+                      tn_error *error)
 {
-    tn_status status = try_folder(entries, chosen ? chosen : ini, chosen != NULL, folder, error);
+    tn_status status =
+        try_folder(found, chosen ? chosen : found->ini_path, chosen != NULL, folder, error);
     if (status != TN_OK && !chosen) {
         tn_error cause;
-        const tn_status beside = try_folder(entries, recording, false, folder, &cause);
+        const tn_status beside = try_folder(found, recording, false, folder, &cause);
         if (beside == TN_OK) {
             return TN_OK;
         }

@@ -2,22 +2,16 @@
 #include "recorder.h"
 
 #include <stdlib.h>
-#include <tenon/carry.h>
-#include <tenon/queries.h>
+#include <tenon/inspect.h>
 #include <tenon/solver.h>
-#include <tenon/system.h>
 #include <unistd.h>
 
-#include "../lib/checksum.h"
-
-/* A game reads these, or leaves them to the host and the scene. */
-static const char *const passive_interfaces[] = {TN_QUERIES, TN_CARRY, TN_WORLD, TN_MOVER,
-                                                 TN_SOLVER,  TN_STATE, TN_SYSTEM};
+#include "platform/checksum.h"
 
 void recorder_write(tn_recorder *recorder, entry *item)
 {
     if (!recorder->has_ended) {
-        tape_entry(&recorder->reel, &recorder->known.worlds, item);
+        tape_entry(&recorder->reel, &recorder->known, item);
     }
 }
 
@@ -106,6 +100,15 @@ static void warn_of_unequal_bits(const tn_host *host)
     }
 }
 
+static void add_targets(tn_recorder *recorder, const tn_module *module)
+{
+    if (!recorder->has_ended &&
+        !(targets_add(&recorder->targets, &recorder->known, recorder->sim, module) &&
+          proxies_make(recorder))) {
+        recorder_fail_memory(recorder);
+    }
+}
+
 static void opened(const tn_observer *observer, tn_sim *sim)
 {
     tn_recorder *recorder = observer->self;
@@ -113,9 +116,7 @@ static void opened(const tn_observer *observer, tn_sim *sim)
         return;
     }
     recorder->sim = sim;
-    if (!stand_ins_make(recorder) || !rosters_begin(&recorder->known, sim)) {
-        recorder_fail_memory(recorder);
-    }
+    add_targets(recorder, NULL);
     warn_of_unequal_bits(tn_sim_host(sim));
     tn_plugin_hash hashes[TN_MOST_PLUGINS];
     const uint32_t count = tn_sim_hashes(sim, hashes);
@@ -132,40 +133,38 @@ static void file_read(const tn_observer *observer, const char *path, const void 
 {
     tn_recorder *recorder = observer->self;
     char *stored = recorder_locate(recorder, path);
-    recorder_write(recorder, &(entry){.kind = ENTRY_FILE,
-                                      .texts = {stored},
-                                      .ids = {size, checksum_add(CHECKSUM_START, bytes, size)}});
+    recorder_write(recorder,
+                   &(entry){.kind = ENTRY_FILE,
+                            .texts = {stored},
+                            .numbers = {size, checksum_add(CHECKSUM_START, bytes, size)}});
     free(stored);
 }
 
-static bool is_known(const char *interface)
+static bool is_described(const tn_recorder *recorder, const char *interface)
 {
-    for (uint32_t i = 0; i < TN_COUNT(passive_interfaces); i++) {
-        if (strcmp(interface, passive_interfaces[i]) == 0) {
-            return true;
-        }
+    const tn_module *module = roster_item(&recorder->known.modules, recorder->known.modules.count);
+    bool described = tn_interface_find(
+        tn_sim_host(recorder->sim),
+        module ? tn_module_plugin(module) : tn_sim_plugin(recorder->sim, 0), interface);
+    for (const target *callee = recorder->targets; callee; callee = callee->next) {
+        described |= strcmp(callee->interface->name, interface) == 0;
     }
-    for (entry_kind kind = CALL_ADD; kind < ENTRY_KINDS; kind++) {
-        if (entry_interface(kind) && strcmp(interface, entry_interface(kind)) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return described;
 }
 
 static const tn_provider *found(const tn_observer *observer, const char *interface,
                                 const tn_provider *provider)
 {
     tn_recorder *recorder = observer->self;
-    const tn_provider *stand_in = stand_in_for(recorder, provider->table);
-    if (!stand_in && !recorder->has_ended && !is_known(interface) &&
+    const tn_provider *proxy = proxy_for(recorder, provider->table);
+    if (!proxy && !recorder->has_ended && !is_described(recorder, interface) &&
         !roster_number(&recorder->warned, provider) && roster_add(&recorder->warned, provider)) {
         tn_log(tn_sim_host(recorder->sim), TN_LOG_WARNING,
-               "calls to the %s of \"%s\" are not recorded; a replay will differ if they change "
-               "anything",
+               "calls to the %s of \"%s\" are not recorded, since it does not describe them; a "
+               "replay will differ if they change anything",
                interface, provider->plugin);
     }
-    return stand_in ? stand_in : provider;
+    return proxy ? proxy : provider;
 }
 
 static void ticked(const tn_observer *observer)
@@ -194,9 +193,7 @@ static void loaded(const tn_observer *observer, tn_module *module, const char *p
 {
     tn_recorder *recorder = observer->self;
     recorder_write(recorder, &(entry){.kind = ENTRY_LOAD, .texts = {plugin, text}});
-    if (!rosters_add_module(&recorder->known, module)) {
-        recorder_fail_memory(recorder);
-    }
+    add_targets(recorder, module);
 }
 
 static void unloading(const tn_observer *observer, tn_module *module)
@@ -204,7 +201,7 @@ static void unloading(const tn_observer *observer, tn_module *module)
     tn_recorder *recorder = observer->self;
     recorder_write(recorder, &(entry){.kind = ENTRY_UNLOAD,
                                       .word = roster_number(&recorder->known.modules, module)});
-    rosters_strike_module(&recorder->known, module);
+    targets_remove(&recorder->targets, &recorder->known, module);
 }
 
 tn_status tn_recorder_create(const tn_sink *sink, tn_sim_options *options, tn_recorder **recorder,
@@ -256,8 +253,8 @@ tn_status tn_recorder_finish(tn_recorder *recorder, tn_error *error)
 void tn_recorder_destroy(tn_recorder *recorder)
 {
     if (recorder) {
-        stand_ins_release(recorder);
-        rosters_release(&recorder->known);
+        targets_remove(&recorder->targets, &recorder->known, NULL);
+        numbering_release(&recorder->known);
         roster_release(&recorder->warned);
         free(recorder->folder);
         free(recorder);

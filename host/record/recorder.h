@@ -5,7 +5,7 @@
 #include <tenon/observer.h>
 #include <tenon/record.h>
 
-#include "entry.h"
+#include "targets.h"
 
 struct tn_recorder {
     tn_observer observer;
@@ -17,9 +17,9 @@ struct tn_recorder {
     tn_status status;
     tn_error failure;
     uint32_t checkpoints;
-    rosters known;
+    numbering known;
+    target *targets;
     roster warned; /* providers whose calls are not recorded */
-    struct stand_in *stand_ins;
 };
 
 void recorder_write(tn_recorder *recorder, entry *item);
@@ -32,14 +32,10 @@ void recorder_fail_memory(tn_recorder *recorder);
  * free(); NULL after a failure. */
 char *recorder_locate(tn_recorder *recorder, const char *path);
 
-/* stand_ins.c */
-
-/* For every table that can change the simulation. False when memory runs out. */
-bool stand_ins_make(tn_recorder *recorder);
+/* proxies.c: for every target that has calls and no proxy yet. False when memory runs out. */
+bool proxies_make(tn_recorder *recorder);
 
 /* NULL if there is none for that table. */
-const tn_provider *stand_in_for(const tn_recorder *recorder, const void *table);
-
-void stand_ins_release(tn_recorder *recorder);
+const tn_provider *proxy_for(const tn_recorder *recorder, const void *table);
 
 #endif

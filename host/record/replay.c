@@ -1,11 +1,11 @@
 /* Opens a recording's simulation, does to it what the game did, and compares the hashes. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <tenon/bodies.h>
 #include <tenon/record.h>
 
-#include "calls.h"
 #include "levels.h"
-#include "survey.h"
+#include "repeat.h"
 
 #define NOT_COMPARED UINT32_MAX
 
@@ -17,7 +17,7 @@ struct tn_replay {
     uint64_t ticks_left;
     uint32_t checkpoints_passed;
     tn_sim *sim;
-    rosters known;
+    target *targets;
     uint32_t places[TN_MOST_PLUGINS]; /* of each plugin's hash in the recording's lists */
     tn_error difference;
 };
@@ -114,35 +114,22 @@ static tn_status load_module(tn_replay *replay, const entry *item, tn_error *err
     tn_module *module = NULL;
     const tn_status status =
         tn_module_load(replay->sim, item->texts[0], item->texts[1], &module, error);
-    return status != TN_OK || rosters_add_module(&replay->known, module) ? status
-                                                                         : tn_fail_memory(error);
+    return status != TN_OK ||
+                   targets_add(&replay->targets, &replay->found.known, replay->sim, module)
+               ? status
+               : tn_fail_memory(error);
 }
 
 static void unload_module(tn_replay *replay, uint32_t number)
 {
-    const union {
-        const void *listed;
-        tn_module *own;
-    } module = {roster_item(&replay->known.modules, number)};
-    if (module.own) {
+    tn_module *module = roster_own_item(&replay->found.known.modules, number);
+    if (module) {
         /* The game had to remove its world first, but a file is not taken at its word. */
         const tn_bodies *bodies = tn_sim_table(replay->sim, TN_BODIES);
-        bodies->remove_world(bodies, tn_module_table(module.own, TN_WORLD));
-        rosters_strike_module(&replay->known, module.own);
-        tn_module_unload(module.own);
+        bodies->remove_world(bodies, tn_module_table(module, TN_WORLD));
+        targets_remove(&replay->targets, &replay->found.known, module);
+        tn_module_unload(module);
     }
-}
-
-static tn_status repeat_call(tn_replay *replay, const entry *call, tn_error *error)
-{
-    const tn_host *host = tn_sim_host(replay->sim);
-    const tn_provider *provider = host->find(host, entry_interface(call->kind), call->provider);
-    if (!provider) {
-        return tn_fail(error, TN_UNSUPPORTED, "the game called %s, which no chosen plugin offers",
-                       entry_interface(call->kind));
-    }
-    return make_call(provider->table, call, &replay->known, replay->folder) ? TN_OK
-                                                                            : tn_fail_memory(error);
 }
 
 static tn_status perform(tn_replay *replay, const entry *item, tn_error *error)
@@ -171,7 +158,9 @@ static tn_status perform(tn_replay *replay, const entry *item, tn_error *error)
         unload_module(replay, item->word);
         return TN_OK;
     default:
-        return entry_interface(item->kind) ? repeat_call(replay, item, error) : TN_OK;
+        return item->call
+                   ? repeat_call(replay->targets, &replay->found.known, item, replay->folder, error)
+                   : TN_OK;
     }
 }
 
@@ -179,7 +168,7 @@ static tn_status perform_next(tn_replay *replay, tn_error *error)
 {
     entry item;
     tn_error cause;
-    tape_entry(&replay->entries, &replay->known.worlds, &item);
+    tape_entry(&replay->entries, &replay->found.known, &item);
     const tn_status status =
         replay->entries.failed ? tn_fail_memory(&cause) : perform(replay, &item, &cause);
     if (status == TN_OK) {
@@ -221,8 +210,9 @@ static tn_status open_simulation(tn_replay *replay, const tn_sim_options *given,
         ini ? tn_sim_open_bytes(found->ini, found->ini_size, ini, &options, &replay->sim, error)
             : tn_fail_memory(error);
     free(ini);
-    return status != TN_OK || rosters_begin(&replay->known, replay->sim) ? status
-                                                                         : tn_fail_memory(error);
+    return status != TN_OK || targets_add(&replay->targets, &found->known, replay->sim, NULL)
+               ? status
+               : tn_fail_memory(error);
 }
 
 static tn_status prepare(tn_replay *replay, const char *folder, const tn_sim_options *options,
@@ -231,8 +221,7 @@ static tn_status prepare(tn_replay *replay, const char *folder, const tn_sim_opt
     const survey *found = &replay->found;
     tn_status status = survey_read(&replay->found, replay->path, error);
     if (status == TN_OK) {
-        status = find_levels(found->entries, folder, found->ini_path, replay->path, &replay->folder,
-                             error);
+        status = find_levels(found, folder, replay->path, &replay->folder, error);
     }
     status = status == TN_OK ? open_simulation(replay, options, error) : status;
     if (status != TN_OK) {
@@ -285,7 +274,7 @@ void tn_replay_close(tn_replay *replay)
     if (replay) {
         tn_sim_close(replay->sim);
         tape_drop_scraps(&replay->entries);
-        rosters_release(&replay->known);
+        targets_remove(&replay->targets, &replay->found.known, NULL);
         survey_release(&replay->found);
         free(replay->folder);
         free(replay->path);

@@ -1,7 +1,6 @@
 #include "roster.h"
 
 #include <stdlib.h>
-#include <tenon/walk.h>
 
 bool roster_add(roster *list, const void *item)
 {
@@ -32,6 +31,15 @@ const void *roster_item(const roster *list, uint32_t number)
     return number > 0 && number <= list->count ? list->items[number - 1] : NULL;
 }
 
+void *roster_own_item(const roster *list, uint32_t number)
+{
+    const union {
+        const void *listed;
+        void *own;
+    } item = {roster_item(list, number)};
+    return item.own;
+}
+
 void roster_strike(roster *list, const void *item)
 {
     const uint32_t number = roster_number(list, item);
@@ -43,36 +51,4 @@ void roster_strike(roster *list, const void *item)
 void roster_release(roster *list)
 {
     free(list->items);
-}
-
-bool rosters_begin(rosters *all, const tn_sim *sim)
-{
-    const tn_host *host = tn_sim_host(sim);
-    const tn_provider *world = NULL;
-    for (uint32_t i = 0; (world = host->find(host, TN_WORLD, i)); i++) {
-        if (!roster_add(&all->worlds, world->table)) {
-            return false;
-        }
-    }
-    const tn_walking *walking = tn_sim_table(sim, TN_WALKING);
-    return roster_add(&all->maps, walking ? walking->ini_map(walking) : NULL);
-}
-
-bool rosters_add_module(rosters *all, const tn_module *module)
-{
-    return roster_add(&all->modules, module) &&
-           roster_add(&all->worlds, tn_module_table(module, TN_WORLD));
-}
-
-void rosters_strike_module(rosters *all, const tn_module *module)
-{
-    roster_strike(&all->modules, module);
-    roster_strike(&all->worlds, tn_module_table(module, TN_WORLD));
-}
-
-void rosters_release(rosters *all)
-{
-    roster_release(&all->worlds);
-    roster_release(&all->modules);
-    roster_release(&all->maps);
 }

@@ -1,4 +1,4 @@
-/* Numbers for what a game knows by its address: worlds, modules and text maps. The recorder and the
+/* Numbers for what a game knows by its address: worlds, modules and handles. The recorder and the
  * replay list them in the same order. Number 0 is NULL. */
 #ifndef RECORD_ROSTER_H
 #define RECORD_ROSTER_H
@@ -19,20 +19,12 @@ bool roster_add(roster *list, const void *item);
 uint32_t roster_number(const roster *list, const void *item);
 const void *roster_item(const roster *list, uint32_t number);
 
+/* The same for an item that is the caller's to change. */
+void *roster_own_item(const roster *list, uint32_t number);
+
 /* Its number is not used again. */
 void roster_strike(roster *list, const void *item);
 
 void roster_release(roster *list);
-
-/* All three of a simulation. */
-typedef struct rosters {
-    roster worlds, modules, maps;
-} rosters;
-
-/* Lists what the ini made. These two return false when memory runs out. */
-bool rosters_begin(rosters *all, const tn_sim *sim);
-bool rosters_add_module(rosters *all, const tn_module *module);
-void rosters_strike_module(rosters *all, const tn_module *module);
-void rosters_release(rosters *all);
 
 #endif

@@ -59,6 +59,10 @@ static void take_note(survey *found, tape *from, const entry *item)
                 (tn_plugin_hash){.plugin = item->texts[0], .version = item->word};
         }
         break;
+    case ENTRY_DECLARATION:
+        from->out_of_memory |= !declare_call(
+            &found->known, (call_name){item->texts[0], item->texts[1], item->texts[2]});
+        break;
     case ENTRY_TICK:
     case ENTRY_COMPARE:
         found->ticks += item->kind == ENTRY_TICK;
@@ -85,7 +89,7 @@ static tn_status go_through(survey *found, tn_error *error)
     entry item = {0};
     while (from.left > 0 && !from.failed && !from.out_of_memory) {
         start = from.next;
-        tape_entry(&from, &(roster){0}, &item);
+        tape_entry(&from, &found->known, &item);
         if (!from.failed) {
             take_note(found, &from, &item);
         }
@@ -122,6 +126,7 @@ void survey_release(survey *found)
         free(found->checkpoints[i].bytes);
     }
     free(found->checkpoints);
+    numbering_release(&found->known);
     roster_release(&found->overrides);
     free(found->bytes);
 }

@@ -21,6 +21,7 @@ typedef struct survey {
     roster overrides;
     tn_plugin_hash plugins[TN_MOST_PLUGINS]; /* without their hashes */
     uint32_t plugin_count;
+    numbering known; /* all its calls; the replay adds the rest */
     uint64_t ticks;
     kept_checkpoint *checkpoints; /* empty, by their numbers less one */
     uint32_t checkpoint_count;

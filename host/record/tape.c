@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "../lib/checksum.h"
+#include "platform/checksum.h"
 
 #define FORMAT_VERSION 1u
 #define SEAL_SIZE 8u
@@ -130,14 +130,19 @@ void tape_struct(tape *reel, void *words, size_t size)
     }
 }
 
+void tape_span(tape *reel, const void **bytes, uint64_t size)
+{
+    if (reel->sink) {
+        put(reel, *bytes, size);
+    } else {
+        *bytes = take(reel, size);
+    }
+}
+
 void tape_bytes(tape *reel, const void **bytes, uint64_t *size)
 {
     tape_u64(reel, size);
-    if (reel->sink) {
-        put(reel, *bytes, *size);
-    } else {
-        *bytes = take(reel, *size);
-    }
+    tape_span(reel, bytes, *size);
 }
 
 void tape_text(tape *reel, const char **text)

@@ -37,7 +37,8 @@ void tape_words(tape *reel, void *words, size_t size);
 /* The same after their count. What the tape lacks reads as zero. */
 void tape_struct(tape *reel, void *words, size_t size);
 
-/* What these two read points into the tape's bytes. A text may be NULL. */
+/* What these three read points into the tape's bytes. A text may be NULL. */
+void tape_span(tape *reel, const void **bytes, uint64_t size);
 void tape_bytes(tape *reel, const void **bytes, uint64_t *size);
 void tape_text(tape *reel, const char **text);
 

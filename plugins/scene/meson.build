@@ -6,6 +6,7 @@ plugins += {
       'actors/lookout.c',
       'actors/step.c',
       'actors/turns.c',
+      'calls.c',
       'events/event_list.c',
       'events/sensors.c',
       'events/touches.c',

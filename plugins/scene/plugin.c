@@ -1,6 +1,9 @@
+#include <tenon/drawing.h>
+#include <tenon/inputs.h>
 #include <tenon/plugin.h>
 
 #include "actors/actors.h"
+#include "calls.h"
 #include "common/level/level.h"
 #include "events/event_list.h"
 #include "ini/actor_section.h"
@@ -120,17 +123,62 @@ static tn_status count_objects(const tn_create_request *request, tn_error *error
     return status;
 }
 
+/* Every command has to hold all the chosen plugins' inputs. */
+static tn_status check_inputs(const tn_host *host, tn_error *error)
+{
+    const tn_input *input = NULL;
+    for (uint32_t i = 0; (input = tn_input_at(host, i)); i++) {
+        const uint32_t width = tn_standard_button(input->name)
+                                   ? TN_INPUT_BUTTON
+                                   : tn_input_find(host, input->name)->width;
+        if (input->width != width) {
+            return tn_fail(error, TN_UNSUPPORTED,
+                           "the chosen plugins give the input \"%s\" two widths, %u and %u",
+                           input->name, width, input->width);
+        }
+        if (!tn_input_mask(host, input->name)) {
+            return tn_fail(error, TN_UNSUPPORTED,
+                           "a command has no room for the input \"%s\": the chosen plugins' own "
+                           "may take %u bits in all",
+                           input->name, TN_SPARE_INPUT_BITS);
+        }
+    }
+    return TN_OK;
+}
+
+/* It is most often the mark of a swap that left the level in another plugin's sections. */
+static tn_status add_chosen_world(struct scene *scene, const tn_provider *provider,
+                                  const char *file, tn_error *error)
+{
+    const tn_world *world = provider->table;
+    const tn_status status = scene->bodies.add_world(&scene->bodies, world, error);
+    const tn_geometry *geometry = status == TN_OK ? world->geometry(world) : NULL;
+    if (geometry && geometry->group_count == 1 && !geometry->groups->piece_count &&
+        !geometry->groups->mesh_count) {
+        tn_log(scene->host, TN_LOG_WARNING,
+               "%s: the world \"%s\" is empty; `tenon plugins %s` lists the sections that fill it",
+               file, provider->plugin, provider->plugin);
+    }
+    return status;
+}
+
 static tn_status populate(struct scene *scene, const tn_create_request *request, tn_error *error)
 {
     const tn_host *host = scene->host;
     const tn_provider *world = NULL;
     part_sections parts = {0};
-    tn_status status = count_objects(request, error);
+    const char *file = request->sections[SCENE].place.file;
+    tn_status status = check_inputs(host, error);
+    if (status != TN_OK) {
+        tn_error_locate(error, (tn_place){.file = file});
+        return status;
+    }
+    status = count_objects(request, error);
     if (status == TN_OK) {
         status = find_parts(request, &section_kinds[SHAPE], &section_kinds[BODY], &parts, error);
     }
     for (uint32_t i = 0; status == TN_OK && (world = host->find(host, TN_WORLD, i)); i++) {
-        status = scene->bodies.add_world(&scene->bodies, world->table, error);
+        status = add_chosen_world(scene, world, file, error);
     }
     /* The solver gets the bodies afterwards, so that its memory for them lies together. */
     scene->solver_is_behind = true;
@@ -144,7 +192,7 @@ static tn_status populate(struct scene *scene, const tn_create_request *request,
     }
     ARRAY_RELEASE(host, &parts);
     if (status == TN_OK && (status = fill_solver(scene, error)) != TN_OK) {
-        tn_error_locate(error, (tn_place){.file = request->sections[SCENE].place.file});
+        tn_error_locate(error, (tn_place){.file = file});
     }
     scene->touches_in_doubt = false;
     return status;
@@ -186,9 +234,11 @@ const tn_plugin *tn_plugin_entry(void)
 {
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
                                                TN_CAN_NO_GLOBALS, NULL};
-    static const tn_need needs[] = {{.interface = TN_WORLD, .flags = TN_NEED_OPTIONAL},
-                                    {.interface = TN_MOVER, .flags = TN_NEED_OPTIONAL},
-                                    {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL}};
+    static const tn_need needs[] = {
+        {.interface = TN_WORLD, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_MOVER, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_DRAWING, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE}};
     static const tn_plugin plugin = {
         .size = sizeof plugin,
         .abi_major = TN_ABI_MAJOR,
@@ -204,6 +254,8 @@ const tn_plugin *tn_plugin_entry(void)
         .section_kind_count = TN_COUNT(section_kinds),
         .create = create,
         .destroy = destroy,
-        .table = table};
+        .table = table,
+        .interfaces = scene_interfaces,
+        .interface_count = SCENE_INTERFACE_COUNT};
     return &plugin;
 }

@@ -27,10 +27,11 @@ typedef struct actor {
     tn_command command;
     float previous_yaw;
     uint32_t flags; /* tn_actor.flags */
-    const tn_provider *mover;
-    const void *settings;
     tn_id carrier;  /* the prop underfoot, which the solver lets pass through the actor */
-    char changes[]; /* tn_actor.settings, kept for snapshots */
+    /* The rest does not change while it lives. */
+    const tn_provider *mover;
+    const void *settings; /* held from the host, if there are changes */
+    char changes[];       /* tn_actor.settings, kept for snapshots */
 } actor;
 
 /* One slot. An actor's pose has no rotation, because its hull does not turn with its view. */
@@ -152,6 +153,7 @@ struct scene {
     tn_step_report report; /* of this tick's solver step */
     ARRAY(tn_event) event_list;
     text_store event_text;
+    bool event_was_lost; /* for want of memory */
     index_list ending_touches;
     pair_list next_visitors;
     index_list stirred;      /* slots that have changed since the sensors last looked */

@@ -4,6 +4,7 @@
 #include <tenon/base.h>
 #include <tenon/bodies.h>
 #include <tenon/body.h>
+#include <tenon/calls.h>
 #include <tenon/car.h>
 #include <tenon/carry.h>
 #include <tenon/character.h>
@@ -13,6 +14,7 @@
 #include <tenon/geometry.h>
 #include <tenon/ground.h>
 #include <tenon/host.h>
+#include <tenon/inputs.h>
 #include <tenon/inspect.h>
 #include <tenon/mover.h>
 #include <tenon/nearest.h>
@@ -118,6 +120,7 @@ FIXED(tn_mover_state, 184)
 GROWS(tn_move_request, 64)
     AT(tn_move_request, size, 0) AT(tn_move_request, dt, 4) AT(tn_move_request, settings, 8)
     AT(tn_move_request, world, 16) AT(tn_move_request, command, 24) AT(tn_move_request, gravity, 48)
+    AT(tn_move_request, events, 64) AT(tn_move_request, actor, 72)
 FIXED(tn_bump, 24)
     AT(tn_bump, object, 0) AT(tn_bump, normal, 8) AT(tn_bump, speed, 20)
 FIXED(tn_move_result, 224)
@@ -126,7 +129,7 @@ FIXED(tn_move_result, 224)
     AT(tn_move_result, step_rise, 16) AT(tn_move_result, bumps, 32)
 GROWS(tn_mover, 40)
     AT(tn_mover, size, 0) AT(tn_mover, self, 8) AT(tn_mover, reset, 16) AT(tn_mover, move, 24)
-    AT(tn_mover, mode_name, 32)
+    AT(tn_mover, mode_name, 32) AT(tn_mover, draw, 40)
 GROWS(tn_actor, 80)
     AT(tn_actor, size, 0) AT(tn_actor, flags, 4) AT(tn_actor, name, 8) AT(tn_actor, tag, 16)
     AT(tn_actor, mover, 24) AT(tn_actor, settings, 32) AT(tn_actor, user_data, 40)
@@ -197,7 +200,8 @@ GROWS(tn_host, 96)
     AT(tn_host, inch, 20) AT(tn_host, dt, 24) AT(tn_host, thread_count, 28)
     AT(tn_host, allocate, 32) AT(tn_host, release, 40) AT(tn_host, log, 48)
     AT(tn_host, read_file, 56) AT(tn_host, run_jobs, 64) AT(tn_host, find, 72)
-    AT(tn_host, parse, 80) AT(tn_host, settings, 88)
+    AT(tn_host, parse, 80) AT(tn_host, settings, 88) AT(tn_host, hold_settings, 96)
+    AT(tn_host, release_settings, 104) AT(tn_host, plugin, 112) AT(tn_host, decode_text, 120)
 FIXED(tn_controls, 16)
     AT(tn_controls, throttle, 0) AT(tn_controls, brake, 4) AT(tn_controls, steer, 8)
     AT(tn_controls, handbrake, 12)
@@ -252,7 +256,8 @@ GROWS(tn_plugin, 96)
     AT(tn_plugin, offers, 32) AT(tn_plugin, capabilities, 40) AT(tn_plugin, needs, 48)
     AT(tn_plugin, section_kinds, 56) AT(tn_plugin, need_count, 64)
     AT(tn_plugin, section_kind_count, 68) AT(tn_plugin, create, 72) AT(tn_plugin, destroy, 80)
-    AT(tn_plugin, table, 88)
+    AT(tn_plugin, table, 88) AT(tn_plugin, inputs, 96) AT(tn_plugin, interfaces, 104)
+    AT(tn_plugin, input_count, 112) AT(tn_plugin, interface_count, 116)
 GROWS(tn_sink, 24)
     AT(tn_sink, size, 0) AT(tn_sink, purpose, 4) AT(tn_sink, self, 8) AT(tn_sink, write, 16)
 GROWS(tn_chunk, 32)
@@ -355,4 +360,21 @@ FIXED(tn_kart, 32)
 GROWS(tn_wheels, 48)
     AT(tn_wheels, size, 0) AT(tn_wheels, self, 8) AT(tn_wheels, kart, 16) AT(tn_wheels, wheel, 24)
     AT(tn_wheels, boost, 32) AT(tn_wheels, respawn, 40)
+FIXED(tn_input, 24)
+    AT(tn_input, name, 0) AT(tn_input, help, 8) AT(tn_input, width, 16)
+GROWS(tn_pen, 24)
+    AT(tn_pen, size, 0) AT(tn_pen, self, 8) AT(tn_pen, line, 16)
+GROWS(tn_drawing, 24)
+    AT(tn_drawing, size, 0) AT(tn_drawing, self, 8) AT(tn_drawing, draw, 16)
+FIXED(tn_parameter, 72)
+    AT(tn_parameter, value, 0) AT(tn_parameter, kind, 64) AT(tn_parameter, size, 68)
+FIXED(tn_call, 48)
+    AT(tn_call, name, 0) AT(tn_call, help, 8) AT(tn_call, parameters, 16) AT(tn_call, invoke, 24)
+    AT(tn_call, proxy, 32) AT(tn_call, offset, 40) AT(tn_call, arguments_size, 44)
+FIXED(tn_interface, 48)
+    AT(tn_interface, name, 0) AT(tn_interface, calls, 8) AT(tn_interface, call_count, 16)
+    AT(tn_interface, first_handle, 24) AT(tn_interface, has_object, 32)
+    AT(tn_interface, objects, 40)
+FIXED(tn_proxy, 8)
+    AT(tn_proxy, intercept, 0)
     /* clang-format on */

@@ -7,7 +7,7 @@ static void assert_decodes(const uint8_t *bytes, size_t size, const char *expect
 {
     const tn_host *host = fake_host_open(METRES);
     char *text = NULL;
-    assert_ok(text_decode(host, "a.txt", bytes, size, &text, &error));
+    assert_ok(host->decode_text(host, "a.txt", bytes, size, &text, &error));
     assert_string_equal(text, expected);
     host->release(host, text);
     fake_host_close(host);
@@ -42,7 +42,8 @@ static void a_zero_inside_is_refused_with_its_line(void **state)
     const tn_host *host = fake_host_open(METRES);
     char *text = NULL;
     tn_error error;
-    assert_int_equal(text_decode(host, "a.txt", BYTES("ab\r\nc\0d"), &text, &error), TN_BAD_INPUT);
+    assert_int_equal(host->decode_text(host, "a.txt", BYTES("ab\r\nc\0d"), &text, &error),
+                     TN_BAD_INPUT);
     assert_contains(error.message, "a.txt:2: a zero byte");
     fake_host_close(host);
 }

@@ -19,7 +19,7 @@ said=$(ninja -C "$build" runnable tests/fuzz/fuzzer 2>&1) || { tail -n 40 <<<"$s
 
 # The words that the source knows: its short strings, and the names of its settings.
 grep -rhoE --include='*.c' '"[A-Za-z0-9_/.]{2,30}"|(KEY\(|TN_FIELD\([a-z_]+, )[a-z_]+' \
-    "$root/plugins" "$root/host/lib" | sed -E 's/.*[( ]([a-z_]+)$/"\1"/' | sort -u >"$build/words"
+    "$root/plugins" "$root/host/ini" | sed -E 's/.*[( ]([a-z_]+)$/"\1"/' | sort -u >"$build/words"
 
 export TENON_SOURCE=$root TENON_PLUGIN_PATH=$build/plugins CMOCKA_TEST_ABORT=1
 export UBSAN_OPTIONS=print_stacktrace=1 ASAN_OPTIONS=quarantine_size_mb=32:malloc_context_size=4

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <tenon/record.h>
 
-#include "../../host/lib/checksum.h"
+#include "../../host/platform/checksum.h"
 #include "exercise.h"
 #include "rollback/solvers.h"
 

@@ -82,17 +82,20 @@ static void neither_an_ini_nor_the_current_folder_can_supply_code(void **state)
 
 static void note_plugin(void *context, const tn_plugin_report *report)
 {
-    capture_line(
-        context, TN_LOG_NOTE,
-        text_of("%s: %s", report->name,
-                report->plugin ? report->plugin->version : strstr(report->problem, ".so: ")));
+    capture_line(context, TN_LOG_NOTE,
+                 text_of("%s: %s", report->name,
+                         report->plugin    ? report->plugin->version
+                         : report->problem ? strstr(report->problem, ".so: ")
+                                           : "unread"));
 }
 
-static void listing_survives_a_plugin_that_crashes_as_it_loads(void **state)
+static void listing_loads_nothing_and_visiting_loads(void **state)
 {
     captured_log seen = {0};
-    assert_ok(tn_plugins_visit(NULL, NULL, note_plugin, &seen, &error));
-    assert_contains(seen.notes, "crasher: .so: it crashes or hangs as it loads");
+    assert_ok(tn_plugins_list(NULL, NULL, note_plugin, &seen, &error));
+    assert_contains(seen.notes, "crasher: unread");
+    assert_ok(tn_plugins_visit(NULL, "follower", note_plugin, &seen, &error));
+    assert_ok(tn_plugins_visit(NULL, "foreign", note_plugin, &seen, &error));
     assert_contains(seen.notes, "\nfollower: 1.2.3\nforeign: .so: not a Tenon plugin");
 }
 
@@ -120,7 +123,7 @@ int main(void)
         cmocka_unit_test(a_plugin_cut_at_any_length_is_refused),
         cmocka_unit_test(the_games_folders_come_before_the_environments),
         cmocka_unit_test(neither_an_ini_nor_the_current_folder_can_supply_code),
-        cmocka_unit_test(listing_survives_a_plugin_that_crashes_as_it_loads),
+        cmocka_unit_test(listing_loads_nothing_and_visiting_loads),
         cmocka_unit_test(options_from_an_older_header_work_and_faulty_ones_are_refused),
     };
     return cmocka_run_group_tests(tests, use_fixtures, NULL);

@@ -9,15 +9,3 @@ foreach name : ['ini', 'loader', 'settings', 'snapshot', 'threads', 'tick', 'val
     },
   }
 endforeach
-
-test_programs += {
-  'host/optional': {
-    'sources': files(
-      'optional.c',
-      '../../host/lib/arena.c',
-      '../../host/lib/pages.c',
-      '../../host/lib/search_path.c',
-    ),
-    'dependencies': [cc.find_library('dl', required: false)],
-  },
-}

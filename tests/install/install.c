@@ -112,6 +112,109 @@ static void a_new_system_throws_a_crate_onto_a_ledge(void **state)
     assert_near(build_and_try("system", "crate"), 2.5, 0.02);
 }
 
+static void every_template_builds_by_the_gcc_line_of_its_readme(void **state)
+{
+    as_user(
+        "for kind in world mover solver system; do (tenon new $kind plain-$kind; cd plain-$kind\n"
+        "eval \"$(grep ^gcc README.md)\"; tenon validate ./plain-$kind.so\n"
+        "tenon run try.ini --plugin-path . --events events --check-rollback 4 --record run.tnr\n"
+        "tenon replay run.tnr --plugin-path .) || exit 1; done");
+    assert_contains(as_user("grep -c '\"dashed\"' plain-mover/events").output, "1\n");
+    assert_contains(as_user("grep -m 1 '\"bell\"' plain-world/events").output, "\"tick\":120");
+    assert_contains(as_user("grep -m 1 '\"launched\"' plain-system/events").output, "\"tick\":37");
+}
+
+static void an_equal_bits_claim_fails_with_fused_multiply_adds(void **state)
+{
+#ifdef __x86_64__
+    const char *flags = "-mfma";
+    if (!__builtin_cpu_supports("fma")) {
+        skip();
+    }
+#else
+    const char *flags = "";
+#endif
+    const outcome result = as_user("tenon new mover fused; cd fused\n"
+                                   "gcc -O2 %s -ffp-contract=fast -shared -fPIC plugin.c -o "
+                                   "fused.so $(pkg-config --cflags --libs tenon-abi)\n"
+                                   "tenon validate ./fused.so || echo \"status $?\"",
+                                   flags);
+    assert_contains(result.output, "build it with -ffp-contract=off");
+    assert_contains(result.output, "status 1");
+}
+
+static double last_in_gorge(const char *object, int column)
+{
+    return strtod(
+        as_user("grep ',%s,' grapple/rows | tail -n 1 | cut -d , -f %d", object, column).output,
+        NULL);
+}
+
+static void the_hook_and_the_wind_are_scripted_rolled_back_and_replayed(void **state)
+{
+    const outcome run = as_user("cp -r " ROOT DATADIR "/tenon/examples/grapple .; cd grapple\n"
+                                "eval \"$(sed -n '/^for name/,/^done/p' README.md)\"\n"
+                                "{ tenon validate ./grapple.so; tenon validate ./wind.so; } >&2\n"
+                                "tenon run gorge.ini --plugin-path . --events - --csv rows "
+                                "--check-rollback 8 --record run.tnr\n"
+                                "tenon replay run.tnr --plugin-path .");
+    assert_contains(run.output, "\"hooked\"");
+    assert_contains(run.output, "\"unhooked\"");
+    assert_true(last_in_gorge("player", 3) > 12);
+    assert_near(last_in_gorge("player", 5), 0, 0.01);
+    assert_true(last_in_gorge("ball", 4) > -3);
+
+    const char *reference = as_user("tenon plugins wind --plugin-path grapple").output;
+    assert_contains(reference, "calls of example.wind/1");
+    assert_contains(as_user("tenon plugins grapple --plugin-path grapple").output, "an axis");
+}
+
+static void a_games_calls_to_a_strangers_interface_are_replayed(void **state)
+{
+    scratch_text("grapple/calm.ini",
+                 "[modules]\nsolver = rigid-prop\n[body ball]\nshape = sphere\n");
+    const outcome result = as_user(
+        "cd grapple; " COMPILER " '%s' $(pkg-config --cflags --libs tenon-record) -o game\n"
+        "sed 's/^solver.*/&\\nsystems = wind/' calm.ini >windy.ini\n"
+        "./game windy.ini chosen.tnr; ./game calm.ini loaded.tnr module\n"
+        "{ tenon replay chosen.tnr --plugin-path .; tenon replay loaded.tnr --plugin-path .; } >&2",
+        source_path("tests/install/windy_game.c"));
+    char *rest = NULL;
+    assert_true(strtod(result.output, &rest) > 1);
+    assert_true(strtod(rest, NULL) > 0.5);
+}
+
+static void a_cmake_project_finds_the_package(void **state)
+{
+    if (run_shell("command -v cmake").status != 0) {
+        skip();
+    }
+    scratch_text("game/CMakeLists.txt",
+                 "cmake_minimum_required(VERSION 3.16)\nproject(game C)\n"
+                 "find_package(tenon 1.0 REQUIRED)\nadd_executable(embed embed.c)\n"
+                 "target_link_libraries(embed tenon::tenon)\n");
+    const outcome result =
+        as_user("cp " ROOT DATADIR "/tenon/examples/embed.c game\n"
+                "CC='" COMPILER
+                "' cmake -S game -B game/build -G Ninja -DCMAKE_PREFIX_PATH=\"$PWD/" ROOT "\"\n"
+                "ninja -C game/build; game/build/embed");
+    assert_contains(result.output, "it rests at z = 0.50 m\n");
+}
+
+static void every_inline_call_is_a_symbol_too(void **state)
+{
+    const outcome counted =
+        as_user("sed -n 's/.*static inline [^(]*\\(tn_[a-z0-9_]*\\)(.*/\\1/p' $(find root -name "
+                "'*.h' ! -path '*/examples/*') | sort >inlines\n"
+                "nm -D --defined-only " ROOT LIBDIR
+                "/libtenon-inline.so | sed -n 's/.* T tn_/tn_/p' | sort | diff inlines - >&2\n"
+                "wc -l <inlines");
+    assert_true(strtod(counted.output, NULL) >= 186);
+    scratch_text("foreign.c", "float tn_angle_wrap(float);\n"
+                              "int main(void) { return tn_angle_wrap(370) != 10; }\n");
+    as_user(COMPILER " foreign.c -ltenon-inline $(pkg-config --libs tenon) -o foreign\n./foreign");
+}
+
 static void a_plugin_compiled_as_cxx_loads(void **state)
 {
     if (run_shell("command -v c++").status != 0) {
@@ -137,6 +240,12 @@ int main(void)
         cmocka_unit_test(a_new_mover_reaches_a_ledge_by_jumping_twice),
         cmocka_unit_test(a_new_solver_stacks_three_crates),
         cmocka_unit_test(a_new_system_throws_a_crate_onto_a_ledge),
+        cmocka_unit_test(every_template_builds_by_the_gcc_line_of_its_readme),
+        cmocka_unit_test(an_equal_bits_claim_fails_with_fused_multiply_adds),
+        cmocka_unit_test(the_hook_and_the_wind_are_scripted_rolled_back_and_replayed),
+        cmocka_unit_test(a_games_calls_to_a_strangers_interface_are_replayed),
+        cmocka_unit_test(a_cmake_project_finds_the_package),
+        cmocka_unit_test(every_inline_call_is_a_symbol_too),
         cmocka_unit_test(a_plugin_compiled_as_cxx_loads),
     };
     return cmocka_run_group_tests(tests, install, NULL);

@@ -276,8 +276,11 @@ static void tally(runner *player)
 void run_ticks(runner *player, int count)
 {
     const course *level = player->level;
-    const tn_move_request request = {sizeof request,  player->dt,     NULL, level->world,
-                                     player->command, level->gravity, 0};
+    const tn_move_request request = {.size = sizeof request,
+                                     .dt = player->dt,
+                                     .world = level->world,
+                                     .command = player->command,
+                                     .gravity = level->gravity};
     for (int tick = 0; tick < count; tick++) {
         level->mover->move(level->mover, &request, &player->state, &player->result);
         assert_true(tn_vec_finite(player->state.position) && tn_vec_finite(player->state.velocity));

@@ -3,6 +3,8 @@
 #include <malloc.h>
 #include <stdlib.h>
 
+#include "../../host/platform/text.h"
+
 void *counted_allocate(counted_memory *memory, uint64_t size)
 {
     const uint64_t most_bytes = memory->most_bytes ? memory->most_bytes : UINT64_C(1) << 32;
@@ -99,6 +101,29 @@ static tn_status settings(const tn_host *host, const char *plugin, const char *c
     return tn_fail(error, TN_UNSUPPORTED, "the fake host has no settings for %s", plugin);
 }
 
+static void *allocate_for_text(void *host, uint64_t size)
+{
+    return allocate(host, size);
+}
+
+static void release_for_text(void *host, void *memory)
+{
+    release(host, memory);
+}
+
+static tn_status decode_text(const tn_host *host, const char *file, const uint8_t *bytes,
+                             uint64_t size, char **text, tn_error *error)
+{
+    const tn_sim_options options = {
+        .context = host->self, .allocate = allocate_for_text, .release = release_for_text};
+    return text_decode(&options, file, bytes, size, STRAYS_ARE_LATIN1, text, error);
+}
+
+static const tn_plugin *no_plugin(const tn_host *host, uint32_t index)
+{
+    return NULL;
+}
+
 const tn_host *fake_host_open(float metre)
 {
     fake_host *fake = calloc(1, sizeof *fake);
@@ -120,6 +145,8 @@ const tn_host *fake_host_open(float metre)
         .find = find,
         .parse = parse,
         .settings = settings,
+        .plugin = no_plugin,
+        .decode_text = decode_text,
     };
 #ifdef __x86_64__
     fake->host.cpu = __builtin_cpu_supports("avx2") ? TN_CPU_AVX2 : 0;

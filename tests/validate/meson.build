@@ -14,13 +14,18 @@ endforeach
 foreach kind, names : templates
   sources = []
   foreach name : names
-    sources += name.endswith('.c') ? [template_folder / kind / name] : []
+    source = configure_file(
+      input: template_folder / kind / name,
+      output: name.endswith('.h') ? name : f'@kind@-@name@',
+      configuration: {'NAME': 'new-' + kind},
+    )
+    sources += name.endswith('.c') ? [source] : []
   endforeach
   template = shared_module(
     'new-' + kind,
     sources,
     name_prefix: '',
-    c_args: strict_warnings + [f'-DPLUGIN_NAME="new-@kind@"', '-DPLUGIN_VERSION="1"'],
+    c_args: strict_warnings,
     dependencies: abi,
     gnu_symbol_visibility: 'hidden',
     link_args: plugin_link_arguments,
@@ -59,3 +64,16 @@ test_programs += {
     'depends': [tenon_command] + faulty_targets,
   },
 }
+
+# The examples, held to the same warnings. The install test builds them as a user does.
+foreach name : ['grapple', 'wind']
+  shared_module(
+    name,
+    meson.project_source_root() / f'host/examples/grapple/@name@.c',
+    name_prefix: '',
+    c_args: strict_warnings,
+    dependencies: abi,
+    gnu_symbol_visibility: 'hidden',
+    link_args: plugin_link_arguments,
+  )
+endforeach

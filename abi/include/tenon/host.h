@@ -64,6 +64,22 @@ struct tn_host {
      * same text returns the same one. */
     tn_status (*settings)(const tn_host *host, const char *plugin, const char *changes,
                           const void **values, tn_error *error);
+
+    /* The same for a struct that is freed once each holder has released it, by the same words. */
+    tn_status (*hold_settings)(const tn_host *host, const char *plugin, const char *changes,
+                               const void **values, tn_error *error);
+    void (*release_settings)(const tn_host *host, const char *plugin, const char *changes);
+
+    /* The index-th chosen plugin's descriptor, at this header's size, created or not; NULL past the
+     * last. It is for reading their inputs and interfaces. */
+    const struct tn_plugin *(*plugin)(const tn_host *host, uint32_t index);
+
+    /* A text file's bytes as UTF-8, with "\n" between lines and a zero at the end. Takes UTF-8 and
+     * UTF-16, with or without a byte order mark, and reads a byte that is neither as Latin-1. Zeros
+     * are padding at the end and an error elsewhere. `file` is for messages. The caller releases
+     * `*text`. */
+    tn_status (*decode_text)(const tn_host *host, const char *file, const uint8_t *bytes,
+                             uint64_t size, char **text, tn_error *error);
 };
 
 /* The table of an interface's first provider, or NULL. */

@@ -4,6 +4,8 @@
 #ifndef TENON_MOVER_H
 #define TENON_MOVER_H
 
+#include "drawing.h"
+#include "events.h"
 #include "world.h"
 
 #define TN_MOVER "tenon.mover/1"
@@ -19,7 +21,7 @@
 typedef struct tn_command {
     float forward, side, up; /* in -1..1; right is positive */
     float yaw, pitch;        /* degrees, as in tn_view_forward */
-    uint32_t buttons;        /* those that are down */
+    uint32_t buttons;        /* those that are down; inputs.h has more */
 } tn_command;
 
 /* The character passes through everything: nothing carries, pushes or frees it. */
@@ -49,7 +51,18 @@ typedef struct tn_move_request {
     tn_command command;
     tn_vec3 gravity; /* unless the settings have their own */
     uint32_t reserved;
+    const tn_events *events; /* for tn_move_raise; NULL when nobody listens, as in prediction */
+    tn_id actor;
 } tn_move_request;
+
+/* Raises an event of the mover's own, with the actor as its `a`. Make it with tn_event_between. */
+static inline void tn_move_raise(const tn_move_request *request, tn_event event)
+{
+    if (TN_HAS(tn_move_request, request, actor) && request->events) {
+        event.a = request->actor;
+        (void)request->events->raise(request->events, &event, NULL);
+    }
+}
 
 #define TN_MOVE_JUMPED 0x01u
 #define TN_MOVE_LANDED 0x02u
@@ -92,6 +105,10 @@ struct tn_mover {
 
     /* A constant word such as "grounded"; NULL past the last mode. */
     const char *(*mode_name)(const tn_mover *mover, uint32_t mode);
+
+    /* Draws what belongs to one character, such as its rope. May be NULL. */
+    void (*draw)(const tn_mover *mover, const void *settings, const tn_mover_state *state,
+                 const tn_pen *pen);
 };
 
 #endif

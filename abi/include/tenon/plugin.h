@@ -14,6 +14,15 @@
 
 /* The plugin works without any provider of the interface. */
 #define TN_NEED_OPTIONAL 1u
+/* The providers may be created after the plugin, so ask for them in a tick or a call, and not in
+ * `create` or `destroy`. That is how a world reaches the scene, which needs the world first. */
+#define TN_NEED_LATE 2u
+
+/* As an optional need: whatever the chosen plugins offer, for a tool that serves them all. */
+#define TN_ANY_INTERFACE "*"
+
+typedef struct tn_input tn_input;         /* see inputs.h */
+typedef struct tn_interface tn_interface; /* see calls.h */
 
 /* The host refuses a choice of plugins in which a need is not met, naming both sides. */
 typedef struct tn_need {
@@ -53,6 +62,11 @@ typedef struct tn_plugin {
 
     /* The table of an offered interface, valid until `destroy`; NULL for any other name. */
     const void *(*table)(void *instance, const char *interface);
+
+    const tn_input *inputs;         /* the buttons and axes that it reads */
+    const tn_interface *interfaces; /* the calls of those that it offers to games */
+    uint32_t input_count;
+    uint32_t interface_count;
 } tn_plugin;
 
 #define TN_PLUGIN_ENTRY "tn_plugin_entry"

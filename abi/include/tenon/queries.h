@@ -15,6 +15,7 @@
 #define TN_LINE_SENSOR 0x20u
 #define TN_LINE_ACTOR 0x40u
 #define TN_LINE_CONTACT 0x80u
+#define TN_LINE_PLUGIN 0x100u /* see drawing.h */
 
 typedef void (*tn_line_drawer)(void *context, tn_vec3 from, tn_vec3 to, uint32_t kind);
 
@@ -70,8 +71,7 @@ struct tn_queries {
     uint32_t (*at_point)(const tn_queries *queries, tn_vec3 point, tn_id *ids, uint32_t capacity);
     uint32_t (*sensors_of)(const tn_queries *queries, tn_id id, tn_id *ids, uint32_t capacity);
 
-    /* Whether two objects of any kind share space. Touching is not enough. Of two convex
-     * hulls or groups, each is tested against the box around the other. */
+    /* Whether two objects of any kind share space. Touching is not enough. */
     uint32_t (*overlaps)(const tn_queries *queries, tn_id a, tn_id b);
 };
 

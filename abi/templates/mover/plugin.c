@@ -1,13 +1,14 @@
-/* A mover: a character that runs, climbs stairs and jumps again in the air. <tenon/character.h>
+/* A mover: a character that runs, dashes and jumps again in the air. <tenon/character.h>
  * does the collision, so all that is left to decide is the velocity. */
 #include <tenon/character.h>
+#include <tenon/inputs.h>
 #include <tenon/plugin.h>
 
 #define STEEPEST_FLOOR_DEGREES 45
 
 typedef struct settings {
     float radius, height, step_size;
-    float speed, acceleration, jump_speed;
+    float speed, acceleration, jump_speed, dash_speed;
     int32_t air_jumps;
 } settings;
 
@@ -26,22 +27,31 @@ static const tn_setting setting_table[] = {
      .help = "how fast it starts, turns and stops"},
     {TN_FIELD(settings, jump_speed, NUMBER, SPEED), .fallback = "5 m/s", .least = "0",
      .most = "100 m/s", .help = "upward"},
+    {TN_FIELD(settings, dash_speed, NUMBER, SPEED), .fallback = "14 m/s", .least = "0",
+     .most = "100 m/s", .help = "at the start of a dash"},
     {TN_FIELD(settings, air_jumps, INTEGER, NONE), .fallback = "1", .least = "0",
      .help = "how often it can jump again before it lands"},
 };
 /* clang-format on */
+
+/* Scripts get these words, and the viewer gives them keys. "jump" is one of the standard buttons.
+ */
+static const tn_input inputs[] = {{.name = "jump", .help = "jump", .width = TN_INPUT_BUTTON},
+                                  {.name = "dash", .help = "dash", .width = TN_INPUT_BUTTON}};
 
 /* Shared by every character, and never changed by a move. */
 typedef struct instance {
     tn_mover mover;
     const tn_host *host;
     const settings *from_ini;
+    uint32_t dash_button; /* its bit in tn_command.buttons */
 } instance;
 
 /* What a character remembers lives in the words of tn_mover_state.own, which the caller keeps. */
 enum {
     JUMP_HELD,
-    AIR_JUMPS_USED
+    AIR_JUMPS_USED,
+    DASH_HELD
 };
 
 enum {
@@ -76,6 +86,23 @@ static void check_jump(const settings *tuning, uint32_t buttons, tn_mover_state 
     }
 }
 
+static void check_dash(const instance *self, const settings *tuning, const tn_move_request *request,
+                       tn_mover_state *state)
+{
+    const uint32_t down = request->command.buttons & self->dash_button;
+    if (down && !state->own[DASH_HELD]) {
+        const tn_command ahead = {.forward = 1, .yaw = request->command.yaw};
+        const tn_vec3 burst = tn_scale(tn_command_direction(&ahead), tuning->dash_speed);
+        state->velocity = tn_vec(burst.x, burst.y, state->velocity.z);
+
+        tn_event dashed = tn_event_between("dashed", TN_ID_NONE, TN_ID_NONE);
+        dashed.point = state->position;
+        dashed.speed = tuning->dash_speed;
+        tn_move_raise(request, dashed);
+    }
+    state->own[DASH_HELD] = down != 0;
+}
+
 static void move(const tn_mover *mover, const tn_move_request *request, tn_mover_state *state,
                  tn_move_result *result)
 {
@@ -98,6 +125,7 @@ static void move(const tn_mover *mover, const tn_move_request *request, tn_mover
     const tn_vec3 steered =
         tn_steer_toward(state->velocity, wish, tuning->acceleration * request->dt);
     state->velocity = tn_keep_off_steep(&ground, state->velocity, steered);
+    check_dash(self, tuning, request, state);
     check_jump(tuning, request->command.buttons, state, result);
 
     tn_move_and_collide(&walker, &ground, request->gravity, request->dt, state, result);
@@ -111,15 +139,24 @@ static const char *mode_name(const tn_mover *mover, uint32_t mode)
     return mode < TN_COUNT(names) ? names[mode] : NULL;
 }
 
+/* A line to where a quarter of a second will take it. */
+static void draw(const tn_mover *mover, const void *given, const tn_mover_state *state,
+                 const tn_pen *pen)
+{
+    (void)mover, (void)given;
+    pen->line(pen, state->position, tn_add_scaled(state->position, state->velocity, 0.25f));
+}
+
 static tn_status create(const tn_create_request *request, void **made, tn_error *error)
 {
     instance *self = *made = request->host->allocate(request->host, sizeof *self);
     if (!self) {
         return tn_fail_memory(error);
     }
-    *self = (instance){.mover = {sizeof(tn_mover), 0, self, reset, move, mode_name},
+    *self = (instance){.mover = {sizeof(tn_mover), 0, self, reset, move, mode_name, draw},
                        .host = request->host,
-                       .from_ini = request->sections[0].values};
+                       .from_ini = request->sections[0].values,
+                       .dash_button = tn_input_mask(request->host, "dash")};
     return TN_OK;
 }
 
@@ -139,7 +176,7 @@ const tn_plugin *tn_plugin_entry(void)
     static const char *const offers[] = {TN_MOVER, NULL};
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
                                                TN_CAN_NO_GLOBALS, NULL};
-    static const tn_section_kind section = {.name = PLUGIN_NAME,
+    static const tn_section_kind section = {.name = "@NAME@",
                                             .help = "its size and how it moves",
                                             .settings = setting_table,
                                             .setting_count = TN_COUNT(setting_table),
@@ -148,9 +185,9 @@ const tn_plugin *tn_plugin_entry(void)
         .size = sizeof plugin,
         .abi_major = TN_ABI_MAJOR,
         .abi_minor = TN_ABI_MINOR,
-        .name = PLUGIN_NAME,
-        .version = PLUGIN_VERSION,
-        .help = "a character that runs, climbs stairs and jumps again in the air",
+        .name = "@NAME@",
+        .version = "0.1.0",
+        .help = "a character that runs, dashes and jumps again in the air",
         .offers = offers,
         .capabilities = capabilities,
         .section_kinds = &section,
@@ -158,6 +195,8 @@ const tn_plugin *tn_plugin_entry(void)
         .create = create,
         .destroy = destroy,
         .table = table,
+        .inputs = inputs,
+        .input_count = TN_COUNT(inputs),
     };
     return &plugin;
 }

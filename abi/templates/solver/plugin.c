@@ -48,7 +48,7 @@ const tn_plugin *tn_plugin_entry(void)
     static const char *const offers[] = {TN_SOLVER, NULL};
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
                                                TN_CAN_NO_GLOBALS, TN_CAN_NATIVE_UNITS, NULL};
-    static const tn_section_kind section = {.name = PLUGIN_NAME,
+    static const tn_section_kind section = {.name = "@NAME@",
                                             .help = "how hard it works",
                                             .settings = setting_table,
                                             .setting_count = TN_COUNT(setting_table),
@@ -57,8 +57,8 @@ const tn_plugin *tn_plugin_entry(void)
         .size = sizeof plugin,
         .abi_major = TN_ABI_MAJOR,
         .abi_minor = TN_ABI_MINOR,
-        .name = PLUGIN_NAME,
-        .version = PLUGIN_VERSION,
+        .name = "@NAME@",
+        .version = "0.1.0",
         .help = "boxes and spheres that slide, stack and bounce without turning",
         .offers = offers,
         .capabilities = capabilities,

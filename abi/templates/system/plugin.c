@@ -1,12 +1,17 @@
 /* A system: a pad that throws whatever is on it into the air, and then has to recharge. */
 #include <tenon/bodies.h>
+#include <tenon/describe.h>
+#include <tenon/drawing.h>
 #include <tenon/events.h>
 #include <tenon/plugin.h>
 #include <tenon/queries.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
 
+#include "pad.h"
+
 #define MOST_THROWN_AT_ONCE 64u
+#define LONGEST_WAIT 3600
 
 typedef struct settings {
     tn_vec3 position;
@@ -36,6 +41,8 @@ static const tn_need needs[] = {
 typedef struct pad {
     tn_system system;
     tn_state state;
+    tn_drawing drawing;
+    pad_control control;
     const tn_host *host;
     const settings *tuning;
     const tn_bodies *bodies;
@@ -43,6 +50,31 @@ typedef struct pad {
     const tn_events *events;
     uint32_t ticks_to_wait; /* all that changes, and so all that is saved */
 } pad;
+
+static void hold(const pad_control *control, float seconds)
+{
+    pad *self = control->self;
+    self->ticks_to_wait =
+        (uint32_t)(tn_clamp(tn_set_or(seconds, 0), 0, LONGEST_WAIT) / self->host->dt);
+}
+
+static float time_to_wait(const pad_control *control)
+{
+    const pad *self = control->self;
+    return (float)self->ticks_to_wait * self->host->dt;
+}
+
+/* A row for each call that changes something. From these, scripts make the calls and recordings
+ * hold them. */
+/* clang-format off */
+#define PAD_CALLS(CALL, HELPER)                              \
+    CALL(pad_control, void, hold, "keeps it from throwing",  \
+         TN_ARG_NUMBER_IN(seconds, TIME, "0", "60 min"))
+/* clang-format on */
+TN_DESCRIBE(pad_calls, PAD_CALLS);
+
+static const tn_interface interfaces[] = {
+    {.name = PAD_CONTROL, .calls = pad_calls, .call_count = TN_COUNT(pad_calls)}};
 
 static tn_status tick(const tn_system *system, const tn_tick *now, tn_error *error)
 {
@@ -62,12 +94,22 @@ static tn_status tick(const tn_system *system, const tn_tick *now, tn_error *err
         const uint32_t kind = tn_body_read(self->bodies, found[i]).kind;
         if (kind == TN_BODY_DYNAMIC || kind == TN_BODY_ACTOR) {
             tn_body_kick(self->bodies, found[i], tuning->kick);
-            self->ticks_to_wait = (uint32_t)(tuning->recharge / self->host->dt);
+            hold(&self->control, tuning->recharge);
             const tn_event launched = tn_event_between("launched", found[i], TN_ID_NONE);
             status = self->events->raise(self->events, &launched, error);
         }
     }
     return status;
+}
+
+/* While it is ready, a line the way it throws. */
+static void draw(const tn_drawing *drawing, const tn_pen *pen)
+{
+    const pad *self = drawing->self;
+    if (self->ticks_to_wait == 0) {
+        const tn_vec3 from = self->tuning->position;
+        pen->line(pen, from, tn_add_scaled(from, self->tuning->kick, 0.25f));
+    }
 }
 
 /* Byte by byte, so that a snapshot reads the same on any machine. */
@@ -111,6 +153,8 @@ static tn_status create(const tn_create_request *request, void **made, tn_error 
     }
     *self = (pad){.system = {sizeof(tn_system), TN_PHASE_FORCES, self, tick},
                   .state = {sizeof(tn_state), 1, self, save, check, commit, hash},
+                  .drawing = {sizeof(tn_drawing), 0, self, draw},
+                  .control = {sizeof(pad_control), 0, self, hold, time_to_wait},
                   .host = host,
                   .tuning = request->sections[0].values,
                   .bodies = tn_host_table(host, TN_BODIES),
@@ -125,21 +169,25 @@ static void destroy(void *made)
     self->host->release(self->host, made);
 }
 
+static const char *const offers[] = {TN_SYSTEM, TN_STATE, TN_DRAWING, PAD_CONTROL, NULL};
+
 static const void *table(void *made, const char *interface)
 {
     const pad *self = made;
-    if (strcmp(interface, TN_SYSTEM) == 0) {
-        return &self->system;
+    const void *const tables[] = {&self->system, &self->state, &self->drawing, &self->control};
+    for (uint32_t i = 0; i < TN_COUNT(tables); i++) {
+        if (strcmp(interface, offers[i]) == 0) {
+            return tables[i];
+        }
     }
-    return strcmp(interface, TN_STATE) == 0 ? &self->state : NULL;
+    return NULL;
 }
 
 const tn_plugin *tn_plugin_entry(void)
 {
-    static const char *const offers[] = {TN_SYSTEM, TN_STATE, NULL};
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
                                                TN_CAN_NO_GLOBALS, NULL};
-    static const tn_section_kind section = {.name = PLUGIN_NAME,
+    static const tn_section_kind section = {.name = "@NAME@",
                                             .help = "where the pad is and how it throws",
                                             .settings = setting_table,
                                             .setting_count = TN_COUNT(setting_table),
@@ -148,8 +196,8 @@ const tn_plugin *tn_plugin_entry(void)
         .size = sizeof plugin,
         .abi_major = TN_ABI_MAJOR,
         .abi_minor = TN_ABI_MINOR,
-        .name = PLUGIN_NAME,
-        .version = PLUGIN_VERSION,
+        .name = "@NAME@",
+        .version = "0.1.0",
         .help = "a pad that throws props and actors into the air",
         .offers = offers,
         .capabilities = capabilities,
@@ -160,6 +208,8 @@ const tn_plugin *tn_plugin_entry(void)
         .create = create,
         .destroy = destroy,
         .table = table,
+        .interfaces = interfaces,
+        .interface_count = TN_COUNT(interfaces),
     };
     return &plugin;
 }

@@ -4,6 +4,7 @@
 #define COURTYARD_H
 
 #include <tenon/host.h>
+#include <tenon/system.h>
 #include <tenon/world.h>
 
 #define MOST_STAIRS 32u
@@ -12,10 +13,13 @@
 typedef struct settings {
     float size, wall_height, stair_height;
     int32_t stairs;
+    float bell_period;
 } settings;
 
 typedef struct courtyard {
     tn_world world;
+    tn_system bell;
+    uint32_t bell_ticks;
     const tn_host *host;
     float skin;
     tn_geometry geometry;

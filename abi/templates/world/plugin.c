@@ -1,5 +1,6 @@
-/* A world: a walled courtyard with a flight of stairs. build.c lays it out, and queries.c answers
- * questions about it. */
+/* A world: a walled courtyard with a flight of stairs and a bell. build.c lays it out, and
+ * queries.c answers questions about it. */
+#include <tenon/events.h>
 #include <tenon/plugin.h>
 
 #include "courtyard.h"
@@ -15,8 +16,25 @@ static const tn_setting setting_table[] = {
      .most = "10 m", .help = "of each stair"},
     {TN_FIELD(settings, stairs, INTEGER, NONE), .fallback = "5", .least = "0", .most = "32",
      .help = "how many rise toward +x"},
+    {TN_FIELD(settings, bell_period, NUMBER, TIME), .fallback = "2", .least = "0", .most = "60 min",
+     .help = "between two strokes of the bell; 0 for none"},
 };
 /* clang-format on */
+
+/* The scene, which has the events, is made after its worlds. So the need is a late one. */
+static const tn_need needs[] = {{.interface = TN_EVENTS, .flags = TN_NEED_LATE | TN_NEED_OPTIONAL}};
+
+/* Queries change nothing, so a world raises its events in a tick, as a system does. */
+static tn_status ring(const tn_system *system, const tn_tick *now, tn_error *error)
+{
+    const courtyard *level = system->self;
+    const tn_events *events = tn_host_table(level->host, TN_EVENTS);
+    if (!events || !level->bell_ticks || (now->number + 1) % level->bell_ticks != 0) {
+        return TN_OK;
+    }
+    const tn_event stroke = tn_event_between("bell", TN_ID_WORLD, TN_ID_NONE);
+    return events->raise(events, &stroke, error);
+}
 
 static const tn_geometry *geometry(const tn_world *world)
 {
@@ -38,7 +56,10 @@ static tn_status create(const tn_create_request *request, void **made, tn_error 
                               .contacts = courtyard_contacts,
                               .contents = courtyard_contents,
                               .geometry = geometry};
-    courtyard_build(level, request->sections[0].values);
+    const settings *plan = request->sections[0].values;
+    level->bell = (tn_system){sizeof(tn_system), TN_PHASE_REACTIONS, level, ring};
+    level->bell_ticks = (uint32_t)lroundf(plan->bell_period / host->dt);
+    courtyard_build(level, plan);
     return TN_OK;
 }
 
@@ -50,15 +71,19 @@ static void destroy(void *made)
 
 static const void *table(void *made, const char *interface)
 {
-    return strcmp(interface, TN_WORLD) == 0 ? &((courtyard *)made)->world : NULL;
+    const courtyard *level = made;
+    if (strcmp(interface, TN_WORLD) == 0) {
+        return &level->world;
+    }
+    return strcmp(interface, TN_SYSTEM) == 0 ? &level->bell : NULL;
 }
 
 const tn_plugin *tn_plugin_entry(void)
 {
-    static const char *const offers[] = {TN_WORLD, NULL};
+    static const char *const offers[] = {TN_WORLD, TN_SYSTEM, NULL};
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
                                                TN_CAN_NO_GLOBALS, NULL};
-    static const tn_section_kind section = {.name = PLUGIN_NAME,
+    static const tn_section_kind section = {.name = "@NAME@",
                                             .help = "the courtyard's measures",
                                             .settings = setting_table,
                                             .setting_count = TN_COUNT(setting_table),
@@ -67,11 +92,13 @@ const tn_plugin *tn_plugin_entry(void)
         .size = sizeof plugin,
         .abi_major = TN_ABI_MAJOR,
         .abi_minor = TN_ABI_MINOR,
-        .name = PLUGIN_NAME,
-        .version = PLUGIN_VERSION,
+        .name = "@NAME@",
+        .version = "0.1.0",
         .help = "a walled courtyard with a flight of stairs",
         .offers = offers,
         .capabilities = capabilities,
+        .needs = needs,
+        .need_count = TN_COUNT(needs),
         .section_kinds = &section,
         .section_kind_count = 1,
         .create = create,

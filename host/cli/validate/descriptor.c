@@ -52,6 +52,7 @@ void subject_survey(subject *tested)
 {
     const tn_sim_options options = {.size = sizeof options, .plugin_path = tested->plugin_path};
     tn_error error;
+    now_trying("loading it");
     tested->refused_input =
         tn_plugins_visit(&options, tested->name, copy_report, tested, &error) != TN_OK;
     require(!tested->refused_input, "%s", error.message);
@@ -84,7 +85,9 @@ static void interfaces_are_numbered(const subject *tested)
         require_numbered(tested->offers.names[i]);
     }
     for (uint32_t i = 0; i < plugin->need_count; i++) {
-        require_numbered(plugin->needs[i].interface);
+        if (strcmp(plugin->needs[i].interface, TN_ANY_INTERFACE) != 0) {
+            require_numbered(plugin->needs[i].interface);
+        }
     }
     if (is_listed(&tested->offers, TN_SOLVER)) {
         require(is_listed(&tested->offers, TN_STATE) ==

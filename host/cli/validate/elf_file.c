@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "fused.h"
+
 static const void *part_of(const elf_file *file, uint64_t offset, uint64_t size)
 {
     require(offset <= file->size && size <= file->size - offset, "the file is damaged");
@@ -65,6 +67,21 @@ const char *elf_imports_any(const elf_file *file, const char *const *names)
         }
     }
     return NULL;
+}
+
+uint64_t elf_count_fused(const elf_file *file)
+{
+    const ElfW(Ehdr) *header = part_of(file, 0, sizeof *header);
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < file->section_count; i++) {
+        const ElfW(Shdr) *section = &file->sections[i];
+        if (section->sh_type == SHT_PROGBITS && (section->sh_flags & SHF_EXECINSTR)) {
+            count +=
+                count_fused(header->e_machine, part_of(file, section->sh_offset, section->sh_size),
+                            section->sh_size);
+        }
+    }
+    return count;
 }
 
 bool elf_mentions(const elf_file *file, const char *text)

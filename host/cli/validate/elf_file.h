@@ -28,6 +28,8 @@ const char *elf_imports_any(const elf_file *file, const char *const *names);
 /* The first section of a type, or NULL. */
 const ElfW(Shdr) * elf_section(const elf_file *file, uint32_t type);
 
+uint64_t elf_count_fused(const elf_file *file);
+
 bool elf_mentions(const elf_file *file, const char *text);
 
 #endif

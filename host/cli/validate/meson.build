@@ -3,6 +3,7 @@ validate_sources = files(
   'block.c',
   'descriptor.c',
   'elf_file.c',
+  'fused.c',
   'instance.c',
   'mover.c',
   'obstacle.c',

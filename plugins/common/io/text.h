@@ -1,17 +1,11 @@
-/* Text files as people save them. Every reader of a text format starts here, and so sees only
- * UTF-8 with "\n" between lines and a zero at the end. */
+/* Text files, and runs of their characters. */
 #ifndef COMMON_IO_TEXT_H
 #define COMMON_IO_TEXT_H
 
 #include <stdbool.h>
 #include <tenon/host.h>
 
-/* Takes UTF-8 and UTF-16 of either byte order, with or without a byte order mark, and LF, CRLF or
- * CR. A byte that is not UTF-8 is read as Latin-1. Zeros are padding at the end and an error
- * anywhere else. `file` is for messages. The caller releases `*text`. */
-tn_status text_decode(const tn_host *host, const char *file, const uint8_t *bytes, uint64_t size,
-                      char **text, tn_error *error);
-
+/* tn_host.read_file and then tn_host.decode_text. The caller releases `*text`. */
 tn_status text_read(const tn_host *host, const char *path, char **text, tn_error *error);
 
 /* A run of characters inside a longer text. */

@@ -28,7 +28,7 @@ typedef struct tokenizer {
     tn_error *error;
 } tokenizer;
 
-/* `text` is from text_decode, and outlives the tokens. */
+/* `text` is from tn_host.decode_text, and outlives the tokens. */
 tokenizer tokenizer_over(const char *text, const char *file, tn_error *error);
 
 token token_next(tokenizer *tokens);

@@ -1,3 +1,5 @@
+#include <tenon/inputs.h>
+
 #include "common/base/mover_instance.h"
 #include "runner.h"
 
@@ -10,6 +12,11 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     return mover_instance_create(&parkour, request, instance, error);
 }
 
+static const tn_input inputs[] = {{"jump", "jump", TN_INPUT_BUTTON, 0},
+                                  {"duck", "duck", TN_INPUT_BUTTON, 0},
+                                  {"walk", "walk", TN_INPUT_BUTTON, 0},
+                                  {"aim", "glide", TN_INPUT_BUTTON, 0}};
+
 static const tn_plugin plugin = {
     MOVER_PLUGIN_FIELDS,
     .name = "parkour",
@@ -17,6 +24,8 @@ static const tn_plugin plugin = {
     .section_kinds = &parkour_section,
     .section_kind_count = 1,
     .create = create,
+    .inputs = inputs,
+    .input_count = TN_COUNT(inputs),
 };
 
 const tn_plugin *tn_plugin_entry(void)

@@ -1,3 +1,5 @@
+#include <tenon/inputs.h>
+
 #include "common/base/mover_instance.h"
 #include "player.h"
 
@@ -12,6 +14,11 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     return mover_instance_create(&source, request, instance, error);
 }
 
+static const tn_input inputs[] = {{"jump", "jump", TN_INPUT_BUTTON, 0},
+                                  {"duck", "duck", TN_INPUT_BUTTON, 0},
+                                  {"walk", "walk", TN_INPUT_BUTTON, 0},
+                                  {"noclip", "noclip", TN_INPUT_BUTTON, 0}};
+
 static const tn_plugin plugin = {
     MOVER_PLUGIN_FIELDS,
     .name = "source",
@@ -19,6 +26,8 @@ static const tn_plugin plugin = {
     .section_kinds = &source_section,
     .section_kind_count = 1,
     .create = create,
+    .inputs = inputs,
+    .input_count = TN_COUNT(inputs),
 };
 
 const tn_plugin *tn_plugin_entry(void)

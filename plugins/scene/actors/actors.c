@@ -35,24 +35,15 @@ tn_status find_mover(const struct scene *scene, const char *name, const tn_provi
 tn_status actor_make(const struct scene *scene, const char *mover, const char *changes,
                      actor **made, tn_error *error)
 {
-    const tn_host *host = scene->host;
     const tn_provider *provider = NULL;
-    const void *settings = NULL;
     tn_status status = find_mover(scene, mover, &provider, error);
-    if (status == TN_OK && changes[0]) {
-        status = host->settings(host, provider->plugin, changes, &settings, error);
-    }
+    status = status == TN_OK ? actor_allocate(scene->host, provider, changes, made, error) : status;
     if (status != TN_OK) {
         return status;
     }
-    actor *character = *made = actor_allocate(host, changes);
-    if (!character) {
-        return tn_fail_memory(error);
-    }
-    character->mover = provider;
-    character->settings = settings;
+    actor *character = *made;
     const tn_mover *table = provider->table;
-    table->reset(table, settings, &character->state.mover);
+    table->reset(table, character->settings, &character->state.mover);
     character->state.ground_pose.rotation = tn_quat_identity();
     character->state.flags = TN_ACTOR_PLACED;
     return TN_OK;
@@ -142,7 +133,7 @@ tn_status add_actor(struct scene *scene, const tn_actor *given, aside_search *se
         tn_vec_finite(wanted.velocity) ? held_velocity(scene, wanted.velocity) : wanted.velocity;
     if ((wanted.flags & TN_ACTOR_MOVE_ASIDE) && in_range(scene, state->position) &&
         !move_aside(scene, search, state)) {
-        scene->host->release(scene->host, character);
+        actor_release(scene->host, character);
         return tn_fail_memory(error);
     }
 
@@ -159,7 +150,7 @@ tn_status add_actor(struct scene *scene, const tn_actor *given, aside_search *se
     object *item = NULL;
     status = add_object(scene, &body, character, &item, error);
     if (status != TN_OK) {
-        scene->host->release(scene->host, character);
+        actor_release(scene->host, character);
     } else if (id) {
         *id = item->id;
     }
@@ -262,7 +253,7 @@ static const char *mode_name(const tn_actors *actors, tn_id id)
 static void step_copy(const tn_actors *actors, tn_id id, const tn_command *command,
                       tn_actor_state *state, tn_actor_result *result)
 {
-    const actor_step step = {actors->self, find_actor(actors, id), state, result};
+    const actor_step step = {actors->self, find_actor(actors, id), state, result, NULL};
     *result = (tn_actor_result){0};
     if (step.self && state_is_sound(actors->self, step.self->actor, state)) {
         update_tree(actors->self);

@@ -15,7 +15,7 @@ tn_status add_actor(struct scene *scene, const tn_actor *given, aside_search *se
 tn_status find_mover(const struct scene *scene, const char *name, const tn_provider **mover,
                      tn_error *error);
 
-/* An actor at the origin with its mover and settings, for tn_host.release. */
+/* An actor at the origin with its mover and settings, for actor_release. */
 tn_status actor_make(const struct scene *scene, const char *mover, const char *changes,
                      actor **made, tn_error *error);
 

@@ -1,5 +1,6 @@
 #include "step.h"
 
+#include "events/event_list.h"
 #include "free_space.h"
 #include "lookout.h"
 #include "objects/ignoring.h"
@@ -285,7 +286,9 @@ static void call_mover(const actor_step *step, const view *seen, const tn_comman
                                      .settings = character->settings,
                                      .world = &seen->world,
                                      .command = *command,
-                                     .gravity = step->scene->now.gravity};
+                                     .gravity = step->scene->now.gravity,
+                                     .events = step->listener ? &step->listener->events : NULL,
+                                     .actor = step->self->id};
     const tn_mover *mover = character->mover->table;
     mover->move(mover, &request, &step->state->mover, &step->result->move);
 }
@@ -303,12 +306,16 @@ static bool move_on_trust(const actor_step *step, lookout *watching, const tn_co
         return false;
     }
     const tn_mover_state before = *body;
+    const uint32_t events_before = step->scene->event_list.count;
     lookout_begin(watching, body->hull, body->position);
     call_mover(step, &watching->seen, command);
     if (lookout_fits(watching)) {
         return true;
     }
     *body = before;
+    if (step->listener) {
+        retract_events(step->listener, events_before);
+    }
     return false;
 }
 

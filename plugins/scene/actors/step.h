@@ -10,6 +10,7 @@ typedef struct actor_step {
     const object *self;
     tn_actor_state *state;
     tn_actor_result *result;
+    struct scene *listener; /* takes the mover's events; NULL in prediction */
 } actor_step;
 
 /* Goes where its ground has gone since it last stood on it. */

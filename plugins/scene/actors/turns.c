@@ -32,7 +32,7 @@ static tn_status for_each_actor(struct scene *scene, turn take, tn_error *error)
 static actor_step step_of(struct scene *scene, const object *item)
 {
     update_tree(scene);
-    return (actor_step){scene, item, &item->actor->state, &item->actor->result};
+    return (actor_step){scene, item, &item->actor->state, &item->actor->result, scene};
 }
 
 static void ride_and_turn(struct scene *scene, const object *item)
@@ -166,12 +166,14 @@ static tn_status move_itself(struct scene *scene, object *item, tn_error *error)
     const tn_actor_state before = item->actor->state;
     const uint32_t contents = contents_of(item);
     const actor_step step = step_of(scene, item);
+    scene->event_was_lost = false;
     obey_command(&step, &item->actor->command);
 
     tn_status status =
         follow_state(scene, item, is_reshaped(item, &before.mover.hull, contents), error);
     status = status == TN_OK ? update_carrier(scene, item, error) : status;
     status = status == TN_OK ? update_touches(scene, item, error) : status;
+    status = status == TN_OK && scene->event_was_lost ? tn_fail_memory(error) : status;
     const bool eventful = step.result->move.flags || step.state->flags != before.flags ||
                           step.state->mover.mode != before.mover.mode;
     return status == TN_OK && eventful ? raise_step_events(scene, item, &before, error) : status;

@@ -41,10 +41,19 @@ tn_status raise_event(struct scene *scene, const tn_event *event, tn_error *erro
     copy.tick = scene->now.tick;
     if (!ARRAY_RESERVE(scene->host, &scene->event_list, scene->event_list.count + 1) ||
         (copy.text && !(copy.text = keep_text(scene, copy.text)))) {
+        scene->event_was_lost = true;
         return tn_fail_memory(error);
     }
     scene->event_list.items[scene->event_list.count++] = copy;
     return TN_OK;
+}
+
+void retract_events(struct scene *scene, uint32_t kept)
+{
+    while (scene->event_list.count > kept) {
+        const char *text = scene->event_list.items[--scene->event_list.count].text;
+        scene->event_text.count -= text ? (uint32_t)strlen(text) + 1 : 0;
+    }
 }
 
 void clear_events(struct scene *scene)

@@ -294,9 +294,24 @@ static void set_gravity(const tn_bodies *bodies, tn_vec3 acceleration)
     }
 }
 
+static const char *missing_function(const tn_world *world)
+{
+    return !TN_HAS(tn_world, world, geometry) || !world->geometry ? "geometry"
+           : !world->trace                                        ? "trace"
+           : !world->contacts                                     ? "contacts"
+           : !world->contents                                     ? "contents"
+                                                                  : NULL;
+}
+
 static tn_status add_world(const tn_bodies *bodies, const tn_world *world, tn_error *error)
 {
     struct scene *scene = bodies->self;
+    const char *missing = world ? missing_function(world) : NULL;
+    if (missing) {
+        return tn_fail(error, TN_BAD_INPUT,
+                       "the world's table has no \"%s\"; fill in its size and all four functions",
+                       missing);
+    }
     if (!world || !world->geometry(world)) {
         return tn_fail(error, TN_BAD_INPUT, "only a world with geometry of its own can be added");
     }

@@ -12,14 +12,33 @@ char *copy_text(const tn_host *host, const char *text)
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
-actor *actor_allocate(const tn_host *host, const char *changes)
+tn_status actor_allocate(const tn_host *host, const tn_provider *mover, const char *changes,
+                         actor **made, tn_error *error)
 {
     const size_t size = strlen(changes) + 1;
     actor *character = host->allocate(host, sizeof(actor) + size);
-    if (character) {
-        memcpy(character->changes, changes, size);
+    if (!character) {
+        return tn_fail_memory(error);
     }
-    return character;
+    character->mover = mover;
+    memcpy(character->changes, changes, size);
+    const tn_status status =
+        changes[0] ? host->hold_settings(host, mover->plugin, changes, &character->settings, error)
+                   : TN_OK;
+    if (status == TN_OK) {
+        *made = character;
+    } else {
+        host->release(host, character);
+    }
+    return status;
+}
+
+void actor_release(const tn_host *host, actor *character)
+{
+    if (character && character->changes[0]) {
+        host->release_settings(host, character->mover->plugin, character->changes);
+    }
+    host->release(host, character);
 }
 
 static uint32_t *bucket_of(const population *all, const char *name)
@@ -184,7 +203,7 @@ definition *swap_definition(population *all, object *item, definition *replaceme
 void release_belongings(const tn_host *host, const object *item)
 {
     definition_release(host, item->definition);
-    host->release(host, item->actor);
+    actor_release(host, item->actor);
     host->release(host, item->name);
 }
 

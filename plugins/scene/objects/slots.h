@@ -44,7 +44,9 @@ uint32_t slot_position(const index_list *list, uint32_t slot);
 /* A copy for tn_host.release, or NULL when memory runs out. */
 char *copy_text(const tn_host *host, const char *text);
 
-/* Likewise an actor that is zeroed but for its changes. */
-actor *actor_allocate(const tn_host *host, const char *changes);
+/* An actor that is zeroed but for its mover and that mover's settings with the changes. */
+tn_status actor_allocate(const tn_host *host, const tn_provider *mover, const char *changes,
+                         actor **made, tn_error *error);
+void actor_release(const tn_host *host, actor *character);
 
 #endif

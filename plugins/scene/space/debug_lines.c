@@ -16,6 +16,31 @@ static uint32_t line_kind(const object *item)
     return item->flags & TN_OBJECT_ASLEEP ? TN_LINE_ASLEEP : by_kind[item->kind];
 }
 
+static void draw_plugin_line(const tn_pen *pen, tn_vec3 from, tn_vec3 to)
+{
+    const struct pen *own = pen->self;
+    own->draw(own->context, from, to, TN_LINE_PLUGIN);
+}
+
+static void let_plugins_draw(const struct scene *scene, tn_line_drawer draw, void *context)
+{
+    const population *all = &scene->now;
+    struct pen own = {.draw = draw, .context = context};
+    const tn_pen pen = {.size = sizeof pen, .self = &own, .line = draw_plugin_line};
+    for (uint32_t i = 0; i < all->actors.count; i++) {
+        const actor *character = all->objects.items[all->actors.items[i]].actor;
+        const tn_mover *mover = character->mover->table;
+        if (TN_HAS(tn_mover, mover, draw) && mover->draw) {
+            mover->draw(mover, character->settings, &character->state.mover, &pen);
+        }
+    }
+    const tn_provider *provider = NULL;
+    for (uint32_t i = 0; (provider = scene->host->find(scene->host, TN_DRAWING, i)); i++) {
+        const tn_drawing *drawing = provider->table;
+        drawing->draw(drawing, &pen);
+    }
+}
+
 void draw_scene(const struct scene *scene, uint32_t kinds, tn_line_drawer draw, void *context)
 {
     const population *all = &scene->now;
@@ -41,5 +66,8 @@ void draw_scene(const struct scene *scene, uint32_t kinds, tn_line_drawer draw, 
             const tn_vec3 place = contact_place(scene, contact);
             draw(context, place, tn_add_scaled(place, contact->normal, length), TN_LINE_CONTACT);
         }
+    }
+    if (kinds & TN_LINE_PLUGIN) {
+        let_plugins_draw(scene, draw, context);
     }
 }

@@ -64,6 +64,7 @@ static void write_belongings(write_batch *batch, definition_memory *memory, cons
         write_string(batch, item->name);
     }
     if (item->actor) {
+        batch_write(batch, (const void *)&item->actor->mover, sizeof(void *));
         write_string(batch, item->actor->changes);
     }
 }
@@ -78,7 +79,7 @@ void checkpoint_write(struct scene *scene, const tn_sink *sink)
     copies_write(sink, PLAIN_ARRAYS(all));
     for (uint32_t i = 0; i < all->actors.count; i++) {
         const object *item = &all->objects.items[all->actors.items[i]];
-        sink->write(sink, item->actor, offsetof(actor, changes));
+        sink->write(sink, item->actor, offsetof(actor, mover));
         sink->write(sink, &item->definition->hull, sizeof(tn_shape));
     }
     write_batch batch = {.sink = sink};
@@ -156,12 +157,16 @@ static tn_status read_belongings(struct scene *scene, byte_reader *reader, const
         (void)read_definition_copy(scene, reader, NULL, NULL);
     }
     const char *name = old.name ? read_string(reader) : NULL;
+    const tn_provider *mover = NULL;
+    if (old.actor) {
+        read_copy(reader, (void *)&mover, sizeof(void *));
+    }
     const char *changes = old.actor ? read_string(reader) : NULL;
     if (reader->failed || !made) {
         return TN_OK;
     }
     if ((name && !(made->name = copy_text(host, name))) ||
-        (changes && !(made->actor = actor_allocate(host, changes)))) {
+        (changes && actor_allocate(host, mover, changes, &made->actor, NULL) != TN_OK)) {
         return tn_fail_memory(error);
     }
     byte_reader earlier = byte_reader_over(*copy, (uint64_t)(reader->next - *copy));
@@ -179,7 +184,7 @@ tn_status checkpoint_check(struct scene *scene, byte_reader *reader, tn_error *e
         !copies_reserve(reader, scene->host, PLAIN_ARRAYS(all))) {
         return tn_fail_memory(error);
     }
-    (void)read_bytes(reader, then.all.actors.count * (offsetof(actor, changes) + sizeof(tn_shape)));
+    (void)read_bytes(reader, then.all.actors.count * (offsetof(actor, mover) + sizeof(tn_shape)));
 
     uint32_t end = then.all.objects.count;
     while (end > 0 && !must_revive(all, &then, end - 1)) {
@@ -228,7 +233,7 @@ void checkpoint_commit(struct scene *scene, byte_reader *reader)
     copies_read(reader, PLAIN_ARRAYS(all));
     for (uint32_t i = 0; i < all->actors.count; i++) {
         const object *item = &all->objects.items[all->actors.items[i]];
-        read_copy(reader, item->actor, offsetof(actor, changes));
+        read_copy(reader, item->actor, offsetof(actor, mover));
         read_copy(reader, &item->definition->hull, sizeof(tn_shape));
     }
     all->tick = then.all.tick;

@@ -1,3 +1,5 @@
+#include <tenon/calls.h>
+#include <tenon/inputs.h>
 #include <tenon/plugin.h>
 
 #include "carry.h"
@@ -82,6 +84,11 @@ static const void *table(void *instance, const char *interface)
                                                : NULL;
 }
 
+static const tn_interface described = {.name = TN_CARRY};
+
+static const tn_input inputs[] = {{"use", "grab", TN_INPUT_BUTTON, 0},
+                                  {"attack", "throw", TN_INPUT_BUTTON, 0}};
+
 const tn_plugin *tn_plugin_entry(void)
 {
     static const char *const offers[] = {TN_SYSTEM, TN_CARRY, TN_STATE, NULL};
@@ -110,6 +117,10 @@ const tn_plugin *tn_plugin_entry(void)
                                      .section_kind_count = 1,
                                      .create = create,
                                      .destroy = destroy,
-                                     .table = table};
+                                     .table = table,
+                                     .interfaces = &described,
+                                     .interface_count = 1,
+                                     .inputs = inputs,
+                                     .input_count = TN_COUNT(inputs)};
     return &plugin;
 }

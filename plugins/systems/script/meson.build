@@ -1,1 +1,1 @@
-plugins += {'script': {'sources': files('controls.c', 'plugin.c', 'timeline.c', 'wander.c')}}
+plugins += {'script': {'sources': files('calls.c', 'controls.c', 'plugin.c', 'timeline.c', 'wander.c')}}

@@ -3,6 +3,7 @@
 #include <tenon/plugin.h>
 #include <tenon/system.h>
 #include <tenon/vehicles.h>
+#include <tenon/walk.h>
 
 #include "timeline.h"
 #include "wander.h"
@@ -15,7 +16,8 @@ typedef struct player {
 
 static tn_id find_object(const player *self, uint32_t name)
 {
-    return self->on.bodies->find(self->on.bodies, self->all.names.items + name);
+    return name == NO_OBJECT ? TN_ID_NONE
+                             : self->on.bodies->find(self->on.bodies, self->all.names.items + name);
 }
 
 static tn_status play(const tn_system *system, const tn_tick *tick, tn_error *error)
@@ -35,9 +37,10 @@ static tn_status play(const tn_system *system, const tn_tick *tick, tn_error *er
     for (uint32_t i = timeline_seek(all, now);
          i < all->cues.count && all->cues.items[i].tick == now; i++) {
         const cue *due = &all->cues.items[i];
-        if (due->control->apply && due->control->apply(&self->on, find_object(self, due->name),
-                                                       due->control, due->value) != TN_OK) {
-            return tn_fail_memory(error);
+        const tn_status status = control_apply(&self->on, &all->calls, &due->control,
+                                               find_object(self, due->name), error);
+        if (status != TN_OK) {
+            return status;
         }
     }
     return TN_OK;
@@ -59,12 +62,8 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
         return tn_fail_memory(error);
     }
     self->system = (tn_system){sizeof(tn_system), TN_PHASE_INPUT, self, play};
-    self->on = (stage){host,
-                       tn_host_table(host, TN_BODIES),
-                       tn_host_table(host, TN_ACTORS),
-                       tn_host_table(host, TN_QUERIES),
-                       tn_host_table(host, TN_EVENTS),
-                       tn_host_table(host, TN_WALKING)};
+    self->on = (stage){host, tn_host_table(host, TN_BODIES), tn_host_table(host, TN_ACTORS),
+                       tn_host_table(host, TN_QUERIES)};
     const tn_status status =
         timeline_read(&self->all, &self->on, request->sections, request->section_count, error);
     if (status != TN_OK) {
@@ -80,23 +79,21 @@ static const void *table(void *instance, const char *interface)
     return strcmp(interface, TN_SYSTEM) == 0 ? &((player *)instance)->system : NULL;
 }
 
+/* Walking and vehicles are named only for the order in which their plugins make their bodies, on
+ * which the ids in saved games depend. */
 static const tn_need needs[] = {{.interface = TN_BODIES},
                                 {.interface = TN_ACTORS},
                                 {.interface = TN_QUERIES},
-                                {.interface = TN_EVENTS},
                                 {.interface = TN_WALKING, .flags = TN_NEED_OPTIONAL},
-                                {.interface = TN_VEHICLES, .flags = TN_NEED_OPTIONAL}};
+                                {.interface = TN_VEHICLES, .flags = TN_NEED_OPTIONAL},
+                                {.interface = TN_ANY_INTERFACE, .flags = TN_NEED_OPTIONAL}};
 
 static const tn_section_kind script_kind = {
     .name = "script",
-    .help = "Lines of \"TICK = control value, ...\" for the object NAME and for NAME.0, NAME.1...\n"
-            "  actors: forward, side, up (-1..1); yaw, pitch; wander SEED;\n"
-            "          jump, duck, use, attack, aim, noclip, walk (0 or 1)\n"
-            "  actors and bodies: position, velocity, kick (X Y Z); remove\n"
-            "  bodies: spin X Y Z\n"
-            "  bodies, with the walk system: move_by, look_at (X Y Z); move_forward, strafe,\n"
-            "          move_up (a distance); turn, tilt (degrees); jump HEIGHT; describe OTHER\n"
-            "  vehicles: throttle, brake (0..1); steer (-1..1); handbrake (0 or 1)",
+    .help =
+        "Lines of \"TICK = control values, ...\" for the object NAME and for NAME.0, NAME.1...\n"
+        "  or else for the plugin NAME. Actors have forward, side, up (-1..1), yaw, pitch and\n"
+        "  wander SEED. The other controls are the inputs and calls that each plugin lists.",
     .flags = TN_SECTION_NAMED | TN_SECTION_OPEN,
 };
 

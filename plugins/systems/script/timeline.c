@@ -1,16 +1,15 @@
 #include "timeline.h"
 
 #include <stdlib.h>
-#include <tenon/nearest.h>
 
-#define LONGEST_CONTROL 255u
 #define MOST_CUES 4000000u
 #define SUFFIX_SIZE sizeof ".4294967295"
 #define NUMBER_STARTS "0123456789+-."
 
-/* One of the objects that a script drives. */
+/* One of the objects that a script drives, or its plugin. */
 typedef struct target {
     tn_object object;
+    const char *plugin;
     uint32_t name;   /* as in a cue */
     uint32_t number; /* 3 for NAME.3 */
 } target;
@@ -27,26 +26,9 @@ static size_t control_length(const char *text)
     return length;
 }
 
-static tn_nearest nearest_object(const tn_bodies *bodies, const char *wanted)
-{
-    tn_nearest nearest = tn_nearest_to(wanted);
-    for (tn_id id = TN_ID_NONE; (id = bodies->next(bodies, id));) {
-        /* A group's own name is the likelier aim, so it comes before its first member's. */
-        const char *name = tn_body_read(bodies, id).name;
-        const size_t length = strlen(name);
-        if (length > 2 && strcmp(name + length - 2, ".0") == 0) {
-            char group[TN_NEAREST_LETTERS + 1];
-            (void)snprintf(group, sizeof group, "%.*s", (int)(length - 2), name);
-            tn_nearest_consider(&nearest, group);
-        }
-        tn_nearest_consider(&nearest, name);
-    }
-    return nearest;
-}
-
 /* Reads "name value". A failure's message has no place yet. */
-static tn_status read_control(const stage *on, const target *whom, const char *text, size_t length,
-                              cue *read, tn_error *error)
+static tn_status read_control(timeline *all, const stage *on, const target *whom, tn_place place,
+                              const char *text, size_t length, cue *read, tn_error *error)
 {
     while (length > 0 && text[length - 1] == ' ') {
         length--;
@@ -60,21 +42,10 @@ static tn_status read_control(const stage *on, const target *whom, const char *t
     char *value = name + strcspn(name, " ");
     *value++ = '\0';
     value += strspn(value, " ");
-    if (control_find(on, name, &whom->object, &read->control, error) != TN_OK) {
-        return TN_BAD_INPUT;
-    }
-    if (read->control->flags & CONTROL_TAKES_NOTHING) {
-        return *value ? tn_fail(error, TN_BAD_INPUT, "\"%s\" takes no value", name) : TN_OK;
-    }
-    const tn_status status =
-        on->host->parse(on->host, &read->control->value, value, (tn_place){0}, &read->value, error);
-    if (read->control->flags & CONTROL_STARTS_WANDER) {
-        read->value.seed += whom->number;
-    }
-    if (status == TN_OK && (read->control->flags & CONTROL_NAMES_OBJECT) &&
-        on->bodies->find(on->bodies, read->value.name) == TN_ID_NONE) {
-        return tn_fail(error, TN_BAD_INPUT, "there is no actor or body \"%s\" to %s%s", value, name,
-                       nearest_object(on->bodies, value).hint);
+    const wording given = {whom->plugin ? NULL : &whom->object, whom->plugin, name, value, place};
+    const tn_status status = control_read(on, &given, &all->calls, &read->control, error);
+    if (read->control.kind == CONTROL_WANDER) {
+        read->control.seed += whom->number;
     }
     return status;
 }
@@ -96,7 +67,8 @@ static tn_status read_line(timeline *all, const stage *on, const target *whom, c
                     .order = all->cues.count,
                     .name = whom->name,
                     .slot = tn_id_slot(whom->object.id)};
-        const tn_status status = read_control(on, whom, text, length, &read, error);
+        const tn_status status =
+            read_control(all, on, whom, line->place, text, length, &read, error);
         if (status != TN_OK) {
             return status;
         }
@@ -104,6 +76,19 @@ static tn_status read_line(timeline *all, const stage *on, const target *whom, c
             return tn_fail_memory(error);
         }
         text += length;
+    }
+    return TN_OK;
+}
+
+static tn_status read_lines(timeline *all, const stage *on, const target *whom,
+                            const tn_section *script, tn_error *error)
+{
+    for (uint32_t i = 0; i < script->entry_count; i++) {
+        const tn_status status = read_line(all, on, whom, &script->entries[i], error);
+        if (status != TN_OK) {
+            tn_error_locate(error, script->entries[i].place);
+            return status;
+        }
     }
     return TN_OK;
 }
@@ -122,21 +107,24 @@ static tn_status read_for_target(timeline *all, const stage *on, const tn_sectio
     const tn_id id = on->bodies->find(on->bodies, name);
     *found = id != TN_ID_WORLD && on->bodies->read(on->bodies, id, &whom.object);
     all->names.count += *found ? (uint32_t)size : 0;
-    for (uint32_t i = 0; *found && i < script->entry_count; i++) {
-        const tn_status status = read_line(all, on, &whom, &script->entries[i], error);
-        if (status != TN_OK) {
-            tn_error_locate(error, script->entries[i].place);
-            return status;
-        }
-    }
-    return TN_OK;
+    return *found ? read_lines(all, on, &whom, script, error) : TN_OK;
 }
 
-static tn_status refuse_target(const tn_bodies *bodies, const tn_section *script, tn_error *error)
+static tn_status read_for_plugin(timeline *all, const stage *on, const tn_section *script,
+                                 tn_error *error)
 {
+    tn_nearest nearest = nearest_object(on->bodies, script->name);
+    const tn_plugin *plugin = NULL;
+    for (uint32_t i = 0; (plugin = on->host->plugin(on->host, i)); i++) {
+        if (tn_same_name(plugin->name, script->name)) {
+            return read_lines(all, on, &(target){.plugin = plugin->name, .name = NO_OBJECT}, script,
+                              error);
+        }
+        tn_nearest_consider(&nearest, plugin->name);
+    }
     return tn_fail_at(error, script->place,
                       "there is no actor or body \"%.200s\" to run this script%s", script->name,
-                      nearest_object(bodies, script->name).hint);
+                      nearest.hint);
 }
 
 /* Counts NAME.0, NAME.1 and so on, and leaves the array of names as it was. */
@@ -178,7 +166,7 @@ static tn_status read_script(timeline *all, const stage *on, const tn_section *s
                                 members, (unsigned long long)predicted, MOST_CUES);
         }
     }
-    return status != TN_OK || found ? status : refuse_target(on->bodies, script, error);
+    return status != TN_OK || found ? status : read_for_plugin(all, on, script, error);
 }
 
 static int compare(uint64_t a, uint64_t b)
@@ -203,12 +191,12 @@ static bool find_strolls(timeline *all, const tn_host *host)
 {
     const cue *cues = all->cues.items;
     for (uint32_t i = 0; i < all->cues.count; i++) {
-        if (!(cues[i].control->flags & CONTROL_STARTS_WANDER)) {
+        if (cues[i].control.kind != CONTROL_WANDER) {
             continue;
         }
-        stroll found = {cues[i].tick, UINT64_MAX, cues[i].value.seed, cues[i].name};
+        stroll found = {cues[i].tick, UINT64_MAX, cues[i].control.seed, cues[i].name};
         for (uint32_t j = i + 1; j < all->cues.count && cues[j].slot == cues[i].slot; j++) {
-            if (cues[j].control->flags & CONTROL_ENDS_WANDER) {
+            if (control_ends_wander(&cues[j].control)) {
                 found.until = cues[j].tick;
                 break;
             }
@@ -243,6 +231,7 @@ void timeline_release(timeline *all, const tn_host *host)
     ARRAY_RELEASE(host, &all->names);
     ARRAY_RELEASE(host, &all->cues);
     ARRAY_RELEASE(host, &all->strolls);
+    call_list_release(host, &all->calls);
 }
 
 uint32_t timeline_seek(const timeline *all, uint64_t tick)

@@ -6,14 +6,15 @@
 #include "common/base/array.h"
 #include "controls.h"
 
-/* One control for one object. */
+#define NO_OBJECT UINT32_MAX
+
+/* One control for one object, or for a plugin. */
 typedef struct cue {
     uint64_t tick;
     uint32_t order; /* in the ini */
-    uint32_t name;  /* the object's, as an offset into timeline.names */
+    uint32_t name;  /* the object's, as an offset into timeline.names, or NO_OBJECT */
     uint32_t slot;  /* the object's while the scripts are read */
-    const control *control;
-    control_value value;
+    control control;
 } cue;
 
 /* The ticks during which an actor wanders. */
@@ -27,6 +28,7 @@ typedef struct timeline {
     ARRAY(char) names;
     ARRAY(cue) cues;
     ARRAY(stroll) strolls;
+    call_list calls;
 } timeline;
 
 /* Fills a zeroed timeline, which is to be released even after a failure. */

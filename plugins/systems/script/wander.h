@@ -3,7 +3,7 @@
 #ifndef SCRIPT_WANDER_H
 #define SCRIPT_WANDER_H
 
-#include "controls.h"
+#include "stage.h"
 
 /* Sets the actor's command for the step that leaves this tick. */
 void wander_steer(const stage *on, tn_id id, uint64_t seed, uint64_t tick);

@@ -5,6 +5,7 @@
 #include <tenon/vehicles.h>
 
 #include "palette.h"
+#include "spare_keys.h"
 
 #define LINES_A_SCREEN 40.0f
 #define LEAST_LINE_PIXELS 14.0f
@@ -18,9 +19,11 @@ typedef struct key_help {
 } key_help;
 
 /* clang-format off */
-static const key_help actor_keys[] = {
-    {"WASD", "move"}, {"Space", "jump"}, {"Ctrl", "duck"}, {"Shift", "walk"}, {"E", "grab"},
-    {"Click", "throw"}, {"R-click", "glide"}, {"N", "noclip"}, {0}};
+static const key_help actor_keys[] = {{"WASD", "move"}, {0}};
+/* With the names of their buttons. */
+static const key_help standard_keys[] = {
+    {"Space", "jump"}, {"Ctrl", "duck"}, {"Shift", "walk"}, {"E", "use"}, {"Click", "attack"},
+    {"R-click", "aim"}, {"N", "noclip"}, {0}};
 static const key_help vehicle_keys[] = {
     {"W S", "drive, brake"}, {"A D", "steer"}, {"Space", "handbrake"}, {"Mouse", "look"}, {0}};
 static const key_help watching_keys[] = {{"Mouse", "look"}, {0}};
@@ -100,34 +103,73 @@ static void write_subject(overlay *sheet, const hud *shown)
     write_centred(sheet, shown, top + 2.5f * line, line, accent, state);
 }
 
-static uint32_t count_keys(const key_help *keys)
+typedef struct key_list {
+    struct {
+        char key[16];
+        const char *does;
+    } rows[TN_SPARE_INPUT_BITS + TN_COUNT(actor_keys) + TN_COUNT(standard_keys) +
+           TN_COUNT(common_keys)];
+    uint32_t count;
+} key_list;
+
+static void list_key(key_list *list, const char *key, const char *second_key, const char *does)
 {
-    uint32_t count = 0;
-    while (keys[count].key) {
-        count++;
+    (void)snprintf(list->rows[list->count].key, sizeof list->rows->key, "%s %s", key, second_key);
+    list->rows[list->count++].does = does;
+}
+
+static void list_keys(key_list *list, const key_help *keys)
+{
+    for (; keys->key; keys++) {
+        list_key(list, keys->key, "", keys->does);
     }
-    return count;
+}
+
+static const char *help_of(const tn_input *read)
+{
+    return read->help ? read->help : read->name;
+}
+
+/* Those that the chosen plugins read. */
+static void list_inputs(key_list *list, const tn_host *host)
+{
+    for (const key_help *standard = standard_keys; standard->key; standard++) {
+        const tn_input *read = tn_input_find(host, standard->does);
+        if (read) {
+            list_key(list, standard->key, "", help_of(read));
+        }
+    }
+    for (spare_binding spare = {0}; next_spare_binding(host, &spare);) {
+        list_key(list, spare_key_name(spare.first_key),
+                 spare.key_count == 2 ? spare_key_name(spare.first_key + 1) : "",
+                 help_of(spare.input));
+    }
 }
 
 static void write_keys(overlay *sheet, const hud *shown)
 {
     static const key_help *const by_subject[] = {actor_keys, vehicle_keys, watching_keys,
                                                  flying_keys};
-    const key_help *lists[] = {shown->lens->mode == CAMERA_FREE ? flying_keys
-                                                                : by_subject[shown->user->kind],
-                               common_keys};
+    const key_help *own =
+        shown->lens->mode == CAMERA_FREE ? flying_keys : by_subject[shown->user->kind];
+    key_list list = {0};
+    list_keys(&list, own);
+    if (own == actor_keys) {
+        list_inputs(&list, shown->on->host);
+    }
+    const uint32_t own_count = list.count;
+    list_keys(&list, common_keys);
+
     const float line = 0.9f * line_height(shown), margin = line_height(shown);
-    const float height = ((float)(count_keys(lists[0]) + count_keys(lists[1])) + 1.5f) * line;
+    const float height = ((float)list.count + 1.5f) * line;
     const float width = 10.6f * line, left = shown->width - margin - width;
     float top = shown->height - margin - height;
     overlay_box(sheet, left, top, width, height, backing);
-    for (uint32_t i = 0; i < TN_COUNT(lists); i++) {
-        top += line / 2;
-        for (const key_help *help = lists[i]; help->key; help++) {
-            overlay_text(sheet, left + 0.7f * line, top, line, accent, help->key);
-            overlay_text(sheet, left + 4.5f * line, top, line, faint, help->does);
-            top += line;
-        }
+    for (uint32_t i = 0; i < list.count; i++) {
+        top += i == 0 || i == own_count ? line / 2 : 0;
+        overlay_text(sheet, left + 0.7f * line, top, line, accent, list.rows[i].key);
+        overlay_text(sheet, left + 4.5f * line, top, line, faint, list.rows[i].does);
+        top += line;
     }
 }
 

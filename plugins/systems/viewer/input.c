@@ -1,5 +1,7 @@
 #include "input.h"
 
+#include "spare_keys.h"
+
 #define DEAD_ZONE 0.18f /* of a stick's travel */
 #define STICK_DEGREES_A_SECOND 200.0f
 #define ARROW_DEGREES_A_SECOND 120.0f
@@ -73,7 +75,7 @@ void input_stop(input *devices)
 
 void input_forget_taps(input *devices)
 {
-    devices->tapped = 0;
+    devices->tapped = devices->tapped_spare_keys = 0;
 }
 
 static void find_pad(input *devices)
@@ -103,6 +105,9 @@ static void press(input *devices, const SDL_Event *event, intent *meant)
             devices->tapped |= is_repeat ? 0 : bindings[i].holds;
             meant->asks |= bindings[i].asks & (is_repeat ? TN_ASK_STEP | TN_ASK_STEP_BACK : ~0u);
         }
+    }
+    if (is_key && !is_repeat) {
+        devices->tapped_spare_keys |= spare_key_of(event->key.keysym.scancode);
     }
     if (is_key && !is_repeat && event->key.keysym.scancode == SDL_SCANCODE_ESCAPE) {
         meant->asks |= SDL_GetRelativeMouseMode() ? 0 : TN_ASK_QUIT;
@@ -187,6 +192,7 @@ intent input_poll(input *devices, float seconds, float sensitivity)
 
     meant.asks |= held & REWIND ? TN_ASK_REWIND : 0;
     meant.buttons = held & ALL_BUTTONS;
+    meant.spare_keys = spare_keys_down() | devices->tapped_spare_keys;
     meant.forward = tn_clamp(
         key_axis(held, GO_FORWARD, GO_BACK) - pad_axis(devices, SDL_CONTROLLER_AXIS_LEFTY), -1, 1);
     meant.side = tn_clamp(

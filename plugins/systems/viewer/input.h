@@ -20,8 +20,9 @@ typedef struct intent {
     float forward, side;   /* -1..1 */
     float throttle, brake; /* 0..1 */
     uint32_t buttons;      /* TN_BUTTON_ bits */
-    float turn, tilt;      /* degrees since the last poll, leftward and upward */
-    uint32_t asks;         /* since the last poll */
+    uint32_t spare_keys;
+    float turn, tilt; /* degrees since the last poll, leftward and upward */
+    uint32_t asks;    /* since the last poll */
 } intent;
 
 /* Starts from zero. */
@@ -31,6 +32,7 @@ typedef struct input {
     bool is_settled;
     bool is_grabbing; /* the last click took the mouse back, so it throws nothing */
     uint32_t tapped;  /* what went down since the last tick, however briefly */
+    uint32_t tapped_spare_keys;
 } input;
 
 /* Takes the mouse and looks for gamepads. */

@@ -29,6 +29,7 @@ if has_viewer
         'palette.c',
         'pilot.c',
         'plugin.c',
+      'spare_keys.c',
         'window.c',
       ),
       'dependencies': viewer_dependencies + [viewer_includes],

@@ -151,7 +151,6 @@ void picture_objects(sketch *page, const stage *on, const casting *cast)
             figure_actor(page, on, &object, pose);
         }
     }
-    if (cast->shows_wireframe) {
-        on->queries->debug_lines(on->queries, ~0u, picture_debug_line, page);
-    }
+    on->queries->debug_lines(on->queries, cast->shows_wireframe ? ~0u : TN_LINE_PLUGIN,
+                             picture_debug_line, page);
 }

@@ -2,6 +2,8 @@
 
 #include <tenon/vehicles.h>
 
+#include "spare_keys.h"
+
 #define MOST_PITCH 89.0f
 #define MOST_BODIES_TO_FOLLOW 6u /* more are a crowd, to be seen whole */
 #define STEER_A_SECOND 5.0f      /* so that a key turns the wheel and does not snap it */
@@ -104,6 +106,7 @@ static void steer_actor(const pilot *user, const stage *on)
         command.up = (wanted->buttons & TN_BUTTON_JUMP ? 1.0f : 0) -
                      (wanted->buttons & TN_BUTTON_DUCK ? 1.0f : 0);
     }
+    obey_spare_keys(on->host, wanted->spare_keys, &command);
     on->actors->set_command(on->actors, user->subject, &command);
 }
 

@@ -1,1 +1,3 @@
-plugins += {'walk': {'sources': files('describe.c', 'jump.c', 'plugin.c', 'state.c', 'text_map.c')}}
+plugins += {
+  'walk': {'sources': files('calls.c', 'describe.c', 'jump.c', 'plugin.c', 'state.c', 'text_map.c')},
+}

@@ -2,6 +2,7 @@
 #include <tenon/solver.h>
 #include <tenon/system.h>
 
+#include "calls.h"
 #include "common/io/text.h"
 #include "describe.h"
 #include "jump.h"
@@ -85,10 +86,11 @@ static tn_status build_map(const tn_walking *walking, const char *given, float t
     static const char file[] = "text map";
     *map = NULL;
     char *text = NULL;
-    const tn_status status = given
-                                 ? text_decode(scene_of(walking)->host, file,
-                                               (const uint8_t *)given, strlen(given), &text, error)
-                                 : tn_fail(error, TN_BAD_INPUT, "a text map needs text, not NULL");
+    const tn_status status =
+        given ? scene_of(walking)->host->decode_text(scene_of(walking)->host, file,
+                                                     (const uint8_t *)given, strlen(given), &text,
+                                                     error)
+              : tn_fail(error, TN_BAD_INPUT, "a text map needs text, not NULL");
     return status == TN_OK ? keep_map(walking->self, file, text, tile_size, map, error) : status;
 }
 
@@ -152,6 +154,20 @@ static tn_status load_tiles(walk_system *self, const tn_section *section, tn_err
                map->wall_count, map->marker_count);
     }
     return TN_OK;
+}
+
+tn_status announce(const tn_walking *walking, tn_id id, tn_id other, tn_error *error)
+{
+    /* The description also serves another plugin's table, whose `self` is no walk_system. */
+    if (walking->describe != describe) {
+        return TN_OK;
+    }
+    const tn_events *events = scene_of(walking)->events;
+    const tn_words words = tn_walk_describe(walking, id, other);
+    tn_event event = tn_event_between(TN_EVENT_DESCRIBED, id, other);
+    event.detail = "text";
+    event.text = words.text;
+    return words.text[0] ? events->raise(events, &event, error) : TN_OK;
 }
 
 /* Every call acts at once, so it asks for no phase. */
@@ -245,6 +261,8 @@ static const tn_plugin descriptor = {
     .create = create,
     .destroy = destroy,
     .table = table,
+    .interfaces = &walk_interface,
+    .interface_count = 1,
 };
 
 const tn_plugin *tn_plugin_entry(void)

@@ -13,7 +13,7 @@ typedef struct text_map {
     ARRAY(tn_id) walls;
 } text_map;
 
-/* `text` is as common/io/text.h decodes it, and `file` is for messages. */
+/* `text` is as tn_host.decode_text gives it, and `file` is for messages. */
 tn_status text_map_build(const tn_host *host, const tn_bodies *bodies, const char *file,
                          const char *text, float tile, text_map **made, tn_error *error);
 

@@ -8,7 +8,7 @@
 void read_quake3_bsp(importer *import, blob file);
 void read_source_bsp(importer *import, blob file);
 
-/* These take the result of text_decode. */
+/* These take the result of tn_host.decode_text. */
 void read_map(importer *import, const char *text);
 void read_vmf(importer *import, const char *text);
 

@@ -169,8 +169,8 @@ void lump_read_entities(importer *import, const lump *entities, const lump *mode
     /* The games stop at the first zero, and some tools leave bytes after it. */
     const span stored = record_name((record){.bytes = entities->bytes}, entities->count);
     char *text = NULL;
-    import_check(import, text_decode(import->host, place, entities->bytes, stored.length, &text,
-                                     import->error));
+    import_check(import, import->host->decode_text(import->host, place, entities->bytes,
+                                                   stored.length, &text, import->error));
     uint32_t unused = import->tally.brushes;
     tokenizer tokens = tokenizer_over(text ? text : "", place, import->error);
     while (import_ok(import) && token_peek(&tokens)) {

@@ -119,7 +119,7 @@ void read_any_format(importer *import, blob file)
     char *text = NULL;
     tn_error cause;
     const tn_status status =
-        text_decode(import->host, import->file, file.bytes, file.size, &text, &cause);
+        import->host->decode_text(import->host, import->file, file.bytes, file.size, &text, &cause);
     if (status == TN_OK) {
         read_text_format(import, text);
     } else {

@@ -17,9 +17,13 @@ typedef struct tn_plugin_report {
 typedef void (*tn_plugin_visitor)(void *context, const tn_plugin_report *report);
 
 /* Visits the plugin of that name or, for NULL, all on the search path in the order of their names.
- * Each is tried in a child process first, so one that crashes as it loads is only reported. */
+ * It loads each, so a tool that must survive one that crashes tries it in a child process first. */
 TN_EXPORT tn_status tn_plugins_visit(const tn_sim_options *options, const char *name,
                                      tn_plugin_visitor visit, void *context, tn_error *error);
+
+/* The same, but it loads none, so the reports have only a name and a path. */
+TN_EXPORT tn_status tn_plugins_list(const tn_sim_options *options, const char *name,
+                                    tn_plugin_visitor visit, void *context, tn_error *error);
 
 typedef struct tn_setting_report {
     uint32_t size;
@@ -44,5 +48,8 @@ TN_EXPORT void tn_sim_visit_files(const tn_sim *sim, tn_file_visitor visit, void
 
 /* The index-th chosen plugin, the scene first and then in the ini's order; NULL past the last. */
 TN_EXPORT const tn_plugin *tn_sim_plugin(const tn_sim *sim, uint32_t index);
+
+/* The descriptor of a module that the game has loaded. */
+TN_EXPORT const tn_plugin *tn_module_plugin(const tn_module *module);
 
 #endif

@@ -22,8 +22,8 @@ struct tn_observer {
     void (*file_read)(const tn_observer *observer, const char *path, const void *bytes,
                       uint64_t size);
 
-    /* The game has asked for an interface, and gets what this returns: the provider, or a stand-in
-     * for it. */
+    /* The game has asked for an interface, of the simulation or of a module that it loaded, and
+     * gets what this returns: the provider, or a proxy for it. */
     const tn_provider *(*found)(const tn_observer *observer, const char *interface,
                                 const tn_provider *provider);
 

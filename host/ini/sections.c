@@ -2,16 +2,6 @@
 
 #include <tenon/nearest.h>
 
-#include "module.h"
-#include "value.h"
-
-tn_status sections_parse(tn_module *module, const tn_setting *setting, const char *text,
-                         tn_place place, void *value, tn_error *error)
-{
-    const value_context context = {&module->arena, module->sim->native, module->sim->folder};
-    return value_parse(&context, setting, text, place, value, error);
-}
-
 const tn_setting *kind_setting(const tn_section_kind *kind, const char *key)
 {
     for (uint32_t i = 0; i < kind->setting_count; i++) {
@@ -22,9 +12,9 @@ const tn_setting *kind_setting(const tn_section_kind *kind, const char *key)
     return NULL;
 }
 
-static const tn_section_kind *find_kind(const tn_module *module, const char *name)
+static const tn_section_kind *find_kind(const section_reader *reader, const char *name)
 {
-    const tn_plugin *plugin = module->library.plugin;
+    const tn_plugin *plugin = reader->plugin;
     for (uint32_t i = 0; i < plugin->section_kind_count; i++) {
         if (tn_same_name(plugin->section_kinds[i].name, name)) {
             return &plugin->section_kinds[i];
@@ -33,10 +23,9 @@ static const tn_section_kind *find_kind(const tn_module *module, const char *nam
     return NULL;
 }
 
-/* The kind of the plugin's own settings, or NULL. */
-static const tn_section_kind *own_kind(const tn_module *module)
+const tn_section_kind *sections_own_kind(const section_reader *reader)
 {
-    const tn_section_kind *kind = find_kind(module, module_name(module));
+    const tn_section_kind *kind = find_kind(reader, reader->plugin->name);
     return kind && !(kind->flags & TN_SECTION_NAMED) ? kind : NULL;
 }
 
@@ -69,27 +58,27 @@ static tn_status choose_preset(const tn_section_kind *kind, const tn_entry *choi
                       "[%s] has no preset \"%.80s\"%s", kind->name, nearest.typed, nearest.hint);
 }
 
-const ini_section *sections_preset(const tn_module *module, const tn_section *section)
+const ini_section *sections_preset(const section_reader *reader, const tn_section *section)
 {
     const tn_preset *preset = NULL;
     if (!section->kind->preset_count ||
         choose_preset(section->kind, tn_section_entry(section, PRESET_KEY), &preset, NULL)) {
         return NULL;
     }
-    const name_slot *slot = name_find(&module->presets, section->kind, preset->name);
+    const name_slot *slot = name_find(&reader->presets, section->kind, preset->name);
     return slot ? slot->value : NULL;
 }
 
-static tn_status read_preset(tn_module *module, const tn_section_kind *kind,
+static tn_status read_preset(section_reader *reader, const tn_section_kind *kind,
                              const tn_preset *preset, ini_section **keys, tn_error *error)
 {
-    name_slot *slot = name_find(&module->presets, kind, preset->name);
+    name_slot *slot = name_find(&reader->presets, kind, preset->name);
     if (slot) {
         *keys = slot->value;
         return TN_OK;
     }
-    TRY(ini_read_keys(&module->arena, preset->values, keys, error));
-    slot = name_add(&module->presets, &module->arena, kind, preset->name);
+    TRY(ini_read_keys(reader->context.arena, preset->values, keys, error));
+    slot = name_add(&reader->presets, reader->context.arena, kind, preset->name);
     if (!slot) {
         return tn_fail_memory(error);
     }
@@ -103,7 +92,7 @@ static bool is_varied(const tn_section_kind *kind, const char *key)
     return (kind->flags & TN_SECTION_VARIES) && strchr(key, '.') && !kind_setting(kind, key);
 }
 
-static tn_status apply_entries(tn_module *module, const tn_section *section,
+static tn_status apply_entries(const value_context *context, const tn_section *section,
                                const tn_entry *entries, uint32_t count, char *values,
                                tn_error *error)
 {
@@ -112,8 +101,8 @@ static tn_status apply_entries(tn_module *module, const tn_section *section,
         const tn_entry *entry = &entries[i];
         const tn_setting *setting = kind_setting(kind, entry->key);
         if (setting) {
-            TRY(sections_parse(module, setting, entry->value, entry->place,
-                               values + setting->offset, error));
+            TRY(value_parse(context, setting, entry->value, entry->place, values + setting->offset,
+                            error));
         } else if (!(kind->flags & TN_SECTION_OPEN) && !is_varied(kind, entry->key) &&
                    !(kind->preset_count && strcmp(entry->key, PRESET_KEY) == 0)) {
             return refuse_key(kind, section->name, entry, error);
@@ -122,29 +111,29 @@ static tn_status apply_entries(tn_module *module, const tn_section *section,
     return TN_OK;
 }
 
-static tn_status apply_defaults(tn_module *module, const tn_section *section,
-                                const tn_preset *preset, char *values, tn_error *error)
+static tn_status apply_defaults(section_reader *reader, const value_context *context,
+                                const tn_section *section, const tn_preset *preset, char *values,
+                                tn_error *error)
 {
     const tn_section_kind *kind = section->kind;
     for (uint32_t i = 0; i < kind->setting_count; i++) {
         const tn_setting *setting = &kind->settings[i];
         value_clear(setting, values + setting->offset);
         if (setting->fallback) {
-            TRY(sections_parse(module, setting, setting->fallback, (tn_place){0},
-                               values + setting->offset, error));
+            TRY(value_parse(context, setting, setting->fallback, (tn_place){0},
+                            values + setting->offset, error));
         }
     }
     if (!preset) {
         return TN_OK;
     }
     ini_section *keys = NULL;
-    TRY(read_preset(module, kind, preset, &keys, error));
-    return apply_entries(module, section, keys->entries, keys->entry_count, values, error);
+    TRY(read_preset(reader, kind, preset, &keys, error));
+    return apply_entries(context, section, keys->entries, keys->entry_count, values, error);
 }
 
-/* Defaults, then the preset, then the section's entries, then the changes. */
-static tn_status fill_values(tn_module *module, tn_section *section, const tn_entry *changes,
-                             uint32_t change_count, tn_error *error)
+tn_status sections_fill(section_reader *reader, memory_arena *arena, tn_section *section,
+                        const tn_entry *changes, uint32_t change_count, tn_error *error)
 {
     const tn_preset *preset = NULL;
     if (section->kind->preset_count) {
@@ -153,60 +142,63 @@ static tn_status fill_values(tn_module *module, tn_section *section, const tn_en
         choice = choice ? choice : tn_section_entry(section, PRESET_KEY);
         TRY(choose_preset(section->kind, choice, &preset, error));
     }
-    char *values = arena_allocate(&module->arena, section->kind->values_size);
+    value_context context = reader->context;
+    context.arena = arena;
+    char *values = arena_allocate(arena, section->kind->values_size);
     if (!values) {
         return tn_fail_memory(error);
     }
     section->values = values;
     tn_error cause;
-    const tn_status status = apply_defaults(module, section, preset, values, &cause);
+    const tn_status status = apply_defaults(reader, &context, section, preset, values, &cause);
     if (status != TN_OK) {
         return tn_fail(error, status, "in the defaults of the plugin \"%s\": %.900s",
-                       module_name(module), cause.message);
+                       reader->plugin->name, cause.message);
     }
-    TRY(apply_entries(module, section, section->entries, section->entry_count, values, error));
-    return apply_entries(module, section, changes, change_count, values, error);
+    TRY(apply_entries(&context, section, section->entries, section->entry_count, values, error));
+    return apply_entries(&context, section, changes, change_count, values, error);
 }
 
 /* Checks PLUGIN.SETTING against that plugin, if it is chosen. */
-static tn_status check_varied(tn_sim *sim, const tn_entry *entry, bool *chosen, tn_error *error)
+static tn_status check_varied(reader_finder others, const tn_entry *entry, bool *chosen,
+                              tn_error *error)
 {
     const char *dot = strchr(entry->key, '.');
     char name[256];
     (void)snprintf(name, sizeof name, "%.*s", (int)(dot - entry->key), entry->key);
-    tn_module *target = module_named(sim, name);
+    section_reader *target = NULL;
+    const tn_status status = others.find(others.context, name, &target, error);
     *chosen = target != NULL;
+    if (status != TN_OK) {
+        tn_error_locate(error, entry->place);
+    }
     if (!target) {
-        const plugin_file *file = NULL;
-        const tn_status status = search_path_require(&sim->search, name, &file, error);
-        if (status != TN_OK) {
-            tn_error_locate(error, entry->place);
-        }
         return status;
     }
     const tn_entry change = {dot + 1, entry->value, entry->place};
-    tn_section trial = {.kind = own_kind(target), .name = ""};
-    return trial.kind ? fill_values(target, &trial, &change, 1, error)
+    tn_section trial = {.kind = sections_own_kind(target), .name = ""};
+    return trial.kind ? sections_fill(target, target->context.arena, &trial, &change, 1, error)
                       : tn_fail_at(error, entry->place, "\"%s\" has no settings", name);
 }
 
 /* `written` is NULL for a section that the ini leaves out. */
-static tn_status add_section(tn_module *module, const tn_section_kind *kind, ini_section *written,
-                             const char *path, tn_error *error)
+static tn_status add_section(section_reader *reader, const tn_section_kind *kind,
+                             ini_section *written, const char *path, reader_finder others,
+                             tn_error *error)
 {
     tn_section section = {.kind = kind, .name = "", .place.file = path};
     if (written) {
         written->read = true;
         section.name = written->name;
         section.place = written->place;
-        tn_entry *kept = arena_allocate(&module->arena, written->entry_count * sizeof *kept);
+        tn_entry *kept = arena_allocate(reader->context.arena, written->entry_count * sizeof *kept);
         if (!kept) {
             return tn_fail_memory(error);
         }
         for (uint32_t i = 0; i < written->entry_count; i++) {
             bool keep = true;
             if (is_varied(kind, written->entries[i].key)) {
-                TRY(check_varied(module->sim, &written->entries[i], &keep, error));
+                TRY(check_varied(others, &written->entries[i], &keep, error));
             }
             if (keep) {
                 kept[section.entry_count++] = written->entries[i];
@@ -214,19 +206,20 @@ static tn_status add_section(tn_module *module, const tn_section_kind *kind, ini
         }
         section.entries = kept;
     }
-    TRY(fill_values(module, &section, NULL, 0, error));
-    module->sections =
-        arena_extend(&module->arena, module->sections, module->section_count, sizeof section);
-    if (!module->sections) {
+    TRY(sections_fill(reader, reader->context.arena, &section, NULL, 0, error));
+    reader->sections = arena_extend(reader->context.arena, reader->sections, reader->section_count,
+                                    sizeof section);
+    if (!reader->sections) {
         return tn_fail_memory(error);
     }
-    module->sections[module->section_count++] = section;
+    reader->sections[reader->section_count++] = section;
     return TN_OK;
 }
 
-tn_status sections_bind(tn_module *module, ini_file *ini, tn_error *error)
+tn_status sections_bind(section_reader *reader, ini_file *ini, reader_finder others,
+                        tn_error *error)
 {
-    const tn_plugin *plugin = module->library.plugin;
+    const tn_plugin *plugin = reader->plugin;
     for (uint32_t i = 0; i < plugin->section_kind_count; i++) {
         const tn_section_kind *kind = &plugin->section_kinds[i];
         if (!(kind->flags & TN_SECTION_NAMED)) {
@@ -234,11 +227,11 @@ tn_status sections_bind(tn_module *module, ini_file *ini, tn_error *error)
             while (written && !tn_same_name(written->title, kind->name)) {
                 written = written->next;
             }
-            TRY(add_section(module, kind, written, ini->path, error));
+            TRY(add_section(reader, kind, written, ini->path, others, error));
         }
     }
     for (ini_section *written = ini->first; written; written = written->next) {
-        const tn_section_kind *kind = find_kind(module, written->kind);
+        const tn_section_kind *kind = find_kind(reader, written->kind);
         const bool named = kind && (kind->flags & TN_SECTION_NAMED);
         if (kind && named != (*written->name != '\0')) {
             return tn_fail_at(error, written->place, "[%.200s] %s name: write [%s%s]",
@@ -246,45 +239,8 @@ tn_status sections_bind(tn_module *module, ini_file *ini, tn_error *error)
                               named ? " NAME" : "");
         }
         if (named) {
-            TRY(add_section(module, kind, written, ini->path, error));
+            TRY(add_section(reader, kind, written, ini->path, others, error));
         }
     }
-    return TN_OK;
-}
-
-tn_status sections_vary(tn_module *module, const char *changes, const void **values,
-                        tn_error *error)
-{
-    const tn_section_kind *kind = own_kind(module);
-    if (!kind) {
-        *values = NULL;
-        return *changes
-                   ? tn_fail(error, TN_BAD_INPUT, "\"%s\" has no settings", module_name(module))
-                   : TN_OK;
-    }
-    tn_section *own = module->sections;
-    while (own->kind != kind) {
-        own++;
-    }
-    const name_slot *known = name_find(&module->variants, NULL, changes);
-    if (known || !*changes) {
-        *values = known ? ((const tn_section *)known->value)->values : own->values;
-        return TN_OK;
-    }
-    tn_section *variant = arena_allocate(&module->arena, sizeof *variant);
-    const char *text = arena_text(&module->arena, changes, strlen(changes));
-    if (!variant || !text) {
-        return tn_fail_memory(error);
-    }
-    *variant = *own;
-    ini_section *keys = NULL;
-    TRY(ini_read_keys(&module->arena, changes, &keys, error));
-    TRY(fill_values(module, variant, keys->entries, keys->entry_count, error));
-    name_slot *slot = name_add(&module->variants, &module->arena, NULL, text);
-    if (!slot) {
-        return tn_fail_memory(error);
-    }
-    slot->value = variant;
-    *values = variant->values;
     return TN_OK;
 }

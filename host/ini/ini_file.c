@@ -3,9 +3,10 @@
  * cleaned line at a time and tells keys from values, while headings and the full text of values
  * stay on this side. */
 #include <ini.h>
+#include <tenon/nearest.h>
 
-#include "encoding.h"
 #include "ini_file.h"
+#include "platform/text.h"
 
 typedef struct reader {
     ini_file *file;
@@ -16,6 +17,39 @@ typedef struct reader {
     tn_status status;
     tn_error *error;
 } reader;
+
+/* Tabs and no-break spaces become spaces. */
+static tn_status decode(memory_arena *arena, const void *bytes, uint64_t size, const char *path,
+                        char **text, tn_error *error)
+{
+    char *decoded = NULL;
+    TRY(text_decode(arena->options, path, bytes, size, STRAYS_ARE_MARKED, &decoded, error));
+    char *out = *text = arena_allocate(arena, strlen(decoded) + 1);
+    for (const char *in = decoded; out && *in; in++) {
+        const bool is_no_break = in[0] == '\xc2' && in[1] == '\xa0';
+        *out++ = (char)(is_no_break || *in == '\t' ? ' ' : *in);
+        in += is_no_break;
+    }
+    memory_release(arena->options, decoded);
+    return out ? TN_OK : tn_fail_memory(error);
+}
+
+static char *text_trim(char *text)
+{
+    text += strspn(text, " ");
+    for (size_t length = strlen(text); length > 0 && text[length - 1] == ' '; length--) {
+        text[length - 1] = '\0';
+    }
+    return text;
+}
+
+static char *text_lower(char *text)
+{
+    for (char *letter = text; *letter; letter++) {
+        *letter = tn_lower(*letter);
+    }
+    return text;
+}
 
 /* The length of the opening or closing quotation mark at the start of the text, or 0. */
 static size_t quote_length(const char *text, bool single)
@@ -184,7 +218,7 @@ static char *feed_line(char *buffer, int size, void *context)
     while (in->status == TN_OK && !in->unhandled && in->rest) {
         char *line = drop_comment(strsep(&in->rest, "\n"));
         in->place.line += in->place.file != NULL;
-        if (!text_is_utf8(line)) {
+        if (strchr(line, STRAY_MARK)) {
             in->status = tn_fail_at(in->error, in->place, "not UTF-8; save the file as UTF-8");
         } else if (*line == '[') {
             in->status = read_heading(in, line);
@@ -201,7 +235,7 @@ static tn_status read_text(ini_file *file, ini_section *section, const void *byt
                            tn_error *error)
 {
     reader in = {.file = file, .section = section, .place.file = file->path, .error = error};
-    TRY(text_decode(file->arena, bytes, size, file->path, &in.rest, error));
+    TRY(decode(file->arena, bytes, size, file->path, &in.rest, error));
     if (ini_parse_stream(feed_line, &in, handle_key, &in) < 0) {
         return tn_fail_memory(error);
     }
@@ -234,10 +268,10 @@ tn_status ini_override(ini_file *file, const char *text, tn_error *error)
 {
     const tn_place place = {.file = "--set"};
     char *title = NULL;
-    TRY(text_decode(file->arena, text, strlen(text), place.file, &title, error));
+    TRY(decode(file->arena, text, strlen(text), place.file, &title, error));
     char *equals = strchr(title, '=');
     char *dot = equals ? memrchr(title, '.', (size_t)(equals - title)) : NULL;
-    if (!dot || dot == title || dot + 1 == equals || !text_is_utf8(title)) {
+    if (!dot || dot == title || dot + 1 == equals || strchr(title, STRAY_MARK)) {
         return tn_fail_at(error, place, "expected SECTION.KEY=VALUE in UTF-8, not \"%.200s\"",
                           text);
     }

@@ -1,5 +1,6 @@
 #include "file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -74,4 +75,17 @@ tn_status file_read(const tn_sim_options *options, const char *path, uint32_t mo
         *size = 0;
     }
     return status;
+}
+
+bool folder_visit(const char *folder, bool (*visit)(void *context, const char *name), void *context)
+{
+    bool goes_on = true;
+    DIR *listing = opendir(folder);
+    if (listing) {
+        for (const struct dirent *entry; goes_on && (entry = readdir(listing));) {
+            goes_on = visit(context, entry->d_name);
+        }
+        (void)closedir(listing);
+    }
+    return goes_on;
 }

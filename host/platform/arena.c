@@ -3,6 +3,7 @@
 #include "pages.h"
 
 enum {
+    FIRST_BLOCK_BYTES = 496,
     BLOCK_BYTES = 16384,
     ARENA_ALIGNMENT = 16,
     FIRST_CAPACITY = 4,
@@ -35,7 +36,8 @@ void *arena_allocate(memory_arena *arena, size_t size)
     size = (size / ARENA_ALIGNMENT + 1) * ARENA_ALIGNMENT;
     if (size > arena->left) {
         /* A block begins with the address of the one before it. */
-        const size_t room = size > BLOCK_BYTES ? size : BLOCK_BYTES;
+        const size_t usual = arena->newest_block ? BLOCK_BYTES : FIRST_BLOCK_BYTES;
+        const size_t room = size > usual ? size : usual;
         void **block = memory_allocate(arena->options, ARENA_ALIGNMENT + room);
         if (!block) {
             return NULL;

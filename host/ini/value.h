@@ -2,7 +2,7 @@
 #ifndef HOST_VALUE_H
 #define HOST_VALUE_H
 
-#include "arena.h"
+#include "platform/arena.h"
 
 typedef struct value_context {
     memory_arena *arena; /* for text and paths */

@@ -1,6 +1,6 @@
 #include "name_table.h"
 
-#include "checksum.h"
+#include "platform/checksum.h"
 
 /* The name's slot, or the free one where it belongs. */
 static name_slot *probe(const name_table *table, const void *scope, const char *name)
@@ -41,4 +41,17 @@ name_slot *name_add(name_table *table, memory_arena *arena, const void *scope, c
     *slot = (name_slot){.name = name, .scope = scope};
     table->count++;
     return slot;
+}
+
+/* Those that had to pass the slot are placed anew. */
+void name_remove(name_table *table, name_slot *slot)
+{
+    *slot = (name_slot){0};
+    table->count--;
+    for (size_t i = (size_t)(slot - table->slots) + 1;
+         (slot = &table->slots[i & (table->capacity - 1)])->name; i++) {
+        const name_slot moved = *slot;
+        *slot = (name_slot){0};
+        *probe(table, moved.scope, moved.name) = moved;
+    }
 }

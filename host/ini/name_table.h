@@ -3,7 +3,7 @@
 #ifndef HOST_NAME_TABLE_H
 #define HOST_NAME_TABLE_H
 
-#include "arena.h"
+#include "platform/arena.h"
 
 typedef struct name_slot {
     const char *name;
@@ -24,5 +24,7 @@ name_slot *name_find(const name_table *table, const void *scope, const char *nam
 /* Adds a name that is not there and that outlives the table. NULL when memory runs out. The slot is
  * valid until the next is added. */
 name_slot *name_add(name_table *table, memory_arena *arena, const void *scope, const char *name);
+
+void name_remove(name_table *table, name_slot *slot);
 
 #endif

@@ -1,0 +1,12 @@
+/* Finds fused multiply-adds in machine code. They round once where a multiply and an add round
+ * twice, and each compiler fuses other pairs, so no two builds need agree. */
+#ifndef VALIDATE_FUSED_H
+#define VALIDATE_FUSED_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* `machine` is an ELF header's. Only x86-64 and AArch64 are read; any other gives 0. */
+uint64_t count_fused(uint32_t machine, const uint8_t *code, size_t size);
+
+#endif

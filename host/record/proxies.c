@@ -1,0 +1,158 @@
+/* The tables that a recorded game gets. Each is a copy of the real one, in which the described
+ * calls are written down before they are made. The others go straight to the plugin. */
+#include <stdlib.h>
+
+#include "recorder.h"
+
+/* Before these, a table has its size and its `self`. */
+#define FIRST_MEMBER 2u
+
+typedef struct proxy {
+    tn_recorder *recorder;
+    target *callee;
+    tn_provider provider;
+    tn_proxy hook;
+    const void *table[];
+} proxy;
+
+static uint32_t size_of(const void *sized)
+{
+    uint32_t size = 0;
+    memcpy(&size, sized, sizeof size);
+    return size;
+}
+
+static argument take_argument(const proxy *self, const tn_parameter *parameter,
+                              const char *arguments)
+{
+    argument value = {.size = parameter->size};
+    memcpy(&value.plain, arguments + parameter->value.offset, argument_width(parameter->kind));
+    if (parameter->kind == TN_PARAMETER_SIZED && value.pointer &&
+        size_of(value.pointer) < value.size) {
+        value.size = size_of(value.pointer);
+    } else if (parameter->kind == TN_PARAMETER_ARRAY) {
+        value.size *= size_of(arguments + parameter[1].value.offset);
+    } else if (parameter->kind == TN_PARAMETER_HANDLE ||
+               parameter->kind == TN_PARAMETER_LAST_HANDLE) {
+        value.word = roster_number(&self->callee->handles, value.pointer);
+    }
+    return value;
+}
+
+/* Its number, once it has been declared. */
+static uint32_t declared(tn_recorder *recorder, const call_name *call)
+{
+    char *key = NULL;
+    if (asprintf(&key, "%s %s %s", call->interface, call->name, call->signature) < 0) {
+        recorder_fail_memory(recorder);
+        return 0;
+    }
+    roster *keys = &recorder->known.calls;
+    for (uint32_t number = 1; number <= keys->count; number++) {
+        if (strcmp(roster_item(keys, number), key) == 0) {
+            free(key);
+            return number;
+        }
+    }
+    if (!roster_add(keys, key)) {
+        free(key);
+        recorder_fail_memory(recorder);
+    }
+    recorder_write(recorder, &(entry){.kind = ENTRY_DECLARATION,
+                                      .texts = {call->interface, call->name, call->signature}});
+    return keys->count;
+}
+
+/* Returns whether the call names a world that a replay could not find. */
+static bool write_call(const proxy *self, const tn_call *call, const void *arguments)
+{
+    tn_recorder *recorder = self->recorder;
+    char signature[TN_MOST_PARAMETERS + 1];
+    call_signature(call, signature);
+    const call_name name = {self->callee->interface->name, call->name, signature};
+    entry item = {.kind = self->callee->module ? ENTRY_CALL : entry_kind_of(&name),
+                  .call = &name,
+                  .module = roster_number(&recorder->known.modules, self->callee->module),
+                  .provider = self->callee->index};
+    item.word = item.kind == ENTRY_CALL ? declared(recorder, &name) : 0;
+    char *paths[TN_MOST_PARAMETERS] = {0};
+    bool has_stranger = false;
+    for (uint32_t i = 0; signature[i]; i++) {
+        argument *value = &item.arguments[i];
+        *value = take_argument(self, &call->parameters[i], arguments);
+        if (signature[i] == TN_PARAMETER_PATH && value->text) {
+            value->text = paths[i] = recorder_locate(recorder, value->text);
+        }
+        has_stranger |= signature[i] == TN_PARAMETER_WORLD && value->pointer &&
+                        !roster_number(&recorder->known.worlds, value->pointer);
+    }
+    recorder_write(recorder, &item);
+    for (uint32_t i = 0; i < TN_MOST_PARAMETERS; i++) {
+        free(paths[i]);
+    }
+    return has_stranger;
+}
+
+static void intercept(const void *table, uint32_t offset, void *arguments)
+{
+    const proxy *self = (const void *)((const char *)table - offsetof(proxy, table));
+    const tn_call *call = self->callee->interface->calls;
+    while (!call->proxy || call->offset != offset) {
+        call++;
+    }
+    const bool has_stranger = !self->recorder->has_ended && write_call(self, call, arguments);
+    bool out_of_memory = false;
+    if (target_call(self->callee, call, arguments, &out_of_memory) == TN_OK && has_stranger) {
+        recorder_fail(self->recorder, TN_UNSUPPORTED,
+                      "the game used a world that is neither the ini's nor from tn_module_load");
+    }
+    if (out_of_memory) {
+        recorder_fail_memory(self->recorder);
+    }
+}
+
+const tn_provider *proxy_for(const tn_recorder *recorder, const void *table)
+{
+    for (const target *callee = recorder->targets; callee; callee = callee->next) {
+        if (callee->proxy && callee->provider.table == table) {
+            return &callee->proxy->provider;
+        }
+    }
+    return NULL;
+}
+
+static bool make_proxy(tn_recorder *recorder, target *callee)
+{
+    const void *real = callee->provider.table;
+    proxy *made = callee->proxy = malloc(sizeof *made + size_of(real));
+    if (!made) {
+        return false;
+    }
+    *made = (proxy){recorder, callee, callee->provider, {intercept}};
+    made->provider.table = memcpy(made->table, real, size_of(real));
+    for (uint32_t i = 0; i < callee->interface->call_count; i++) {
+        const tn_call *call = &callee->interface->calls[i];
+        if (call->proxy && tn_call_fits(call, real)) {
+            memcpy((char *)made->table + call->offset, &call->proxy, sizeof call->proxy);
+        }
+    }
+    return true;
+}
+
+bool proxies_make(tn_recorder *recorder)
+{
+    for (target *callee = recorder->targets; callee; callee = callee->next) {
+        if (!callee->proxy && callee->interface->call_count > 0 && !make_proxy(recorder, callee)) {
+            return false;
+        }
+    }
+    /* A table may point to others, for its inline helpers to call. */
+    for (const target *callee = recorder->targets; callee; callee = callee->next) {
+        const void **members = callee->proxy ? callee->proxy->table : NULL;
+        for (size_t i = FIRST_MEMBER; members && i < size_of(members) / sizeof *members; i++) {
+            const tn_provider *other = proxy_for(recorder, members[i]);
+            members[i] = other ? other->table : members[i];
+        }
+    }
+    return true;
+}

@@ -1,0 +1,122 @@
+#include "calls.h"
+
+#include <tenon/actors.h>
+#include <tenon/describe.h>
+#include <tenon/drawing.h>
+#include <tenon/queries.h>
+#include <tenon/solver.h>
+#include <tenon/state.h>
+#include <tenon/system.h>
+#include <tenon/vehicles.h>
+
+#define TURNING (1u << TN_BODY_DYNAMIC | 1u << TN_BODY_KINEMATIC)
+#define MOVING (TURNING | 1u << TN_BODY_ACTOR)
+
+static void set_spin(const tn_bodies *bodies, tn_id id, tn_vec3 spin)
+{
+    bodies->set_velocity(bodies, id, tn_body_velocity(bodies, id), spin);
+}
+
+static uint32_t is_vehicle(const void *table, tn_id id)
+{
+    const tn_vehicles *vehicles = table;
+    tn_vehicle vehicle = {0};
+    return vehicles->read(vehicles, id, &vehicle);
+}
+
+/* Defines set_FIELD, which leaves the other controls as they are. */
+#define DEFINE_CONTROL(type, field)                                                                \
+    static void set_##field(const tn_vehicles *vehicles, tn_id id, type value)                     \
+    {                                                                                              \
+        tn_vehicle vehicle = {0};                                                                  \
+        if (vehicles->read(vehicles, id, &vehicle)) {                                              \
+            vehicle.controls.field = value;                                                        \
+            vehicles->set_controls(vehicles, id, &vehicle.controls);                               \
+        }                                                                                          \
+    }
+DEFINE_CONTROL(float, throttle)
+DEFINE_CONTROL(float, brake)
+DEFINE_CONTROL(float, steer)
+DEFINE_CONTROL(uint32_t, handbrake)
+
+/* clang-format off */
+#define BODY_CALLS(CALL, HELPER) \
+    HELPER(tn_bodies, void, position, tn_body_set_position, "puts an object there", \
+           TN_ARG_ID(id), TN_ARG_VECTOR(position, LENGTH)) \
+    HELPER(tn_bodies, void, velocity, tn_body_set_velocity, "sets an object's velocity", \
+           TN_ARG_ID_OF(id, MOVING), TN_ARG_VECTOR(velocity, SPEED)) \
+    HELPER(tn_bodies, void, kick, tn_body_kick, "adds to an object's velocity", \
+           TN_ARG_ID_OF(id, MOVING), TN_ARG_VECTOR(change, SPEED)) \
+    HELPER(tn_bodies, void, spin, set_spin, "sets a body's spin", \
+           TN_ARG_ID_OF(id, TURNING), TN_ARG_VECTOR(spin, SPIN)) \
+    CALL(tn_bodies, tn_status, add, "makes a body", \
+         TN_ARG_BODY(body), TN_ARG_OUTPUT(id, tn_id), TN_ARG_ERROR) \
+    CALL(tn_bodies, void, remove, "removes an object", TN_ARG_ID(id)) \
+    CALL(tn_bodies, tn_status, redefine, "changes what a body is", \
+         TN_ARG_ID(id), TN_ARG_BODY(body), TN_ARG_ERROR) \
+    CALL(tn_bodies, void, place, "sets an object's pose", TN_ARG_ID(id), TN_ARG_POSE(pose)) \
+    CALL(tn_bodies, void, set_velocity, "sets a body's velocity and spin", \
+         TN_ARG_ID_OF(id, TURNING), TN_ARG_VECTOR(velocity, SPEED), TN_ARG_VECTOR(spin, SPIN)) \
+    CALL(tn_bodies, void, add_force, "pushes a body for one tick", \
+         TN_ARG_ID_OF(id, 1u << TN_BODY_DYNAMIC), TN_ARG_VECTOR(force, FORCE), \
+         TN_ARG_VECTOR(torque, NONE)) \
+    CALL(tn_bodies, void, add_impulse, "strikes a body at a point", \
+         TN_ARG_ID_OF(id, 1u << TN_BODY_DYNAMIC), TN_ARG_VECTOR(impulse, NONE), \
+         TN_ARG_VECTOR(point, LENGTH)) \
+    CALL(tn_bodies, tn_status, ignore, "lets two objects pass through each other", \
+         TN_ARG_ID(id), TN_ARG_ID(other), TN_ARG_SWITCH(ignored), TN_ARG_ERROR) \
+    CALL(tn_bodies, void, set_gravity, "sets the scene's gravity", \
+         TN_ARG_VECTOR(gravity, ACCELERATION)) \
+    CALL(tn_bodies, tn_status, add_world, "adds to the level", TN_ARG_WORLD(world), TN_ARG_ERROR) \
+    CALL(tn_bodies, void, remove_world, "takes from the level", TN_ARG_WORLD(world)) \
+    CALL(tn_bodies, tn_status, travel, "moves a body there, through any sensors on the way", \
+         TN_ARG_ID_OF(id, TURNING), TN_ARG_VECTOR(position, LENGTH), TN_ARG_ERROR) \
+    CALL(tn_bodies, void, face, "sets where a body looks", \
+         TN_ARG_ID_OF(id, ~(1u << TN_BODY_ACTOR)), TN_ARG_NUMBER(facing, ANGLE), TN_ARG_NUMBER(pitch, ANGLE))
+
+#define ACTOR_CALLS(CALL, HELPER) \
+    CALL(tn_actors, tn_status, add, "makes an actor", \
+         TN_ARG_ACTOR(actor), TN_ARG_OUTPUT(id, tn_id), TN_ARG_ERROR) \
+    CALL(tn_actors, void, set_command, "steers an actor", \
+         TN_ARG_ID(id), TN_ARG_STRUCT(command, tn_command)) \
+    CALL(tn_actors, void, set_state, "corrects an actor", TN_ARG_ID(id), TN_ARG_ACTOR_STATE(state))
+
+#define EVENT_CALLS(CALL, HELPER) \
+    CALL(tn_events, tn_status, raise, "adds an event", TN_ARG_EVENT(event), TN_ARG_ERROR)
+
+#define VEHICLE_CALLS(CALL, HELPER) \
+    HELPER(tn_vehicles, void, throttle, set_throttle, "presses the throttle", \
+           TN_ARG_ID_OF(id, TURNING), TN_ARG_NUMBER_IN(throttle, NONE, "0", "1")) \
+    HELPER(tn_vehicles, void, brake, set_brake, "presses the brake", \
+           TN_ARG_ID_OF(id, TURNING), TN_ARG_NUMBER_IN(brake, NONE, "0", "1")) \
+    HELPER(tn_vehicles, void, steer, set_steer, "turns the steering wheel", \
+           TN_ARG_ID_OF(id, TURNING), TN_ARG_NUMBER_IN(steer, NONE, "-1", "1")) \
+    HELPER(tn_vehicles, void, handbrake, set_handbrake, "pulls the handbrake", \
+           TN_ARG_ID_OF(id, TURNING), TN_ARG_SWITCH(handbrake)) \
+    CALL(tn_vehicles, void, set_controls, "drives a vehicle", \
+         TN_ARG_ID(id), TN_ARG_STRUCT(controls, tn_controls))
+/* clang-format on */
+
+TN_DESCRIBE(body_calls, BODY_CALLS);
+TN_DESCRIBE(actor_calls, ACTOR_CALLS);
+TN_DESCRIBE(event_calls, EVENT_CALLS);
+TN_DESCRIBE(vehicle_calls, VEHICLE_CALLS);
+
+const tn_interface scene_interfaces[SCENE_INTERFACE_COUNT] = {
+    {.name = TN_BODIES, .calls = body_calls, .call_count = TN_COUNT(body_calls)},
+    {.name = TN_ACTORS, .calls = actor_calls, .call_count = TN_COUNT(actor_calls)},
+    {.name = TN_EVENTS, .calls = event_calls, .call_count = TN_COUNT(event_calls)},
+    {.name = TN_VEHICLES,
+     .calls = vehicle_calls,
+     .call_count = TN_COUNT(vehicle_calls),
+     .has_object = is_vehicle,
+     .objects = "vehicles, such as a [car] or a [kart]"},
+    /* A game only asks through these. */
+    {.name = TN_QUERIES},
+    {.name = TN_WORLD},
+    {.name = TN_MOVER},
+    {.name = TN_SOLVER},
+    {.name = TN_STATE},
+    {.name = TN_SYSTEM},
+    {.name = TN_DRAWING},
+};
