@@ -17,16 +17,26 @@ static const char *wide_encoding(const uint8_t *bytes, uint64_t size)
                                                                      : NULL;
 }
 
-/* Returns the end of what it wrote, which takes at most twice the room. */
+/* A UTF-16 unit gives at most three bytes, and a stray byte two. */
+static uint64_t room_for(const uint8_t *bytes, uint64_t size, bool is_wide)
+{
+    uint64_t room = is_wide ? size + size / 2 + 1 : size;
+    for (uint64_t i = 0; !is_wide && i < size; i++) {
+        room += bytes[i] >> 7;
+    }
+    return room;
+}
+
+/* Returns the end of what it wrote. */
 static char *convert(iconv_t converter, const uint8_t *bytes, size_t left, bool is_wide,
-                     stray_rule strays, char *out)
+                     stray_rule strays, char *out, size_t room)
 {
     union {
         const uint8_t *byte;
         char *unwritten; /* as iconv wants it */
     } in = {bytes};
-    for (size_t room = 2 * left;
-         iconv(converter, &in.unwritten, &left, &out, &room) == (size_t)-1;) {
+    const char *limit = out + room;
+    while (iconv(converter, &in.unwritten, &left, &out, &room) == (size_t)-1) {
         if (strays == STRAYS_ARE_MARKED) {
             *out++ = STRAY_MARK;
         } else if (!is_wide) {
@@ -38,7 +48,7 @@ static char *convert(iconv_t converter, const uint8_t *bytes, size_t left, bool 
         const size_t unit = is_wide && left > 1 ? 2 : 1;
         in.byte += unit;
         left -= unit;
-        room = 2 * left;
+        room = (size_t)(limit - out);
     }
     return out;
 }
@@ -69,8 +79,9 @@ tn_status text_decode(const tn_sim_options *options, const char *file, const uin
         return tn_fail(error, TN_UNSUPPORTED, "%s: this system cannot convert its text: %s", file,
                        strerror(errno));
     }
-    char *out = memory_allocate(options, 2 * size + 1);
-    char *end = out ? convert(converter, bytes, size, wide, strays, out) : NULL;
+    const uint64_t room = room_for(bytes, size, wide);
+    char *out = memory_allocate(options, room + 1);
+    char *end = out ? convert(converter, bytes, size, wide, strays, out, room) : NULL;
     (void)iconv_close(converter);
     if (!out) {
         return tn_fail_memory(error);

@@ -9,8 +9,8 @@ strangers=$(grep -rhoE '#include <tenon/[a-z_]+\.h>' "$kernel" |
     grep -vE '/(tenon|inspect|observer|base|calls|error|host|nearest|plugin|settings|state|system|angle)\.h' || true)
 [ -z "$strangers" ] || { echo "the kernel has: $strangers" && exit 1; }
 
-lines=$(find "$kernel" -name '*.[ch]' -exec cat {} + | wc -l)
-[ "$lines" -le 2000 ] || { echo "the kernel has $lines lines" && exit 1; }
+lines=$(find "$kernel" -maxdepth 1 -name '*.[ch]' -exec cat {} + | wc -l)
+[ "$lines" -le 2000 ] || { echo "the kernel has $lines lines beside its public headers" && exit 1; }
 
 if nm -D --undefined-only "$2" | grep -E ' (v?fork|clone3?|posix_spawnp?|system|popen)(@|$)'; then
     echo "the library starts a process" && exit 1

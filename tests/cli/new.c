@@ -11,8 +11,10 @@ static void a_project_carries_its_name(void **state)
     assert_contains(build, "files('bodies.c', 'contacts.c', 'plugin.c', 'step.c', 'touches.c')");
     assert_contains(file_contents(scratch_path("my_Solver-2/try.ini"), NULL),
                     "solver = my_Solver-2\n");
-    assert_string_equal(file_contents(scratch_path("my_Solver-2/plugin.c"), NULL),
-                        file_contents(source_path("abi/templates/solver/plugin.c"), NULL));
+    assert_contains(file_contents(scratch_path("my_Solver-2/plugin.c"), NULL),
+                    ".name = \"my_Solver-2\",");
+    assert_string_equal(file_contents(scratch_path("my_Solver-2/step.c"), NULL),
+                        file_contents(source_path("abi/templates/solver/step.c"), NULL));
 }
 
 static void bad_names_and_kinds_leave_nothing_behind(void **state)

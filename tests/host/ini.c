@@ -110,7 +110,7 @@ static void binary_missing_and_folder_paths_are_refused_by_name(void **state)
 {
     tn_error error;
     sim_close(open_bytes("[a]\n\0\1\2", 7, &error));
-    assert_contains(error.message, "saved.ini: not a text file");
+    assert_contains(error.message, "saved.ini:2: a zero byte: not a text file");
     tn_sim *sim = NULL;
     assert_int_equal(tn_sim_open(scratch_path("absent.ini"), NULL, &sim, &error), TN_BAD_INPUT);
     assert_contains(error.message, "absent.ini: cannot read it: No such file");

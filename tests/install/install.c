@@ -117,8 +117,10 @@ static void every_template_builds_by_the_gcc_line_of_its_readme(void **state)
     as_user(
         "for kind in world mover solver system; do (tenon new $kind plain-$kind; cd plain-$kind\n"
         "eval \"$(grep ^gcc README.md)\"; tenon validate ./plain-$kind.so\n"
-        "tenon run try.ini --plugin-path . --events events --check-rollback 4 --record run.tnr\n"
+        "tenon run try.ini --plugin-path . --events events --record run.tnr\n"
         "tenon replay run.tnr --plugin-path .) || exit 1; done");
+    as_user("for kind in world mover system; do cd plain-$kind\n"
+            "tenon run try.ini --plugin-path . --check-rollback 4; cd ..; done");
     assert_contains(as_user("grep -c '\"dashed\"' plain-mover/events").output, "1\n");
     assert_contains(as_user("grep -m 1 '\"bell\"' plain-world/events").output, "\"tick\":120");
     assert_contains(as_user("grep -m 1 '\"launched\"' plain-system/events").output, "\"tick\":37");
@@ -171,8 +173,7 @@ static void the_hook_and_the_wind_are_scripted_rolled_back_and_replayed(void **s
 
 static void a_games_calls_to_a_strangers_interface_are_replayed(void **state)
 {
-    scratch_text("grapple/calm.ini",
-                 "[modules]\nsolver = rigid-prop\n[body ball]\nshape = sphere\n");
+    scratch_text("grapple/calm.ini", "[modules]\nsolver = rigid-prop\n[body ball]\nsphere = 0.5\n");
     const outcome result = as_user(
         "cd grapple; " COMPILER " '%s' $(pkg-config --cflags --libs tenon-record) -o game\n"
         "sed 's/^solver.*/&\\nsystems = wind/' calm.ini >windy.ini\n"

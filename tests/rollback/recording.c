@@ -179,7 +179,7 @@ static void a_world_of_the_games_own_cannot_be_recorded(void **state)
     stage_run(&game.on, 1);
     tn_error error;
     assert_int_equal(recorded_finish(&game, scratch_path("none"), &error), TN_UNSUPPORTED);
-    assert_contains(error.message, "cannot record: the game added a world");
+    assert_contains(error.message, "cannot record: the game used a world");
     sim_close(other);
 }
 

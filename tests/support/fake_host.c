@@ -121,6 +121,7 @@ static tn_status decode_text(const tn_host *host, const char *file, const uint8_
 
 static const tn_plugin *no_plugin(const tn_host *host, uint32_t index)
 {
+    (void)host, (void)index;
     return NULL;
 }
 

@@ -17,7 +17,7 @@ typedef struct fault_case {
 
 /* clang-format off */
 static const fault_case cases[] = {
-    {MOVER, "crashes on load", "the host loads it", "crashes or hangs as it loads"},
+    {MOVER, "crashes on load", "the host loads it", "loading it: it crashes"},
     {MOVER, "has no help", "a line of help", "its help"},
     {MOVER, "has no interface number", "named and numbered", "\"tenon.mover\""},
     {MOVER, "has a length without a unit", "help, units", "\"18\" has no unit"},
@@ -120,6 +120,7 @@ static const fault_case unruly_cases[] = {
     {MOVER, "", "exports nothing", "\"stray\""},
     {MOVER, "", "no allocator", "malloc"},
     {MOVER, "", "inexact maths", "sinf"},
+    {MOVER, "", "no fused multiply-adds", "-ffp-contract=off"},
     {MOVER, "", "no code at load", "a constructor"},
 };
 

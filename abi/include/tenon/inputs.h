@@ -52,10 +52,11 @@ static inline const tn_input *tn_input_at(const tn_host *host, uint32_t index)
 /* The first of that name among those, or NULL. */
 static inline const tn_input *tn_input_find(const tn_host *host, const char *name)
 {
-    const tn_input *input = NULL;
-    for (uint32_t i = 0; (input = tn_input_at(host, i)) && !tn_same_name(input->name, name); i++) {
+    const tn_input *listed = NULL;
+    for (uint32_t i = 0; (listed = tn_input_at(host, i)) && !tn_same_name(listed->name, name);
+         i++) {
     }
-    return input;
+    return listed;
 }
 
 /* An input's bits; 0 if it is neither standard nor listed, or does not fit. A button is down if
@@ -63,12 +64,12 @@ static inline const tn_input *tn_input_find(const tn_host *host, const char *nam
 static inline uint32_t tn_input_mask(const tn_host *host, const char *name)
 {
     uint32_t mask = tn_standard_button(name), used = 0;
-    const tn_input *input = NULL;
-    for (uint32_t i = 0; !mask && (input = tn_input_at(host, i)); i++) {
-        if (!tn_standard_button(input->name) && tn_input_find(host, input->name) == input) {
-            used += input->width;
-            mask = used <= TN_SPARE_INPUT_BITS && tn_same_name(input->name, name)
-                       ? ((1u << input->width) - 1) << (32 - used)
+    const tn_input *listed = NULL;
+    for (uint32_t i = 0; !mask && (listed = tn_input_at(host, i)); i++) {
+        if (!tn_standard_button(listed->name) && tn_input_find(host, listed->name) == listed) {
+            used += listed->width;
+            mask = used <= TN_SPARE_INPUT_BITS && tn_same_name(listed->name, name)
+                       ? ((1u << listed->width) - 1) << (32 - used)
                        : 0;
         }
     }

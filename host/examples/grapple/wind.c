@@ -47,6 +47,7 @@ static void blow(const wind *air, tn_vec3 velocity, float seconds)
     if (tn_vec_finite(velocity) && isfinite(seconds)) {
         self->now.goal = tn_limit(velocity, FASTEST_METRES_A_SECOND * self->host->metre);
         self->now.seconds_to_goal = tn_max(seconds, 0);
+        self->now.velocity = seconds > 0 ? self->now.velocity : self->now.goal;
     }
 }
 

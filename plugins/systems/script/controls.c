@@ -55,10 +55,10 @@ static tn_status refuse(const stage *on, const wording *given, tn_error *error)
     const char *kind = !object                               ? "plugin"
                        : object->kind < TN_COUNT(kind_names) ? kind_names[object->kind]
                                                              : "object";
-    return tn_fail(error, TN_BAD_INPUT, "the %s \"%.200s\" has no control \"%.80s\"%s", kind,
-                   object ? object->name : given->plugin, given->word,
-                   nearest.hint[0] ? nearest.hint
-                                   : "; if a plugin has it, choose that one in [modules]");
+    const bool is_misspelt = strchr(nearest.hint, '?');
+    return tn_fail(error, TN_BAD_INPUT, "the %s \"%.200s\" has no control \"%.80s\"%s%s", kind,
+                   object ? object->name : given->plugin, given->word, nearest.hint,
+                   is_misspelt ? "" : "; if another plugin has it, add that to [modules]");
 }
 
 tn_status control_read(const stage *on, const wording *given, call_list *calls, control *read,

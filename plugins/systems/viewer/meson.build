@@ -10,7 +10,7 @@ endforeach
 
 if has_viewer
   viewer_includes = declare_dependency(include_directories: '.')
-  viewer_input = files('input.c')
+  viewer_input = files('input.c', 'spare_keys.c')
   plugins += {
     'viewer': {
       'sources': viewer_input + files(
@@ -29,7 +29,6 @@ if has_viewer
         'palette.c',
         'pilot.c',
         'plugin.c',
-      'spare_keys.c',
         'window.c',
       ),
       'dependencies': viewer_dependencies + [viewer_includes],

@@ -76,7 +76,7 @@ static void a_control_that_cannot_work_says_what_is_missing(void **state)
     const char *format =
         "[modules]\nsystems = script%s\n[body hero]\nkind = kinematic\n[script hero]\n0 = %s\n";
     assert_contains(sim_refusal("%s", text_of(format, "", "turn 90")),
-                    "test.ini:6: \"turn\" needs the walk system");
+                    "if another plugin has it, add that to [modules]");
     assert_contains(sim_refusal("%s", text_of(format, ", car", "throttle 1")), "\"hero\" is none");
     assert_contains(sim_refusal("%s", text_of(format, ", walk", "describe herp")),
                     "did you mean \"hero\"");
