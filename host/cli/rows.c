@@ -97,10 +97,12 @@ static void write_event_details(FILE *to, const tn_event *event)
     if (isfinite(event->speed)) {
         (void)fprintf(to, ",\"speed\":" EXACT, event->speed);
     }
-    if (tn_length(event->normal) > 0 && tn_vec_finite(event->normal) &&
-        tn_vec_finite(event->point)) {
+    const bool has_normal = tn_length(event->normal) > 0 && tn_vec_finite(event->normal);
+    if (tn_vec_finite(event->point) && (has_normal || tn_length(event->point) > 0)) {
         (void)fprintf(to, ",\"point\":[" EXACT "," EXACT "," EXACT "]", event->point.x,
                       event->point.y, event->point.z);
+    }
+    if (has_normal) {
         (void)fprintf(to, ",\"normal\":[" EXACT "," EXACT "," EXACT "]", event->normal.x,
                       event->normal.y, event->normal.z);
     }

@@ -29,21 +29,39 @@ static tn_status check_section_kind(const tn_section_kind *kind, tn_error *error
     return TN_OK;
 }
 
-static bool is_well_described(const tn_interface *interface)
+static tn_status check_call(const tn_call *call, tn_error *error)
 {
-    bool complete = interface->name && (interface->calls || !interface->call_count);
-    for (uint32_t i = 0; complete && i < interface->call_count; i++) {
-        const tn_call *call = &interface->calls[i];
-        complete = call->name && call->invoke && call->parameters &&
-                   call->arguments_size <= TN_MOST_ARGUMENT_BYTES;
-        for (const tn_parameter *one = call->parameters; complete && one->kind; one++) {
-            const bool is_counted =
-                one->kind == TN_PARAMETER_ARRAY || one->kind == TN_PARAMETER_OUTPUTS;
-            complete = one < call->parameters + TN_MOST_PARAMETERS &&
-                       (!is_counted || one[1].kind == TN_PARAMETER_WORD);
+    if (!call->name || !call->result || !call->invoke || !call->parameters ||
+        !call->proxy != !call->interceptor || call->arguments_size > TN_MOST_ARGUMENT_BYTES) {
+        return refuse("a faulty plugin: a call is incomplete; write it with describe.h");
+    }
+    for (const tn_parameter *one = call->parameters; one->kind; one++) {
+        const bool is_counted =
+            one->kind == TN_PARAMETER_ARRAY || one->kind == TN_PARAMETER_OUTPUTS;
+        if (one == call->parameters + TN_MOST_PARAMETERS ||
+            (is_counted && one[1].kind != TN_PARAMETER_WORD)) {
+            return refuse("a faulty plugin: the call \"%s\" has an array with no count after it, "
+                          "or over %u parameters",
+                          call->name, TN_MOST_PARAMETERS);
         }
     }
-    return complete;
+    return TN_OK;
+}
+
+static tn_status check_inputs(const tn_plugin *plugin, tn_error *error)
+{
+    for (uint32_t i = 0; i < plugin->input_count; i++) {
+        const char *name = plugin->inputs[i].name ? plugin->inputs[i].name : "";
+        const uint32_t width = plugin->inputs[i].width;
+        /* An empty name begins with the zero that ends the list. */
+        if (strchr("0123456789+-.", *name) || strpbrk(name, " \t,;\"") || width < 1 ||
+            width > TN_WIDEST_INPUT) {
+            return refuse("a faulty plugin: input %u (\"%s\") needs a name of one word, and a "
+                          "width from 1 to %u",
+                          i, name, TN_WIDEST_INPUT);
+        }
+    }
+    return TN_OK;
 }
 
 static tn_status check_descriptor(const tn_plugin *plugin, const char *name, tn_error *error)
@@ -72,13 +90,15 @@ static tn_status check_descriptor(const tn_plugin *plugin, const char *name, tn_
         TRY(check_section_kind(&plugin->section_kinds[i], error));
     }
     for (uint32_t i = 0; i < plugin->interface_count; i++) {
-        if (!is_well_described(&plugin->interfaces[i])) {
-            return refuse("a faulty plugin: interface %u lacks its name, a call is incomplete, or "
-                          "an array has no count after it",
-                          i);
+        const tn_interface *interface = &plugin->interfaces[i];
+        if (!interface->name || (!interface->calls && interface->call_count)) {
+            return refuse("a faulty plugin: interface %u lacks its name or its calls", i);
+        }
+        for (uint32_t j = 0; j < interface->call_count; j++) {
+            TRY(check_call(&interface->calls[j], error));
         }
     }
-    return TN_OK;
+    return check_inputs(plugin, error);
 }
 
 static tn_status load(plugin_library *library, const plugin_file *file, tn_error *error)

@@ -45,6 +45,11 @@ const void *tn_module_table(const tn_module *module, const char *interface)
     return provider ? provider->table : NULL;
 }
 
+const tn_host *tn_module_host(const tn_module *module)
+{
+    return &module->host;
+}
+
 static bool is_for_any(const tn_need *need)
 {
     return strcmp(need->interface, TN_ANY_INTERFACE) == 0;

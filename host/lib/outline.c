@@ -14,7 +14,7 @@ static bool is_descriptor(const elf_image *image, uint64_t address, const void *
     return own && strcmp(own, name) == 0;
 }
 
-/* A descriptor that is filled in as it is first asked for, as C++ may do, shows only its words. */
+/* A descriptor or list that is filled in at run time, as C++ may do, shows only its words. */
 static bool has_word(const elf_image *image, const char *word)
 {
     const uint8_t *at = image->bytes, *end = at + image->size;
@@ -29,18 +29,24 @@ static bool lists(const plugin_file *file, size_t list, size_t stride, tn_neares
     elf_image image = {0};
     const bool is_open = !file->is_absent && elf_open(&image, file->path, NULL) == TN_OK;
     const uint64_t plugin = is_open ? elf_search(&image, is_descriptor, file->name) : 0;
-    bool found =
-        is_open && !plugin && has_word(&image, TN_PLUGIN_ENTRY) && has_word(&image, wanted->typed);
-    uint32_t left = plugin ? UINT32_MAX : 0;
-    if (plugin && list == offsetof(tn_plugin, section_kinds)) {
+    const bool is_counted = list == offsetof(tn_plugin, section_kinds);
+    uint32_t left = UINT32_MAX;
+    if (plugin && is_counted) {
         (void)elf_read(&image, plugin + offsetof(tn_plugin, section_kind_count), &left,
                        sizeof left);
     }
-    const char *name = NULL;
-    for (uint64_t item = plugin ? elf_pointer(&image, plugin + list) : 0;
-         left-- > 0 && (name = elf_text(&image, elf_pointer(&image, item))); item += stride) {
+    const uint64_t first = plugin ? elf_pointer(&image, plugin + list) : 0;
+    bool found = false;
+    uint32_t seen = 0;
+    for (const char *name = NULL;
+         first && seen < left &&
+         (name = elf_text(&image, elf_pointer(&image, first + seen * stride)));
+         seen++) {
         tn_nearest_consider(wanted, name);
         found |= tn_same_name(name, wanted->typed);
+    }
+    if (is_open && !found && (is_counted && plugin ? seen < left : seen == 0)) {
+        found = has_word(&image, TN_PLUGIN_ENTRY) && has_word(&image, wanted->typed);
     }
     elf_close(&image);
     return found;

@@ -124,9 +124,13 @@ static void release_settings(const tn_host *host, const char *plugin, const char
     }
 }
 
-static const tn_plugin *chosen_plugin(const tn_host *host, uint32_t index)
+static const tn_plugin *listed_plugin(const tn_host *host, uint32_t index)
 {
-    return tn_sim_plugin(sim_of(host), index);
+    const tn_module *own = host->self;
+    const tn_sim *sim = own->sim;
+    const bool is_extra = index == sim->chosen_count && own != &sim->kernel &&
+                          module_named(sim, module_name(own)) == NULL;
+    return is_extra ? &own->library.plugin : tn_sim_plugin(sim, index);
 }
 
 static tn_status decode_text(const tn_host *host, const char *file, const uint8_t *bytes,
@@ -149,6 +153,6 @@ void services_attach(tn_module *module)
     host->parse = parse;
     host->settings = host->hold_settings = hold_settings; /* The first is never released. */
     host->release_settings = release_settings;
-    host->plugin = chosen_plugin;
+    host->plugin = listed_plugin;
     host->decode_text = decode_text;
 }

@@ -14,13 +14,14 @@ typedef struct argument {
         const char *text;
         const void *pointer;
     };
-    uint64_t size; /* of plain data that it points to */
+    uint64_t size;      /* of plain data that it points to */
+    uint32_t is_absent; /* of an output that the game passed as NULL */
 } argument;
 
 /* How much of the arguments' struct a TN_PARAMETER_ kind takes. */
 size_t argument_width(uint32_t kind);
 
-/* A short call has no room for a NULL struct, and counts plain data in words. */
+/* A short call has no room for a NULL struct or output, and counts plain data in words. */
 void tape_argument(tape *reel, const roster *worlds, char kind, bool is_short, argument *value);
 
 #endif

@@ -15,7 +15,7 @@ libtenon_record = shared_library(
   ),
   c_args: strict_warnings,
   include_directories: ['include', '..'],
-  dependencies: tenon,
+  dependencies: [tenon, dependency('threads')],
   gnu_symbol_visibility: 'hidden',
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / '../lib/exports.map',
   link_depends: '../lib/exports.map',

@@ -1,19 +1,26 @@
 /* The tables that a recorded game gets. Each is a copy of the real one, in which the described
  * calls are written down before they are made. The others go straight to the plugin. */
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "recorder.h"
 
-/* Before these, a table has its size and its `self`. */
+/* Places in a table, counted in pointers. */
+#define SELF 1u
 #define FIRST_MEMBER 2u
 
 typedef struct proxy {
+    struct proxy *next;
     tn_recorder *recorder;
     target *callee;
     tn_provider provider;
-    tn_proxy hook;
     const void *table[];
 } proxy;
+
+/* Those of all recorders. A game may call through a copy of a table, and nothing in that leads back
+ * to its proxy, so it has to be looked up. */
+static proxy *proxies;
+static pthread_mutex_t proxies_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static uint32_t size_of(const void *sized)
 {
@@ -35,6 +42,8 @@ static argument take_argument(const proxy *self, const tn_parameter *parameter,
     } else if (parameter->kind == TN_PARAMETER_HANDLE ||
                parameter->kind == TN_PARAMETER_LAST_HANDLE) {
         value.word = roster_number(&self->callee->handles, value.pointer);
+    } else if (strchr("HoO", (int)parameter->kind)) {
+        value.is_absent = !value.pointer;
     }
     return value;
 }
@@ -63,8 +72,26 @@ static uint32_t declared(tn_recorder *recorder, const call_name *call)
     return keys->count;
 }
 
-/* Returns whether the call names a world that a replay could not find. */
-static bool write_call(const proxy *self, const tn_call *call, const void *arguments)
+/* Why a replay could not find what an argument points to, or NULL. */
+static const char *why_unknown(const proxy *self, const entry *item, const tn_parameter *parameter,
+                               const char *arguments)
+{
+    const void *pointer = NULL;
+    if (strchr("Whr", (int)parameter->kind)) {
+        memcpy((void *)&pointer, arguments + parameter->value.offset, sizeof pointer);
+    }
+    if (pointer && parameter->kind == TN_PARAMETER_WORLD) {
+        return roster_number(&self->recorder->known.worlds, pointer)
+                   ? NULL
+                   : "the game used a world that is neither the ini's nor from tn_module_load";
+    }
+    return pointer && item->kind == ENTRY_CALL && !roster_number(&self->callee->handles, pointer)
+               ? "the game used a handle that no described call of its interface made"
+               : NULL;
+}
+
+/* Returns why the call could not be replayed, or NULL. */
+static const char *write_call(const proxy *self, const tn_call *call, const void *arguments)
 {
     tn_recorder *recorder = self->recorder;
     char signature[TN_MOST_PARAMETERS + 1];
@@ -76,35 +103,56 @@ static bool write_call(const proxy *self, const tn_call *call, const void *argum
                   .provider = self->callee->index};
     item.word = item.kind == ENTRY_CALL ? declared(recorder, &name) : 0;
     char *paths[TN_MOST_PARAMETERS] = {0};
-    bool has_stranger = false;
+    const char *obstacle = NULL;
     for (uint32_t i = 0; signature[i]; i++) {
         argument *value = &item.arguments[i];
         *value = take_argument(self, &call->parameters[i], arguments);
         if (signature[i] == TN_PARAMETER_PATH && value->text) {
             value->text = paths[i] = recorder_locate(recorder, value->text);
         }
-        has_stranger |= signature[i] == TN_PARAMETER_WORLD && value->pointer &&
-                        !roster_number(&recorder->known.worlds, value->pointer);
+        obstacle = obstacle ? obstacle : why_unknown(self, &item, &call->parameters[i], arguments);
     }
     recorder_write(recorder, &item);
     for (uint32_t i = 0; i < TN_MOST_PARAMETERS; i++) {
         free(paths[i]);
     }
-    return has_stranger;
+    return obstacle;
 }
 
-static void intercept(const void *table, uint32_t offset, void *arguments)
+static const tn_call *call_of(const proxy *self, const void *which)
 {
-    const proxy *self = (const void *)((const char *)table - offsetof(proxy, table));
-    const tn_call *call = self->callee->interface->calls;
-    while (!call->proxy || call->offset != offset) {
-        call++;
+    const tn_interface *interface = self->callee->interface;
+    for (uint32_t i = 0; i < interface->call_count; i++) {
+        if (interface->calls[i].interceptor == which) {
+            return &interface->calls[i];
+        }
     }
-    const bool has_stranger = !self->recorder->has_ended && write_call(self, call, arguments);
+    return NULL;
+}
+
+/* The one that has that table, or else the one that it is a copy of. */
+static const proxy *find_proxy(const void *table, const void *which)
+{
+    const void *instance = NULL;
+    memcpy((void *)&instance, (const char *)table + SELF * sizeof instance, sizeof instance);
+    const proxy *found = NULL;
+    (void)pthread_mutex_lock(&proxies_lock);
+    for (const proxy *one = proxies; one && !(found && found->provider.table == table);
+         one = one->next) {
+        found = one->table[SELF] == instance && call_of(one, which) ? one : found;
+    }
+    (void)pthread_mutex_unlock(&proxies_lock);
+    return found;
+}
+
+static void intercept(const void *table, const void *which, void *arguments)
+{
+    const proxy *self = find_proxy(table, which);
+    const tn_call *call = call_of(self, which);
+    const char *obstacle = self->recorder->has_ended ? NULL : write_call(self, call, arguments);
     bool out_of_memory = false;
-    if (target_call(self->callee, call, arguments, &out_of_memory) == TN_OK && has_stranger) {
-        recorder_fail(self->recorder, TN_UNSUPPORTED,
-                      "the game used a world that is neither the ini's nor from tn_module_load");
+    if (target_call(self->callee, call, arguments, &out_of_memory) == TN_OK && obstacle) {
+        recorder_fail(self->recorder, TN_UNSUPPORTED, obstacle);
     }
     if (out_of_memory) {
         recorder_fail_memory(self->recorder);
@@ -128,15 +176,36 @@ static bool make_proxy(tn_recorder *recorder, target *callee)
     if (!made) {
         return false;
     }
-    *made = (proxy){recorder, callee, callee->provider, {intercept}};
+    *made = (proxy){NULL, recorder, callee, callee->provider};
     made->provider.table = memcpy(made->table, real, size_of(real));
+    (void)pthread_mutex_lock(&proxies_lock);
     for (uint32_t i = 0; i < callee->interface->call_count; i++) {
         const tn_call *call = &callee->interface->calls[i];
         if (call->proxy && tn_call_fits(call, real)) {
             memcpy((char *)made->table + call->offset, &call->proxy, sizeof call->proxy);
+            if (*call->interceptor != intercept) { /* Another recorder may be reading it. */
+                *call->interceptor = intercept;
+            }
         }
     }
+    made->next = proxies;
+    proxies = made;
+    (void)pthread_mutex_unlock(&proxies_lock);
     return true;
+}
+
+void proxies_drop(const tn_recorder *recorder, const tn_module *module)
+{
+    (void)pthread_mutex_lock(&proxies_lock);
+    for (proxy **link = &proxies, *one; (one = *link);) {
+        if (one->recorder == recorder && (!module || one->callee->module == module)) {
+            *link = one->next;
+            free(one);
+        } else {
+            link = &one->next;
+        }
+    }
+    (void)pthread_mutex_unlock(&proxies_lock);
 }
 
 bool proxies_make(tn_recorder *recorder)

@@ -201,6 +201,7 @@ static void unloading(const tn_observer *observer, tn_module *module)
     tn_recorder *recorder = observer->self;
     recorder_write(recorder, &(entry){.kind = ENTRY_UNLOAD,
                                       .word = roster_number(&recorder->known.modules, module)});
+    proxies_drop(recorder, module);
     targets_remove(&recorder->targets, &recorder->known, module);
 }
 
@@ -253,6 +254,7 @@ tn_status tn_recorder_finish(tn_recorder *recorder, tn_error *error)
 void tn_recorder_destroy(tn_recorder *recorder)
 {
     if (recorder) {
+        proxies_drop(recorder, NULL);
         targets_remove(&recorder->targets, &recorder->known, NULL);
         numbering_release(&recorder->known);
         roster_release(&recorder->warned);

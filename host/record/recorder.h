@@ -35,6 +35,9 @@ char *recorder_locate(tn_recorder *recorder, const char *path);
 /* proxies.c: for every target that has calls and no proxy yet. False when memory runs out. */
 bool proxies_make(tn_recorder *recorder);
 
+/* Frees those of one module, or for NULL all. */
+void proxies_drop(const tn_recorder *recorder, const tn_module *module);
+
 /* NULL if there is none for that table. */
 const tn_provider *proxy_for(const tn_recorder *recorder, const void *table);
 

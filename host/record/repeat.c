@@ -48,7 +48,7 @@ static tn_status make_call(target *callee, const tn_call *call, const entry *ite
         argument value = item->arguments[i];
         if (kind == TN_PARAMETER_HANDLE || kind == TN_PARAMETER_LAST_HANDLE) {
             value.pointer = roster_item(&callee->handles, value.word);
-        } else if (strchr(value.pointer ? "pszaHoOe" : "HoOe", kind)) {
+        } else if (!value.is_absent && strchr(value.pointer ? "pszaHoOe" : "HoOe", kind)) {
             value.pointer = rooms[i] = kind == TN_PARAMETER_PATH
                                            ? path_in(folder, value.text)
                                            : make_room(parameter, &item->arguments[i]);

@@ -74,7 +74,6 @@ void targets_remove(target **list, numbering *known, const tn_module *module)
         }
         *list = old->next;
         roster_release(&old->handles);
-        free(old->proxy);
         free(old);
     }
 }
@@ -88,12 +87,9 @@ void call_signature(const tn_call *call, char signature[TN_MOST_PARAMETERS + 1])
 tn_status target_call(target *callee, const tn_call *call, void *arguments, bool *out_of_memory)
 {
     call->invoke(callee->provider.table, arguments);
-    tn_status status = TN_OK;
     for (const tn_parameter *parameter = call->parameters; parameter->kind; parameter++) {
         const void *pointer = NULL;
-        if (parameter->kind == TN_PARAMETER_ERROR) {
-            memcpy(&status, arguments, sizeof status);
-        } else if (parameter->kind == TN_PARAMETER_LAST_HANDLE) {
+        if (parameter->kind == TN_PARAMETER_LAST_HANDLE) {
             memcpy(&pointer, (char *)arguments + parameter->value.offset, sizeof pointer);
             roster_strike(&callee->handles, pointer);
         } else if (parameter->kind == TN_PARAMETER_NEW_HANDLE) {
@@ -102,5 +98,5 @@ tn_status target_call(target *callee, const tn_call *call, void *arguments, bool
                 !roster_add(&callee->handles, pointer ? *(const void *const *)pointer : NULL);
         }
     }
-    return status;
+    return tn_call_status(call, arguments);
 }

@@ -12,7 +12,7 @@ typedef struct target {
     uint32_t index;          /* of that, among the providers of the interface */
     tn_provider provider;
     roster handles;
-    struct proxy *proxy; /* the recorder's, for free() */
+    struct proxy *proxy; /* the recorder's */
 } target;
 
 /* Lists the tables and worlds of a module that the game has loaded or, for NULL, of the chosen
@@ -25,8 +25,8 @@ void targets_remove(target **list, numbering *known, const tn_module *module);
 /* A letter for each parameter. */
 void call_signature(const tn_call *call, char signature[TN_MOST_PARAMETERS + 1]);
 
-/* Makes the call, and keeps track of the handles that it makes and releases. Returns what it
- * reports, if it takes a tn_error. Sets `out_of_memory` where that is so. */
+/* Makes the call, and keeps track of the handles that it makes and releases. Returns its
+ * tn_call_status. Sets `out_of_memory` where that is so. */
 tn_status target_call(target *callee, const tn_call *call, void *arguments, bool *out_of_memory);
 
 #endif

@@ -33,6 +33,7 @@ plugins += {
       'space/view_contacts.c',
       'space/view_trace.c',
       'state/checkpoint.c',
+      'state/input_layout.c',
       'state/records.c',
       'state/snapshot.c',
       'state/state.c',

@@ -1,5 +1,4 @@
 #include <tenon/drawing.h>
-#include <tenon/inputs.h>
 #include <tenon/plugin.h>
 
 #include "actors/actors.h"
@@ -13,6 +12,7 @@
 #include "objects/slots.h"
 #include "space/queries.h"
 #include "space/view.h"
+#include "state/input_layout.h"
 #include "state/state.h"
 #include "tick.h"
 
@@ -121,29 +121,6 @@ static tn_status count_objects(const tn_create_request *request, tn_error *error
         }
     }
     return status;
-}
-
-/* Every command has to hold all the chosen plugins' inputs. */
-static tn_status check_inputs(const tn_host *host, tn_error *error)
-{
-    const tn_input *input = NULL;
-    for (uint32_t i = 0; (input = tn_input_at(host, i)); i++) {
-        const uint32_t width = tn_standard_button(input->name)
-                                   ? TN_INPUT_BUTTON
-                                   : tn_input_find(host, input->name)->width;
-        if (input->width != width) {
-            return tn_fail(error, TN_UNSUPPORTED,
-                           "the chosen plugins give the input \"%s\" two widths, %u and %u",
-                           input->name, width, input->width);
-        }
-        if (!tn_input_mask(host, input->name)) {
-            return tn_fail(error, TN_UNSUPPORTED,
-                           "a command has no room for the input \"%s\": the chosen plugins' own "
-                           "may take %u bits in all",
-                           input->name, TN_SPARE_INPUT_BITS);
-        }
-    }
-    return TN_OK;
 }
 
 /* It is most often the mark of a swap that left the level in another plugin's sections. */

@@ -15,9 +15,9 @@ faults() {
     objdump -p "$1" | awk '$1 == "NEEDED" && ($2 !~ /^(lib|ld-)/ || $2 ~ /^libtenon/) { print "links", $2 }'
     # A sanitizer adds constructors and globals of its own.
     if ! nm -D "$1" | grep -qE '__(a|ub|t)san_'; then
-        # The C runtime brings one constructor and a few variables.
+        # The C runtime brings one constructor and a few variables, and describe.h its interceptors.
         objdump -h "$1" | awk '$2 == ".init_array" && $3 !~ /^0*8$/ { print "runs code at load" }'
-        objdump -t "$1" | awk '/ \.t?(data|bss)\t/ && $NF !~ /^(completed\.|__|_edata|_end|\.|\$)/ { print "has the global", $NF }'
+        objdump -t "$1" | awk '/ \.t?(data|bss)\t/ && $NF !~ /^(completed\.|__|_edata|_end|\.|\$)|_interceptor$/ { print "has the global", $NF }'
     fi
 }
 

@@ -26,6 +26,12 @@ static void a_missing_plugin_is_named_with_the_folders_and_the_nearest(void **st
     assert_contains(message, "did you mean \"probe\"?");
 }
 
+static void a_plugin_that_was_left_out_of_the_build_says_what_it_needs(void **state)
+{
+    scratch_text("plugins/extra.absent", "it needs libextra\n");
+    assert_contains(try_loading("extra"), "it needs libextra");
+}
+
 static void foreign_and_mismatched_plugins_are_refused_by_file_and_cause(void **state)
 {
     assert_contains(try_loading("foreign"),
@@ -119,6 +125,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_missing_plugin_is_named_with_the_folders_and_the_nearest),
+        cmocka_unit_test(a_plugin_that_was_left_out_of_the_build_says_what_it_needs),
         cmocka_unit_test(foreign_and_mismatched_plugins_are_refused_by_file_and_cause),
         cmocka_unit_test(a_plugin_cut_at_any_length_is_refused),
         cmocka_unit_test(the_games_folders_come_before_the_environments),

@@ -44,13 +44,18 @@ const void *table(void *instance, const char *interface)
 
 const char *const offers[] = {TN_SYSTEM, nullptr};
 
+// Filled in at run time, where the descriptor is constant.
+tn_section_kind kinds[1];
+
 } // namespace
 
 const tn_plugin *tn_plugin_entry()
 {
+    kinds[0].name = "salutation";
+    kinds[0].flags = TN_SECTION_NAMED;
     static const tn_plugin plugin = {
         sizeof plugin, TN_ABI_MAJOR, TN_ABI_MINOR, "greeter", "1", "greets",
-        offers,        nullptr,      nullptr,      nullptr,   0,   0,
+        offers,        nullptr,      nullptr,      kinds,     0,   1,
         create,        destroy,      table};
     return &plugin;
 }

@@ -122,6 +122,7 @@ static void every_template_builds_by_the_gcc_line_of_its_readme(void **state)
     as_user("for kind in world mover system; do cd plain-$kind\n"
             "tenon run try.ini --plugin-path . --check-rollback 4; cd ..; done");
     assert_contains(as_user("grep -c '\"dashed\"' plain-mover/events").output, "1\n");
+    assert_contains(as_user("grep -m 1 '\"dashed\"' plain-mover/events").output, "\"point\":[");
     assert_contains(as_user("grep -m 1 '\"bell\"' plain-world/events").output, "\"tick\":120");
     assert_contains(as_user("grep -m 1 '\"launched\"' plain-system/events").output, "\"tick\":37");
 }
@@ -216,6 +217,19 @@ static void every_inline_call_is_a_symbol_too(void **state)
     as_user(COMPILER " foreign.c -ltenon-inline $(pkg-config --libs tenon) -o foreign\n./foreign");
 }
 
+static void an_equal_bits_claim_fails_with_x87_arithmetic(void **state)
+{
+#ifndef __x86_64__
+    skip();
+#endif
+    const outcome result = as_user("tenon new mover old; cd old\n"
+                                   "gcc -O2 -mfpmath=387 -shared -fPIC plugin.c -o "
+                                   "old.so $(pkg-config --cflags --libs tenon-abi)\n"
+                                   "tenon validate ./old.so || echo \"status $?\"");
+    assert_contains(result.output, "-mfpmath=387");
+    assert_contains(result.output, "status 1");
+}
+
 static void a_plugin_compiled_as_cxx_loads(void **state)
 {
     if (run_shell("command -v c++").status != 0) {
@@ -227,6 +241,9 @@ static void a_plugin_compiled_as_cxx_loads(void **state)
                                    "tenon run greet.ini --ticks 3 --plugin-path cxx",
                                    source_path("tests/install/greeter.cpp"));
     assert_contains(result.messages, "hello from C++ at tick 2");
+
+    scratch_text("swapped.ini", "[modules]\n[salutation hello]\n");
+    as_user("tenon check swapped.ini --plugin-path cxx");
 }
 
 int main(void)
@@ -247,6 +264,7 @@ int main(void)
         cmocka_unit_test(a_games_calls_to_a_strangers_interface_are_replayed),
         cmocka_unit_test(a_cmake_project_finds_the_package),
         cmocka_unit_test(every_inline_call_is_a_symbol_too),
+        cmocka_unit_test(an_equal_bits_claim_fails_with_x87_arithmetic),
         cmocka_unit_test(a_plugin_compiled_as_cxx_loads),
     };
     return cmocka_run_group_tests(tests, install, NULL);

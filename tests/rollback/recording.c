@@ -2,6 +2,7 @@
 
 #include "cli/expect.h"
 #include "game.h"
+#include "host/fixtures/greedy.h"
 #include "host/probing.h"
 
 #define FIXTURES source_path("tests/rollback/fixtures/1")
@@ -194,6 +195,51 @@ static void an_interface_that_is_not_recorded_is_warned_of_once(void **state)
     assert_ok(recorded_finish(&game, scratch_path("probed"), &error));
 }
 
+static void calls_through_a_copied_table_go_to_its_own_recording(void **state)
+{
+    recorded games[2];
+    tn_bodies copies[2];
+    for (int i = 0; i < 2; i++) {
+        games[i] = recorded_open("[modules]\nsolver = rigid-prop\n[body a]\n", "game.ini");
+        copies[i] = *games[i].on.bodies;
+    }
+    for (int i = 0; i < 2; i++) {
+        const tn_id id = stage_id(&games[i].on, "a");
+        copies[i].set_velocity(&copies[i], id, tn_vec((float)i + 1, 0, 0), tn_vec(0, 0, 0));
+        assert_near(tn_body_velocity(games[i].on.bodies, id).x, i + 1, 0);
+        stage_run(&games[i].on, 2);
+        uint64_t hash = 0;
+        assert_ok(recorded_finish(&games[i], scratch_path("copied"), &error));
+        assert_string_equal(difference_of(scratch_path("copied"), NULL, &hash), "");
+    }
+}
+
+static void an_output_that_was_null_is_null_in_the_replay(void **state)
+{
+    recorded game = recorded_open("[modules]\nsystems = greedy\n", "game.ini");
+    const greed *table = sim_table(game.on.sim, GREED);
+    float answer = 0;
+    (void)table->ask(table, "pears", 1, TN_ID_NONE, NULL, NULL);
+    (void)table->ask(table, "plums", 1, TN_ID_NONE, &answer, NULL);
+    assert_ok(recorded_finish(&game, scratch_path("asked"), &error));
+    const outcome replayed = run_shell("tenon replay asked --plugin-path \"$TENON_FIXTURES\"");
+    assert_contains(replayed.messages, "pears without an answer");
+    assert_contains(replayed.messages, "plums with an answer");
+}
+
+static void a_handle_of_the_games_own_cannot_be_recorded(void **state)
+{
+    for (int is_own = 0; is_own < 2; is_own++) {
+        recorded game = recorded_open("[modules]\nsystems = greedy\n", "game.ini");
+        const greed *table = sim_table(game.on.sim, GREED);
+        int own = 0, *lent = NULL;
+        table->lend(table, &lent);
+        table->spend(table, is_own ? &own : lent);
+        assert_int_equal(recorded_finish(&game, scratch_path("spent"), NULL),
+                         is_own ? TN_UNSUPPORTED : TN_OK);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +252,9 @@ int main(void)
         cmocka_unit_test(damaged_calls_under_a_good_checksum_are_refused_or_played),
         cmocka_unit_test(a_world_of_the_games_own_cannot_be_recorded),
         cmocka_unit_test(an_interface_that_is_not_recorded_is_warned_of_once),
+        cmocka_unit_test(calls_through_a_copied_table_go_to_its_own_recording),
+        cmocka_unit_test(an_output_that_was_null_is_null_in_the_replay),
+        cmocka_unit_test(a_handle_of_the_games_own_cannot_be_recorded),
     };
     return cmocka_run_group_tests(tests, use_fixtures, NULL);
 }

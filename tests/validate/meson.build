@@ -64,16 +64,3 @@ test_programs += {
     'depends': [tenon_command] + faulty_targets,
   },
 }
-
-# The examples, held to the same warnings. The install test builds them as a user does.
-foreach name : ['grapple', 'wind']
-  shared_module(
-    name,
-    meson.project_source_root() / f'host/examples/grapple/@name@.c',
-    name_prefix: '',
-    c_args: strict_warnings,
-    dependencies: abi,
-    gnu_symbol_visibility: 'hidden',
-    link_args: plugin_link_arguments,
-  )
-endforeach

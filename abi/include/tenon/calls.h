@@ -45,15 +45,20 @@ typedef struct tn_parameter {
     uint32_t size;
 } tn_parameter;
 
+/* What a proxy hands its arguments to. `which` is the tn_call's `interceptor`. */
+typedef void (*tn_interceptor)(const void *table, const void *which, void *arguments);
+
 /* Its arguments are one struct, which begins with room for the result. */
 typedef struct tn_call {
     const char *name;
-    const char *help; /* one line */
+    const char *help;   /* one line */
+    const char *result; /* its type, as C spells it */
     const tn_parameter *parameters;
     void (*invoke)(const void *table, void *arguments);
-    /* Takes the place of the table's function in a tn_proxy. NULL for a helper, which is no member
-     * of the table and is there for scripts. */
+    /* A recorder puts the proxy in the function's place, having set the interceptor. Both are NULL
+     * for a helper, which is no member of the table and is there for scripts. */
     void (*proxy)(void);
+    tn_interceptor *interceptor;
     uint32_t offset; /* in the table */
     uint32_t arguments_size;
 } tn_call;
@@ -69,11 +74,6 @@ struct tn_interface {
     uint32_t (*has_object)(const void *table, tn_id id);
     const char *objects;
 };
-
-/* It lies just before a copy of a table whose functions are the proxies. */
-typedef struct tn_proxy {
-    void (*intercept)(const void *table, uint32_t offset, void *arguments);
-} tn_proxy;
 
 /* A plugin's own description of an interface, else that of any chosen plugin, else NULL. */
 static inline const tn_interface *tn_interface_find(const tn_host *host, const tn_plugin *plugin,
@@ -99,6 +99,16 @@ static inline int tn_call_fits(const tn_call *call, const void *table)
         memcpy(&function, (const char *)table + call->offset, sizeof function);
     }
     return !call->proxy || function;
+}
+
+/* What a call that has been made returned, or TN_OK if that is no tn_status. */
+static inline tn_status tn_call_status(const tn_call *call, const void *arguments)
+{
+    tn_status status = TN_OK;
+    if (strcmp(call->result, "tn_status") == 0) {
+        memcpy(&status, arguments, sizeof status);
+    }
+    return status;
 }
 
 /* Whether a script can make the call: it gives the plain values, and ignores what comes back. */

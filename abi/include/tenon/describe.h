@@ -50,7 +50,7 @@
 #define TN_ARG_LAST_HANDLE(name, type) TN_ARG_(type *, name, LAST_HANDLE, 0, NUMBER)
 #define TN_ARG_NEW_HANDLE(name, type) TN_ARG_(type **, name, NEW_HANDLE, sizeof(void *), NUMBER)
 
-/* What comes back. A script stops the run with the message of a call that fails. */
+/* What comes back. A script stops the run at a call that returns a failing tn_status. */
 #define TN_ARG_OUTPUT(name, type) TN_ARG_(type *, name, OUTPUT, sizeof(type), NUMBER)
 #define TN_ARG_ERROR TN_ARG_(tn_error *, error, ERROR, sizeof(tn_error), NUMBER)
 
@@ -60,7 +60,9 @@
     static const tn_call name[] = {rows(TN_CALL_ROW_, TN_HELPER_ROW_)}
 
 /* The rest is the machinery. For each row it writes a struct of the arguments, a list of the
- * parameters, a function that makes the call from that struct, and a proxy that fills it. */
+ * parameters, a function that makes the call from that struct, and a proxy that fills it. The
+ * proxy's interceptor is a static variable, since a game may call through a copy of the table. A
+ * recorder sets it once, to the same function for every instance. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names. */
 
 #define TN_ARG_(type, name, kind, size, setting) (type, name, kind, size, setting, NONE, 1, NULL, NULL)
@@ -68,12 +70,13 @@
 #define TN_DEFINE_CALL_(T, R, name, ...) \
     TN_DEFINE_(T, R, T##_##name##_call, tn_table->name, __VA_ARGS__) \
     TN_REQUIRE_TYPE_(((T *)0)->name, R (*)(const T *tn_table TN_EACH_(TN_DECLARED_, ~, __VA_ARGS__))); \
+    static tn_interceptor T##_##name##_interceptor; \
     static R T##_##name##_proxy(const T *tn_table TN_EACH_(TN_DECLARED_, ~, __VA_ARGS__)) \
     { \
         struct T##_##name##_call tn_given; \
         memset(&tn_given, 0, sizeof tn_given); \
         TN_EACH_(TN_STORED_, ~, __VA_ARGS__) \
-        ((const tn_proxy *)(const void *)tn_table - 1)->intercept(tn_table, offsetof(T, name), &tn_given); \
+        T##_##name##_interceptor(tn_table, &T##_##name##_interceptor, &tn_given); \
         TN_IF_VOID_(R)(, return tn_given.tn_result;) \
     }
 #define TN_DEFINE_HELPER_(T, R, word, function, ...) \
@@ -94,10 +97,12 @@
     }
 
 #define TN_CALL_ROW_(T, R, name, ...) \
-    TN_ROW_(#name, T##_##name##_call, (void (*)(void))T##_##name##_proxy, offsetof(T, name), __VA_ARGS__, ~)
-#define TN_HELPER_ROW_(T, R, word, function, ...) TN_ROW_(#word, T##_##word##_helper, NULL, 0, __VA_ARGS__, ~)
-#define TN_ROW_(name, id, proxy, offset, help, ...) \
-    {name, help, id##_parameters, id##_invoke, proxy, offset, sizeof(struct id)},
+    TN_ROW_(#name, #R, T##_##name##_call, (void (*)(void))T##_##name##_proxy, &T##_##name##_interceptor, \
+            offsetof(T, name), __VA_ARGS__, ~)
+#define TN_HELPER_ROW_(T, R, word, function, ...) \
+    TN_ROW_(#word, #R, T##_##word##_helper, NULL, NULL, 0, __VA_ARGS__, ~)
+#define TN_ROW_(name, result, id, proxy, interceptor, offset, help, ...) \
+    {name, help, result, id##_parameters, id##_invoke, proxy, interceptor, offset, sizeof(struct id)},
 
 #define TN_MEMBER_(id, type, name, ...) type name;
 #define TN_DECLARED_(id, type, name, ...) , type name

@@ -71,7 +71,8 @@ struct tn_host {
     void (*release_settings)(const tn_host *host, const char *plugin, const char *changes);
 
     /* The index-th chosen plugin's descriptor, at this header's size, created or not; NULL past the
-     * last. It is for reading their inputs and interfaces. */
+     * last. A module that the game loads finds its own after those. It is for reading their inputs
+     * and interfaces. */
     const struct tn_plugin *(*plugin)(const tn_host *host, uint32_t index);
 
     /* A text file's bytes as UTF-8, with "\n" between lines and a zero at the end. Takes UTF-8 and

@@ -3,7 +3,8 @@
  *
  * Each takes some of the bits of tn_command.buttons, so it is predicted, saved, rolled back and
  * recorded with the rest of the command. Which bits depends on the chosen plugins: ask once, in
- * `create` or after opening. Plugins that give the same name share the input. */
+ * `create` or after opening. Plugins that give the same name share the input. In saved state, keep
+ * whether a button was down and not its bits, since a snapshot may load under another ini. */
 #ifndef TENON_INPUTS_H
 #define TENON_INPUTS_H
 
@@ -13,18 +14,11 @@
 
 #define TN_SPARE_INPUT_BITS 25u /* for all the chosen plugins' own inputs together */
 
-/* Widths. An axis runs from -1 to 1, and may take any width from 2 to 16. */
+/* Widths. An axis runs from -1 to 1, and may take any width from 2 to TN_WIDEST_INPUT. */
 #define TN_INPUT_BUTTON 1u
 #define TN_INPUT_AXIS 8u /* in steps of 1/126 */
 
-struct tn_input {
-    const char *name; /* one word; "jump" and the like stand for the TN_BUTTON_ bits */
-    const char *help; /* a word or two on what it does, for a list of keys */
-    uint32_t width;   /* in bits */
-    uint32_t reserved;
-};
-
-/* The TN_BUTTON_ bit of that name, or 0. */
+/* The TN_BUTTON_ bit of that name, or 0. An input of such a name stands for that bit. */
 static inline uint32_t tn_standard_button(const char *name)
 {
     const char *const names[] = {"jump", "duck", "use", "attack", "aim", "noclip", "walk"};

@@ -21,7 +21,16 @@
 /* As an optional need: whatever the chosen plugins offer, for a tool that serves them all. */
 #define TN_ANY_INTERFACE "*"
 
-typedef struct tn_input tn_input;         /* see inputs.h */
+#define TN_WIDEST_INPUT 16u
+
+/* A button or an axis; see inputs.h. */
+typedef struct tn_input {
+    const char *name; /* one word, and no field of tn_command */
+    const char *help; /* a word or two on what it does, for a list of keys */
+    uint32_t width;   /* in bits */
+    uint32_t reserved;
+} tn_input;
+
 typedef struct tn_interface tn_interface; /* see calls.h */
 
 /* The host refuses a choice of plugins in which a need is not met, naming both sides. */

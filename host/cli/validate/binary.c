@@ -110,7 +110,9 @@ static void fuses_nothing(const subject *tested)
 {
     const elf_file file = elf_map(tested->path);
     const uint64_t count = elf_count_fused(&file);
-    require(count == 0, "its code has %llu of them; build it with -ffp-contract=off",
+    require(count == 0,
+            "its code has %llu of them; build it with -ffp-contract=off, and with no -mfpmath=387 "
+            "or long double",
             (unsigned long long)count);
 }
 
@@ -119,7 +121,7 @@ static const check checks[] = {
     {"it uses no allocator of its own", NULL, TN_CAN_HOST_MEMORY, imports_no_allocator},
     {"it uses no inexact maths of the C library", NULL, TN_CAN_EQUAL_BITS,
      imports_no_inexact_maths},
-    {"it has no fused multiply-adds", NULL, TN_CAN_EQUAL_BITS, fuses_nothing},
+    {"it has no fused multiply-adds or x87 instructions", NULL, TN_CAN_EQUAL_BITS, fuses_nothing},
     {"it runs no code at load", NULL, TN_CAN_NO_GLOBALS, runs_nothing_at_load},
     {"it writes no global", NULL, TN_CAN_NO_GLOBALS, writes_no_global},
 };

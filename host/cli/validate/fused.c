@@ -67,7 +67,8 @@ static bool is_fused(opcode found)
     const uint32_t row = found.byte >> 4, column = found.byte & 15;
     const bool is_fma3 = (found.map == 2 || found.map == 6) && row >= 9 && row <= 11 && column >= 6;
     const bool is_fma4 = found.map == 3 && row >= 5 && row <= 7 && column >= (row == 5 ? 12 : 8);
-    return found.is_vector && (is_fma3 || is_fma4);
+    const bool is_x87 = found.map == 0 && row == 13 && column >= 8;
+    return found.is_vector ? is_fma3 || is_fma4 : is_x87;
 }
 
 /* Returns the instruction's length. */

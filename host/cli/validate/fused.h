@@ -1,5 +1,6 @@
 /* Finds fused multiply-adds in machine code. They round once where a multiply and an add round
- * twice, and each compiler fuses other pairs, so no two builds need agree. */
+ * twice, and each compiler fuses other pairs, so no two builds need agree. The x87 unit's
+ * instructions count too, since they also keep extra bits. */
 #ifndef VALIDATE_FUSED_H
 #define VALIDATE_FUSED_H
 

@@ -45,7 +45,7 @@ typedef struct instance {
 typedef struct rope {
     tn_vec3 anchor;
     float length;
-    uint32_t buttons_before;
+    uint32_t holds_hook, holds_jump;
 } rope;
 
 enum {
@@ -133,13 +133,14 @@ static void move(const tn_mover *mover, const tn_move_request *request, tn_mover
     }
     rope line;
     memcpy(&line, state->own, sizeof line);
-    const uint32_t buttons = request->command.buttons, pressed = buttons & ~line.buttons_before;
-    line.buttons_before = buttons;
+    const rope before = line;
+    line.holds_hook = (request->command.buttons & self->hook_button) != 0;
+    line.holds_jump = (request->command.buttons & TN_BUTTON_JUMP) != 0;
 
     int is_hooked = state->mode == HOOKED;
-    if (pressed & self->hook_button) {
+    if (line.holds_hook && !before.holds_hook) {
         is_hooked = throw_hook(tuning, request, hand_of(state), &line);
-    } else if (is_hooked && !(buttons & self->hook_button)) {
+    } else if (is_hooked && !line.holds_hook) {
         is_hooked = 0;
         tell(request, "unhooked", &line);
     }
@@ -152,7 +153,7 @@ static void move(const tn_mover *mover, const tn_move_request *request, tn_mover
                               .step_size = 0.45f * self->host->metre};
     const tn_ground ground = tn_update_ground(&walker, state, result);
     steer(tuning, request, &ground, state);
-    if ((pressed & TN_BUTTON_JUMP) && state->ground != TN_ID_NONE) {
+    if (line.holds_jump && !before.holds_jump && state->ground != TN_ID_NONE) {
         tn_jump(tuning->jump_speed, state, result);
     }
     if (is_hooked) {

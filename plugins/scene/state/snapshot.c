@@ -1,6 +1,7 @@
 #include "snapshot.h"
 
 #include "events/touches.h"
+#include "input_layout.h"
 #include "objects/ignoring.h"
 #include "objects/slots.h"
 #include "records.h"
@@ -79,6 +80,7 @@ void snapshot_write(const struct scene *scene, const tn_sink *sink)
             write_touches(sink, all, &all->objects.items[slot]);
         }
     }
+    write_input_layout(sink, scene->host);
 }
 
 /* What is put into the slot belongs to the staged population at once, whatever follows. */
@@ -208,6 +210,7 @@ static tn_status read_relations(byte_reader *reader, struct scene *scene, tn_err
     if (!fitted) {
         return tn_fail_memory(error);
     }
+    read_input_layout(reader, scene);
     return reader->failed || reader->left || !count_ignored_pairs(all) ? fail_damaged(error)
                                                                        : TN_OK;
 }

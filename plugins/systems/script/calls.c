@@ -81,11 +81,42 @@ static size_t length_of_words(const char *text, uint32_t count)
     return length;
 }
 
+size_t quoted_length(const char *text)
+{
+    for (size_t i = 1; *text == '"' && text[i]; i++) {
+        if (text[i] == '"' && strchr(SEPARATORS, text[i + 1])) {
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+static tn_status read_quoted(const tn_host *host, const tn_setting *form, tn_place place,
+                             bool is_last, const char **text, void *value, tn_error *error)
+{
+    const size_t length = quoted_length(*text);
+    if (!length) {
+        return tn_fail(error, TN_BAD_INPUT,
+                       "the quote before %.80s is not closed; note that \" ;\" starts a comment",
+                       *text + 1);
+    }
+    char part[LONGEST_CONTROL + 1];
+    (void)snprintf(part, sizeof part, "%.*s", (int)length - 2, *text + 1);
+    *text += length + strspn(*text + length, SEPARATORS);
+    return is_last && **text
+               ? tn_fail(error, TN_BAD_INPUT,
+                         "\"%.80s\" follows the last value; is a comma missing?", *text)
+               : host->parse(host, form, part, place, value, error);
+}
+
 /* The last value is the rest of the text. Any other is a word for each component, and a number may
  * have a unit after it, so the longest reading that parses is the one. */
 static tn_status read_value(const tn_host *host, const tn_setting *form, tn_place place,
                             bool is_last, const char **text, void *value, tn_error *error)
 {
+    if (**text == '"' && (form->type == TN_SETTING_TEXT || form->type == TN_SETTING_PATH)) {
+        return read_quoted(host, form, place, is_last, text, value, error);
+    }
     const uint32_t least = form->components ? form->components : 1;
     uint32_t words = is_last || form->type != TN_SETTING_NUMBER ? least : 2 * least;
     for (;; words--) {
@@ -175,21 +206,49 @@ static tn_status add_call(const stage *on, planned_call plan, const char *values
                           memset(list->arguments.items + plan.arguments, 0, size), error);
 }
 
-tn_status call_read(const stage *on, const wording *given, call_list *list, tn_error *error)
+/* Says why no call of that name will do, if there is one. */
+static tn_status explain_none(const stage *on, const wording *given, tn_error *error)
 {
-    const char *wanted = NULL;
+    const char *unscriptable = NULL;
     for (call_cursor at = {0}; next_call(on->host, &at);) {
         const planned_call plan = {at.interface, at.call, given->plugin, given->place, 0};
-        if (tn_same_name(at.call->name, given->word) && suits(&plan, given)) {
-            if (has_provider(on, &plan, given)) {
-                return add_call(on, plan, given->values, list, error);
-            }
-            wanted = wanted || !takes_own_object(&plan) ? wanted : at.interface->objects;
+        if (!tn_same_name(at.call->name, given->word)) {
+            continue;
+        }
+        if (suits(&plan, given) && takes_own_object(&plan) && at.interface->objects) {
+            return tn_fail(error, TN_BAD_INPUT, "\"%s\" is for %s, and \"%.200s\" is none",
+                           given->word, at.interface->objects, given->object->name);
+        }
+        if (!tn_call_is_scriptable(at.call) && has_provider(on, &plan, given)) {
+            unscriptable = at.interface->name;
         }
     }
-    return wanted ? tn_fail(error, TN_BAD_INPUT, "\"%s\" is for %s, and \"%.200s\" is none",
-                            given->word, wanted, given->object->name)
-                  : TN_OK;
+    return unscriptable
+               ? tn_fail(error, TN_BAD_INPUT,
+                         "\"%s\" of %s takes a struct or a handle, which a script cannot give",
+                         given->word, unscriptable)
+               : TN_OK;
+}
+
+tn_status call_read(const stage *on, const wording *given, call_list *list, tn_error *error)
+{
+    planned_call found = {0};
+    for (call_cursor at = {0}; next_call(on->host, &at);) {
+        const planned_call plan = {at.interface, at.call, given->plugin, given->place, 0};
+        if (!tn_same_name(at.call->name, given->word) || !suits(&plan, given) ||
+            !has_provider(on, &plan, given)) {
+            continue;
+        }
+        if (!found.call) {
+            found = plan;
+        } else if (!given->plugin && strcmp(found.interface->name, at.interface->name) != 0) {
+            return tn_fail(error, TN_BAD_INPUT,
+                           "\"%s\" is a call of both %s and %s; say whose with a [script PLUGIN]",
+                           given->word, found.interface->name, at.interface->name);
+        }
+    }
+    return found.call ? add_call(on, found, given->values, list, error)
+                      : explain_none(on, given, error);
 }
 
 void calls_suggest(const stage *on, const wording *given, tn_nearest *nearest)
@@ -228,22 +287,15 @@ static bool complete(const stage *on, const call_list *list, const planned_call 
     return true;
 }
 
-static bool can_fail(const tn_call *call)
-{
-    const tn_parameter *parameter = call->parameters;
-    while (parameter->kind && parameter->kind != TN_PARAMETER_ERROR) {
-        parameter++;
-    }
-    return parameter->kind;
-}
-
 tn_status call_make(const stage *on, const call_list *list, uint32_t index, tn_id own,
                     tn_error *error)
 {
     const planned_call *plan = &list->calls.items[index];
     _Alignas(max_align_t) char arguments[TN_MOST_ARGUMENT_BYTES];
     memcpy(arguments, list->arguments.items + plan->arguments, plan->call->arguments_size);
-    if (!complete(on, list, plan, own, arguments, error)) {
+    tn_error cause;
+    cause.message[0] = '\0';
+    if (!complete(on, list, plan, own, arguments, &cause)) {
         return TN_OK;
     }
     tn_status status = TN_OK;
@@ -251,11 +303,13 @@ tn_status call_make(const stage *on, const call_list *list, uint32_t index, tn_i
     own = takes_own_object(plan) ? own : TN_ID_NONE;
     for (const void *table; status == TN_OK && (table = next_table(on->host, plan, own, &next));) {
         plan->call->invoke(table, arguments);
-        if (can_fail(plan->call)) {
-            memcpy(&status, arguments, sizeof status);
-        }
+        status = tn_call_status(plan->call, arguments);
     }
     if (status != TN_OK) {
+        if (!cause.message[0]) {
+            tn_error_write(&cause, "\"%s\" failed and gave no reason", plan->call->name);
+        }
+        tn_error_write(error, "%s", cause.message);
         tn_error_locate(error, plan->place);
     }
     return status;

@@ -31,6 +31,9 @@ typedef struct call_list {
     ARRAY(max_align_t) outputs; /* room for what any one call gives back */
 } call_list;
 
+/* Of the quoted value that the text begins with, quotes included; 0 if there is none. */
+size_t quoted_length(const char *text);
+
 /* Adds the call of that word to the list. It adds nothing, and succeeds, if there is none. */
 tn_status call_read(const stage *on, const wording *given, call_list *list, tn_error *error);
 void calls_suggest(const stage *on, const wording *given, tn_nearest *nearest);

@@ -71,13 +71,13 @@ tn_status control_read(const stage *on, const wording *given, call_list *calls, 
                 return parse(on, axis, given, &read->number, error);
             }
         }
-        if (tn_same_name(wander.name, given->word)) {
-            *read = (control){.kind = CONTROL_WANDER};
-            return parse(on, &wander, given, &read->seed, error);
-        }
         const uint32_t mask = tn_input_mask(on->host, given->word);
         if (mask) {
             return read_input(on, given, mask, read, error);
+        }
+        if (tn_same_name(wander.name, given->word)) {
+            *read = (control){.kind = CONTROL_WANDER};
+            return parse(on, &wander, given, &read->seed, error);
         }
     }
     *read = (control){.kind = CONTROL_CALL, .operand = calls->calls.count};

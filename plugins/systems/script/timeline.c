@@ -4,7 +4,7 @@
 
 #define MOST_CUES 4000000u
 #define SUFFIX_SIZE sizeof ".4294967295"
-#define NUMBER_STARTS "0123456789+-."
+#define VALUE_STARTS "0123456789+-.\""
 
 /* One of the objects that a script drives, or its plugin. */
 typedef struct target {
@@ -14,14 +14,17 @@ typedef struct target {
     uint32_t number; /* 3 for NAME.3 */
 } target;
 
-/* A comma ends a control unless a number follows, so that "kick 1, 2, 3" is one, and a decimal
- * comma reaches the parser, which explains it. */
+/* A comma ends a control unless it is in quotes or a number or a quote follows, so that "kick 1, 2,
+ * 3" is one, and a decimal comma reaches the parser, which explains it. */
 static size_t control_length(const char *text)
 {
-    size_t length = strcspn(text, ",");
-    while (text[length] &&
-           strspn(text + length + 1 + strspn(text + length + 1, " "), NUMBER_STARTS)) {
-        length += 1 + strcspn(text + length + 1, ",");
+    size_t length = 0;
+    for (; text[length]; length++) {
+        const char *next = text + length + 1;
+        if (text[length] == ',' && !strspn(next + strspn(next, " "), VALUE_STARTS)) {
+            break;
+        }
+        length += strchr(" ,", text[length]) ? quoted_length(next) : 0;
     }
     return length;
 }
@@ -124,7 +127,8 @@ static tn_status read_for_plugin(timeline *all, const stage *on, const tn_sectio
     }
     return tn_fail_at(error, script->place,
                       "there is no actor or body \"%.200s\" to run this script%s", script->name,
-                      nearest.hint);
+                      strchr(nearest.hint, '?') ? nearest.hint
+                                                : ", and no such plugin in [modules]");
 }
 
 /* Counts NAME.0, NAME.1 and so on, and leaves the array of names as it was. */

@@ -162,7 +162,11 @@ static void write_keys(overlay *sheet, const hud *shown)
 
     const float line = 0.9f * line_height(shown), margin = line_height(shown);
     const float height = ((float)list.count + 1.5f) * line;
-    const float width = 10.6f * line, left = shown->width - margin - width;
+    float width = 10.6f * line;
+    for (uint32_t i = 0; i < list.count; i++) {
+        width = tn_max(width, 5.2f * line + overlay_text_width(line, list.rows[i].does));
+    }
+    const float left = tn_max(shown->width - margin - width, 0);
     float top = shown->height - margin - height;
     overlay_box(sheet, left, top, width, height, backing);
     for (uint32_t i = 0; i < list.count; i++) {

@@ -78,7 +78,7 @@ static bool is_idle(const intent *wanted)
 {
     return wanted->forward == 0 && wanted->side == 0 && wanted->throttle == 0 &&
            wanted->brake == 0 && wanted->buttons == 0 && wanted->turn == 0 && wanted->tilt == 0 &&
-           !(wanted->asks & ASK_NOCLIP);
+           wanted->spare_keys == 0 && !(wanted->asks & ASK_NOCLIP);
 }
 
 void pilot_listen(pilot *user, const stage *on, const intent *wanted)

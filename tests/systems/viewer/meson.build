@@ -7,7 +7,7 @@ if has_viewer
     'viewer/window': {
       'sources': files('desktop.c', 'window.c'),
       'dependencies': viewer_dependencies,
-      'depends': [tenon_command],
+      'depends': [tenon_command] + fixture_targets,
     },
   }
 endif

@@ -190,6 +190,30 @@ static void the_wireframe_shows_a_contact_through_the_crate_that_covers_it(void 
     }
 }
 
+static void a_plugins_own_inputs_get_keys_and_its_lines_are_shown(void **state)
+{
+    static uint8_t pixels[SCREEN_HEIGHT][SCREEN_WIDTH][3];
+    const char *options = "--plugin-path \"$TENON_FIXTURES\" --set modules.mover=grapple";
+    write_ini("[script player]\n0 = pitch 10\n");
+    play_start(options);
+    user_does("keydown x");
+    user_does("keydown z");
+    wait_until(latest("player").position.x > 100);
+    user_does("keyup z keyup x");
+    assert_int_equal(play_quit(), 0);
+
+    write_ini("[script player]\n0 = pitch 10\n5 = hook 1\n");
+    for (int ticks = 5; ticks <= 6; ticks++) {
+        take_screenshot(text_of("%s --ticks %d", options, ticks), pixels);
+        bool has_rope = false;
+        for (int x = 0; x < SCREEN_WIDTH; x++) {
+            const uint8_t *pixel = pixels[SCREEN_HEIGHT - 5][x];
+            has_rope |= pixel[0] > pixel[1] + 80 && pixel[2] > pixel[1] + 80;
+        }
+        assert_int_equal(has_rope, ticks == 6);
+    }
+}
+
 static void without_a_display_it_says_so_and_points_to_the_plot(void **state)
 {
     write_ini("");
@@ -217,6 +241,7 @@ int main(void)
         window_test(keys_walk_the_player_up_to_a_wall_that_fills_the_window),
         window_test(the_mouse_takes_an_actor_from_its_script),
         window_test(a_tapped_key_grabs_and_a_click_throws),
+        window_test(a_plugins_own_inputs_get_keys_and_its_lines_are_shown),
         window_test(steps_go_one_tick_each_way_and_a_rewind_returns_to_the_start),
         window_test(a_bad_edit_shows_its_error_and_keeps_the_scene_and_a_good_one_loads),
         window_test(keys_drive_and_steer_a_vehicle),

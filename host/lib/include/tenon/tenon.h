@@ -91,6 +91,10 @@ TN_EXPORT tn_status tn_module_load(tn_sim *sim, const char *plugin, const char *
 /* NULL for an interface that it does not offer. Valid until the module is unloaded. */
 TN_EXPORT const void *tn_module_table(const tn_module *module, const char *interface);
 
+/* Its own view of the host, in which tn_input_mask finds its inputs too, if they fit beside the
+ * chosen plugins'. */
+TN_EXPORT const tn_host *tn_module_host(const tn_module *module);
+
 /* Remove its world from the scene first. Takes NULL too. */
 TN_EXPORT void tn_module_unload(tn_module *module);
 
