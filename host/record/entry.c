@@ -68,7 +68,7 @@ bool declare_call(numbering *known, call_name call)
         free(kept);
         return false;
     }
-    return true;
+    return true; /* NOLINT(clang-analyzer-unix.Malloc): the roster has it. */
 }
 
 void numbering_release(numbering *known)

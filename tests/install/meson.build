@@ -8,3 +8,6 @@ if not meson.is_subproject()
     },
   }
 endif
+
+# The install test builds it as a user does. This gives the linter its flags.
+executable('windy_game', 'windy_game.c', dependencies: tenon_record)

@@ -18,6 +18,7 @@
 #include "calls.h"
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names. */
 
 /* `measure` is the end of a TN_DIMENSION_ name. `least` and `most` are as in a tn_setting, and hold
  * for scripts. A script gives an object by its name, and its own object as a first parameter. */
@@ -63,7 +64,6 @@
  * parameters, a function that makes the call from that struct, and a proxy that fills it. The
  * proxy's interceptor is a static variable, since a game may call through a copy of the table. A
  * recorder sets it once, to the same function for every instance. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names. */
 
 #define TN_ARG_(type, name, kind, size, setting) (type, name, kind, size, setting, NONE, 1, NULL, NULL)
 

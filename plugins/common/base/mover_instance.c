@@ -62,7 +62,7 @@ tn_status mover_instance_create(const mover_definition *definition,
         return tn_fail_memory(error);
     }
     *self = (mover_instance){
-        .table = {sizeof(tn_mover), 0, self, reset, move, mode_name},
+        .table = {sizeof(tn_mover), 0, self, reset, move, mode_name, NULL},
         .definition = definition,
         .host = request->host,
         .settings = request->sections[0].values,

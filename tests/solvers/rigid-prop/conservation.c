@@ -5,12 +5,11 @@
 #define IN_SPACE                                                                                   \
     "[simulation]\nrate = %d\n[scene]\ngravity = 0 0 0\n[modules]\nsolver = rigid-prop\n"
 
-#define AT_EACH_RATE(rate) for (int rate = 30; (rate) <= 120; (rate) *= 2)
-
 static void an_elastic_ball_keeps_its_height_for_a_minute(void **state)
 {
-    AT_EACH_RATE (rate) {
-        for (float drop = 0.5f; drop < 9; drop *= 4) {
+    for (int rate = 30; rate <= 120; rate *= 2) {
+        for (int nth_drop = 0; nth_drop < 3; nth_drop++) {
+            const float drop = 0.5f * powf(4, (float)nth_drop);
             stage on = stage_open(IN_METRES FLOOR
                                   "[body b]\nsphere = 0.25\nposition = 0 0 %g\nbounciness = 1\n",
                                   rate, 0.25f + drop);
@@ -29,8 +28,9 @@ static void an_elastic_ball_keeps_its_height_for_a_minute(void **state)
 
 static void a_slow_ball_bounces_where_nothing_pulls_it_back(void **state)
 {
-    AT_EACH_RATE (rate) {
-        for (float speed = 0.2f; speed < 4; speed *= 4) {
+    for (int rate = 30; rate <= 120; rate *= 2) {
+        for (int nth_speed = 0; nth_speed < 3; nth_speed++) {
+            const float speed = 0.2f * powf(4, (float)nth_speed);
             stage on =
                 stage_open(IN_SPACE "[body wall]\nkind = fixed\nposition = 0.7 0 0\n[body "
                                     "b]\nsphere = 0.0135\nvelocity = %g 0 0\nbounciness = 0.9\n",
@@ -44,7 +44,9 @@ static void a_slow_ball_bounces_where_nothing_pulls_it_back(void **state)
 
 static void a_row_of_lively_balls_hands_a_hit_on(void **state)
 {
-    for (float gap = 0; gap < 0.03f; gap = 4 * gap + 0.001f) {
+    static const float gaps[] = {0, 0.001f, 0.005f, 0.021f};
+    for (uint32_t nth_gap = 0; nth_gap < TN_COUNT(gaps); nth_gap++) {
+        const float gap = gaps[nth_gap];
         stage on = stage_open(IN_SPACE "[body a]\nsphere = 0.03\nposition = -0.2 0 0\nvelocity = 2 "
                                        "0 0\nbounciness = 1\nfriction = 0\n"
                                        "[body b]\nsphere = 0.03\ncount = 4 1 1\nspacing = %g 0 "
@@ -81,7 +83,7 @@ static void a_pit_of_lively_balls_comes_to_rest(void **state)
 
 static void a_marble_rolls_as_fast_as_its_slope_says(void **state)
 {
-    AT_EACH_RATE (rate) {
+    for (int rate = 30; rate <= 120; rate *= 2) {
         stage on =
             stage_open(IN_METRES FLOOR "[body b]\nsphere = 0.008\nposition = 0 0 0.008\n", rate);
         on.bodies->set_gravity(on.bodies, tn_vec(1.7f, 0, -9.66f));
@@ -93,7 +95,8 @@ static void a_marble_rolls_as_fast_as_its_slope_says(void **state)
 
 static void a_square_hit_without_friction_starts_no_spin(void **state)
 {
-    for (float speed = 1.2f; speed < 200; speed *= 10) {
+    for (int nth_speed = 0; nth_speed < 3; nth_speed++) {
+        const float speed = 1.2f * powf(10, (float)nth_speed);
         stage on = stage_open(IN_SPACE "[body a]\nposition = 2 -2 0\nvelocity = %g %g "
                                        "0\nbounciness = 1\nfriction = 0\n[body b]\nfriction = 0\n",
                               60, -speed, 2 * speed);
@@ -107,7 +110,7 @@ static void a_square_hit_without_friction_starts_no_spin(void **state)
 
 static void a_heavy_box_does_not_rebound_from_a_light_one(void **state)
 {
-    AT_EACH_RATE (rate) {
+    for (int rate = 30; rate <= 120; rate *= 2) {
         for (int mass = 10; mass <= 1000; mass *= 10) {
             stage on = stage_open(
                 IN_METRES FLOOR
@@ -134,7 +137,8 @@ static tn_vec3 momentum_of(const yard *in, tn_id id)
 /* About its middle axis, from which it must tumble away. */
 static void a_free_body_keeps_its_angular_momentum(void **state)
 {
-    for (float spin = 2; spin < 60; spin *= 3) {
+    for (int nth_spin = 0; nth_spin < 4; nth_spin++) {
+        const float spin = 2 * powf(3, (float)nth_spin);
         yard in = yard_open(METRIC, "");
         tn_body body = prop_at(0, 0, 0);
         body.gravity_scale = 0;
@@ -186,8 +190,10 @@ static void a_fast_top_precesses(void **state)
 
 static void a_near_miss_has_no_effect(void **state)
 {
-    for (float clear = 0.0005f; clear < 0.02f; clear *= 3) {
-        for (float speed = 0.3f; speed < 300; speed *= 3) {
+    for (int nth_clear = 0; nth_clear < 4; nth_clear++) {
+        const float clear = 0.0005f * powf(3, (float)nth_clear);
+        for (int nth_speed = 0; nth_speed < 7; nth_speed++) {
+            const float speed = 0.3f * powf(3, (float)nth_speed);
             const char *shapes[] = {"sphere = 0.0135", "box = 0.027 0.027 0.027",
                                     "cylinder = 0.0135 0.05", "capsule = 0.0135 0.05"};
             for (uint32_t i = 0; i < TN_COUNT(shapes); i++) {

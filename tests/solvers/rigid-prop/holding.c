@@ -54,7 +54,8 @@ static void a_crate_keeps_its_place_on_a_turntable(void **state)
 
 static void nothing_escapes_a_drum_at_three_radians_a_second(void **state)
 {
-    for (float radius = 1; radius < 5; radius *= 2) {
+    for (int doublings = 0; doublings < 3; doublings++) {
+        const float radius = ldexpf(1, doublings);
         yard in = yard_open(METRIC, "");
         tn_shape parts[22];
         for (uint32_t i = 0; i < TN_COUNT(parts); i++) {
@@ -101,7 +102,7 @@ static void a_struck_prop_does_not_pass_through_another(void **state)
         const tn_id wall = yard_add_shape(&in, body, tn_shape_box(0.04f, 40, 40));
         body.pose.position.x = -1.3f;
         body.mass = 3 * tn_body_definition(in.bodies, struck).mass;
-        body.velocity.x = i < CUP ? 30 : i < 2 * CUP ? 100 : 300;
+        body.velocity.x = i < CUP ? 30.0f : i < 2 * CUP ? 100.0f : 300.0f;
         const tn_id hammer = yard_add_shape(&in, body, tn_shape_box(0.2f, 0.2f, 0.2f));
         for (int tick = 0; tick < 10; tick++) {
             stage_run(&in.stage, 1);
@@ -122,7 +123,7 @@ static void a_moving_cup_holds_things(void **state)
         const tn_id thing = add_prop(&in, prop_at(0.05f, 0, 1.2f), i / 2, 0.25f);
         yard_run(&in, 1);
         for (int tick = 0; tick < 180; tick++) {
-            const float speed = (i % 2 ? 3 : 1) * sinf((float)tick / 10);
+            const float speed = (i % 2 ? 3.0f : 1.0f) * sinf((float)tick / 10);
             in.bodies->set_velocity(in.bodies, cup, tn_vec(speed, 1, 0), tn_vec(0, 0, 1));
             stage_run(&in.stage, 1);
         }

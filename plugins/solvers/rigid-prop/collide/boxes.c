@@ -79,7 +79,7 @@ static bool collide_faces(const convex_solid *a, const convex_solid *b, const fr
     }
     const frame mirrored = frame_within(&a->frame, &b->frame);
     const face_axis of_a = best_face(a, b, &mirrored);
-    const float favour = (range->first_is_ground ? -1 : 1) * PREFERENCE_SLOPS * range->slop;
+    const float favour = (range->first_is_ground ? -1.0f : 1.0f) * PREFERENCE_SLOPS * range->slop;
     if (!patch_begin_within(patch, tn_negate(of_a.normal), of_a.gap, range)) {
         return false;
     }

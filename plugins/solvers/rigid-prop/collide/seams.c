@@ -91,7 +91,7 @@ static float rank_of(const rigid_solver *rigid, const body_pair *pair, uint32_t 
 {
     const uint32_t flags = rigid->store.contacts.items[place].flags;
     const contact_manifold *manifold = &rigid->store.manifolds.items[place];
-    if (!(flags & CONTACT_ON_FACE << (1 - side))) {
+    if (!(flags & (uint32_t)CONTACT_ON_FACE << (1 - side))) {
         return INFINITY;
     }
     const float gap = manifold_nearest(manifold);

@@ -35,5 +35,6 @@ void store_release(shape_library *library, rigid_store *store)
         memcpy(&items, array->items, sizeof items);
         library->host->release(library->host, items);
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it takes the list to be empty. */
     memset(store, 0, sizeof *store);
 }
