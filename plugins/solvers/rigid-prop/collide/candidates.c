@@ -138,6 +138,22 @@ static bool pierces_face(const moving_part *moving, const convex_solid *ground, 
                         tn_lerp(lowest, moving->core, depth / length));
 }
 
+/* From a plane that has the moving part behind it. The normal leaves the ground. */
+static float gap_from_side(const candidate_search *search, const convex_part *part,
+                           const convex_solid *ground, tn_vec3 *normal)
+{
+    const convex_solid *solid = &search->moving.solid;
+    if (ground->kind == SOLID_TRIANGLE && search->fence.row_count > 0 &&
+        (!search->is_crowded || solid->kind == SOLID_BOX || solid->kind == SOLID_HULL)) {
+        const float gap = fence_gap(&search->fence, ground->frame.origin, part->sides, normal);
+        *normal = tn_negate(*normal);
+        return gap;
+    }
+    const tn_plane own = plane_facing(solid, solid_core(ground));
+    *normal = tn_negate(own.normal);
+    return -own.offset - solid_extent(ground, *normal);
+}
+
 static void try_ground_part(candidate_search *search, const convex_part *part)
 {
     const moving_part *moving = &search->moving;
@@ -163,18 +179,15 @@ static void try_ground_part(candidate_search *search, const convex_part *part)
             return;
         }
         found.rank += edge_delay(range);
-        /* The fence rules out as much, but in a crowd a good rank saves collisions too. */
-        if (ground.kind != SOLID_TRIANGLE || search->fence.row_count == 0 || search->is_crowded) {
-            const tn_plane own = plane_facing(&moving->solid, solid_core(&ground));
-            const tn_vec3 normal = tn_negate(own.normal);
-            const float other_gap = -own.offset - solid_extent(&ground, normal);
-            if (other_gap > range_along(range, normal)) {
-                return;
-            }
-            found.rank = other_gap > gap
-                             ? contact_rank(range, normal, other_gap) + edge_delay(range)
-                             : found.rank;
+        /* A corner of the ground is most often nearest to a side of the part. With a good rank it
+         * is buried before its turn comes, and never collided. */
+        tn_vec3 normal;
+        const float other_gap = gap_from_side(search, part, &ground, &normal);
+        if (other_gap > range_along(range, normal)) {
+            return;
         }
+        found.rank = other_gap > gap ? contact_rank(range, normal, other_gap) + edge_delay(range)
+                                     : found.rank;
     }
     part_scratch *scratch = search->scratch;
     search->is_listed = search->is_listed || ARRAY_PUSH(search->host, &scratch->moving, *moving);

@@ -8,17 +8,19 @@ static plane_lanes place_planes(const plane_lanes *own, const convex_solid *soli
     plane_lanes placed = {own->x * axes->x.x + own->y * axes->y.x + own->z * axes->z.x,
                           own->x * axes->x.y + own->y * axes->y.y + own->z * axes->z.y,
                           own->x * axes->x.z + own->y * axes->y.z + own->z * axes->z.z,
+                          {0},
                           {0}};
     const quad ahead = quad_max(heights_above(&placed, range->motion), quad_splat(0));
     placed.offset = heights_above(&placed, solid->frame.origin) + own->offset + ahead +
                     (solid->radius + range->margin);
+    placed.reach = ahead + range->margin;
     return placed;
 }
 
 /* Lanes past the last face repeat the first. */
 static plane_lanes face_lanes(const tn_convex *convex, uint32_t row)
 {
-    plane_lanes lanes;
+    plane_lanes lanes = {0};
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < 4; i++) {
         const uint32_t face = 4 * row + i;
@@ -49,12 +51,16 @@ void fence_around(const convex_solid *solid, const contact_range *range, solid_f
     const tn_bounds box = solid->kind == SOLID_HULL
                               ? solid->hull->bounds
                               : (tn_bounds){tn_negate(solid->half), solid->half};
-    const plane_lanes own[] = {
-        {{1, 0, 0, 1}, {0, 1, 0, 0}, {0, 0, 1, 0}, {box.max.x, box.max.y, box.max.z, box.max.x}},
-        {{-1, 0, 0, -1},
-         {0, -1, 0, 0},
-         {0, 0, -1, 0},
-         {-box.min.x, -box.min.y, -box.min.z, -box.min.x}}};
+    const plane_lanes own[] = {{{1, 0, 0, 1},
+                                {0, 1, 0, 0},
+                                {0, 0, 1, 0},
+                                {box.max.x, box.max.y, box.max.z, box.max.x},
+                                {0}},
+                               {{-1, 0, 0, -1},
+                                {0, -1, 0, 0},
+                                {0, 0, -1, 0},
+                                {-box.min.x, -box.min.y, -box.min.z, -box.min.x},
+                                {0}}};
     fence->row_count = TN_COUNT(own);
     for (uint32_t row = 0; row < TN_COUNT(own); row++) {
         fence->rows[row] = place_planes(&own[row], solid, range);
@@ -87,7 +93,8 @@ void fence_add_funnel(const convex_solid *solid, const contact_range *range, tn_
             planes->x[i] = normal.x;
             planes->y[i] = normal.y;
             planes->z[i] = normal.z;
-            planes->offset[i] = solid_extent(solid, normal) + range_along(range, tn_negate(normal));
+            planes->reach[i] = range_along(range, tn_negate(normal));
+            planes->offset[i] = solid_extent(solid, normal) + planes->reach[i];
         }
     }
 }

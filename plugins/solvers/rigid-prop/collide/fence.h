@@ -9,6 +9,7 @@
 
 typedef struct plane_lanes {
     quad x, y, z, offset;
+    quad reach; /* by which they stand off the solid */
 } plane_lanes;
 
 typedef struct solid_fence {
@@ -44,6 +45,30 @@ static inline bool fence_excludes(const solid_fence *fence, tn_vec3 centre, tn_v
                                                     quad_abs(row->z) * half.z;
     }
     return quad_bits(outside) != 0;
+}
+
+/* Along the normal of the plane that tells best, the solid is at least so far from a triangle. */
+static inline float fence_gap(const solid_fence *fence, tn_vec3 corner, const tn_vec3 sides[2],
+                              tn_vec3 *outward)
+{
+    const tn_vec3 second = tn_add(corner, sides[0]), third = tn_add(corner, sides[1]);
+    quad gaps[FENCE_ROWS], widest = quad_splat(-INFINITY);
+    for (uint32_t i = 0; i < fence->row_count; i++) {
+        const plane_lanes *row = &fence->rows[i];
+        gaps[i] =
+            row->reach + quad_min(quad_min(heights_above(row, corner), heights_above(row, second)),
+                                  heights_above(row, third));
+        widest = quad_max(gaps[i], widest);
+    }
+    widest = quad_greatest(widest);
+    uint32_t winners = 0;
+    for (uint32_t i = 0; i < fence->row_count; i++) {
+        winners |= quad_bits(gaps[i] == widest) << 4 * i;
+    }
+    const uint32_t plane = winners ? (uint32_t)__builtin_ctz(winners) : 0;
+    const plane_lanes *row = &fence->rows[plane / 4];
+    *outward = tn_vec(row->x[plane % 4], row->y[plane % 4], row->z[plane % 4]);
+    return widest[0];
 }
 
 /* Each edge is clipped by all the planes at once (Cyrus and Beck). */
