@@ -61,13 +61,48 @@ static void throw_at(yard *in, ground_kind ground, prop_kind kind, bool slides, 
     in->bodies->remove(in->bodies, id);
 }
 
+static yard open_numbered(uint32_t ground)
+{
+    return open_ground(ground % 2 ? IMPERIAL : METRIC, ground / 2);
+}
+
+static void throw_numbered(yard *in, uint32_t ground, uint32_t prop)
+{
+    throw_at(in, ground / 2, prop / 2 % PROP_KINDS, prop % 2,
+             (prop * 100ull + ground + 1) * 0x9e3779b97f4a7c15);
+}
+
+/* One throw in some hundreds is like these. */
+static void nor_does_an_awkward_one(void **state)
+{
+    static const struct {
+        uint32_t ground, prop;
+    } awkward[] = {
+        {6, 328},   /* a cup's near corner overtakes the lowest */
+        {6, 587},   /* a rock turns another face down */
+        {9, 341},   /* a barrel lands on its end */
+        {8, 467},   /* a stick slides over a buried side */
+        {9, 695},   /* a coin sinks beside one */
+        {9, 1363},  /* a cup spins between two */
+        {4, 1171},  /* a stick's end is on a seam */
+        {11, 1231}, /* a cup slides onto another body */
+        {1, 1245},  /* a coin wobbles too fast to be followed */
+        {5, 1017},  /* so does a stick */
+        {2, 1025},  /* a coin rolls on its rim */
+    };
+    for (size_t i = 0; i < TN_COUNT(awkward); i++) {
+        yard in = open_numbered(awkward[i].ground);
+        throw_numbered(&in, awkward[i].ground, awkward[i].prop);
+        yard_close(&in);
+    }
+}
+
 static void no_throw_gains_energy_or_feels_a_seam(void **state)
 {
     for (uint32_t i = 0; i < 2 * GROUND_KINDS; i++) {
-        yard in = open_ground(i % 2 ? IMPERIAL : METRIC, i / 2);
+        yard in = open_numbered(i);
         for (uint32_t j = 0; j < 2 * PROP_KINDS * rounds; j++) {
-            throw_at(&in, i / 2, j / 2 % PROP_KINDS, j % 2,
-                     (j * 100ull + i + 1) * 0x9e3779b97f4a7c15);
+            throw_numbered(&in, i, j);
         }
         yard_close(&in);
     }
@@ -113,6 +148,7 @@ int main(int count, char **arguments)
     rounds = count > 1 ? (uint32_t)strtoul(arguments[1], NULL, 10) : rounds;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_throw_gains_energy_or_feels_a_seam),
+        cmocka_unit_test(nor_does_an_awkward_one),
         cmocka_unit_test(a_level_drop_ends_as_on_one_slab),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -109,10 +109,44 @@ static float stop_at(const rigid_solver *rigid, uint32_t index, bool driven, tn_
 }
 
 /* What stands still comes last, so a door cannot take a prop through a wall. */
-float stop_at_obstacles(const rigid_solver *rigid, uint32_t index, tn_vec3 *shift, tn_vec3 *turn)
+static body_move cut_move(const rigid_solver *rigid, uint32_t index, tn_vec3 shift, tn_vec3 turn)
 {
-    const float carried = rigid->driven.count > 0 ? stop_at(rigid, index, true, shift, turn) : 1;
-    return stop_at(rigid, index, false, shift, turn) * carried;
+    const float carried = rigid->driven.count > 0 ? stop_at(rigid, index, true, &shift, &turn) : 1;
+    const float allowed = stop_at(rigid, index, false, &shift, &turn) * carried;
+    return (body_move){shift, turn, allowed, false};
+}
+
+/* Takes out of a shift what closes on the body's contacts with fixed things. Returns whether it has
+ * any. */
+static bool clip_to_contacts(const rigid_store *store, uint32_t index, tn_vec3 *shift)
+{
+    uint32_t first = NONE;
+    FOR_EACH_END (end, store, index) {
+        const body_pair *pair = &store->pairs.items[end / 2];
+        first = pair->flags & PAIR_STATIC && pair->manifold_count > 0 && end / 2 < first ? end / 2
+                                                                                         : first;
+    }
+    if (first == NONE) {
+        return false;
+    }
+    FOR_EACH_MANIFOLD (place, store, &store->pairs.items[first]) {
+        const tn_vec3 normal = store->manifolds.items[place].normal;
+        *shift = tn_add_scaled(*shift, normal, -tn_min(tn_dot(*shift, normal), 0));
+    }
+    return true;
+}
+
+/* A thin prop that turns fast on the ground is often cut short for its turn, and must not be braked
+ * for that. */
+body_move stop_at_obstacles(const rigid_solver *rigid, uint32_t index, tn_vec3 shift, tn_vec3 turn)
+{
+    const body_move cut = cut_move(rigid, index, shift, turn);
+    tn_vec3 rest = tn_sub(shift, cut.shift);
+    if (cut.allowed >= 1 || !clip_to_contacts(&rigid->store, index, &rest)) {
+        return cut;
+    }
+    const body_move slid = cut_move(rigid, index, tn_add(cut.shift, rest), cut.turn);
+    return slid.allowed < 1 ? cut : (body_move){slid.shift, slid.turn, cut.allowed, true};
 }
 
 typedef struct prop_search {

@@ -42,21 +42,27 @@ static bool is_face_normal(const convex_solid *solid, tn_vec3 normal)
     return is_same_normal(solid_leading_normal(solid, normal, vertex), normal);
 }
 
+/* Whether it is the side of a real step, which has held the pair before. */
+static bool was_held_by(const set_encounter *encounter, tn_vec3 normal, tn_vec3 way)
+{
+    for (uint32_t i = 0; i < encounter->held_count; i++) {
+        if (tn_dot(encounter->held[i], normal) > SIDEWAYS &&
+            tn_dot(encounter->held[i], way) < CARRIES_ON) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* What has sunk into a face near a seam has a shorter way out of either part alone, to the side.
- * It goes back the way that it came, unless a side has held it before: that is a real step. */
+ * It goes back the way that it came. */
 static bool has_sunk_through_face(const set_encounter *encounter, const part_pair *pair,
                                   const contact_patch *patch)
 {
     const tn_vec3 way = tn_normalize(encounter->way_out);
     if (patch->count == 0 || patch->gap >= 0 || length_squared(way) == 0 ||
-        is_same_normal(patch->normal, way)) {
+        is_same_normal(patch->normal, way) || was_held_by(encounter, patch->normal, way)) {
         return false;
-    }
-    for (uint32_t i = 0; i < encounter->held_count; i++) {
-        if (tn_dot(encounter->held[i], patch->normal) > SIDEWAYS &&
-            tn_dot(encounter->held[i], way) < CARRIES_ON) {
-            return false;
-        }
     }
     const convex_solid *solid = &pair->moving->solid, *ground = &pair->ground;
     uint32_t vertex = 0;
@@ -105,22 +111,23 @@ static void bear_on_buried(set_collision *collision, const known_plane *known,
     patch_begin(&patch, normal, 0);
     patch.advance = tn_scale(moving->range.motion, known->plane.share);
     const contact_range range = range_after(&moving->range, patch.advance);
-    solid_feature *outline = &collision->outline, surface;
+    incident_feature *outline = &collision->outline, surface;
     if (collision->outline_plane != known || collision->outline_part != pair->candidate->moving) {
         const convex_solid moved = solid_after(&moving->solid, patch.advance);
-        solid_feature_toward(&moved, tn_negate(normal), 0, outline);
+        find_incident(&moved, normal, 0, &range, outline);
         collision->outline_plane = known;
         collision->outline_part = pair->candidate->moving;
     }
-    solid_feature_toward(&pair->ground, normal, 0, &surface);
-    if (tn_dot(surface.normal, normal) > CARRIES_ON) {
-        patch_clip(&patch, outline, moving->solid.radius, &surface, here, &range);
-    } else if (tn_dot(outline->normal, normal) < -ALONG_FACE && pair->ground.radius > 0) {
+    solid_feature_toward(&pair->ground, normal, 0, &surface.now);
+    if (tn_dot(surface.now.normal, normal) > CARRIES_ON) {
+        patch_clip(&patch, outline, moving->solid.radius, &surface.now, here, &range);
+    } else if (tn_dot(outline->now.normal, normal) < -ALONG_FACE && pair->ground.radius > 0) {
         const contact_range reversed = range_reversed(&range);
         patch.normal = tn_negate(normal);
-        patch_clip(&patch, &surface, pair->ground.radius, outline, here, &reversed);
+        surface.later_count = 0;
+        patch_clip(&patch, &surface, pair->ground.radius, &outline->now, here, &reversed);
         patch_reverse(&patch);
-    } else if (outline->count > 1) {
+    } else if (outline->now.count > 1) {
         const convex_solid moved = solid_after(&moving->solid, patch.advance);
         collision_hint hint = {.way_out = collision->encounter->way_out};
         collide(&moved, &pair->ground, &range, &hint, &patch);
@@ -192,11 +199,15 @@ static bool replace_if_hidden(set_collision *collision, const part_pair *pair, c
     return false;
 }
 
-static bool exposes_ghost(const set_collision *collision, const contact_plane *plane)
+/* The plane that the pair rested on a step ago exposes all that it buries, and another only sides.
+ */
+static bool exposes_ghost(const set_collision *collision, const contact_plane *plane, bool is_held)
 {
     const float slop = collision->encounter->slop;
     for (uint32_t i = 0; i < collision->suspect_count; i++) {
-        if (tn_dot(collision->suspects[i].normal, plane->normal) > SIDEWAYS) {
+        const tn_vec3 normal = collision->suspects[i].normal;
+        if (is_held ? is_same_normal(normal, plane->normal)
+                    : tn_dot(normal, plane->normal) > SIDEWAYS) {
             continue;
         }
         const part_pair pair = pair_of(collision, collision->suspects[i].candidate);
@@ -220,9 +231,21 @@ static void learn_plane(set_collision *collision, const part_pair *pair, const c
     if (gap < patch_nearest(patch) - range->slop) {
         return;
     }
-    collision->must_restart = collision->may_restart && patch->on_face[1] &&
-                              gap > -SUNK_SLOPS * range->slop && exposes_ghost(collision, &plane);
-    collision->plane_count = collision->must_restart ? 0 : collision->plane_count;
+    const set_encounter *encounter = collision->encounter;
+    const tn_vec3 way = tn_normalize(encounter->way_out);
+    const bool is_deep = gap < -SUNK_SLOPS * range->slop,
+               is_held = is_same_normal(way, plane.normal);
+    /* Nothing comes to be deep in a new side within a step, unless the side was buried. */
+    if (is_deep && length_squared(way) > 0 && tn_dot(way, plane.normal) < CARRIES_ON &&
+        !was_held_by(encounter, plane.normal, way)) {
+        return;
+    }
+    collision->must_restart = collision->may_restart &&
+                              (is_held || (patch->on_face[1] && !is_deep)) &&
+                              exposes_ghost(collision, &plane, is_held);
+    if (collision->must_restart) {
+        collision->plane_count = collision->suspect_count = 0;
+    }
     if (collision->plane_count < MOST_PLANES) {
         collision->planes[collision->plane_count++] =
             (known_plane){plane, pair->candidate->moving, pair->candidate->ground, ANY_PART, 0};

@@ -47,7 +47,7 @@ typedef struct set_collision {
     /* What a moving part turns toward a plane, kept while the two stay the same. */
     const known_plane *outline_plane;
     uint32_t outline_part;
-    solid_feature outline;
+    incident_feature outline;
 } set_collision;
 
 /* Two parts in hand. */

@@ -53,7 +53,7 @@ void merge_patch(patch_merger *merger, const contact_patch *patch, const contact
     home->count += patch->count;
 }
 
-void finish_merging(patch_merger *merger, float slop, tn_vec3 turn)
+void finish_merging(patch_merger *merger, const contact_range *range)
 {
     part_scratch *scratch = merger->scratch;
     if (merger->count == 0 ||
@@ -70,7 +70,7 @@ void finish_merging(patch_merger *merger, float slop, tn_vec3 turn)
     }
     for (uint32_t i = 0; i < merger->count; i++) {
         contact_patch *patch = &merger->patches[i];
-        patch_take_points(patch, scratch->sorted.items + ends[i] - patch->count, patch->count, slop,
-                          turn);
+        patch_take_points(patch, scratch->sorted.items + ends[i] - patch->count, patch->count,
+                          range);
     }
 }

@@ -36,9 +36,15 @@ bool update_contacts(rigid_solver *rigid);
 /* seams.c: collides again the fresh pairs that have met a seam between bodies. */
 bool smooth_seams(rigid_solver *rigid);
 
+typedef struct body_move {
+    tn_vec3 shift, turn;
+    float allowed; /* the share that continuous collision has left, */
+    bool slides;   /* though all of it is left that runs along the body's contacts */
+} body_move;
+
 /* continuous.c: cuts short a body's move where it would take the body through something that is
- * not dynamic. Returns the share of the move that is left. Any thread. */
-float stop_at_obstacles(const rigid_solver *rigid, uint32_t index, tn_vec3 *shift, tn_vec3 *turn);
+ * not dynamic. Any thread. */
+body_move stop_at_obstacles(const rigid_solver *rigid, uint32_t index, tn_vec3 shift, tn_vec3 turn);
 
 /* The same among props, once all have moved, for those that were deflected. */
 void stop_struck_props(rigid_solver *rigid);

@@ -93,7 +93,7 @@ static void clear_queue(set_collision *collision)
 static void take_turns(set_collision *collision)
 {
     part_scratch *scratch = collision->scratch;
-    collision->merger->count = collision->suspect_count = scratch->queue.count = 0;
+    collision->merger->count = scratch->queue.count = 0;
     collision->outline_plane = NULL;
     collision->must_restart = false;
     for (uint32_t i = 0; i < scratch->candidates.count; i++) {
@@ -120,7 +120,7 @@ void collide_sets(const set_encounter *encounter, patch_merger *merger)
     collision.encounter = encounter;
     collision.merger = merger;
     collision.scratch = scratch;
-    collision.plane_count = 0;
+    collision.plane_count = collision.suspect_count = 0;
     if (encounter->plane) {
         collision.planes[collision.plane_count++] =
             (known_plane){*encounter->plane, ANY_PART, NULL, ANY_PART, 0};
@@ -136,5 +136,7 @@ void collide_sets(const set_encounter *encounter, patch_merger *merger)
         collision.may_restart = restarts-- > 0;
         take_turns(&collision);
     } while (collision.must_restart);
-    finish_merging(merger, encounter->slop, encounter->turn);
+    const contact_range whole = {
+        .motion = encounter->shift, .turn = encounter->turn, .slop = encounter->slop};
+    finish_merging(merger, &whole);
 }

@@ -103,7 +103,7 @@ typedef struct patch_merger {
 } patch_merger;
 
 void merge_patch(patch_merger *merger, const contact_patch *patch, const contact_range *range);
-void finish_merging(patch_merger *merger, float slop, tn_vec3 turn);
+void finish_merging(patch_merger *merger, const contact_range *range);
 
 /* parts.c: gives the merger one patch for each direction in which the sets meet. */
 void collide_sets(const set_encounter *encounter, patch_merger *merger);

@@ -116,13 +116,24 @@ static inline float patch_nearest(const contact_patch *patch)
 void patch_reverse(contact_patch *patch);
 
 /* reduce.c: gives a patch the few among some points that bear best, now or as the first solid
- * turns. */
-void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count, float slop,
-                       tn_vec3 turn);
+ * moves. */
+void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count,
+                       const contact_range *range);
 
-/* patch.c: gives a patch the points where a feature, with a radius around it, is over a face as
+/* What a solid turns toward a plane: a feature now, and the points that its motion will bring. */
+typedef struct incident_feature {
+    solid_feature now;
+    uint32_t later_count;
+    tn_vec3 later[2];
+} incident_feature;
+
+/* patch.c: that, for a plane of this normal. `vertex` is where the search starts. */
+void find_incident(const convex_solid *solid, tn_vec3 normal, uint32_t vertex,
+                   const contact_range *range, incident_feature *incident);
+
+/* Gives a patch the points where a feature, with a radius around it, is over a face as
  * seen along the patch's normal, or will be when it has moved by `ahead`. */
-void patch_clip(contact_patch *patch, const solid_feature *incident, float radius,
+void patch_clip(contact_patch *patch, const incident_feature *incident, float radius,
                 const solid_feature *reference, tn_vec3 ahead, const contact_range *range);
 
 /* That for the face of `b` that looks most nearly in a direction. The gap is that of the nearest

@@ -5,6 +5,9 @@
  * fall on a corner. This slope, in no special direction, settles it. */
 static const tn_vec3 tie_break = {0.00071f, 0.00053f, 0.00037f};
 
+/* Of the closing in a step: in a hard landing, points that differ by this much all come to bear. */
+#define LANDING_SHARE 0.1f
+
 typedef struct point_lanes {
     quad x, y, z, separation;
 } point_lanes;
@@ -92,6 +95,21 @@ static void take_deepest(point_contest *contest, contact_patch *patch)
     contest->best_scores = quad_splat(0);
 }
 
+/* The point that turning makes the deepest, if that is not the first. */
+static bool take_sinking(point_contest *contest, float slop, contact_patch *patch)
+{
+    if (length_squared(contest->tilt.normal) == 0) {
+        return false;
+    }
+    const float limit = patch->points[0].separation - slop;
+    for (uint32_t i = 0; i < contest->count; i += 4) {
+        const uint32_t first = first_of(contest, i);
+        const point_lanes lanes = lanes_at(contest->points + first);
+        enter(contest, first, limit - lanes.separation - lanes_above(&lanes, contest->tilt));
+    }
+    return take_winner(contest, patch);
+}
+
 static bool take_furthest(point_contest *contest, contact_patch *patch)
 {
     const tn_vec3 from = patch->points[0].at;
@@ -136,8 +154,8 @@ static bool take_outermost(point_contest *contest, contact_patch *patch)
     return take_winner(contest, patch);
 }
 
-void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count, float slop,
-                       tn_vec3 turn)
+void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t count,
+                       const contact_range *range)
 {
     if (count <= PATCH_POINTS) {
         for (patch->count = 0; patch->count < count; patch->count++) {
@@ -145,12 +163,15 @@ void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t
         }
         return;
     }
-    point_contest contest = {.points = points, .count = count, .slop = slop};
+    const float closing = tn_max(-tn_dot(patch->normal, range->motion), 0);
+    point_contest contest = {
+        .points = points, .count = count, .slop = range->slop + LANDING_SHARE * closing};
     patch->count = 0;
     take_deepest(&contest, patch);
-    contest.tilt.normal = tn_cross(patch->normal, turn);
+    contest.tilt.normal = tn_cross(patch->normal, range->turn);
     contest.tilt.offset = tn_dot(contest.tilt.normal, patch->points[0].at);
-    if (take_furthest(&contest, patch) && take_outermost(&contest, patch)) {
+    if ((take_sinking(&contest, range->slop, patch) || take_furthest(&contest, patch)) &&
+        take_outermost(&contest, patch)) {
         take_outermost(&contest, patch);
     }
 }

@@ -96,10 +96,29 @@ static float rank_of(const rigid_solver *rigid, const body_pair *pair, uint32_t 
     }
     const float gap = manifold_nearest(manifold);
     const contact_range range = {.motion = rigid->travels.items[pair->key.bodies[side]].shift};
-    return flags & CONTACT_TOUCHING && gap < rigid->tuning.slop
+    return (flags & (CONTACT_TOUCHING | CONTACT_TURNED)) == CONTACT_TOUCHING &&
+                   gap < rigid->tuning.slop
                ? -1
                : contact_rank(&range, side ? tn_negate(manifold->normal) : manifold->normal,
                               fabsf(gap));
+}
+
+/* Whether a face of this normal, in any pair of the body, comes before a rank. A manifold on the
+ * rim of a floor is as good as the floor. */
+static bool is_outranked(const seam_search *search, tn_vec3 normal, float rank)
+{
+    const rigid_store *store = &search->rigid->store;
+    FOR_EACH_END (end, store, search->pair->key.bodies[search->side]) {
+        const body_pair *pair = &store->pairs.items[end / 2];
+        const tn_vec3 wanted = end % 2 == search->side ? normal : tn_negate(normal);
+        FOR_EACH_MANIFOLD (place, store, pair) {
+            if (is_same_normal(store->manifolds.items[place].normal, wanted) &&
+                rank_of(search->rigid, pair, place, end % 2) + search->rigid->tuning.slop < rank) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static bool hides(const seam_search *search, tn_vec3 normal, float top, float rank)
@@ -114,8 +133,9 @@ static bool hides(const seam_search *search, tn_vec3 normal, float top, float ra
             const contact_footprint own = footprint_of(store, search->pair, place, search->side);
             /* Across a gap, the place of a point is only good to about as much. */
             const float gap = tn_max(manifold_nearest(&store->manifolds.items[place]), 0);
-            if (extent_along(&own, normal) <= highest + gap / 2 ||
-                (gap > 0 && obstacle_top(search, normal) <= highest)) {
+            if ((extent_along(&own, normal) <= highest + gap / 2 ||
+                 (gap > 0 && obstacle_top(search, normal) <= highest)) &&
+                (rank < 0 || !is_outranked(search, store->manifolds.items[place].normal, rank))) {
                 return true;
             }
         }

@@ -134,28 +134,28 @@ INLINE wide3 settled(wide3 v, wide limit)
     return select3(dot3(v, v) < INFINITY, add3(at_most(v, limit), zero), zero);
 }
 
+/* As body_move. */
 typedef struct wide_move {
     wide3 shift, turn;
-    wide allowed; /* the share that continuous collision has left */
+    wide allowed;
+    wide_mask slides;
 } wide_move;
 
 /* The lanes that repeat the last body take its answer. */
 static void stop_lanes(const rigid_solver *rigid, const body_lanes *lanes, uint32_t unsafe,
                        wide_move *move)
 {
-    tn_vec3 shift = {0, 0, 0};
-    tn_vec3 turn = {0, 0, 0};
-    float allowed = 1;
+    body_move cut = {.allowed = 1};
     for (; unsafe; unsafe &= unsafe - 1) {
         const uint32_t lane = (uint32_t)__builtin_ctz(unsafe);
         if (lane == 0 || lanes->indices[lane] != lanes->indices[lane - 1]) {
-            shift = lane_of(&move->shift, lane);
-            turn = lane_of(&move->turn, lane);
-            allowed = stop_at_obstacles(rigid, lanes->indices[lane], &shift, &turn);
+            cut = stop_at_obstacles(rigid, lanes->indices[lane], lane_of(&move->shift, lane),
+                                    lane_of(&move->turn, lane));
         }
-        set_lane(&move->shift, lane, shift);
-        set_lane(&move->turn, lane, turn);
-        move->allowed[lane] = allowed;
+        set_lane(&move->shift, lane, cut.shift);
+        set_lane(&move->turn, lane, cut.turn);
+        move->allowed[lane] = cut.allowed;
+        move->slides[lane] = -(int32_t)cut.slides;
     }
 }
 
@@ -281,7 +281,8 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
     wide_move move = {
         settled(solved, max_speed * dt),
         settled(wide_apply(&columns, gather(&moves, ANGULAR).xyz), wide_splat(MOST_TURN)),
-        wide_splat(1)};
+        wide_splat(1),
+        {0}};
     const wide3 visible = visible_turns(lanes, move.turn);
     const wide swing = swings_by(lanes, &sizes, visible);
     const wide distance = length3(move.shift) + swing;
@@ -298,7 +299,7 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
         wide_select(move.allowed < STALLED_SHARE, wide_splat(STALLED_SPEED_KEPT), wide_splat(1));
     const wide3 velocity = scale3(
         settled(unsafe ? without_lost_fall(rigid, lanes, linear, move.allowed) : linear, max_speed),
-        kept);
+        wide_select(move.slides, wide_splat(1), kept));
     wide3 spin = wide_apply(&columns, gather(&rows, ANGULAR).xyz);
     const wide4 rotation = turn_bodies(lanes, move.turn, &spin);
     spin = scale3(settled(spin, most_spin(rigid, &sizes)), kept);

@@ -2,16 +2,21 @@
  *
  * Newton's rule for a bounce can, where there is friction or more than one point. So can any sweep
  * that has not converged. Then all the island's impulses are scaled back alike, which keeps its
- * momentum and leaves alone the motion that no contact had a part in. */
+ * momentum and leaves alone the motion that no contact had a part in.
+ *
+ * A rim that rolls, or a corner that tumbles, ends a step a little deeper than its straight path
+ * would, and is lifted out in the next. That height is paid for by the spin that caused it. */
 #include "solve.h"
 
-#define ROUNDING 1e-5f /* of its kinetic energy */
+#define ROUNDING 1e-5f    /* of its kinetic energy */
+#define MOST_BRAKING 0.1f /* the share of its energy of rotation that one step may take */
 
 /* With its impulses times s, an island has `excess + slope (s - 1) + curve (s - 1)^2` too much. */
 typedef struct energy_balance {
     float excess, slope, curve;
-    float kinetic;
-    float cut; /* 1 - s */
+    float kinetic, rotational;
+    float cut;     /* 1 - s */
+    float braking; /* the share of its spins that goes */
 } energy_balance;
 
 /* Twice the kinetic energy, if both are a body's velocity. */
@@ -24,6 +29,19 @@ static body_row add_scaled(const body_row *a, const body_row *b, float factor)
 {
     return (body_row){tn_add_scaled(a->linear, b->linear, factor), a->inverse_mass,
                       tn_add_scaled(a->angular, b->angular, factor), 0};
+}
+
+/* Cuts the impulses until there is no excess, or as little as there can be. */
+static void settle_balance(energy_balance *balance)
+{
+    const float room = balance->slope * balance->slope - 4 * balance->curve * balance->excess;
+    const float cut =
+        tn_clamp((balance->slope - sqrtf(tn_max(room, 0))) / (2 * balance->curve), 0, 1);
+    const float left = balance->excess - cut * (balance->slope - cut * balance->curve);
+    balance->cut = cut;
+    if (left > ROUNDING * balance->kinetic && left < MOST_BRAKING * balance->rotational) {
+        balance->braking = 1 - sqrtf(1 - left / balance->rotational);
+    }
 }
 
 void limit_energy(const workspace *work, uint32_t substeps)
@@ -45,23 +63,22 @@ void limit_energy(const workspace *work, uint32_t substeps)
         balance->slope += product(after, &pushes[row], mass);
         balance->curve += product(&pushes[row], &pushes[row], mass) / 2;
         balance->kinetic += kinetic;
+        balance->rotational += length_squared(after->angular) / 2;
     }
     for (uint32_t row = 1; row <= work->body_count; row++) {
         energy_balance *balance = &balances[row];
-        if (balance->excess > ROUNDING * balance->kinetic && balance->slope > 0 &&
-            balance->curve > 0 && !(island_of(work, row)->island_flags & NODE_DRIVEN)) {
-            /* Or as little as there can be, which leaves what climbing out of an overlap took. */
-            const float room =
-                balance->slope * balance->slope - 4 * balance->curve * balance->excess;
-            balance->cut =
-                tn_min((balance->slope - sqrtf(tn_max(room, 0))) / (2 * balance->curve), 1);
+        if (balance->excess > ROUNDING * balance->kinetic && balance->curve > 0 &&
+            !(island_of(work, row)->island_flags & NODE_DRIVEN)) {
+            settle_balance(balance);
             gains = true;
         }
     }
     for (uint32_t row = 1; row <= work->body_count && gains; row++) {
-        const float cut = balances[island_of(work, row)->row].cut;
-        if (cut > 0) {
-            work->velocities[row] = add_scaled(&work->velocities[row], &pushes[row], -cut);
+        const energy_balance *balance = &balances[island_of(work, row)->row];
+        body_row *velocity = &work->velocities[row];
+        if (balance->cut > 0 || balance->braking > 0) {
+            *velocity = add_scaled(velocity, &pushes[row], -balance->cut);
+            velocity->angular = tn_scale(velocity->angular, 1 - balance->braking);
         }
     }
 }
