@@ -143,6 +143,23 @@ static void a_level_drop_ends_as_on_one_slab(void **state)
     yard_close(&slab);
 }
 
+/* Each block has a manifold of its own, and none of them alone holds the prop upright. */
+static void a_landing_where_blocks_meet_is_square(void **state)
+{
+    yard in = open_ground(METRIC, BODY_TILES);
+    uint64_t seed = 1;
+    for (uint32_t i = 0; i < 100; i++) {
+        tn_body body = prop_at(random_between(&seed, 0, 2), random_between(&seed, 0, 2), 2.5f);
+        body.pose.rotation = tn_quat_about(tn_vec(0, 0, 1), random_between(&seed, 0, 90));
+        const tn_id id = add_prop(&in, body, i % 2 ? BARREL : CRATE, 0.7f);
+        yard_run(&in, 1.5f);
+        const tn_vec3 moved = tn_sub(yard_position(&in, id), body.pose.position);
+        assert_below(hypotf(moved.x, moved.y), 0.002);
+        in.bodies->remove(in.bodies, id);
+    }
+    yard_close(&in);
+}
+
 int main(int count, char **arguments)
 {
     rounds = count > 1 ? (uint32_t)strtoul(arguments[1], NULL, 10) : rounds;
@@ -150,6 +167,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(no_throw_gains_energy_or_feels_a_seam),
         cmocka_unit_test(nor_does_an_awkward_one),
         cmocka_unit_test(a_level_drop_ends_as_on_one_slab),
+        cmocka_unit_test(a_landing_where_blocks_meet_is_square),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

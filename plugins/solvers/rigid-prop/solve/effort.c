@@ -5,7 +5,9 @@
 /* An island's weight times the sweeps that it may have in a substep. */
 #define SWEEP_BUDGET 8192u
 #define HEAVIEST_SWEPT 256u
-#define SQUEEZED_SWEEPS 4u /* so that what is pressed against a wall does not squirt aside */
+#define SQUEEZED_SWEEPS 4u    /* so that what is pressed against a wall does not squirt aside */
+#define STRADDLING_SWEEPS 16u /* so that a square landing on several blocks is as on one */
+#define HEAVIEST_STRADDLING 32u
 
 void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
 {
@@ -54,8 +56,14 @@ uint32_t island_sweeps(const body_node *first)
     if (first->weight > HEAVIEST_SWEPT) {
         return 1;
     }
+    const uint32_t least =
+        first->island_flags & NODE_STRADDLES && first->weight <= HEAVIEST_STRADDLING
+            ? STRADDLING_SWEEPS
+        : first->island_flags & NODE_FORCED ? SQUEEZED_SWEEPS
+                                            : 1;
     if (!(first->island_flags & NODE_STRUCK) || first->imbalance == 0) {
-        return first->island_flags & NODE_FORCED ? SQUEEZED_SWEEPS : 1;
+        return least;
     }
-    return at_most(4u << at_most(first->imbalance, MOST_IMBALANCE), SWEEP_BUDGET / first->weight);
+    const uint32_t wanted = 4u << at_most(first->imbalance, MOST_IMBALANCE);
+    return at_most(wanted > least ? wanted : least, SWEEP_BUDGET / first->weight);
 }

@@ -83,7 +83,7 @@ typedef struct kernel_table {
     kernel *biased;     /* a colour: solves with springs that push overlaps apart */
     kernel *advance;    /* rows: moves them by one substep */
     kernel *relax;      /* a colour: takes the springs' speed out again, and solves friction */
-    kernel *settle;     /* a colour: goes on with that, but for the friction */
+    kernel *settle;     /* a colour: the same, but for the friction */
     kernel *repeat;     /* rows: starts a substep with the last one's forces and impulses */
     kernel *keep;       /* batches: writes impulses and separations back to the manifolds */
     kernel *bounce;     /* a colour */

@@ -101,7 +101,9 @@ static void link_nodes(const rigid_store *store, const parted_list *pairs, solve
         } else if (store->bodies.items[second].kind == TN_BODY_DYNAMIC) {
             continue;
         }
+        bool is_struck = false;
         FOR_EACH_MANIFOLD (place, store, pair) {
+            is_struck |= store->contacts.items[place].flags & CONTACT_STRUCK;
             node_link *link = &plan->links.items[count++];
             *link = link_contact(store, pair, &store->contacts.items[place], &nodes[own],
                                  other == NONE ? NULL : &nodes[other]);
@@ -109,6 +111,10 @@ static void link_nodes(const rigid_store *store, const parted_list *pairs, solve
             link->contact = place;
             link->nodes[0] = own;
             link->nodes[1] = other;
+        }
+        if (is_struck && other == NONE) {
+            nodes[own].flags |= nodes[own].has_landed ? NODE_STRADDLES : 0;
+            nodes[own].has_landed = true;
         }
     }
     plan->links.count = count;

@@ -59,8 +59,9 @@ enum node_flag {
     NODE_LOADED = 1 << 2,
     NODE_CARRIED = 1 << 3, /* it touches a kinematic body that moves */
     NODE_FORCED = 1 << 4,
-    NODE_RESTLESS = 1 << 5, /* it has not been slow for long enough to sleep */
-    NODE_DRIVEN = 1 << 6,   /* it is near a kinematic body that moves */
+    NODE_RESTLESS = 1 << 5,  /* it has not been slow for long enough to sleep */
+    NODE_DRIVEN = 1 << 6,    /* it is near a kinematic body that moves */
+    NODE_STRADDLES = 1 << 7, /* it lands on several bodies that are not dynamic */
 };
 
 /* An awake body. An island's first node also stands for all of it. */
@@ -73,6 +74,7 @@ typedef struct body_node {
     uint32_t grip; /* how many of its points friction holds */
     uint8_t efforts[2], imbalance;
     uint8_t flags, island_flags;
+    bool has_landed;          /* on a body that is not dynamic, in a pair that is linked already */
     bool is_piled;            /* of a small island: lively bodies in it bear on each other */
     atomic_bool is_deep;      /* in something that is not dynamic */
     float sleep_speed;        /* under which it counts as at rest */

@@ -90,26 +90,27 @@ static void sweep(solve_worker *worker, kernel *task)
     }
 }
 
-/* Sweeps until the bodies' velocities stop changing. Only a small group, which one thread has, gets
- * more than one. */
-static void converge(solve_worker *worker, kernel *first, kernel *further)
+/* Sweeps until the bodies' velocities stop changing, and then once more with `last`. Friction must
+ * come last, or it would act on what is only an error on the way. Only a small group, which one
+ * thread has, gets more than that one. */
+static void converge(solve_worker *worker, kernel *early, kernel *last)
 {
-    sweep(worker, first);
     const workspace *work = &worker->work;
     const float settled = SETTLED_SLOPS * work->terms.slop / (float)worker->group->sweeps;
     tn_vec3 before[GROUP_WEIGHT + 1];
-    for (uint32_t round = 1; round < worker->group->sweeps; round++) {
-        bool changed = round == 1;
+    bool changed = true;
+    for (uint32_t round = 1; round < worker->group->sweeps && changed; round++) {
         for (uint32_t i = 1; i <= work->body_count; i++) {
-            const tn_vec3 now = work->velocities[i].linear;
-            changed = changed || length_squared(tn_sub(now, before[i])) > settled * settled;
-            before[i] = now;
+            before[i] = work->velocities[i].linear;
         }
-        if (!changed) {
-            return;
+        sweep(worker, early);
+        changed = false;
+        for (uint32_t i = 1; i <= work->body_count && !changed; i++) {
+            changed =
+                length_squared(tn_sub(work->velocities[i].linear, before[i])) > settled * settled;
         }
-        sweep(worker, further);
     }
+    sweep(worker, last);
 }
 
 /* In a large island, one contact's gain of energy would be lost among the others' losses. */
@@ -143,7 +144,7 @@ static void solve_group(solve_worker *worker)
         /* What has not arrived by the end is the next step's to stop, at its full speed. */
         const bool is_last = i + 1 == worker->group->substeps;
         worker->work.terms.free_gap = is_last ? FREE_GAP_SLOPS * rigid->tuning.slop : INFINITY;
-        converge(worker, kernels->relax, kernels->settle);
+        converge(worker, kernels->settle, kernels->relax);
     }
     run_stage(worker, kernels->keep, batches);
     for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bounces); i++) {

@@ -230,6 +230,7 @@ INLINE void relax_strip(const workspace *work, batch_strip strip, bool is_static
 
 INLINE void settle_strip(const workspace *work, batch_strip strip, bool is_static)
 {
+    measure_separations(work, strip, is_static);
     const wide_bodies bodies = solve_points(work, strip, NULL, is_static);
     scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
