@@ -35,6 +35,27 @@ terrain dunes 100 100 3 '5 + 5 * sin(i / 2) * cos(j / 2)'
 terrain trees100 150 200 1 "$waves"
 terrain trees25 600 800 0.25 "$waves"
 terrain fine 100 100 0.1 0
+terrain gravel 400 400 0.05 '0.01 * (x * x + y * y) + 0.05 * sin(3 * x) * sin(2 * y)'
+
+# Four rings of 24 corners, the middle ones wider.
+model keg 'BEGIN {
+    for (i = 0; i < 96; i++) {
+        ring = int(i / 24)
+        radius = ring % 3 ? 0.3 : 0.25
+        angle = i * atan2(0, -1) / 12
+        printf "v %.4f %.4f %.4f\n", radius * cos(angle), radius * sin(angle), 0.3 * ring - 0.45
+    }
+}'
+
+# Sixty steps down toward +x, 20 m wide, and a landing.
+model stairs 'BEGIN {
+    for (i = 0; i <= 121; i++) {
+        x = i == 121 ? 60 : 0.3 * int((i + 1) / 2)
+        printf "v %g -10 %g\nv %g 10 %g\n", x, -0.18 * int(i / 2), x, -0.18 * int(i / 2)
+    }
+    for (i = 1; i < 243; i += 2)
+        printf "f %d %d %d\nf %d %d %d\n", i, i + 2, i + 3, i, i + 3, i + 1
+}'
 
 # A tree's hexagonal prisms, each where it stands on the one before.
 for prism in $(seq 0 21); do
