@@ -70,6 +70,23 @@ static void measure(polytope *shape)
     }
 }
 
+/* A vertex v leads along the normals n that its faces span, and then advances by v x n. None of
+ * those exceeds its faces' by more than the vertex is further out than their planes. */
+static void measure_swings(polytope *shape)
+{
+    const tn_convex *convex = &shape->convex;
+    for (uint32_t i = 0; i < convex->vertex_count; i++) {
+        const tn_vec3 arm = tn_sub(convex->vertices[i], shape->core);
+        for (uint32_t j = shape->first_edge[i]; j < shape->first_edge[i + 1]; j++) {
+            const tn_vec3 normal = convex->planes[shape->edges[j].face].normal;
+            const float stretch =
+                tn_length(arm) / tn_max(tn_dot(arm, normal), 1e-6f * shape->reach);
+            shape->swings =
+                tn_vec_max(tn_scale(tn_vec_abs(tn_cross(arm, normal)), stretch), shape->swings);
+        }
+    }
+}
+
 static uint32_t climb(const polytope *shape, tn_vec3 direction, uint32_t vertex)
 {
     const tn_vec3 *vertices = shape->convex.vertices;
@@ -116,6 +133,7 @@ const polytope *polytope_prepare(const tn_convex *convex, void *memory)
     }
     list_edges(convex, first, edges);
     measure(shape);
+    measure_swings(shape);
     for (uint32_t i = 0; i < TN_COUNT(shape->starts) && !rows; i++) {
         const uint32_t cell[] = {i % 3, i / 3 % 3, i / 9};
         shape->starts[i] = (uint16_t)climb(

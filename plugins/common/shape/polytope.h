@@ -27,6 +27,7 @@ typedef struct polytope {
     tn_vec3 core;    /* a point well inside it */
     float thickness; /* the radius of a ball about the core that fits into it */
     float reach;     /* from the core to the furthest vertex */
+    tn_vec3 swings;  /* how far its surface can advance when it turns by a radian about each axis */
 } polytope;
 
 /* A multiple of 16. */

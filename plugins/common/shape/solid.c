@@ -37,6 +37,17 @@ float solid_swing(const convex_solid *solid)
     }
 }
 
+float solid_swing_by(const convex_solid *solid, tn_vec3 turn)
+{
+    const float angle = tn_length(turn), most = angle * solid_swing(solid);
+    if (solid->kind != SOLID_HULL) {
+        return most;
+    }
+    /* The second term keeps the vertices that will come to lead within reach. */
+    const tn_vec3 own = tn_vec_abs(matrix_unapply(&solid->frame.axes, turn));
+    return tn_min(tn_dot(own, solid->hull->swings) + most * angle / 2, most);
+}
+
 float solid_reach(const convex_solid *solid, tn_vec3 from)
 {
     if (solid->kind == SOLID_HULL || solid->kind == SOLID_TRIANGLE) {

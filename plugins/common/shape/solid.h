@@ -108,6 +108,9 @@ float solid_thickness(const convex_solid *solid);
 /* How far its surface can advance when it turns about that point by a radian. */
 float solid_swing(const convex_solid *solid);
 
+/* The same for a given turn, which for a round hull is much less. */
+float solid_swing_by(const convex_solid *solid, tn_vec3 turn);
+
 /* From a point to its furthest one, radius included. */
 float solid_reach(const convex_solid *solid, tn_vec3 from);
 

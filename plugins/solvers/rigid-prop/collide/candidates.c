@@ -14,6 +14,7 @@ typedef struct candidate_search {
     const part_set *ground;
     tn_bounds reach; /* within which a moving part may meet that */
     moving_part moving;
+    uint32_t vertex;   /* its last support point */
     solid_fence fence; /* around that; it has no rows until a triangle asks for it */
     const convex_part *fetched[FETCHED_PARTS]; /* of the ground, and on their way from memory */
     uint32_t fetched_count;
@@ -167,8 +168,7 @@ static void try_ground_part(candidate_search *search, const convex_part *part)
     if (is_behind(search, &ground, plane)) {
         return;
     }
-    uint32_t vertex = 0;
-    const tn_vec3 lowest = solid_support(&moving->solid, tn_negate(plane.normal), &vertex);
+    const tn_vec3 lowest = solid_support(&moving->solid, tn_negate(plane.normal), &search->vertex);
     const float gap = height_above(plane, lowest) - moving->solid.radius;
     if (gap > range_along(range, plane.normal)) {
         return;
@@ -248,7 +248,7 @@ static void try_ground(candidate_search *search, tn_bounds bounds)
 {
     const part_set *ground = search->ground;
     search->is_listed = search->is_crowded = false;
-    search->fence.row_count = search->fetched_count = 0;
+    search->fence.row_count = search->fetched_count = search->vertex = 0;
     if (ground->tree) {
         tree_search(ground->tree, quad_from(bounds.min), quad_from(bounds.max), UINT32_MAX,
                     children_within_fence, fetch_ground_part, search);
@@ -273,11 +273,12 @@ static bool try_moving_part(void *context, uint32_t index)
     /* The core's path is an arc, which leaves its tangent by the second term. */
     const tn_vec3 carried = tn_cross(encounter->turn, moving->core);
     const float turn = tn_length(encounter->turn);
-    moving->range = (contact_range){
-        .margin = encounter->margin + turn * (solid_swing(&moving->solid) + tn_length(carried) / 2),
-        .motion = tn_add(encounter->shift, carried),
-        .turn = encounter->turn,
-        .slop = encounter->slop};
+    moving->range = (contact_range){.margin = encounter->margin +
+                                              solid_swing_by(&moving->solid, encounter->turn) +
+                                              turn * tn_length(carried) / 2,
+                                    .motion = tn_add(encounter->shift, carried),
+                                    .turn = encounter->turn,
+                                    .slop = encounter->slop};
     const bool tight = moving->solid.kind != SOLID_HULL || search->ground->has_triangles;
     const tn_bounds own = tight ? solid_bounds(&moving->solid)
                                 : frame_bounds(&moving->solid.frame, moving->solid.hull->bounds);

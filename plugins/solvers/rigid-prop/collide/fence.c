@@ -98,3 +98,19 @@ void fence_add_funnel(const convex_solid *solid, const contact_range *range, tn_
         }
     }
 }
+
+plane_lanes fence_shadow(const incident_feature *feature, tn_vec3 normal)
+{
+    const solid_feature *now = &feature->now;
+    const tn_vec3 u = tn_cross(normal, tn_sub(now->corners[now->count > 1], now->corners[0]));
+    const tn_vec3 v = tn_cross(normal, u);
+    plane_lanes sides = {
+        {u.x, -u.x, v.x, -v.x}, {u.y, -u.y, v.y, -v.y}, {u.z, -u.z, v.z, -v.z}, {0}, {0}};
+    quad furthest = quad_splat(-INFINITY);
+    for (uint32_t i = 0; i < now->count + feature->later_count; i++) {
+        const tn_vec3 point = i < now->count ? now->corners[i] : feature->later[i - now->count];
+        furthest = quad_max(heights_above(&sides, point), furthest);
+    }
+    sides.offset = furthest;
+    return sides;
+}

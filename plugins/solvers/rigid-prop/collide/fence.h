@@ -25,6 +25,9 @@ void fence_around(const convex_solid *solid, const contact_range *range, solid_f
 void fence_add_funnel(const convex_solid *solid, const contact_range *range, tn_vec3 up,
                       solid_fence *fence);
 
+/* Four planes along a normal, around the shadow of a feature. */
+plane_lanes fence_shadow(const incident_feature *feature, tn_vec3 normal);
+
 typedef enum fence_verdict {
     TRIANGLE_OUTSIDE,
     EDGES_OUTSIDE, /* though the fence may stand on its face */
@@ -45,6 +48,14 @@ static inline bool fence_excludes(const solid_fence *fence, tn_vec3 centre, tn_v
                                                     quad_abs(row->z) * half.z;
     }
     return quad_bits(outside) != 0;
+}
+
+static inline bool is_outside(const plane_lanes *planes, tn_vec3 corner, tn_vec3 first_side,
+                              tn_vec3 second_side)
+{
+    const quad lowest = quad_min(heights_above(planes, tn_add(corner, first_side)),
+                                 heights_above(planes, tn_add(corner, second_side)));
+    return quad_bits(quad_min(heights_above(planes, corner), lowest) > 0) != 0;
 }
 
 /* Along the normal of the plane that tells best, the solid is at least so far from a triangle. */

@@ -107,17 +107,25 @@ static void bear_on_buried(set_collision *collision, const known_plane *known,
 {
     const tn_vec3 normal = known->plane.normal, here = {0, 0, 0};
     const moving_part *moving = pair->moving;
-    contact_patch patch;
-    patch_begin(&patch, normal, 0);
-    patch.advance = tn_scale(moving->range.motion, known->plane.share);
-    const contact_range range = range_after(&moving->range, patch.advance);
+    const tn_vec3 advance = tn_scale(moving->range.motion, known->plane.share);
+    const contact_range range = range_after(&moving->range, advance);
     incident_feature *outline = &collision->outline, surface;
     if (collision->outline_plane != known || collision->outline_part != pair->candidate->moving) {
-        const convex_solid moved = solid_after(&moving->solid, patch.advance);
+        const convex_solid moved = solid_after(&moving->solid, advance);
         find_incident(&moved, normal, 0, &range, outline);
+        collision->outline_sides = fence_shadow(outline, normal);
         collision->outline_plane = known;
         collision->outline_part = pair->candidate->moving;
     }
+    const frame *triangle = &pair->ground.frame;
+    if (pair->ground.kind == SOLID_TRIANGLE &&
+        is_outside(&collision->outline_sides, triangle->origin, triangle->axes.x,
+                   triangle->axes.y)) {
+        return;
+    }
+    contact_patch patch;
+    patch_begin(&patch, normal, 0);
+    patch.advance = advance;
     solid_feature_toward(&pair->ground, normal, 0, &surface.now);
     if (tn_dot(surface.now.normal, normal) > CARRIES_ON) {
         patch_clip(&patch, outline, moving->solid.radius, &surface.now, here, &range);

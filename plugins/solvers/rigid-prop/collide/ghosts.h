@@ -14,6 +14,7 @@
 #ifndef RIGID_GHOSTS_H
 #define RIGID_GHOSTS_H
 
+#include "fence.h"
 #include "parts.h"
 
 #define MOST_PLANES 64u
@@ -48,6 +49,7 @@ typedef struct set_collision {
     const known_plane *outline_plane;
     uint32_t outline_part;
     incident_feature outline;
+    plane_lanes outline_sides; /* of a rectangle around that */
 } set_collision;
 
 /* Two parts in hand. */
