@@ -11,6 +11,7 @@ common_sources = files(
   'math/wrap.c',
   'io/bytes.c',
   'io/copies.c',
+    'io/joint_bytes.c',
   'io/number.c',
   'io/obj.c',
   'io/text.c',

@@ -1,16 +1,21 @@
 #include "calls.h"
 
+#include <stdbool.h>
 #include <tenon/actors.h>
 #include <tenon/describe.h>
 #include <tenon/drawing.h>
+#include <tenon/joints.h>
 #include <tenon/queries.h>
-#include <tenon/solver.h>
+#include <tenon/solver_joints.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
 #include <tenon/vehicles.h>
 
 #define TURNING (1u << TN_BODY_DYNAMIC | 1u << TN_BODY_KINEMATIC)
 #define MOVING (TURNING | 1u << TN_BODY_ACTOR)
+#define A_JOINT                                                                                    \
+    (1u << 31) /* a kind that no object has, so that no script gives one for a joint               \
+                */
 
 static void set_spin(const tn_bodies *bodies, tn_id id, tn_vec3 spin)
 {
@@ -23,6 +28,48 @@ static uint32_t is_vehicle(const void *table, tn_id id)
     tn_vehicle vehicle = {0};
     return vehicles->read(vehicles, id, &vehicle);
 }
+
+static tn_status find_joint(const tn_joints *joints, const char *name, tn_id *id, tn_error *error)
+{
+    *id = joints->find(joints, name);
+    return *id ? TN_OK : tn_fail(error, TN_BAD_INPUT, "there is no joint named \"%s\"", name);
+}
+
+static tn_status cut_joint(const tn_joints *joints, const char *name, tn_error *error)
+{
+    tn_id id = TN_ID_NONE;
+    const tn_status status = find_joint(joints, name, &id, error);
+    joints->remove(joints, id);
+    return status;
+}
+
+/* A motor keeps its strength, and a spring that is given a target stays a spring. */
+static tn_status drive_joint(const tn_joints *joints, const char *name, bool turns,
+                             tn_joint_drive drive, tn_error *error)
+{
+    tn_id id = TN_ID_NONE;
+    const tn_status status = find_joint(joints, name, &id, error);
+    const tn_joint joint = tn_joint_definition(joints, id);
+    const uint32_t measure = turns                                               ? TN_JOINT_TWIST_X
+                             : tn_joint_shape(&joint) == TN_JOINT_SHAPE_DISTANCE ? TN_JOINT_DISTANCE
+                                                                                 : TN_JOINT_X;
+    tn_joint_drive old = joint.drives[measure];
+    old.target = drive.target;
+    drive.most_force = old.kind == TN_DRIVE_NONE ? INFINITY : old.most_force;
+    const bool stays = old.kind >= TN_DRIVE_SPRING && drive.kind == TN_DRIVE_TARGET;
+    return status == TN_OK ? tn_joint_set_drive(joints, id, measure, stays ? old : drive, error)
+                           : status;
+}
+
+#define DEFINE_MOTOR(word, turns, drive)                                                           \
+    static tn_status word(const tn_joints *joints, const char *name, float value, tn_error *error) \
+    {                                                                                              \
+        return drive_joint(joints, name, turns, drive, error);                                     \
+    }
+DEFINE_MOTOR(turn_at, true, tn_drive_speed(value, 0))
+DEFINE_MOTOR(turn_to, true, tn_drive_target(TN_RADIANS_PER_DEGREE *value, 0))
+DEFINE_MOTOR(slide_at, false, tn_drive_speed(value, 0))
+DEFINE_MOTOR(slide_to, false, tn_drive_target(value, 0))
 
 /* Defines set_FIELD, which leaves the other controls as they are. */
 #define DEFINE_CONTROL(type, field)                                                                \
@@ -81,6 +128,22 @@ DEFINE_CONTROL(uint32_t, handbrake)
          TN_ARG_ID(id), TN_ARG_STRUCT(command, tn_command)) \
     CALL(tn_actors, void, set_state, "corrects an actor", TN_ARG_ID(id), TN_ARG_ACTOR_STATE(state))
 
+#define JOINT_CALLS(CALL, HELPER) \
+    HELPER(tn_joints, tn_status, turn_at, turn_at, "runs a hinge's motor at a speed", \
+           TN_ARG_TEXT(joint), TN_ARG_NUMBER(speed, SPIN), TN_ARG_ERROR) \
+    HELPER(tn_joints, tn_status, turn_to, turn_to, "sends it to an angle", \
+           TN_ARG_TEXT(joint), TN_ARG_NUMBER(angle, ANGLE), TN_ARG_ERROR) \
+    HELPER(tn_joints, tn_status, slide_at, slide_at, "runs a slider's or a distance's motor at a speed", \
+           TN_ARG_TEXT(joint), TN_ARG_NUMBER(speed, SPEED), TN_ARG_ERROR) \
+    HELPER(tn_joints, tn_status, slide_to, slide_to, "sends it to a length", \
+           TN_ARG_TEXT(joint), TN_ARG_NUMBER(length, LENGTH), TN_ARG_ERROR) \
+    HELPER(tn_joints, tn_status, cut, cut_joint, "removes a joint", TN_ARG_TEXT(joint), TN_ARG_ERROR) \
+    CALL(tn_joints, tn_status, add, "makes a joint", TN_ARG_SIZED(joint, tn_joint), \
+         TN_ARG_TEXT(name), TN_ARG_OUTPUT(id, tn_id), TN_ARG_ERROR) \
+    CALL(tn_joints, void, remove, "removes a joint, by its id", TN_ARG_ID_OF(id, A_JOINT)) \
+    CALL(tn_joints, tn_status, redefine, "changes what a joint is", \
+         TN_ARG_ID_OF(id, A_JOINT), TN_ARG_SIZED(joint, tn_joint), TN_ARG_ERROR)
+
 #define EVENT_CALLS(CALL, HELPER) \
     CALL(tn_events, tn_status, raise, "adds an event", TN_ARG_EVENT(event), TN_ARG_ERROR)
 
@@ -99,6 +162,7 @@ DEFINE_CONTROL(uint32_t, handbrake)
 
 TN_DESCRIBE(body_calls, BODY_CALLS);
 TN_DESCRIBE(actor_calls, ACTOR_CALLS);
+TN_DESCRIBE(joint_calls, JOINT_CALLS);
 TN_DESCRIBE(event_calls, EVENT_CALLS);
 TN_DESCRIBE(vehicle_calls, VEHICLE_CALLS);
 
@@ -111,11 +175,13 @@ const tn_interface scene_interfaces[SCENE_INTERFACE_COUNT] = {
      .call_count = TN_COUNT(vehicle_calls),
      .has_object = is_vehicle,
      .objects = "vehicles, such as a [car] or a [kart]"},
+    {.name = TN_JOINTS, .calls = joint_calls, .call_count = TN_COUNT(joint_calls)},
     /* A game only asks through these. */
     {.name = TN_QUERIES},
     {.name = TN_WORLD},
     {.name = TN_MOVER},
     {.name = TN_SOLVER},
+    {.name = TN_SOLVER_JOINTS},
     {.name = TN_STATE},
     {.name = TN_SYSTEM},
     {.name = TN_DRAWING},

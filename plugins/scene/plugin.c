@@ -7,6 +7,8 @@
 #include "events/event_list.h"
 #include "ini/actor_section.h"
 #include "ini/body_section.h"
+#include "ini/joint_section.h"
+#include "joints/joints.h"
 #include "objects/bodies.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"
@@ -41,7 +43,8 @@ enum {
     SCENE,
     BODY,
     SHAPE,
-    ACTOR
+    ACTOR,
+    JOINT
 };
 
 static const tn_section_kind section_kinds[] = {
@@ -55,6 +58,8 @@ static const tn_section_kind section_kinds[] = {
                "a character that a mover moves; MOVER.SETTING changes its mover's settings",
                actor_settings, NULL, ACTOR_SETTING_COUNT, 0, sizeof(actor_values),
                TN_SECTION_NAMED | TN_SECTION_VARIES},
+    [JOINT] = {"joint", "a joint between two bodies, or a grid of them", joint_settings, NULL,
+               JOINT_SETTING_COUNT, 0, sizeof(joint_values), TN_SECTION_NAMED},
 };
 
 static void destroy(void *instance)
@@ -74,6 +79,7 @@ static void destroy(void *instance)
     ARRAY_RELEASE(host, &scene->worlds);
     ARRAY_RELEASE(host, &scene->event_list);
     ARRAY_RELEASE(host, &scene->event_text);
+    ARRAY_RELEASE(host, &scene->broken_joints);
     ARRAY_RELEASE(host, &scene->ending_touches);
     ARRAY_RELEASE(host, &scene->next_visitors);
     ARRAY_RELEASE(host, &scene->candidates);
@@ -86,6 +92,7 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->host = host;
     scene->solver_provider = host->find(host, TN_SOLVER, 0);
     scene->solver = tn_host_table(host, TN_SOLVER);
+    scene->solver_joints = tn_host_table(host, TN_SOLVER_JOINTS);
     scene->skin = TN_SKIN_INCHES * host->inch;
     scene->range = host->metre == 1 ? RANGE_METRES : RANGE_INCHES;
     scene->shapes = (shape_library){.host = host,
@@ -103,6 +110,7 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->actors = actors_table(scene);
     scene->queries = queries_table(scene);
     scene->events = events_table(scene);
+    scene->joints = joints_table(scene);
     scene->system = system_table(scene);
     scene->state = state_table(scene);
 }
@@ -118,6 +126,8 @@ static tn_status count_objects(const tn_create_request *request, tn_error *error
             status = count_body_section(section, &total, error);
         } else if (section->kind == &section_kinds[ACTOR]) {
             status = count_actor_section(section, &total, error);
+        } else if (section->kind == &section_kinds[JOINT]) {
+            status = count_joint_section(section, &total, error);
         }
     }
     return status;
@@ -168,6 +178,11 @@ static tn_status populate(struct scene *scene, const tn_create_request *request,
         }
     }
     ARRAY_RELEASE(host, &parts);
+    for (uint32_t i = 0; i < request->section_count && status == TN_OK; i++) {
+        if (request->sections[i].kind == &section_kinds[JOINT]) {
+            status = add_joint_section(scene, &request->sections[i], error);
+        }
+    }
     if (status == TN_OK && (status = fill_solver(scene, error)) != TN_OK) {
         tn_error_locate(error, (tn_place){.file = file});
     }
@@ -192,13 +207,13 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
 }
 
 static const char *const offers[] = {TN_BODIES, TN_ACTORS, TN_QUERIES, TN_EVENTS,
-                                     TN_SYSTEM, TN_STATE,  NULL};
+                                     TN_SYSTEM, TN_STATE,  TN_JOINTS,  NULL};
 
 static const void *table(void *instance, const char *interface)
 {
     const struct scene *scene = instance;
-    const void *const tables[] = {&scene->bodies, &scene->actors, &scene->queries,
-                                  &scene->events, &scene->system, &scene->state};
+    const void *const tables[] = {&scene->bodies, &scene->actors, &scene->queries, &scene->events,
+                                  &scene->system, &scene->state,  &scene->joints};
     for (uint32_t i = 0; i < TN_COUNT(tables); i++) {
         if (strcmp(offers[i], interface) == 0) {
             return tables[i];
@@ -215,6 +230,7 @@ const tn_plugin *tn_plugin_entry(void)
         {.interface = TN_WORLD, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_MOVER, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_SOLVER_JOINTS, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_DRAWING, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE}};
     static const tn_plugin plugin = {
         .size = sizeof plugin,
@@ -222,7 +238,8 @@ const tn_plugin *tn_plugin_entry(void)
         .abi_minor = TN_ABI_MINOR,
         .name = "scene",
         .version = TENON_VERSION,
-        .help = "bodies, actors, sensors and events, and one query over them and the worlds",
+        .help =
+            "bodies, actors, joints, sensors and events, and one query over them and the worlds",
         .offers = offers,
         .capabilities = capabilities,
         .needs = needs,

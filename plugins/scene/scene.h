@@ -5,8 +5,9 @@
 #include <tenon/actors.h>
 #include <tenon/bodies.h>
 #include <tenon/events.h>
+#include <tenon/joints.h>
 #include <tenon/queries.h>
-#include <tenon/solver.h>
+#include <tenon/solver_joints.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
 
@@ -50,6 +51,7 @@ typedef struct object {
     uint32_t first_touch;  /* or NO_INDEX */
     uint32_t next;         /* in its name's bucket, or in the free list */
     uint32_t ignore_count; /* of the ignored pairs that it is in */
+    uint32_t first_joint;  /* a link, as in joint_slot */
     float facing, pitch;
     uint64_t user_data;
     uint64_t definition_hash; /* its definition's */
@@ -69,6 +71,18 @@ typedef struct touch {
     uint32_t previous[2];
     bool ending;
 } touch;
+
+/* A link is a slot plus one, and 0 ends a list. */
+typedef struct joint_slot {
+    tn_id id;            /* of the last tenant while the slot is free */
+    uint32_t next[2];    /* in each body's list */
+    uint32_t next_named; /* in its name's bucket, or in the free list */
+    float twist;         /* with its whole turns, if it winds */
+    uint8_t winding;     /* the measure that does, or 0 */
+    bool is_used, can_break;
+    tn_joint joint;
+    char name[TN_JOINT_NAME_BYTES];
+} joint_slot;
 
 typedef struct id_pair {
     tn_id first, second;
@@ -92,6 +106,10 @@ typedef struct population {
     uint32_t first_free_touch;
     pair_list ignored;  /* in order, each with the lower id first */
     pair_list visitors; /* sensor and who is inside, in order */
+    ARRAY(joint_slot) joints;
+    uint32_t first_free_joint; /* a link */
+    index_list joint_buckets;  /* links, by name */
+    index_list watched_joints; /* a bit for each slot that can break or has turns to count */
 } population;
 
 /* A prop or an actor that a view shows out of its true place; see view_make_room. */
@@ -134,6 +152,7 @@ struct scene {
     const tn_host *host;
     const tn_provider *solver_provider; /* NULL, like `solver`, where the ini chose none */
     const tn_solver *solver;
+    const tn_solver_joints *solver_joints; /* NULL where it has none */
     world_list worlds;
     shape_library shapes;
     float skin;
@@ -147,6 +166,7 @@ struct scene {
     uint64_t last_edition;
     bool warned_of_solver; /* that it cannot restore exactly */
     bool solver_is_behind; /* it lacks the restored bodies */
+    tn_id joint_left_out;  /* while the solver is emptied: one that it lacks already */
     bool touches_in_doubt; /* the solver has forgotten them, and will report anew */
     bool sensors_in_doubt; /* `stirred` is not complete */
 
@@ -154,6 +174,7 @@ struct scene {
     ARRAY(tn_event) event_list;
     text_store event_text;
     bool event_was_lost; /* for want of memory */
+    ARRAY(tn_id) broken_joints;
     index_list ending_touches;
     pair_list next_visitors;
     index_list stirred;      /* slots that have changed since the sensors last looked */
@@ -166,6 +187,7 @@ struct scene {
     tn_actors actors;
     tn_queries queries;
     tn_events events;
+    tn_joints joints;
     tn_system system;
     tn_state state;
 };

@@ -4,6 +4,7 @@
 #include "events/event_list.h"
 #include "events/sensors.h"
 #include "events/touches.h"
+#include "joints/joints.h"
 #include "objects/lifecycle.h"
 #include "objects/refusals.h"
 #include "objects/slots.h"
@@ -107,6 +108,7 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
     default:
         status =
             take_solver_touches(scene, scene->report.touches, scene->report.touch_count, error);
+        status = status == TN_OK ? watch_joints(scene, error) : status;
         return status == TN_OK ? update_sensors(scene, error) : status;
     }
 }

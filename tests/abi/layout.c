@@ -16,6 +16,7 @@
 #include <tenon/host.h>
 #include <tenon/inputs.h>
 #include <tenon/inspect.h>
+#include <tenon/joints.h>
 #include <tenon/mover.h>
 #include <tenon/nearest.h>
 #include <tenon/observer.h>
@@ -26,6 +27,7 @@
 #include <tenon/settings.h>
 #include <tenon/slide.h>
 #include <tenon/solver.h>
+#include <tenon/solver_joints.h>
 #include <tenon/state.h>
 #include <tenon/step.h>
 #include <tenon/system.h>
@@ -376,4 +378,29 @@ FIXED(tn_interface, 48)
     AT(tn_interface, name, 0) AT(tn_interface, calls, 8) AT(tn_interface, call_count, 16)
     AT(tn_interface, first_handle, 24) AT(tn_interface, has_object, 32)
     AT(tn_interface, objects, 40)
+FIXED(tn_joint_limit, 16)
+    AT(tn_joint_limit, least, 0) AT(tn_joint_limit, most, 4) AT(tn_joint_limit, stiffness, 8)
+    AT(tn_joint_limit, damping, 12)
+FIXED(tn_joint_drive, 24)
+    AT(tn_joint_drive, kind, 0) AT(tn_joint_drive, target, 4) AT(tn_joint_drive, speed, 8)
+    AT(tn_joint_drive, stiffness, 12) AT(tn_joint_drive, damping, 16)
+    AT(tn_joint_drive, most_force, 20)
+GROWS(tn_joint, 416)
+    AT(tn_joint, size, 0) AT(tn_joint, flags, 4) AT(tn_joint, bodies, 8) AT(tn_joint, frames, 24)
+    AT(tn_joint, distance_axes, 80) AT(tn_joint, swing_axes, 84) AT(tn_joint, break_force, 88)
+    AT(tn_joint, break_torque, 92) AT(tn_joint, limits, 96) AT(tn_joint, drives, 224)
+FIXED(tn_joint_load, 24)
+    AT(tn_joint_load, force, 0) AT(tn_joint_load, torque, 12)
+FIXED(tn_joint_state, 144)
+    AT(tn_joint_state, id, 0) AT(tn_joint_state, name, 8) AT(tn_joint_state, bodies, 16)
+    AT(tn_joint_state, frames, 32) AT(tn_joint_state, positions, 88) AT(tn_joint_state, load, 120)
+GROWS(tn_joints, 88)
+    AT(tn_joints, size, 0) AT(tn_joints, self, 8) AT(tn_joints, add, 16) AT(tn_joints, remove, 24)
+    AT(tn_joints, redefine, 32) AT(tn_joints, definition, 40) AT(tn_joints, read, 48)
+    AT(tn_joints, find, 56) AT(tn_joints, next, 64) AT(tn_joints, next_of, 72)
+    AT(tn_joints, broken, 80)
+GROWS(tn_solver_joints, 48)
+    AT(tn_solver_joints, size, 0) AT(tn_solver_joints, self, 8) AT(tn_solver_joints, add, 16)
+    AT(tn_solver_joints, remove, 24) AT(tn_solver_joints, redefine, 32)
+    AT(tn_solver_joints, read_load, 40)
     /* clang-format on */

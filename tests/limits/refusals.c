@@ -47,7 +47,7 @@ static void a_file_that_is_too_large_is_not_read(void **state)
 static void too_many_objects_are_refused_before_any_is_made(void **state)
 {
     assert_contains(refusal_of(1, "[body a]\nkind = fixed\ncount = 1000 1000 1\n[body b]\n"),
-                    "test.ini:4: [body b]: that makes 1000001 bodies and actors");
+                    "test.ini:4: [body b]: that makes 1000001 bodies, actors and joints");
     assert_contains(refusal_of(1, "[body a%0300d]\ncount = 2 1 1\n", 0), "at most 255 bytes");
     assert_contains(refusal_of(1, "[modules]\nsolver = rigid-prop\nsystems = wheel\n"
                                   "[kart k]\ncount = 100 100 11\n"),

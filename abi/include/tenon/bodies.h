@@ -40,7 +40,7 @@ struct tn_bodies {
     /* `id` may be NULL. Refuses what the solver cannot do, naming the missing capability. */
     tn_status (*add)(const tn_bodies *bodies, const tn_body *body, tn_id *id, tn_error *error);
 
-    /* Removes a body or an actor. Its contacts end without events. */
+    /* Removes a body or an actor, with its joints. Its contacts end without events. */
     void (*remove)(const tn_bodies *bodies, tn_id id);
 
     /* The object of that name, or TN_ID_NONE. */
@@ -79,8 +79,8 @@ struct tn_bodies {
     tn_status (*ignore)(const tn_bodies *bodies, tn_id a, tn_id b, uint32_t ignored,
                         tn_error *error);
 
-    /* Whether two objects stop each other: both are solid, their masks agree, and they were not
-     * told to ignore each other. */
+    /* Whether two objects stop each other: both are solid, their masks agree, and neither a joint
+     * nor `ignore` lets them pass. */
     uint32_t (*collide)(const tn_bodies *bodies, tn_id a, tn_id b);
 
     /* Setting another gravity wakes every body. */

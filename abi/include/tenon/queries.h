@@ -16,6 +16,7 @@
 #define TN_LINE_ACTOR 0x40u
 #define TN_LINE_CONTACT 0x80u
 #define TN_LINE_PLUGIN 0x100u /* see drawing.h */
+#define TN_LINE_JOINT 0x200u  /* since ABI 1.1 */
 
 typedef void (*tn_line_drawer)(void *context, tn_vec3 from, tn_vec3 to, uint32_t kind);
 

@@ -58,6 +58,7 @@ void retract_events(struct scene *scene, uint32_t kept)
 
 void clear_events(struct scene *scene)
 {
+    scene->broken_joints.count = 0;
     scene->event_list.count = scene->event_text.count = 0;
 }
 

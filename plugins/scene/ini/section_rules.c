@@ -13,8 +13,8 @@ tn_status count_copies(const tn_section *section, double copies, const char *tag
     *total += copies;
     if (*total > MOST_OBJECTS) {
         status = tn_fail(error, TN_BAD_INPUT,
-                         "that makes %.0f bodies and actors, and an ini makes at most %d", *total,
-                         MOST_OBJECTS);
+                         "that makes %.0f bodies, actors and joints, and an ini makes at most %d",
+                         *total, MOST_OBJECTS);
     } else if (copies > 1 && (strlen(section->name) > LONGEST_COPIED_TEXT ||
                               (tag && strlen(tag) > LONGEST_COPIED_TEXT))) {
         status = tn_fail(error, TN_BAD_INPUT,

@@ -1,4 +1,4 @@
-/* What [body] and [actor] have in common. */
+/* What [body], [actor] and [joint] have in common. */
 #ifndef SCENE_SECTION_RULES_H
 #define SCENE_SECTION_RULES_H
 

@@ -1,5 +1,6 @@
 #include "ignoring.h"
 
+#include "joints/joint_slots.h"
 #include "slots.h"
 
 bool pair_precedes(id_pair a, id_pair b)
@@ -43,7 +44,7 @@ bool objects_collide(const population *all, const object *a, const object *b)
     const tn_body *first = &a->definition->body;
     const tn_body *second = &b->definition->body;
     return (first->category & second->mask) && (second->category & first->mask) &&
-           !pair_is_ignored(all, a, b);
+           !pair_is_ignored(all, a, b) && !(a->first_joint && are_joined(all, a, b));
 }
 
 void set_pair_ignored(population *all, object *a, object *b, bool ignored)

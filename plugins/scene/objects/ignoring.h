@@ -4,7 +4,7 @@
 
 #include "scene.h"
 
-/* By their categories and masks, and unless they were told to ignore each other. */
+/* By their categories and masks, and unless they are joined or were told to ignore each other. */
 bool objects_collide(const population *all, const object *a, const object *b);
 
 bool pair_is_ignored(const population *all, const object *a, const object *b);

@@ -3,6 +3,7 @@
 #include "events/event_list.h"
 #include "events/touches.h"
 #include "ignoring.h"
+#include "joints/joints.h"
 #include "magnitudes.h"
 #include "refusals.h"
 #include "slots.h"
@@ -167,6 +168,10 @@ static tn_status replace_in_solver(struct scene *scene, object *item, uint32_t o
 tn_status redefine_object(struct scene *scene, object *item, const tn_body *body, tn_error *error)
 {
     population *all = &scene->now;
+    if (item->first_joint && body->kind == TN_BODY_SENSOR) {
+        return tn_fail(error, TN_BAD_INPUT,
+                       "a body with joints cannot become a sensor; remove them first");
+    }
     definition *made = NULL;
     tn_status status = definition_make(scene, body, &made, error);
     if (status != TN_OK) {
@@ -189,6 +194,7 @@ tn_status redefine_object(struct scene *scene, object *item, const tn_body *body
 
 void remove_object(struct scene *scene, object *item)
 {
+    remove_joints_of(scene, item);
     if (solver_takes(scene, item->kind)) {
         scene->solver->remove(scene->solver, item->id);
     }
@@ -259,6 +265,7 @@ static void take_from_solver(struct scene *scene, uint32_t slot_count)
 
 void empty_solver(struct scene *scene)
 {
+    take_joints_from_solver(scene);
     take_from_solver(scene, scene->now.objects.count);
 }
 
@@ -282,8 +289,9 @@ tn_status fill_solver(struct scene *scene, tn_error *error)
         const object *carrier = find_object(all, rider->actor->carrier);
         status = carrier ? update_solver_pair(scene, rider, carrier, error) : TN_OK;
     }
+    status = status == TN_OK ? give_joints_to_solver(scene, error) : status;
     if (status != TN_OK) {
-        empty_solver(scene);
+        take_from_solver(scene, all->objects.count);
     }
     return status;
 }

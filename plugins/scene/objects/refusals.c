@@ -50,8 +50,8 @@ static tn_status refuse_bad_numbers(const tn_body *body, tn_error *error)
     return TN_OK;
 }
 
-static tn_status need(const struct scene *scene, const char *capability, const char *for_what,
-                      tn_error *error)
+tn_status need_capability(const struct scene *scene, const char *capability, const char *for_what,
+                          tn_error *error)
 {
     if (tn_provider_can(scene->solver_provider, capability)) {
         return TN_OK;
@@ -74,12 +74,12 @@ static tn_status refuse_unsupported(const struct scene *scene, const tn_body *bo
     }
     tn_status status = TN_OK;
     if (dynamic && body->shape_count > 1) {
-        status = need(scene, TN_CAN_COMPOUND, "a dynamic body of several shapes", error);
+        status = need_capability(scene, TN_CAN_COMPOUND, "a dynamic body of several shapes", error);
     }
     for (uint32_t i = 0; i < body->shape_count && status == TN_OK; i++) {
         const shape_need needed = shape_needs(&body->shapes[i], dynamic);
         if (needed.capability) {
-            status = need(scene, needed.capability, needed.purpose, error);
+            status = need_capability(scene, needed.capability, needed.purpose, error);
         } else if (dynamic && body->shapes[i].kind == TN_SHAPE_GROUP) {
             status = tn_fail(error, TN_UNSUPPORTED, "a world's group cannot be a dynamic body");
         }

@@ -10,4 +10,7 @@ tn_status refuse_bad_body(const struct scene *scene, const tn_body *body, tn_err
 bool in_range(const struct scene *scene, tn_vec3 position);
 bool pose_is_finite(tn_pose pose);
 
+tn_status need_capability(const struct scene *scene, const char *capability, const char *for_what,
+                          tn_error *error);
+
 #endif

@@ -239,5 +239,8 @@ void population_release(const tn_host *host, population *all)
     ARRAY_RELEASE(host, &all->touches);
     ARRAY_RELEASE(host, &all->ignored);
     ARRAY_RELEASE(host, &all->visitors);
+    ARRAY_RELEASE(host, &all->joints);
+    ARRAY_RELEASE(host, &all->joint_buckets);
+    ARRAY_RELEASE(host, &all->watched_joints);
     *all = population_empty();
 }

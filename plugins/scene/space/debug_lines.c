@@ -2,9 +2,11 @@
 
 #include "common/shape/wireframe.h"
 #include "contact_place.h"
-#include "objects/definition.h"
+#include "joints/joints.h"
+#include "objects/slots.h"
 
 static const float CONTACT_LENGTH_METRES = 0.15f;
+static const float JOINT_SIZE_METRES = 0.06f;
 
 static uint32_t line_kind(const object *item)
 {
@@ -41,6 +43,28 @@ static void let_plugins_draw(const struct scene *scene, tn_line_drawer draw, voi
     }
 }
 
+/* A cross at each anchor, longer along the joint's axis, and lines from body to body through them.
+ */
+static void draw_joint(const struct scene *scene, const tn_joint *joint, tn_line_drawer draw,
+                       void *context)
+{
+    const float size = JOINT_SIZE_METRES * scene->host->metre;
+    const tn_vec3 arms[] = {{2 * size, 0, 0}, {0, size, 0}, {0, 0, size}};
+    tn_pose frames[2];
+    place_frames(&scene->now, joint, frames);
+    draw(context, frames[0].position, frames[1].position, TN_LINE_JOINT);
+    for (uint32_t side = 0; side < 2; side++) {
+        const object *item = find_object(&scene->now, joint->bodies[side]);
+        if (item && item->kind == TN_BODY_DYNAMIC) {
+            draw(context, item->pose.position, frames[side].position, TN_LINE_JOINT);
+        }
+        for (uint32_t i = 0; i < TN_COUNT(arms); i++) {
+            draw(context, tn_pose_apply(frames[side], arms[i]),
+                 tn_pose_apply(frames[side], tn_negate(arms[i])), TN_LINE_JOINT);
+        }
+    }
+}
+
 void draw_scene(const struct scene *scene, uint32_t kinds, tn_line_drawer draw, void *context)
 {
     const population *all = &scene->now;
@@ -65,6 +89,11 @@ void draw_scene(const struct scene *scene, uint32_t kinds, tn_line_drawer draw, 
         if (contact->ids[0] != TN_ID_NONE) {
             const tn_vec3 place = contact_place(scene, contact);
             draw(context, place, tn_add_scaled(place, contact->normal, length), TN_LINE_CONTACT);
+        }
+    }
+    for (uint32_t i = 0; (kinds & TN_LINE_JOINT) && i < all->joints.count; i++) {
+        if (all->joints.items[i].is_used) {
+            draw_joint(scene, &all->joints.items[i].joint, draw, context);
         }
     }
     if (kinds & TN_LINE_PLUGIN) {

@@ -13,7 +13,8 @@
                   ARRAY_HANDLE(&(all)->kinematics), ARRAY_HANDLE(&(all)->sensors),                 \
                   ARRAY_HANDLE(&(all)->tree.nodes), ARRAY_HANDLE(&(all)->dirty),                   \
                   ARRAY_HANDLE(&(all)->touches), ARRAY_HANDLE(&(all)->ignored),                    \
-                  ARRAY_HANDLE(&(all)->visitors))
+                  ARRAY_HANDLE(&(all)->visitors), ARRAY_HANDLE(&(all)->joints),                    \
+                  ARRAY_HANDLE(&(all)->joint_buckets), ARRAY_HANDLE(&(all)->watched_joints))
 
 #define NAMES_AHEAD 16u
 
@@ -240,6 +241,7 @@ void checkpoint_commit(struct scene *scene, byte_reader *reader)
     all->gravity = then.all.gravity;
     all->first_free = then.all.first_free;
     all->first_free_touch = then.all.first_free_touch;
+    all->first_free_joint = then.all.first_free_joint;
     all->tree.root = then.all.tree.root;
     all->tree.first_free = then.all.tree.first_free;
 }

@@ -2,6 +2,7 @@
 
 #include "events/touches.h"
 #include "input_layout.h"
+#include "joint_records.h"
 #include "objects/ignoring.h"
 #include "objects/slots.h"
 #include "records.h"
@@ -80,6 +81,7 @@ void snapshot_write(const struct scene *scene, const tn_sink *sink)
             write_touches(sink, all, &all->objects.items[slot]);
         }
     }
+    write_joints(sink, all);
     write_input_layout(sink, scene->host);
 }
 
@@ -209,6 +211,10 @@ static tn_status read_relations(byte_reader *reader, struct scene *scene, tn_err
     }
     if (!fitted) {
         return tn_fail_memory(error);
+    }
+    const tn_status status = read_joints(reader, scene, error);
+    if (status != TN_OK) {
+        return status;
     }
     read_input_layout(reader, scene);
     return reader->failed || reader->left || !count_ignored_pairs(all) ? fail_damaged(error)

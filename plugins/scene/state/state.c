@@ -8,8 +8,9 @@
 #include "records.h"
 #include "snapshot.h"
 
+/* Version 1 is the same, and has no joints. */
 enum {
-    VERSION = 1
+    VERSION = 2
 };
 
 static const tn_geometry *level_at(const struct scene *scene, uint32_t index)
@@ -64,7 +65,7 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
 {
     struct scene *scene = state->self;
     drop_prepared_state(scene);
-    if (chunk->version != VERSION) {
+    if (chunk->version == 0 || chunk->version > VERSION) {
         return tn_fail(error, TN_UNSUPPORTED,
                        "the scene's state is of version %u, and this scene reads up to %d",
                        chunk->version, VERSION);

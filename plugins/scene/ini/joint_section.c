@@ -1,0 +1,427 @@
+#include "joint_section.h"
+
+#include <stdlib.h>
+
+#include "objects/slots.h"
+#include "section_rules.h"
+
+#define LONGEST_NAME 300u /* of a body that copies count on from */
+
+enum joint_kind {
+    FIXED,
+    BALL,
+    HINGE,
+    SLIDER,
+    DISTANCE,
+    GENERIC
+};
+
+static const char *const kinds[] = {"fixed",    "ball",    "hinge", "slider",
+                                    "distance", "generic", NULL};
+static const char *const generic_keys[] = {"x", "y", "z", "rx", "ry", "rz"};
+
+#define KEY(name, type, dimension) TN_FIELD(joint_values, name, type, dimension)
+#define GENERIC_KEY(key, index)                                                                    \
+    .name = (key), .type = TN_SETTING_TEXT,                                                        \
+    .offset = offsetof(joint_values, generic) + (index) * sizeof(const char *)
+
+/* clang-format off */
+const tn_setting joint_settings[JOINT_SETTING_COUNT] = {
+    {KEY(kind, CHOICE, NONE), .choices = kinds, .fallback = "fixed", .help = "what is left free"},
+    {KEY(a, TEXT, NONE), .fallback = "world", .help = "the first body, or world"},
+    {KEY(b, TEXT, NONE), .help = "the second body, or world"},
+    {KEY(anchor, NUMBER, LENGTH), .components = 3,
+     .help = "in space, as the bodies stand at load; by default at b, or for a distance at a"},
+    {KEY(anchor_b, NUMBER, LENGTH), .components = 3,
+     .help = "a distance joint's end on b; by default at b"},
+    {KEY(axis, NUMBER, NONE), .components = 3, .fallback = "0 0 1",
+     .help = "of a hinge, a slider, or a ball's cone and twist; a generic joint's x, by default 1 0 0"},
+    {KEY(side, NUMBER, NONE), .components = 3, .help = "a generic joint's y lies toward this"},
+    {KEY(limits, TEXT, NONE),
+     .help = "the least and the most angle or length, of b against a; 0 is the pose at load"},
+    {KEY(cone, NUMBER, ANGLE), .least = "0", .most = "180",
+     .help = "how far a ball joint swings from its axis"},
+    {KEY(twist, NUMBER, ANGLE), .components = 2, .least = "-180", .most = "180",
+     .help = "the least and the most that it turns about that"},
+    {GENERIC_KEY("x", 0), .help = "of a generic joint: locked, free, or the least and the most; locked by default"},
+    {GENERIC_KEY("y", 1), .help = "likewise"},
+    {GENERIC_KEY("z", 2), .help = "likewise"},
+    {GENERIC_KEY("rx", 3), .help = "likewise, for its twist about x"},
+    {GENERIC_KEY("ry", 4), .help = "likewise"},
+    {GENERIC_KEY("rz", 5), .help = "likewise"},
+    {KEY(motor_speed, TEXT, NONE), .help = "degrees or a length, each second; 0 is friction"},
+    {KEY(motor_target, TEXT, NONE), .help = "an angle or a length to go to"},
+    {KEY(motor_force, TEXT, NONE), .help = "the motor's most, in newtons or newton metres; by default unlimited"},
+    {KEY(frequency, NUMBER, RATE), .least = "0", .most = "100000", .help = "of a spring toward the target"},
+    {KEY(damping_ratio, NUMBER, NONE), .least = "0", .most = "1000",
+     .help = "of that spring; 1, the default, is the least that does not swing"},
+    {KEY(break_force, NUMBER, FORCE), .least = "0", .help = "beyond which it breaks"},
+    {KEY(break_torque, NUMBER, NONE), .least = "0", .help = "likewise, in newton metres"},
+    {KEY(collide, SWITCH, NONE), .fallback = "off", .help = "the two bodies collide"},
+    {KEY(count, INTEGER, NONE), .components = 3, .least = "1", .most = "1000000",
+     .help = "repeats it on a grid, x fastest, as NAME.0, NAME.1..., between bodies such as link.0 and link.1"},
+    {KEY(step, INTEGER, NONE), .components = 3, .least = "-1000000", .most = "1000000",
+     .help = "by how much those bodies' numbers rise along each axis; by default they count up"},
+    {KEY(spacing, NUMBER, LENGTH), .components = 3,
+     .help = "of that grid; by default the anchors keep their places against the numbered body"},
+};
+/* clang-format on */
+
+typedef struct joint_reader {
+    struct scene *scene;
+    const tn_section *section;
+    const joint_values *values;
+    tn_error *error;
+} joint_reader;
+
+static tn_status refuse_key(const joint_reader *reader, const char *key, const char *cause)
+{
+    return blame_section(reader->section, key,
+                         tn_fail(reader->error, TN_BAD_INPUT, "\"%s\" %s", key, cause),
+                         reader->error);
+}
+
+static bool has_key(const joint_reader *reader, const char *key)
+{
+    return tn_section_entry(reader->section, key) != NULL;
+}
+
+static tn_status refuse_foreign_keys(const joint_reader *reader)
+{
+    const uint32_t one_way = 1u << HINGE | 1u << SLIDER | 1u << DISTANCE, generic = 1u << GENERIC;
+    const uint32_t moving = one_way | generic | 1u << BALL, cones = 1u << BALL | generic;
+    const struct {
+        const char *key;
+        uint32_t kinds;
+    } keys[] = {{"anchor_b", 1u << DISTANCE},
+                {"side", generic},
+                {"limits", one_way},
+                {"cone", cones},
+                {"twist", 1u << BALL},
+                {"x", generic},
+                {"y", generic},
+                {"z", generic},
+                {"rx", generic},
+                {"ry", generic},
+                {"rz", generic},
+                {"motor_speed", moving},
+                {"motor_target", moving},
+                {"motor_force", moving},
+                {"frequency", moving}};
+    for (uint32_t i = 0; i < TN_COUNT(keys); i++) {
+        if (has_key(reader, keys[i].key) && !(keys[i].kinds >> reader->values->kind & 1)) {
+            char cause[64];
+            (void)snprintf(cause, sizeof cause, "means nothing to a %s joint",
+                           kinds[reader->values->kind]);
+            return refuse_key(reader, keys[i].key, cause);
+        }
+    }
+    static const char *const motors[] = {"motor_speed", "motor_target", NULL};
+    if (has_key(reader, "damping_ratio") && !has_key(reader, "frequency")) {
+        return refuse_key(reader, "damping_ratio", "is a spring's, which needs a \"frequency\"");
+    }
+    if (!reader->values->b) {
+        return refuse_key(reader, "b", "is missing: it names the second body");
+    }
+    return refuse_rival_keys(reader->section, motors, reader->error);
+}
+
+static bool is_angle(uint32_t measure)
+{
+    return measure >= TN_JOINT_TWIST_X && measure != TN_JOINT_DISTANCE;
+}
+
+/* Leaves the numbers alone if the key is not there. Angles come out in radians. */
+static tn_status parse_key(const joint_reader *reader, const char *key, uint32_t dimension,
+                           uint32_t count, float *numbers)
+{
+    const tn_entry *entry = tn_section_entry(reader->section, key);
+    const tn_host *host = reader->scene->host;
+    const tn_setting setting = {
+        .name = key, .type = TN_SETTING_NUMBER, .dimension = dimension, .components = count};
+    const tn_status status =
+        entry ? host->parse(host, &setting, entry->value, entry->place, numbers, reader->error)
+              : TN_OK;
+    for (uint32_t i = 0; entry && dimension == TN_DIMENSION_ANGLE && i < count; i++) {
+        numbers[i] *= TN_RADIANS_PER_DEGREE;
+    }
+    return status;
+}
+
+static tn_status parse_limit(const joint_reader *reader, const char *key, uint32_t measure,
+                             tn_joint *joint)
+{
+    tn_joint_limit *limit = &joint->limits[measure];
+    float ends[] = {limit->least, limit->most};
+    const tn_status status = parse_key(
+        reader, key, is_angle(measure) ? TN_DIMENSION_ANGLE : TN_DIMENSION_LENGTH, 2, ends);
+    *limit = tn_limit_between(ends[0], ends[1]);
+    return status == TN_OK && ends[0] > ends[1]
+               ? refuse_key(reader, key, "must give the least first")
+               : status;
+}
+
+/* `rest` is a spring's target where none is given. */
+static tn_status parse_drive(const joint_reader *reader, uint32_t measure, float rest,
+                             tn_joint_drive *drive)
+{
+    const joint_values *values = reader->values;
+    const bool turns = is_angle(measure);
+    const float metre = reader->scene->host->metre;
+    float speed = 0, target = rest, most = INFINITY;
+    tn_status status =
+        parse_key(reader, "motor_speed", turns ? TN_DIMENSION_SPIN : TN_DIMENSION_SPEED, 1, &speed);
+    if (status == TN_OK) {
+        status = parse_key(reader, "motor_target", turns ? TN_DIMENSION_ANGLE : TN_DIMENSION_LENGTH,
+                           1, &target);
+    }
+    if (status == TN_OK) {
+        status = parse_key(reader, "motor_force", turns ? TN_DIMENSION_NONE : TN_DIMENSION_FORCE, 1,
+                           &most);
+    }
+    if (tn_is_set(values->frequency) && values->frequency > 0) {
+        *drive = tn_drive_frequency(target, values->frequency,
+                                    tn_is_set(values->damping_ratio) ? values->damping_ratio : 1);
+        drive->speed = speed;
+    } else if (values->motor_target) {
+        *drive = tn_drive_target(target, most);
+    } else if (values->motor_speed || values->motor_force) {
+        *drive = tn_drive_speed(speed, most);
+    }
+    drive->most_force = turns ? most * metre * metre : most;
+    return status == TN_OK && most < 0 ? refuse_key(reader, "motor_force", "must be 0 or more")
+                                       : status;
+}
+
+/* A speed or a target is for the first measure that is not locked. The others get the same spring
+ * or friction, toward rest. */
+static tn_status parse_drives(const joint_reader *reader, tn_joint *joint)
+{
+    bool is_first = true;
+    tn_status status = TN_OK;
+    for (uint32_t i = 0; i < TN_JOINT_DISTANCE && status == TN_OK; i++) {
+        if (!tn_limit_is_locked(joint->limits[i])) {
+            status = parse_drive(reader, i, 0, &joint->drives[i]);
+            if (!is_first) {
+                joint->drives[i].speed = joint->drives[i].target = 0;
+            }
+            is_first = false;
+        }
+    }
+    return status;
+}
+
+static tn_status parse_generic(const joint_reader *reader, tn_joint *joint)
+{
+    tn_status status = TN_OK;
+    for (uint32_t i = 0; i < TN_COUNT(generic_keys) && status == TN_OK; i++) {
+        const char *text = reader->values->generic[i];
+        if (text && strcmp(text, "free") == 0) {
+            joint->limits[i] = tn_limit_between(-INFINITY, INFINITY);
+        } else if (text && strcmp(text, "locked") != 0) {
+            status = parse_limit(reader, generic_keys[i], i, joint);
+        } else if (!text && i > TN_JOINT_TWIST_X && tn_is_set(reader->values->cone)) {
+            joint->limits[i] = tn_limit_between(-INFINITY, INFINITY);
+        }
+    }
+    return status;
+}
+
+/* A distance joint is a rod of its length at load, unless it has limits or a drive. */
+static tn_status parse_distance(const joint_reader *reader, float length, tn_joint *joint)
+{
+    tn_joint_drive *drive = &joint->drives[TN_JOINT_DISTANCE];
+    const tn_status status = parse_drive(reader, TN_JOINT_DISTANCE, length, drive);
+    if (drive->kind == TN_DRIVE_NONE) {
+        joint->limits[TN_JOINT_DISTANCE] = tn_limit_between(length, length);
+    }
+    return status == TN_OK ? parse_limit(reader, "limits", TN_JOINT_DISTANCE, joint) : status;
+}
+
+/* All but its bodies and frames. */
+static tn_status parse_joint(const joint_reader *reader, float length, tn_joint *joint)
+{
+    static const uint32_t locks[] = {0x3f, 0x07, 0x37, 0x3e, 0, 0x3f};
+    const joint_values *values = reader->values;
+    const float metre = reader->scene->host->metre;
+    *joint = tn_joint_locking(locks[values->kind]);
+    joint->flags = values->collide ? TN_JOINT_COLLIDE : 0;
+    joint->break_force = tn_is_set(values->break_force) ? values->break_force : INFINITY;
+    joint->break_torque =
+        tn_is_set(values->break_torque) ? values->break_torque * metre * metre : INFINITY;
+    if (tn_is_set(values->cone)) {
+        joint->limits[TN_JOINT_SWING].most = values->cone * TN_RADIANS_PER_DEGREE;
+    }
+    if (values->kind == DISTANCE) {
+        return parse_distance(reader, length, joint);
+    }
+    const tn_status status =
+        values->kind == GENERIC
+            ? parse_generic(reader, joint)
+            : parse_limit(reader, values->kind == BALL ? "twist" : "limits",
+                          values->kind == SLIDER ? TN_JOINT_X : TN_JOINT_TWIST_X, joint);
+    return status == TN_OK ? parse_drives(reader, joint) : status;
+}
+
+static tn_status find_rotation(const joint_reader *reader, tn_quat *rotation)
+{
+    const joint_values *values = reader->values;
+    const tn_vec3 axis =
+        values->kind == GENERIC && !has_key(reader, "axis") ? tn_vec(1, 0, 0) : values->axis;
+    if (!(tn_length(tn_normalize(axis)) > 0.5f)) {
+        return refuse_key(reader, "axis", "must be a direction, not 0 0 0");
+    }
+    *rotation = tn_joint_frame(tn_vec(0, 0, 0), axis).rotation;
+    if (tn_is_set(values->side.x)) {
+        const tn_vec3 side = tn_unrotate(*rotation, tn_normalize(values->side));
+        if (side.y * side.y + side.z * side.z < 1e-6f) {
+            return refuse_key(reader, "side", "must not lie along the axis");
+        }
+        *rotation =
+            tn_quat_multiply(*rotation, tn_quat_about(tn_vec(1, 0, 0), tn_atan2(side.z, side.y)));
+    }
+    return TN_OK;
+}
+
+/* The number that ends a name such as link.7, or NULL. */
+static const char *number_in(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    const size_t digits = dot ? strspn(dot + 1, "0123456789") : 0;
+    return digits > 0 && digits < 10 && !dot[1 + digits] && strlen(name) < LONGEST_NAME ? dot + 1
+                                                                                        : NULL;
+}
+
+/* The body that a key names, or the copy that is so many further on. */
+static tn_status find_body(const joint_reader *reader, const char *key, const char *name,
+                           long long further, tn_id *id)
+{
+    char later[LONGEST_NAME + 32];
+    const char *number = number_in(name);
+    if (number && further) {
+        (void)snprintf(later, sizeof later, "%.*s%lld", (int)(number - name), name,
+                       strtoll(number, NULL, 10) + further);
+        name = later;
+    }
+    *id = strcmp(name, "world") == 0 ? TN_ID_WORLD : find_named(&reader->scene->now, name);
+    return *id != TN_ID_NONE ? TN_OK
+                             : blame_section(reader->section, key,
+                                             tn_fail(reader->error, TN_BAD_INPUT,
+                                                     "there is no body named \"%.200s\"", name),
+                                             reader->error);
+}
+
+static tn_status find_bodies(const joint_reader *reader, long long further, tn_id ids[2])
+{
+    const tn_status status = find_body(reader, "a", reader->values->a, further, &ids[0]);
+    return status == TN_OK ? find_body(reader, "b", reader->values->b, further, &ids[1]) : status;
+}
+
+static uint32_t count_along(const joint_values *values, uint32_t axis)
+{
+    return values->count[0] == TN_UNSET_INTEGER ? 1 : (uint32_t)values->count[axis];
+}
+
+static double count_of(const joint_values *values)
+{
+    return (double)count_along(values, 0) * count_along(values, 1) * count_along(values, 2);
+}
+
+tn_status count_joint_section(const tn_section *section, double *total, tn_error *error)
+{
+    return count_copies(section, count_of(section->values), NULL, total, error);
+}
+
+/* The first of a section's joints, from which the others differ only in their bodies and place. */
+typedef struct first_joint {
+    tn_joint joint;
+    tn_pose frames[2]; /* in space */
+} first_joint;
+
+static tn_status parse_first(const joint_reader *reader, first_joint *first)
+{
+    const joint_values *values = reader->values;
+    const tn_bodies *bodies = &reader->scene->bodies;
+    tn_id ids[2];
+    tn_quat rotation = tn_quat_identity();
+    tn_status status = refuse_foreign_keys(reader);
+    status = status == TN_OK ? find_bodies(reader, 0, ids) : status;
+    status = status == TN_OK ? find_rotation(reader, &rotation) : status;
+    if (status != TN_OK) {
+        return status;
+    }
+    const bool has_ends = values->kind == DISTANCE;
+    for (uint32_t side = 0; side < 2; side++) {
+        const tn_vec3 given = side && has_ends ? values->anchor_b : values->anchor;
+        const tn_id owner = ids[has_ends ? side : ids[1] != TN_ID_WORLD];
+        if (!tn_is_set(given.x) && owner == TN_ID_WORLD && has_ends) {
+            return refuse_key(reader, side ? "anchor_b" : "anchor",
+                              "is missing: it is the end that the world holds");
+        }
+        first->frames[side] =
+            (tn_pose){tn_is_set(given.x) ? given : tn_body_position(bodies, owner), rotation};
+    }
+    status =
+        parse_joint(reader, tn_length(tn_sub(first->frames[1].position, first->frames[0].position)),
+                    &first->joint);
+    memcpy(first->joint.bodies, ids, sizeof ids);
+    return status;
+}
+
+static tn_status add_copy(const joint_reader *reader, const first_joint *first, uint32_t index,
+                          const char *name)
+{
+    const joint_values *values = reader->values;
+    const tn_bodies *bodies = &reader->scene->bodies;
+    const uint32_t columns = count_along(values, 0), rows = count_along(values, 1);
+    const uint32_t cell[] = {index % columns, index / columns % rows, index / columns / rows};
+    long long further = values->step[0] == TN_UNSET_INTEGER ? index : 0;
+    for (uint32_t axis = 0; axis < 3 && values->step[0] != TN_UNSET_INTEGER; axis++) {
+        further += (long long)cell[axis] * values->step[axis];
+    }
+    tn_id ids[2];
+    const tn_status status = find_bodies(reader, further, ids);
+    if (status != TN_OK) {
+        return status;
+    }
+    const uint32_t numbered = number_in(values->b) != NULL;
+    const tn_vec3 spacing = values->spacing;
+    const tn_vec3 offset = tn_is_set(spacing.x)
+                               ? tn_vec((float)cell[0] * spacing.x, (float)cell[1] * spacing.y,
+                                        (float)cell[2] * spacing.z)
+                               : tn_sub(tn_body_position(bodies, ids[numbered]),
+                                        tn_body_position(bodies, first->joint.bodies[numbered]));
+    tn_joint joint = first->joint, other = joint;
+    tn_joint_attach(
+        &joint, bodies, ids[0], ids[1],
+        (tn_pose){tn_add(first->frames[0].position, offset), first->frames[0].rotation});
+    tn_joint_attach(
+        &other, bodies, ids[0], ids[1],
+        (tn_pose){tn_add(first->frames[1].position, offset), first->frames[1].rotation});
+    joint.frames[1] = other.frames[1];
+    const tn_joints *joints = &reader->scene->joints;
+    return blame_section(reader->section, "",
+                         joints->add(joints, &joint, name, NULL, reader->error), reader->error);
+}
+
+tn_status add_joint_section(struct scene *scene, const tn_section *section, tn_error *error)
+{
+    const joint_reader reader = {scene, section, section->values, error};
+    const joint_values *values = section->values;
+    first_joint first = {0};
+    tn_status status = parse_first(&reader, &first);
+    if (status == TN_OK && count_of(values) > 1 && !number_in(values->a) && !number_in(values->b)) {
+        status =
+            refuse_key(&reader, "count", "needs a numbered body to count on from, such as link.0");
+    }
+    if (status != TN_OK) {
+        return status;
+    }
+    const copy_names names = names_for(scene->host, section, values->count[0] != TN_UNSET_INTEGER);
+    status = names.text ? TN_OK : tn_fail_memory(error);
+    for (uint32_t i = 0; i < count_of(values) && status == TN_OK; i++) {
+        status = add_copy(&reader, &first, i, name_of_copy(&names, i));
+    }
+    scene->host->release(scene->host, names.text);
+    return status;
+}
