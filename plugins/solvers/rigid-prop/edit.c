@@ -110,6 +110,7 @@ static void unsettle(rigid_solver *rigid, uint32_t index)
 {
     rigid_store *store = &rigid->store;
     wake_body(rigid, index);
+    wake_joined(rigid, index);
     FOR_EACH_END (end, store, index) {
         wake_across(rigid, end);
         make_stale(store, end / 2);
@@ -208,6 +209,7 @@ static void set_target(const tn_solver *solver, tn_id id, tn_pose pose)
         return;
     }
     bits_add(&rigid->store.driven, index);
+    wake_joined(rigid, index);
     FOR_EACH_END (end, &rigid->store, index) {
         wake_across(rigid, end);
     }

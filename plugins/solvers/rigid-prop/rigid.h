@@ -2,12 +2,13 @@
 #ifndef RIGID_RIGID_H
 #define RIGID_RIGID_H
 
-#include <tenon/solver.h>
+#include <tenon/solver_joints.h>
 #include <tenon/state.h>
 
 #include "broad/prop_tree.h"
 #include "collide/parts.h"
 #include "solve/kernels.h"
+#include "store/joints.h"
 #include "store/pairs.h"
 #include "store/shapes.h"
 #include "swing.h"
@@ -46,6 +47,7 @@ typedef struct parted_list {
 
 typedef struct rigid_solver {
     tn_solver solver;
+    tn_solver_joints joints;
     tn_state state;
     const tn_host *host;
     const kernel_table *kernels;
@@ -76,6 +78,7 @@ typedef struct rigid_solver {
     index_list waking;                /* has room for every body */
     ARRAY(body_travel) travels;       /* by body; zero for one that does not move */
     solve_plan plan;
+    joint_plan joint_plan;
     ARRAY(tn_motion) motions;
     ARRAY(tn_touch) touches;
     job_memory jobs[MOST_JOBS];
@@ -100,6 +103,9 @@ static inline part_sets sets_of(const rigid_solver *rigid, uint32_t body)
 /* edit.c: the calls of tn_solver that change bodies and worlds. */
 void offer_edits(tn_solver *solver);
 
+/* joints/edit.c */
+tn_solver_joints rigid_joints(rigid_solver *rigid);
+
 /* Makes room in what the instance keeps for each body. */
 bool rigid_reserve_bodies(rigid_solver *rigid, uint32_t count);
 
@@ -119,8 +125,9 @@ void join_parts(parted_list *list, uint32_t jobs);
 bool jobs_failed(rigid_solver *rigid, uint32_t jobs);
 
 /* sleep.c */
-void wake_body(rigid_solver *rigid, uint32_t index); /* and its island; any body may be named */
-bool wake_those_met(rigid_solver *rigid);            /* returns whether there were any */
+void wake_body(rigid_solver *rigid, uint32_t index);   /* and its island; any body may be named */
+void wake_joined(rigid_solver *rigid, uint32_t index); /* those that a body has joints with */
+bool wake_those_met(rigid_solver *rigid);              /* returns whether there were any */
 float sleep_speed_of(const rigid_solver *rigid, const body_node *node);
 void let_islands_sleep(rigid_solver *rigid);
 

@@ -1,8 +1,7 @@
 /* Falling asleep and waking. A sleeping island is not recorded anywhere: it is whatever the
- * contacts that its bodies fell asleep with still join. */
+ * joints and the contacts that its bodies fell asleep with still join. */
 #include "rigid.h"
 
-#define HOLDING_POINTS 3u
 #define HEAP_WEIGHT 32u    /* bodies and contacts */
 #define ADRIFT_SHARE 0.05f /* of the creep speed, for a body that nothing bears */
 
@@ -32,6 +31,20 @@ void wake_body(rigid_solver *rigid, uint32_t index)
                 waiting[count++] = other;
             }
         }
+        FOR_EACH_JOINT (joint, store, woken) {
+            const uint32_t other = joined_body(store, joint, woken);
+            if (is_asleep(store, other)) {
+                bits_add(&store->awake, other);
+                waiting[count++] = other;
+            }
+        }
+    }
+}
+
+void wake_joined(rigid_solver *rigid, uint32_t index)
+{
+    FOR_EACH_JOINT (joint, &rigid->store, index) {
+        wake_body(rigid, joined_body(&rigid->store, joint, index));
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct rigid_tuning {
     float room;         /* the least by which fat bounds exceed what a body needs */
     float deepest_push; /* the overlap beyond which an actor or a door pushes no harder */
     float push_speed;   /* the fastest that overlapping bodies come apart */
+    float pull_speed;   /* the same for a joint's anchors, together */
     float impact_speed; /* a contact that closes faster is struck */
     float least_bounce; /* the speed of the slowest rebound */
     float unseen_sag;   /* of a contact under its load */
@@ -31,6 +32,7 @@ static inline rigid_tuning tuning_for(const tn_host *host)
                           .room = 0.03f * metre,
                           .deepest_push = 0.04f * metre,
                           .push_speed = 3 * metre,
+                          .pull_speed = 20 * metre,
                           .impact_speed = 1 * metre,
                           .least_bounce = 0.01f * metre,
                           .unseen_sag = 0.004f * metre,

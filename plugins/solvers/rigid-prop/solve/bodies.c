@@ -96,7 +96,10 @@ INLINE void load_dynamic(const workspace *work, const body_lanes *lanes)
 static void load_kinematic(const workspace *work, uint32_t row)
 {
     const rigid_solver *rigid = work->terms.rigid;
-    const uint32_t *indices = rigid->store.pairs.items[work->members[row]].key.bodies;
+    const uint32_t member = work->members[row];
+    const uint32_t anchor[] = {member & ~ANCHOR_ROW, member & ~ANCHOR_ROW};
+    const uint32_t *indices =
+        member & ANCHOR_ROW ? anchor : rigid->store.pairs.items[member].key.bodies;
     const rigid_body *body = &rigid->store.bodies.items[indices[1]];
     const tn_vec3 passing = tn_sub(rigid->store.bodies.items[indices[0]].velocity, body->velocity);
     const tn_vec3 half_gain = tn_scale(tn_cross(body->spin, passing), work->terms.substep / 2);
@@ -113,6 +116,9 @@ void WIDE(load_bodies)(const workspace *work, index_span rows)
 {
     const index_span dynamic = dynamic_rows(work, rows);
     memset(work->moves + rows.first, 0, rows.count * sizeof(body_row));
+    for (uint32_t i = 0; i < rows.count && work->turns; i++) {
+        work->turns[rows.first + i] = tn_quat_identity();
+    }
     if (rows.first == 0) {
         work->velocities[0] = work->earlier[0] = (body_row){0};
         work->factors[0] = (inertia_columns){0};
@@ -263,6 +269,31 @@ INLINE wide4 turn_bodies(const body_lanes *lanes, wide3 turn, wide3 *spin)
     return select4(turns, wide_normalized(wide_multiply(change, rotation)), rotation);
 }
 
+/* Joints have followed their bodies' turning from substep to substep, so that is the turn, unless
+ * it was cut short. About an axle there is no gyroscopic torque but what the axle bears. */
+INLINE wide4 turn_jointed(const workspace *work, const body_lanes *lanes, const wide_move *move,
+                          wide3 *spin)
+{
+    const lane_places turns = lanes_in(work->turns, sizeof(tn_quat), lanes->places);
+    const wide4 change = select4(move->allowed < 1, wide_from_turn(move->turn), gather(&turns, 0));
+    const wide3 factor = GATHER_BODY(lanes, inertia_factor).xyz;
+    wide_mask wobbles = (factor.x != factor.z) & (dot3(*spin, *spin) > 0);
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const solve_plan *plan = &work->terms.rigid->plan;
+        wobbles[lane] &=
+            (int32_t)plan->nodes.items[plan->node_of.items[lanes->indices[lane]]].is_axled - 1;
+    }
+    if (wide_bits(wobbles)) {
+        const wide4 axes = principal_axes(lanes), own = {wide_unrotate(axes, change.xyz), change.w};
+        *spin = select3(
+            wobbles, wide_rotate(axes, spin_after(factor, wide_unrotate(axes, *spin), own)), *spin);
+    }
+    const wide4 rotation = GATHER_BODY(lanes, rotation);
+    return select4(dot3(change.xyz, change.xyz) > 0,
+                   wide_normalized(wide_multiply(change, rotation)), rotation);
+}
+
 INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
 {
     const rigid_solver *rigid = work->terms.rigid;
@@ -277,7 +308,8 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
     const wide3 linear = gather(&rows, LINEAR).xyz;
 
     const lane_places moves = lanes_in(work->moves, sizeof(body_row), lanes->places);
-    const wide3 solved = exact_shift(work, lanes, gather(&moves, LINEAR).xyz, linear);
+    const wide3 stepped = gather(&moves, LINEAR).xyz;
+    const wide3 solved = work->turns ? stepped : exact_shift(work, lanes, stepped, linear);
     wide_move move = {
         settled(solved, max_speed * dt),
         settled(wide_apply(&columns, gather(&moves, ANGULAR).xyz), wide_splat(MOST_TURN)),
@@ -301,7 +333,8 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
         settled(unsafe ? without_lost_fall(rigid, lanes, linear, move.allowed) : linear, max_speed),
         wide_select(move.slides, wide_splat(1), kept));
     wide3 spin = wide_apply(&columns, gather(&rows, ANGULAR).xyz);
-    const wide4 rotation = turn_bodies(lanes, move.turn, &spin);
+    const wide4 rotation = work->turns ? turn_jointed(work, lanes, &move, &spin)
+                                       : turn_bodies(lanes, move.turn, &spin);
     spin = scale3(settled(spin, most_spin(rigid, &sizes)), kept);
 
     /* Being pushed out of an overlap is motion without velocity, so both count. */

@@ -121,6 +121,11 @@ INLINE void scatter_bodies(body_row *rows, batch_strip strip, const wide_bodies 
     }
 }
 
+INLINE wide3 through_factor(const wide3 columns[3], wide3 torque)
+{
+    return (wide3){dot3(columns[0], torque), dot3(columns[1], torque), dot3(columns[2], torque)};
+}
+
 INLINE wide3 relative_linear(const wide_bodies *bodies, bool is_static)
 {
     return is_static ? bodies->linear[0].xyz : sub3(bodies->linear[0].xyz, bodies->linear[1].xyz);

@@ -7,6 +7,8 @@
 #define HEAVIEST_SWEPT 256u
 #define SQUEEZED_SWEEPS 4u    /* so that what is pressed against a wall does not squirt aside */
 #define STRADDLING_SWEEPS 16u /* so that a square landing on several blocks is as on one */
+#define JOINTED_IMBALANCE                                                                          \
+    5u /* below it, a limb that is struck has the rest of its body behind it */
 #define HEAVIEST_STRADDLING 32u
 
 void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
@@ -61,7 +63,8 @@ uint32_t island_sweeps(const body_node *first)
             ? STRADDLING_SWEEPS
         : first->island_flags & NODE_FORCED ? SQUEEZED_SWEEPS
                                             : 1;
-    if (!(first->island_flags & NODE_STRUCK) || first->imbalance == 0) {
+    if (!(first->island_flags & NODE_STRUCK) ||
+        first->imbalance < (first->island_flags & NODE_JOINTED ? JOINTED_IMBALANCE : 1)) {
         return least;
     }
     const uint32_t wanted = 4u << at_most(first->imbalance, MOST_IMBALANCE);

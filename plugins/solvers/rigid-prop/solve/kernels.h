@@ -6,7 +6,7 @@
 #ifndef RIGID_KERNELS_H
 #define RIGID_KERNELS_H
 
-#include "plan.h"
+#include "../joints/plan.h"
 
 /* A body's velocity, or how far it has moved in this step. */
 typedef struct body_row {
@@ -38,15 +38,19 @@ typedef struct contact_softness {
 typedef struct solve_terms {
     const struct rigid_solver *rigid;
     contact_softness softness[2]; /* for moving contacts, then static ones */
-    float substep;                /* seconds */
+    contact_softness joint_softness;
+    float substep;  /* seconds */
     float free_gap; /* a point that is further apart is left alone by the relaxing sweep */
-    float push_speed, impact_speed, slop;
+    float push_speed, pull_speed, impact_speed, slop;
+    bool is_repeated;    /* the substep is not the first */
+    bool is_first_sweep; /* of the substep */
 } solve_terms;
 
 /* For the lanes that are not used; each thread has its own. */
 typedef struct blank_contact {
     pair_contact contact;
     contact_manifold manifold;
+    rigid_joint joint;
 } blank_contact;
 
 /* One group while it is being solved. */
@@ -62,6 +66,13 @@ typedef struct workspace {
         *forced; /* of a small group: its first velocities, and a substep of forces on */
     inertia_columns *factors;
     float *constraints;
+    /* These are for a group with joints. */
+    const joint_batch *joint_batches, *joint_batches_end;
+    const assembly *assemblies;
+    tn_quat *turns; /* by row: its rotation within the step; or NULL */
+    float *joints;
+    struct exact_body *exact_bodies; /* by row */
+    uint8_t *exact;
     blank_contact *blank;
     atomic_bool *bounces; /* some contact is to */
 } workspace;
@@ -71,6 +82,11 @@ typedef void kernel(const workspace *work, index_span span);
 
 /* Works on some of one of the solver's lists. Jobs are numbered in the order of their spans. */
 typedef void span_job(struct rigid_solver *rigid, index_span span, uint32_t job);
+
+/* For the joints of a colour, or for some assemblies. */
+typedef struct joint_kernels {
+    kernel *warm_start, *biased, *relax;
+} joint_kernels;
 
 typedef struct kernel_table {
     span_job *predict;  /* awake bodies: sets their travels and fits */
@@ -88,6 +104,12 @@ typedef struct kernel_table {
     kernel *keep;       /* batches: writes impulses and separations back to the manifolds */
     kernel *bounce;     /* a colour */
     kernel *move;       /* rows: moves their bodies by them */
+
+    kernel *prepare_joints, *keep_joints; /* joint batches */
+    kernel *turn;                         /* rows: turns them by one substep */
+    kernel *linearise; /* joint batches: makes their rows for the present poses */
+    kernel *begin_assemblies;
+    joint_kernels joints, assemblies;
 } kernel_table;
 
 const kernel_table *kernels_4(void);

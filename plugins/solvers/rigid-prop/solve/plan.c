@@ -1,7 +1,5 @@
 #include "effort.h"
 
-#define LOW_COLOURS 32u
-
 static uint32_t larger(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;
@@ -16,27 +14,11 @@ static uint32_t find_island(body_node *nodes, uint32_t index)
     return index;
 }
 
-static void join(body_node *nodes, uint32_t a, uint32_t b)
+void join_islands(body_node *nodes, uint32_t a, uint32_t b)
 {
     a = find_island(nodes, a);
     b = find_island(nodes, b);
     nodes[larger(a, b)].island = a < b ? a : b;
-}
-
-/* The first colour that neither has. Past the low ones they simply count up, which wastes some but
- * has no limit. */
-static uint32_t take_colour(body_node *a, body_node *b)
-{
-    const uint32_t free = ~(a->low_colours | b->low_colours);
-    if (free) {
-        const uint32_t colour = (uint32_t)__builtin_ctz(free);
-        a->low_colours |= 1u << colour;
-        b->low_colours |= 1u << colour;
-        return colour;
-    }
-    const uint32_t high = larger(a->high_colours, b->high_colours);
-    a->high_colours = b->high_colours = high + 1;
-    return LOW_COLOURS + high;
 }
 
 static void ask_for(body_node *node, const uint8_t efforts[2], uint8_t imbalance)
@@ -65,11 +47,12 @@ static node_link link_contact(const rigid_store *store, const body_pair *pair,
     bear(own, contact);
     if (other) {
         bear(other, contact);
-        link.colour = take_colour(own, other);
+        link.colour = take_colour(&own->colours, &other->colours);
         return link;
     }
     link.is_kinematic = !link.is_static;
-    link.colour = link.is_static ? own->static_colours++ : take_colour(own, own);
+    link.colour =
+        link.is_static ? own->static_colours++ : take_colour(&own->colours, &own->colours);
     own->flags |= contact->grip > 1 ? NODE_ANCHORED : 0;
     own->flags |= contact->flags & CONTACT_FORCED ? NODE_FORCED : 0;
     if (contact->flags & CONTACT_DEEP) {
@@ -97,7 +80,7 @@ static void link_nodes(const rigid_store *store, const parted_list *pairs, solve
         const uint32_t other =
             bits_have(&store->awake, second) ? plan->node_of.items[second] : NONE;
         if (other != NONE) {
-            join(nodes, own, other);
+            join_islands(nodes, own, other);
         } else if (store->bodies.items[second].kind == TN_BODY_DYNAMIC) {
             continue;
         }
@@ -135,16 +118,16 @@ static void sum_up_islands(solve_plan *plan)
 /* A group is swept until its slowest island has settled, so those that are swept share little. */
 #define SWEPT_GROUP_WEIGHT 24u
 
-/* The group that is being filled with the islands of one effort. */
+/* The group that is being filled with the islands of one effort, swept or not, jointed or not. */
 typedef struct open_group {
     uint32_t index, weight;
 } open_group;
 
-static bool place_island(rigid_solver *rigid, open_group groups[][2], body_node *first)
+static bool place_island(rigid_solver *rigid, open_group groups[][2][2], body_node *first)
 {
     solve_plan *plan = &rigid->plan;
     const uint32_t effort = island_effort(first), sweeps = island_sweeps(first);
-    open_group *open = &groups[effort][sweeps > 1];
+    open_group *open = &groups[effort][sweeps > 1][(first->island_flags & NODE_JOINTED) != 0];
     if (open->weight == 0 ||
         open->weight + first->weight > (sweeps > 1 ? SWEPT_GROUP_WEIGHT : GROUP_WEIGHT)) {
         *open = (open_group){plan->groups.count, 0};
@@ -165,7 +148,7 @@ static bool form_groups(rigid_solver *rigid)
 {
     solve_plan *plan = &rigid->plan;
     body_node *nodes = plan->nodes.items;
-    open_group open[MOST_EFFORT + 1][2] = {0};
+    open_group open[MOST_EFFORT + 1][2][2] = {0};
     plan->groups.count = 0;
     for (uint32_t i = 0; i < plan->nodes.count; i++) {
         body_node *node = &nodes[i];
@@ -176,11 +159,11 @@ static bool form_groups(rigid_solver *rigid)
         node->sleep_speed = sleep_speed_of(rigid, node);
         island_group *group = &plan->groups.items[node->group];
         const uint32_t low =
-            node->low_colours ? 32 - (uint32_t)__builtin_clz(node->low_colours) : 0;
+            node->colours.low ? 32 - (uint32_t)__builtin_clz(node->colours.low) : 0;
         node->row = group->rows.count++;
         group->body_count++;
         group->moving_colours = larger(group->moving_colours,
-                                       node->high_colours ? LOW_COLOURS + node->high_colours : low);
+                                       node->colours.high ? LOW_COLOURS + node->colours.high : low);
         group->static_colours = larger(group->static_colours, node->static_colours);
     }
     return true;
@@ -225,15 +208,9 @@ static bool lay_out(const tn_host *host, solve_plan *plan)
         rows += group->rows.count;
         for (uint32_t j = 0; j < group->colours.count; j++) {
             const size_t colour = group->colours.first + j;
-            uint32_t *buckets = plan->buckets.items + colour * PATCH_POINTS;
-            uint32_t lanes = 0;
-            for (uint32_t k = 0; k < PATCH_POINTS; k++) {
-                const uint32_t count = buckets[k];
-                buckets[k] = batches * BATCH_LANES + lanes;
-                lanes += count;
-            }
-            plan->colours.items[colour] = (index_span){batches - group->batches.first,
-                                                       (lanes + BATCH_LANES - 1) / BATCH_LANES};
+            plan->colours.items[colour] =
+                lay_out_colour(plan->buckets.items + colour * PATCH_POINTS, PATCH_POINTS, batches,
+                               group->batches.first);
             batches += plan->colours.items[colour].count;
         }
         group->batches.count = batches - group->batches.first;
@@ -309,12 +286,17 @@ bool plan_make(rigid_solver *rigid)
         plan->node_of.items[awake->items[i]] = i;
     }
     link_nodes(store, &rigid->close, plan);
+    if (!link_joints(rigid)) {
+        return false;
+    }
     sum_up_islands(plan);
-    if (!form_groups(rigid) || !count_buckets(host, plan) || !lay_out(host, plan)) {
+    if (!form_groups(rigid) || !count_buckets(host, plan) || !count_joints(rigid) ||
+        !lay_out(host, plan)) {
         return false;
     }
     fill_batches(awake, plan);
     place_constraints(plan);
+    fill_joint_batches(rigid);
     return true;
 }
 

@@ -1,9 +1,9 @@
 /* The order in which a step's contacts are solved. It is made afresh in every step, from nothing
  * but which bodies have contacts, so islands split by themselves and none of it needs saving.
  *
- * An island is a set of awake bodies that contacts join. Small islands are packed into groups that
- * fit a core's cache. Within a group, contacts of one colour share no dynamic body, so lanes and
- * threads can solve them at once. None of this depends on the width or the threads. */
+ * An island is a set of awake bodies that contacts and joints join. Small islands are packed into
+ * groups that fit a core's cache. Within a group, contacts of one colour share no dynamic body, so
+ * lanes and threads can solve them at once. None of this depends on the width or the threads. */
 #ifndef RIGID_PLAN_H
 #define RIGID_PLAN_H
 
@@ -51,6 +51,10 @@ typedef struct island_group {
     /* Contacts with fixed things get colours of their own, after the others, so that the level has
      * the last word on a prop that is pressed against it. */
     uint32_t moving_colours, static_colours;
+    /* As joints/plan.h has them. */
+    index_span joint_batches, joint_colours, assemblies;
+    uint32_t joint_floats;
+    uint64_t exact_bytes;
 } island_group;
 
 enum node_flag {
@@ -62,18 +66,60 @@ enum node_flag {
     NODE_RESTLESS = 1 << 5,  /* it has not been slow for long enough to sleep */
     NODE_DRIVEN = 1 << 6,    /* it is near a kinematic body that moves */
     NODE_STRADDLES = 1 << 7, /* it lands on several bodies that are not dynamic */
+    NODE_JOINTED = 1 << 8,
 };
+
+#define HOLDING_POINTS 3u /* at which friction holds a body at rest */
+
+/* The colours of the constraints that a body has. */
+typedef struct colour_set {
+    uint32_t low; /* a bit for each of the first */
+    uint32_t high;
+} colour_set;
+
+#define LOW_COLOURS 32u
+
+/* The first colour that neither has. Past the low ones they simply count up, which wastes some but
+ * has no limit. */
+static inline uint32_t take_colour(colour_set *a, colour_set *b)
+{
+    const uint32_t free = ~(a->low | b->low);
+    if (free) {
+        const uint32_t colour = (uint32_t)__builtin_ctz(free);
+        a->low |= 1u << colour;
+        b->low |= 1u << colour;
+        return colour;
+    }
+    const uint32_t high = a->high > b->high ? a->high : b->high;
+    a->high = b->high = high + 1;
+    return LOW_COLOURS + high;
+}
+
+/* Turns the counts of a colour's buckets into their first lanes, from a batch on. Returns its
+ * batches, counted from its group's first. */
+static inline index_span lay_out_colour(uint32_t *buckets, uint32_t count, uint32_t batch,
+                                        uint32_t first_of_group)
+{
+    uint32_t lanes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t own = buckets[i];
+        buckets[i] = batch * BATCH_LANES + lanes;
+        lanes += own;
+    }
+    return (index_span){batch - first_of_group, (lanes + BATCH_LANES - 1) / BATCH_LANES};
+}
 
 /* An awake body. An island's first node also stands for all of it. */
 typedef struct body_node {
     uint32_t island; /* its first node, once the plan is made */
     uint32_t weight; /* how much work it is: bodies and contacts */
     uint32_t group, row;
-    uint32_t low_colours; /* a bit for each of the first colours that it has */
-    uint32_t high_colours, static_colours;
+    colour_set colours;
+    uint32_t static_colours;
     uint32_t grip; /* how many of its points friction holds */
     uint8_t efforts[2], imbalance;
-    uint8_t flags, island_flags;
+    bool is_axled; /* a joint holds it to what is not dynamic, but for one axis at most */
+    uint16_t flags, island_flags;
     bool has_landed;          /* on a body that is not dynamic, in a pair that is linked already */
     bool is_piled;            /* of a small island: lively bodies in it bear on each other */
     atomic_bool is_deep;      /* in something that is not dynamic */
@@ -102,6 +148,8 @@ typedef struct solve_plan {
     ARRAY(index_span) colours; /* of batches, counted within the group */
     ARRAY(contact_batch) batches;
 } solve_plan;
+
+void join_islands(body_node *nodes, uint32_t a, uint32_t b);
 
 /* For the awake bodies and the close pairs. False when memory runs out. */
 bool plan_make(struct rigid_solver *rigid);

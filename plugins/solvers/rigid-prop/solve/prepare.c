@@ -32,11 +32,6 @@ INLINE void gather_factor(const workspace *work, batch_strip strip, int side, wi
     factors->axial[side] = (wide_mask)z.w;
 }
 
-INLINE wide3 through_factor(const wide3 columns[3], wide3 torque)
-{
-    return (wide3){dot3(columns[0], torque), dot3(columns[1], torque), dot3(columns[2], torque)};
-}
-
 /* Sets a jacobian from the torques of a unit impulse, and returns what it adds to the inverse mass.
  */
 INLINE wide set_jacobian(angular_jacobian *jacobian, const wide_factors *factors, wide3 on_a,

@@ -4,9 +4,12 @@
 
 #include <sched.h>
 
+#include "../joints/exact.h"
 #include "effort.h"
 
-#define DAMPING_RATIO 10.0f /* of the springs that contacts are */
+#define DAMPING_RATIO 10.0f  /* of the springs that contacts are */
+#define JOINT_FREQUENCY 0.3f /* as MOVING_FREQUENCY */
+#define JOINT_DAMPING_RATIO 1.5f
 #define FREE_GAP_SLOPS 0.1f
 #define SETTLED_SLOPS                                                                              \
     20.0f /* a second: the most that all further sweeps could still change a speed */
@@ -82,18 +85,44 @@ static void run_stage(solve_worker *worker, kernel *task, index_span whole)
     }
 }
 
-static void sweep(solve_worker *worker, kernel *task)
+static void sweep_colours(solve_worker *worker, kernel *task, const index_span *colours,
+                          uint32_t count)
 {
-    const index_span *colours = worker->team->rigid->plan.colours.items;
-    for (uint32_t i = 0; i < worker->group->colours.count; i++) {
-        run_stage(worker, task, colours[worker->group->colours.first + i]);
+    for (uint32_t i = 0; i < count; i++) {
+        run_stage(worker, task, colours[i]);
     }
+}
+
+/* What a sweep does to contacts, to joints in lanes and to assemblies. The last two may be NULL. */
+typedef struct sweep_tasks {
+    kernel *contacts, *joints, *assemblies;
+} sweep_tasks;
+
+/* An exact solve undoes what contacts have done to its joints, but the level has the last word. */
+static void sweep(solve_worker *worker, sweep_tasks tasks)
+{
+    const rigid_solver *rigid = worker->team->rigid;
+    const island_group *group = worker->group;
+    if (tasks.joints && group->joint_colours.count > 0) {
+        sweep_colours(worker, tasks.joints,
+                      rigid->joint_plan.colours.items + group->joint_colours.first,
+                      group->joint_colours.count);
+    }
+    for (uint32_t i = 0; i <= group->colours.count; i++) {
+        if (i == group->moving_colours && tasks.assemblies && group->assemblies.count > 0) {
+            run_stage(worker, tasks.assemblies, (index_span){0, group->assemblies.count});
+        }
+        if (i < group->colours.count) {
+            run_stage(worker, tasks.contacts, rigid->plan.colours.items[group->colours.first + i]);
+        }
+    }
+    worker->work.terms.is_first_sweep = false;
 }
 
 /* Sweeps until the bodies' velocities stop changing, and then once more with `last`. Friction must
  * come last, or it would act on what is only an error on the way. Only a small group, which one
  * thread has, gets more than that one. */
-static void converge(solve_worker *worker, kernel *early, kernel *last)
+static void converge(solve_worker *worker, sweep_tasks early, sweep_tasks last)
 {
     const workspace *work = &worker->work;
     const float settled = SETTLED_SLOPS * work->terms.slop / (float)worker->group->sweeps;
@@ -119,61 +148,115 @@ static bool is_small(const island_group *group)
     return group->weight <= GROUP_WEIGHT;
 }
 
-static void solve_group(solve_worker *worker)
+static bool has_joints(const island_group *group)
+{
+    return group->joint_batches.count > 0;
+}
+
+static void take_substep(solve_worker *worker, uint32_t number)
 {
     const rigid_solver *rigid = worker->team->rigid;
     const kernel_table *kernels = rigid->kernels;
+    const island_group *group = worker->group;
+    const index_span rows = {0, group->rows.count};
+    solve_terms *terms = &worker->work.terms;
+    terms->is_repeated = number > 0;
+    terms->is_first_sweep = true;
+    if (terms->is_repeated) {
+        run_stage(worker, kernels->repeat, rows);
+        if (group->assemblies.count > 0) {
+            run_stage(worker, kernels->assemblies.warm_start,
+                      (index_span){0, group->assemblies.count});
+        }
+    }
+    const sweep_tasks biased = {kernels->biased, kernels->joints.biased,
+                                kernels->assemblies.biased};
+    converge(worker, biased, biased);
+    run_stage(worker, kernels->advance, rows);
+    if (has_joints(group)) {
+        run_stage(worker, kernels->turn, rows);
+        run_stage(worker, kernels->linearise, (index_span){0, group->joint_batches.count});
+    }
+    /* What has not arrived by the end is the next step's to stop, at its full speed. */
+    terms->free_gap =
+        number + 1 == group->substeps ? FREE_GAP_SLOPS * rigid->tuning.slop : INFINITY;
+    converge(worker,
+             (sweep_tasks){kernels->settle, kernels->joints.relax, kernels->assemblies.relax},
+             (sweep_tasks){kernels->relax, kernels->joints.relax, kernels->assemblies.relax});
+}
+
+static void solve_group(solve_worker *worker)
+{
+    const kernel_table *kernels = worker->team->rigid->kernels;
+    const island_group *group = worker->group;
     blank_contact blank = {.manifold.normal = {0, 0, 1}};
+    blank.joint.definition.frames[0].rotation = blank.joint.definition.frames[1].rotation =
+        tn_quat_identity();
     worker->work.blank = &blank;
-    const index_span rows = {0, worker->group->rows.count};
-    const index_span batches = {0, worker->group->batches.count};
+    const index_span rows = {0, group->rows.count}, batches = {0, group->batches.count};
+    const index_span joints = {0, group->joint_batches.count};
     run_stage(worker, kernels->load, rows);
-    if (is_small(worker->group)) {
+    if (is_small(group)) {
         const size_t size = (worker->work.body_count + 1) * sizeof(body_row);
         memcpy(worker->work.start, worker->work.earlier, size);
         memcpy(worker->work.forced, worker->work.velocities, size);
     }
     run_stage(worker, kernels->prepare, batches);
-    sweep(worker, kernels->warm_start);
-    for (uint32_t i = 0; i < worker->group->substeps; i++) {
-        if (i > 0) {
-            run_stage(worker, kernels->repeat, rows);
-        }
-        converge(worker, kernels->biased, kernels->biased);
-        run_stage(worker, kernels->advance, rows);
-        /* What has not arrived by the end is the next step's to stop, at its full speed. */
-        const bool is_last = i + 1 == worker->group->substeps;
-        worker->work.terms.free_gap = is_last ? FREE_GAP_SLOPS * rigid->tuning.slop : INFINITY;
-        converge(worker, kernels->settle, kernels->relax);
+    if (has_joints(group)) {
+        run_stage(worker, kernels->prepare_joints, joints);
+        run_stage(worker, kernels->linearise, joints);
+        run_stage(worker, kernels->begin_assemblies, (index_span){0, group->assemblies.count});
+    }
+    sweep(worker, (sweep_tasks){kernels->warm_start, kernels->joints.warm_start,
+                                kernels->assemblies.warm_start});
+    for (uint32_t i = 0; i < group->substeps; i++) {
+        take_substep(worker, i);
     }
     run_stage(worker, kernels->keep, batches);
-    for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bounces); i++) {
-        sweep(worker, kernels->bounce);
+    if (has_joints(group)) {
+        run_stage(worker, kernels->keep_joints, joints);
     }
-    if (is_small(worker->group) && batches.count > 0) {
-        limit_energy(&worker->work, worker->group->substeps);
+    for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bounces); i++) {
+        sweep(worker, (sweep_tasks){.contacts = kernels->bounce});
+    }
+    /* Scaling impulses back would pull joints apart. */
+    if (is_small(group) && batches.count > 0 && !has_joints(group)) {
+        limit_energy(&worker->work, group->substeps);
     }
     run_stage(worker, kernels->move, rows);
     worker->work.blank = NULL;
 }
 
-static uint64_t constraint_bytes(const island_group *group)
+static uint64_t aligned(uint64_t bytes)
 {
-    const uint64_t bytes = (uint64_t)group->constraint_floats * BATCH_LANES * sizeof(float);
     return (bytes + TN_ALIGNMENT - 1) / TN_ALIGNMENT * TN_ALIGNMENT;
 }
 
-static uint64_t workspace_bytes(const island_group *group)
+/* Where the parts of a group's workspace begin. Its contacts come first. */
+typedef struct workspace_layout {
+    uint64_t joints, exact, exact_bodies, turns, rows, end;
+} workspace_layout;
+
+static workspace_layout layout_of(const island_group *group)
 {
-    return constraint_bytes(group) +
-           group->rows.count * (ROW_BYTES + (is_small(group) ? SMALL_ROW_BYTES : 0));
+    const uint64_t rows = group->rows.count, lanes = BATCH_LANES * sizeof(float);
+    workspace_layout at;
+    at.joints = aligned(group->constraint_floats * lanes);
+    at.exact = at.joints + aligned(group->joint_floats * lanes);
+    at.exact_bodies = at.exact + group->exact_bytes;
+    at.turns =
+        at.exact_bodies + aligned(group->assemblies.count > 0 ? rows * sizeof(exact_body) : 0);
+    at.rows = at.turns + aligned(has_joints(group) ? rows * sizeof(tn_quat) : 0);
+    at.end = at.rows + rows * (ROW_BYTES + (is_small(group) ? SMALL_ROW_BYTES : 0));
+    return at;
 }
 
 /* The spring of Erin Catto's soft constraints, stepped implicitly. */
-static contact_softness soften(float frequency, float substep, float longest_substep)
+static contact_softness soften(float frequency, float damping_ratio, float substep,
+                               float longest_substep)
 {
     const float turn = 2 * (float)TN_PI * frequency; /* radians a substep */
-    const float resistance = 2 * DAMPING_RATIO + turn;
+    const float resistance = 2 * damping_ratio + turn;
     return (contact_softness){.rate = turn / resistance / substep,
                               .share = turn * resistance / (1 + turn * resistance),
                               .sag = longest_substep * longest_substep / (substep * turn * turn)};
@@ -184,8 +267,11 @@ static solve_terms terms_for(const rigid_solver *rigid, const island_group *grou
     const float substep = rigid->request.dt / (float)group->substeps;
     const float longest = rigid->request.dt / (float)rigid->settings.substeps;
     return (solve_terms){.rigid = rigid,
-                         .softness = {soften(MOVING_FREQUENCY, substep, longest),
-                                      soften(STATIC_FREQUENCY, substep, longest)},
+                         .softness = {soften(MOVING_FREQUENCY, DAMPING_RATIO, substep, longest),
+                                      soften(STATIC_FREQUENCY, DAMPING_RATIO, substep, longest)},
+                         .joint_softness =
+                             soften(JOINT_FREQUENCY, JOINT_DAMPING_RATIO, substep, longest),
+                         .pull_speed = rigid->tuning.pull_speed,
                          .substep = substep,
                          .push_speed = rigid->tuning.push_speed,
                          .impact_speed = rigid->tuning.impact_speed,
@@ -195,24 +281,35 @@ static solve_terms terms_for(const rigid_solver *rigid, const island_group *grou
 static solve_worker worker_on(solve_team *team, const island_group *group, uint8_t *memory,
                               atomic_bool *bounces)
 {
-    body_row *rows = (body_row *)(memory + constraint_bytes(group));
+    const workspace_layout at = layout_of(group);
+    body_row *rows = (body_row *)(memory + at.rows);
     const size_t count = group->rows.count;
     const contact_batch *batches = team->rigid->plan.batches.items + group->batches.first;
     inertia_columns *factors = (inertia_columns *)(rows + 3 * count);
     body_row *start = is_small(group) ? (body_row *)(factors + count) : NULL;
-    const workspace work = {.terms = terms_for(team->rigid, group),
-                            .batches = batches,
-                            .batches_end = batches + group->batches.count,
-                            .members = team->rigid->plan.members.items + group->rows.first,
-                            .body_count = group->body_count,
-                            .velocities = rows,
-                            .earlier = rows + count,
-                            .moves = rows + 2 * count,
-                            .factors = factors,
-                            .start = start,
-                            .forced = start ? start + count : NULL,
-                            .constraints = (float *)memory,
-                            .bounces = bounces};
+    workspace work = {.terms = terms_for(team->rigid, group),
+                      .batches = batches,
+                      .batches_end = batches + group->batches.count,
+                      .members = team->rigid->plan.members.items + group->rows.first,
+                      .body_count = group->body_count,
+                      .velocities = rows,
+                      .earlier = rows + count,
+                      .moves = rows + 2 * count,
+                      .factors = factors,
+                      .start = start,
+                      .forced = start ? start + count : NULL,
+                      .constraints = (float *)memory,
+                      .bounces = bounces};
+    if (has_joints(group)) {
+        const joint_plan *plan = &team->rigid->joint_plan;
+        work.joint_batches = plan->batches.items + group->joint_batches.first;
+        work.joint_batches_end = work.joint_batches + group->joint_batches.count;
+        work.assemblies = plan->assemblies.items + group->assemblies.first;
+        work.turns = (tn_quat *)(memory + at.turns);
+        work.joints = (float *)(memory + at.joints);
+        work.exact_bodies = (exact_body *)(memory + at.exact_bodies);
+        work.exact = memory + at.exact;
+    }
     return (solve_worker){.team = team, .group = group, .work = work, .shares = 1};
 }
 
@@ -223,7 +320,8 @@ static uint32_t team_size(const rigid_solver *rigid)
 
 static bool is_shared(const rigid_solver *rigid, const island_group *group)
 {
-    return team_size(rigid) > 1 && group->batches.count >= SHARED_BATCHES && !is_small(group);
+    return team_size(rigid) > 1 &&
+           group->batches.count + group->joint_batches.count >= SHARED_BATCHES && !is_small(group);
 }
 
 static void solve_small_groups(void *context, uint32_t seat)
@@ -269,7 +367,7 @@ bool solve_reserve(rigid_solver *rigid)
     uint64_t most_alone = 0;
     for (uint32_t i = 0; i < rigid->plan.groups.count; i++) {
         const island_group *group = &rigid->plan.groups.items[i];
-        const uint64_t bytes = workspace_bytes(group);
+        const uint64_t bytes = layout_of(group).end;
         most = bytes > most ? bytes : most;
         most_alone = bytes > most_alone && !is_shared(rigid, group) ? bytes : most_alone;
     }

@@ -1,6 +1,6 @@
 /* The sweeps over contacts and rows. Compiled for each width. */
+#include "../joints/bundle.h"
 #include "../lanes/body_lanes.h"
-#include "constraint.h"
 
 #define MOST_LANDING_ROUNDS 8u
 #define LANDED 1e-3f /* the share of its load by which a landing's last round changes it */
@@ -314,20 +314,29 @@ static void repeat(const workspace *work, index_span span)
 
 const kernel_table *WIDE(kernels)(void)
 {
-    static const kernel_table table = {.predict = WIDE(predict),
-                                       .search = WIDE(search_pairs),
-                                       .find_due = WIDE(find_due),
-                                       .age = WIDE(age_pairs),
-                                       .load = WIDE(load_bodies),
-                                       .prepare = WIDE(prepare_constraints),
-                                       .warm_start = warm_start,
-                                       .biased = biased,
-                                       .advance = advance,
-                                       .relax = relax,
-                                       .settle = settle,
-                                       .repeat = repeat,
-                                       .keep = WIDE(keep_constraints),
-                                       .bounce = bounce,
-                                       .move = WIDE(move_bodies)};
+    static const kernel_table table = {
+        .predict = WIDE(predict),
+        .search = WIDE(search_pairs),
+        .find_due = WIDE(find_due),
+        .age = WIDE(age_pairs),
+        .load = WIDE(load_bodies),
+        .prepare = WIDE(prepare_constraints),
+        .warm_start = warm_start,
+        .biased = biased,
+        .advance = advance,
+        .relax = relax,
+        .settle = settle,
+        .repeat = repeat,
+        .keep = WIDE(keep_constraints),
+        .bounce = bounce,
+        .move = WIDE(move_bodies),
+        .prepare_joints = WIDE(prepare_joints),
+        .keep_joints = WIDE(keep_joints),
+        .turn = WIDE(turn_rows),
+        .linearise = WIDE(linearise_joints),
+        .begin_assemblies = WIDE(begin_assemblies),
+        .joints = {WIDE(warm_start_joints), WIDE(biased_joints), WIDE(relax_joints)},
+        .assemblies = {WIDE(warm_start_assemblies), WIDE(biased_assemblies),
+                       WIDE(relax_assemblies)}};
     return &table;
 }

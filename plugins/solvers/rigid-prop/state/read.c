@@ -251,5 +251,6 @@ tn_status snapshot_read(rigid_solver *rigid, byte_reader *reader, rigid_store *s
     for (uint32_t i = 0; i < pair_count && !reader->failed; i++) {
         read_pair(&loader, i);
     }
+    require_memory(&loader, joints_read(rigid->host, reader, store));
     return loader.out_of_memory ? TN_NO_MEMORY : reader->failed ? TN_BAD_INPUT : TN_OK;
 }

@@ -17,6 +17,10 @@ void snapshot_write(rigid_solver *rigid, const tn_sink *sink);
 /* Into a store that has just begun. TN_BAD_INPUT and TN_NO_MEMORY come without a message. */
 tn_status snapshot_read(rigid_solver *rigid, byte_reader *reader, rigid_store *store);
 
+/* joints.c: the end of a snapshot. Reading returns false when memory runs out. */
+void joints_write(const rigid_store *store, const tn_sink *sink);
+bool joints_read(const tn_host *host, byte_reader *reader, rigid_store *store);
+
 enum body_flag {
     BODY_AWAKE = 1 << 0,
     BODY_DRIVEN = 1 << 1,

@@ -125,4 +125,5 @@ void snapshot_write(rigid_solver *rigid, const tn_sink *sink)
     for (uint32_t i = 0; i < store->pairs.count; i++) {
         write_pair(sink, store, i);
     }
+    joints_write(store, sink);
 }

@@ -1,5 +1,7 @@
 #include "pairs.h"
 
+#include "joints.h"
+
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 #define SMALLEST_TABLE 64u
 #define MOST_PAIRS (1u << 29)
@@ -194,7 +196,8 @@ bool bodies_may_collide(const rigid_store *store, uint32_t a, uint32_t b)
     const rigid_body *second = &store->bodies.items[b];
     uint32_t place = 0;
     return (b == LEVEL || ((first->category & second->mask) && (second->category & first->mask))) &&
-           !find_ignored(store, ignored_key(a, b), &place);
+           !find_ignored(store, ignored_key(a, b), &place) &&
+           (store->joints.count == 0 || !joints_forbid(store, a, b));
 }
 
 bool bodies_set_ignored(const tn_host *host, rigid_store *store, uint32_t a, uint32_t b,

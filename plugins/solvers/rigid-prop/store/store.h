@@ -3,6 +3,8 @@
 #ifndef RIGID_STORE_H
 #define RIGID_STORE_H
 
+#include <tenon/joint.h>
+
 #include "../collide/parts.h"
 #include "bits.h"
 #include "common/io/copies.h"
@@ -149,6 +151,41 @@ typedef struct contact_manifold {
     tn_quat rotations[2]; /* of the bodies, when it was made */
 } contact_manifold;
 
+#define LENGTH_BITS 0x07u /* of a joint's measures */
+#define TWIST_BITS 0x38u
+
+enum joint_trait {
+    JOINT_PINNED = 1 << 0, /* its two anchors are held together */
+    JOINT_WINDS = 1 << 1,
+    JOINT_AXLED = 1 << 2,   /* it turns about one axis at most */
+    JOINT_RUNNING = 1 << 3, /* a drive of it has a speed */
+    JOINT_BRAKED = 1 << 4,  /* it has friction */
+    JOINT_COLLIDES = 1 << 5,
+};
+
+/* The rows that a joint has, a bit for each measure. */
+typedef struct joint_layout {
+    uint8_t locks, drives, limits;
+    uint8_t traits;
+} joint_layout;
+
+/* From `force` on, it is laid out in rows of four floats for the wide kernels. */
+typedef struct rigid_joint {
+    tn_id id; /* TN_ID_NONE in a free place */
+    uint32_t bodies[2];
+    uint32_t next[2]; /* in each body's list */
+    joint_layout layout;
+    uint32_t unused;
+    tn_vec3 force; /* as in tn_joint_load */
+    float spare;
+    tn_vec3 torque;
+    float twist; /* with its whole turns, if it winds */
+    /* Of each measure's lock or limit, and of its drive. They are the last substep's, and start the
+     * next. */
+    float forces[TN_JOINT_MEASURES], drive_forces[TN_JOINT_MEASURES];
+    tn_joint definition;
+} rigid_joint;
+
 typedef struct collider_slot {
     collider *shapes; /* NULL in a free place; its mark is the place plus one */
     uint32_t users;
@@ -180,6 +217,9 @@ typedef struct rigid_store {
     index_list table; /* pairs by their keys */
     bits used;        /* pairs */
     bits active;      /* pairs that the next step looks at */
+
+    ARRAY(rigid_joint) joints;
+    index_list first_joints; /* by body; it may be short, where the rest have none */
     store_counts counts;
 } rigid_store;
 
@@ -191,7 +231,8 @@ typedef struct rigid_store {
                   ARRAY_HANDLE(&(store)->pairs), ARRAY_HANDLE(&(store)->contacts),                 \
                   ARRAY_HANDLE(&(store)->manifolds), ARRAY_HANDLE(&(store)->spare_contacts),       \
                   ARRAY_HANDLE(&(store)->table), ARRAY_HANDLE(&(store)->used),                     \
-                  ARRAY_HANDLE(&(store)->active))
+                  ARRAY_HANDLE(&(store)->active), ARRAY_HANDLE(&(store)->joints),                  \
+                  ARRAY_HANDLE(&(store)->first_joints))
 
 /* A store with the level in it and nothing else. Release it after a failure too. */
 bool store_begin(const tn_host *host, rigid_store *store);

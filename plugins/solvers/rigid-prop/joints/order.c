@@ -1,0 +1,94 @@
+/* An order of an assembly's joints that keeps its matrix narrow. A row of that matrix reaches back
+ * to the first joint of either of its bodies, and factoring fills nothing in beyond. Going depth
+ * first leaves a tree few long rows, and going breadth first makes a ladder or a comb a band, as
+ * in Cuthill and McKee's method. */
+#include "../rigid.h"
+
+/* Products that factoring may take, for each row. */
+#define CHEAP_ROW 100u
+#define DEAREST_ROW 1500u
+
+typedef struct order_search {
+    rigid_solver *rigid;
+    ordered_joint *order;
+    uint32_t count;
+    uint64_t cost;
+    float reach;
+} order_search;
+
+static void append(order_search *search, uint32_t index)
+{
+    joint_plan *plan = &search->rigid->joint_plan;
+    const joint_link *link = &plan->links.items[index];
+    ordered_joint *own = &search->order[search->count];
+    uint32_t first = search->count;
+    for (uint32_t side = 0; side < 2; side++) {
+        if (link->nodes[side] != NONE) {
+            uint32_t *known = &plan->nodes.items[link->nodes[side]].first;
+            *known = *known == NONE ? search->count : *known;
+            first = *known < first ? *known : first;
+        }
+    }
+    const uint32_t rows = rows_of(link->layout);
+    own->link = index;
+    own[1].rows = own->rows + rows;
+    own[1].envelope = own->envelope + (uint64_t)rows * (own[1].rows - search->order[first].rows);
+    search->cost += rows * (own[1].envelope - search->order[first].envelope);
+    search->count++;
+}
+
+/* Each body brings its joints with the bodies before it, and with what holds it. */
+static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_depth_first)
+{
+    joint_plan *plan = &rigid->joint_plan;
+    order_search search = {.rigid = rigid, .order = plan->order.items + plan->order.count};
+    const uint32_t visit = ++plan->visit;
+    uint32_t *frontier = plan->frontier.items;
+    uint32_t head = 0, tail = 0;
+    search.order[0] = (ordered_joint){0};
+    frontier[tail++] = start;
+    while (head < tail) {
+        const uint32_t node = is_depth_first ? frontier[--tail] : frontier[head++];
+        if (plan->nodes.items[node].visit == visit) {
+            continue;
+        }
+        plan->nodes.items[node].visit = visit;
+        plan->nodes.items[node].first = NONE;
+        const uint32_t body = rigid->awake.items[node];
+        search.reach = tn_max(rigid->store.bodies.items[body].outline.reach, search.reach);
+        FOR_EACH_JOINT (joint, &rigid->store, body) {
+            const uint32_t index = plan->link_of.items[joint];
+            const uint32_t *ends = plan->links.items[index].nodes;
+            const uint32_t other = ends[ends[0] == node];
+            if (other == NONE || plan->nodes.items[other].visit == visit) {
+                append(&search, index);
+            } else {
+                frontier[tail++] = other;
+            }
+        }
+    }
+    return search;
+}
+
+void order_assembly(rigid_solver *rigid, uint32_t first)
+{
+    joint_plan *plan = &rigid->joint_plan;
+    order_search search = search_from(rigid, first, true);
+    const uint64_t rows = search.order[search.count].rows, deep_cost = search.cost;
+    if (deep_cost > CHEAP_ROW * rows) {
+        search = search_from(rigid, first, false);
+        search = search.cost > deep_cost ? search_from(rigid, first, true) : search;
+    }
+    if (search.cost > DEAREST_ROW * rows) {
+        return;
+    }
+    plan->nodes.items[first].is_exact = true;
+    plan->found.items[plan->found.count++] =
+        (assembly){.joints = {plan->order.count, search.count},
+                   .node = first,
+                   .row_count = (uint32_t)rows,
+                   .envelope = (uint32_t)search.order[search.count].envelope,
+                   .mass = plan->nodes.items[first].mass,
+                   .reach = search.reach};
+    plan->order.count += search.count;
+}

@@ -1,0 +1,94 @@
+/* The joints' part of a step's plan. They join islands as contacts do, and have colours and batches
+ * of their own.
+ *
+ * An assembly is a set of dynamic bodies that joints connect. One that may have to carry a load
+ * along its length is solved exactly (exact.h), if its joints have an order that makes that cheap,
+ * as those of chains, trees and ladders do. The others' joints are solved one by one, in lanes. */
+#ifndef RIGID_JOINT_PLAN_H
+#define RIGID_JOINT_PLAN_H
+
+#include "../solve/plan.h"
+
+/* In floats of one lane: a joint as the kernels hold it, and what each of its rows adds. */
+#define JOINT_FLOATS 50u
+#define LOCK_FLOATS 26u
+#define FREEDOM_FLOATS 46u
+
+/* In plan.members: the row of a body that holds one joint, and that it cannot move. */
+#define ANCHOR_ROW (1u << 31)
+
+/* Joints of one colour, or some of those that are solved exactly. */
+typedef struct joint_batch {
+    uint32_t joints[BATCH_LANES]; /* NONE in the lanes at the end that are not used */
+    uint32_t rows[2][BATCH_LANES];
+    joint_layout layout; /* the rows that any of them has, and the traits that all do */
+    uint8_t lock_count, drive_count, freedom_count; /* a freedom is a drive or a limit */
+    uint32_t offset; /* among the group's joints, in floats of one lane */
+} joint_batch;
+
+typedef struct joint_link {
+    uint32_t joint;
+    uint32_t nodes[2]; /* either may be NONE */
+    uint32_t bucket;   /* its colour at first, or NONE if it is solved exactly */
+    joint_layout layout;
+} joint_link;
+
+/* What joints add to a body_node. An assembly's first also stands for all of it. */
+typedef struct joint_node {
+    uint32_t assembly;
+    uint32_t joint_count, body_count;
+    float mass, most_inverse_mass;
+    colour_set colours;
+    uint32_t visit; /* the last search that reached it */
+    uint32_t first; /* in that search's order, the first of its joints */
+    bool is_anchored, is_exact;
+} joint_node;
+
+/* One that is solved exactly. */
+typedef struct assembly {
+    index_span joints; /* of the plan's order, and then of its group's lanes */
+    uint32_t node;
+    uint32_t row_count;
+    uint32_t envelope; /* of its matrix, with every row in it */
+    float mass, reach;
+    uint64_t offset; /* of its bytes among its group's */
+} assembly;
+
+/* A place in an assembly's order, with sums over the places before it. */
+typedef struct ordered_joint {
+    uint32_t link;
+    uint32_t rows;
+    uint64_t envelope;
+} ordered_joint;
+
+typedef struct joint_plan {
+    bits awake;
+    index_list listed;
+    index_list link_of; /* by joint */
+    ARRAY(joint_link) links;
+    ARRAY(joint_node) nodes;
+    uint32_t visit;
+    index_list frontier;
+    ARRAY(ordered_joint) order;
+    ARRAY(assembly) found, assemblies; /* the second by group */
+    index_list buckets;
+    ARRAY(index_span) colours; /* of batches, counted within the group */
+    ARRAY(joint_batch) batches;
+} joint_plan;
+
+static inline uint32_t rows_of(joint_layout layout)
+{
+    return (uint32_t)__builtin_popcount(layout.locks | layout.drives << 8 | layout.limits << 16);
+}
+
+/* In the order of plan_make. False when memory runs out. */
+bool link_joints(struct rigid_solver *rigid);
+bool count_joints(struct rigid_solver *rigid);
+void fill_joint_batches(struct rigid_solver *rigid);
+
+/* order.c: adds the assembly of this first node to those found, unless that would be too dear. */
+void order_assembly(struct rigid_solver *rigid, uint32_t first);
+
+void joint_plan_release(const tn_host *host, joint_plan *plan);
+
+#endif

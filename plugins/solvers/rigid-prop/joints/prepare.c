@@ -1,0 +1,208 @@
+/* Joints into lanes, and their forces back into the store. Compiled for each width. */
+#include "bundle.h"
+
+#define DEFINITION(field) (offsetof(rigid_joint, definition) + offsetof(tn_joint, field))
+
+INLINE lane_places joints_of(const workspace *work, joint_strip strip)
+{
+    lane_places places;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < LANES; i++) {
+        const uint32_t index = strip.batch->joints[strip.lane + i];
+        places.at[i] = (char *)(index == NONE ? &work->blank->joint
+                                              : &work->terms.rigid->store.joints.items[index]);
+    }
+    return places;
+}
+
+INLINE void fetch_next_joints(const workspace *work, joint_strip strip)
+{
+    for (uint32_t i = strip.lane;
+         i < strip.lane + LANES && strip.batch + 1 < work->joint_batches_end; i++) {
+        const uint32_t index = strip.batch[1].joints[i];
+        const rigid_joint *joint =
+            &work->terms.rigid->store.joints.items[index == NONE ? 0 : index];
+        __builtin_prefetch(joint);
+        __builtin_prefetch(joint->forces + 4);
+        __builtin_prefetch(&joint->definition.frames[0]);
+        __builtin_prefetch(&joint->definition.frames[1].rotation.w);
+    }
+}
+
+INLINE wide_mask has_bit(wide_mask word, uint32_t bit)
+{
+    return (word & (int32_t)bit) != 0;
+}
+
+/* Returns its centre. */
+INLINE wide3 prepare_end(const workspace *work, joint_strip strip, const lane_places *joints,
+                         int side, bool has_frames)
+{
+    joint_bundle *bundle = strip.bundle;
+    lane_places bodies;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < LANES; i++) {
+        const uint32_t index = ((const rigid_joint *)joints->at[i])->bodies[side];
+        bodies.at[i] = (char *)&work->terms.rigid->store.bodies.items[index];
+    }
+    const size_t pose = DEFINITION(frames) + (size_t)side * sizeof(tn_pose);
+    const wide4 rotation = gather(&bodies, offsetof(rigid_body, rotation));
+    bundle->arms[side] =
+        wide_rotate(rotation, sub3(gather(joints, pose).xyz,
+                                   gather(&bodies, offsetof(rigid_body, local_centre)).xyz));
+    if (has_frames) {
+        bundle->frames[side] =
+            wide_multiply(rotation, gather(joints, pose + offsetof(tn_pose, rotation)));
+    }
+    const lane_places factors = joint_places(work->factors, sizeof(inertia_columns), strip, side);
+    bundle->columns[side][0] = gather(&factors, offsetof(inertia_columns, x)).xyz;
+    bundle->columns[side][1] = gather(&factors, offsetof(inertia_columns, y)).xyz;
+    bundle->columns[side][2] = gather(&factors, offsetof(inertia_columns, z)).xyz;
+    const lane_places rows = joint_places(work->velocities, sizeof(body_row), strip, side);
+    const wide inverse_mass = gather(&rows, offsetof(body_row, linear)).w;
+    bundle->inverse_mass = side ? bundle->inverse_mass + inverse_mass : inverse_mass;
+    return gather(&bodies, offsetof(rigid_body, centre)).xyz;
+}
+
+/* One of an array of floats in each joint. */
+INLINE wide gather_float(const lane_places *joints, size_t array, uint32_t index)
+{
+    const wide4 four = gather(joints, array + index / 4 * sizeof(float[4]));
+    return index & 2 ? (index & 1 ? four.w : four.xyz.z) : (index & 1 ? four.xyz.y : four.xyz.x);
+}
+
+/* Its Jacobian is zero, so that the first linearising makes its whole impulse pending. */
+INLINE void begin_row(joint_row *row, wide_mask is_used, wide force, float substep)
+{
+    row->jacobian = (joint_jacobian){0};
+    row->is_used = is_used;
+    row->impulse = wide_select(is_used, force * substep, (wide){0});
+    row->total = (wide){0};
+}
+
+static void prepare_freedom(const workspace *work, const lane_places *joints, wide_mask layout,
+                            uint32_t measure, bool is_drive, joint_freedom *freedom)
+{
+    const float substep = work->terms.substep;
+    const size_t forces =
+        is_drive ? offsetof(rigid_joint, drive_forces) : offsetof(rigid_joint, forces);
+    begin_row(&freedom->row, has_bit(layout, 1u << (measure + (is_drive ? 8 : 16))),
+              gather_float(joints, forces, measure), substep);
+    const wide4 limit = gather(joints, DEFINITION(limits) + measure * sizeof(tn_joint_limit));
+    const wide bound = wide_splat(1e9f);
+    const wide_mask binds = is_drive ? limit.xyz.z == 0 : freedom->row.is_used;
+    freedom->least_position = wide_select(binds, wide_max(limit.xyz.x, -bound), -bound);
+    freedom->most_position = wide_select(binds, wide_min(limit.xyz.y, bound), bound);
+    if (!is_drive) {
+        freedom->stiffness = limit.xyz.z;
+        freedom->damping = limit.w;
+        freedom->most = wide_splat(NO_BOUND);
+        return;
+    }
+    const size_t drive = DEFINITION(drives) + measure * sizeof(tn_joint_drive);
+    const wide4 first = gather(joints, drive);
+    const wide4 last = gather(joints, drive + offsetof(tn_joint_drive, speed));
+    freedom->kind = (wide_mask)first.xyz.x;
+    freedom->target = first.xyz.y;
+    freedom->speed = last.xyz.x;
+    freedom->stiffness = last.xyz.y;
+    freedom->damping = last.xyz.z;
+    freedom->most = wide_min(last.w * substep, wide_splat(NO_BOUND));
+}
+
+INLINE void prepare_strip(const workspace *work, joint_strip strip, bool is_ball)
+{
+    joint_bundle *bundle = strip.bundle;
+    const joint_layout all = strip.batch->layout;
+    const bool has_frames = !is_ball || strip.freedom_count > 0;
+    fetch_next_joints(work, strip);
+    const lane_places joints = joints_of(work, strip);
+    const wide3 first = prepare_end(work, strip, &joints, 0, has_frames);
+    bundle->apart = sub3(prepare_end(work, strip, &joints, 1, has_frames), first);
+    bundle->pending = (joint_jacobian){0};
+
+    /* A joint_layout's bytes, the first lowest. */
+    wide_mask layout;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < LANES; i++) {
+        const joint_layout own = ((const rigid_joint *)joints.at[i])->layout;
+        layout[i] = own.locks | own.drives << 8 | own.limits << 16 | own.traits << 24;
+    }
+    if (has_frames) {
+        const wide4 axes = gather(&joints, DEFINITION(distance_axes));
+        bundle->is_pinned = has_bit(layout, JOINT_PINNED << 24);
+        bundle->winds = has_bit(layout, JOINT_WINDS << 24);
+        bundle->distance_axes = (wide_mask)axes.xyz.x;
+        bundle->swing_axes = (wide_mask)axes.xyz.y;
+        bundle->twist = gather(&joints, offsetof(rigid_joint, torque)).w;
+    }
+    joint_row *lock = bundle->locks;
+#pragma GCC unroll 3
+    for (uint32_t left = is_ball ? LENGTH_BITS : all.locks; left; left &= left - 1, lock++) {
+        const uint32_t measure = (uint32_t)__builtin_ctz(left);
+        begin_row(lock, has_bit(layout, 1u << measure),
+                  gather_float(&joints, offsetof(rigid_joint, forces), measure),
+                  work->terms.substep);
+        if (!is_ball) {
+            const wide value =
+                gather(&joints, DEFINITION(limits) + measure * sizeof(tn_joint_limit)).xyz.x;
+            lock->value = wide_select(lock->is_used, value, (wide){0});
+        }
+    }
+    joint_freedom *freedom = strip.freedoms;
+    for (uint32_t left = all.drives | (uint32_t)all.limits << 8; left; left &= left - 1) {
+        const uint32_t bit = (uint32_t)__builtin_ctz(left);
+        prepare_freedom(work, &joints, layout, bit % 8, bit < 8, freedom++);
+    }
+}
+
+void WIDE(prepare_joints)(const workspace *work,
+                          index_span span){FOR_EACH_JOINT_STRIP(work, span, prepare_strip)}
+
+/* Adding zero turns -0 into 0, and what has overflowed is dropped. */
+INLINE wide kept(wide value)
+{
+    return wide_select(wide_abs(value) < INFINITY, value + 0.0f, (wide){0});
+}
+
+INLINE wide3 kept3(wide3 v)
+{
+    return (wide3){kept(v.x), kept(v.y), kept(v.z)};
+}
+
+INLINE void keep_strip(const workspace *work, joint_strip strip, bool is_ball)
+{
+    const joint_bundle *bundle = strip.bundle;
+    const joint_layout all = strip.batch->layout;
+    const lane_places joints = joints_of(work, strip);
+    const bool has_frames = !is_ball || strip.freedom_count > 0;
+    wide forces[2][TN_JOINT_MEASURES] = {0};
+    wide3 force = {0}, torque = {0};
+    uint32_t index = 0;
+    fetch_next_joints(work, strip);
+    for (uint32_t left = all.locks | (uint32_t)all.drives << 8 | (uint32_t)all.limits << 16; left;
+         left &= left - 1, index++) {
+        const uint32_t bit = (uint32_t)__builtin_ctz(left), measure = bit % 8;
+        const joint_row *row = row_at(strip, index);
+        const wide mean = (row->total + row->impulse) / work->terms.rigid->request.dt;
+        forces[bit / 8 == 1][measure] += kept(row->impulse / work->terms.substep);
+        if (is_angle(measure)) {
+            torque = add3(torque, scale3(row->axis, mean));
+        } else {
+            force = add3(force, scale3(row->jacobian.linear, mean));
+        }
+    }
+    scatter(&joints, offsetof(rigid_joint, force), kept3(force), (wide){0});
+    scatter(&joints, offsetof(rigid_joint, torque), kept3(torque),
+            has_frames ? wide_select(bundle->winds, kept(bundle->twist), (wide){0}) : (wide){0});
+    for (size_t i = 0; i < (has_frames ? 4 : 1); i++) {
+        const wide *four = &forces[i / 2][i % 2 * 4];
+        scatter(&joints, offsetof(rigid_joint, forces) + i * sizeof(float[4]),
+                (wide3){four[0], four[1], four[2]}, four[3]);
+    }
+}
+
+void WIDE(keep_joints)(const workspace *work, index_span span)
+{
+    FOR_EACH_JOINT_STRIP(work, span, keep_strip)
+}

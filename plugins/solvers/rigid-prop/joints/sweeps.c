@@ -1,0 +1,146 @@
+/* The sweeps over joints in lanes. Compiled for each width. */
+#include "bundle.h"
+
+INLINE wide_bodies gather_ends(const workspace *work, joint_strip strip)
+{
+    wide_bodies bodies;
+#pragma GCC unroll 2
+    for (int side = 0; side < 2; side++) {
+        const lane_places places = joint_places(work->velocities, sizeof(body_row), strip, side);
+        bodies.linear[side] = gather(&places, offsetof(body_row, linear));
+        bodies.angular[side] = gather(&places, offsetof(body_row, angular)).xyz;
+    }
+    return bodies;
+}
+
+INLINE void scatter_ends(const workspace *work, joint_strip strip, const wide_bodies *bodies)
+{
+#pragma GCC unroll 2
+    for (int side = 0; side < 2; side++) {
+        const lane_places places = joint_places(work->velocities, sizeof(body_row), strip, side);
+        scatter(&places, offsetof(body_row, linear), bodies->linear[side].xyz,
+                bodies->linear[side].w);
+        scatter(&places, offsetof(body_row, angular), bodies->angular[side], (wide){0});
+    }
+}
+
+INLINE wide speed_of(const joint_jacobian *jacobian, const wide_bodies *bodies)
+{
+    return dot3(jacobian->linear, sub3(bodies->linear[1].xyz, bodies->linear[0].xyz)) +
+           (dot3(jacobian->b, bodies->angular[1]) - dot3(jacobian->a, bodies->angular[0]));
+}
+
+INLINE void apply(wide_bodies *bodies, const joint_jacobian *impulse)
+{
+    bodies->linear[0].xyz =
+        sub3(bodies->linear[0].xyz, scale3(impulse->linear, bodies->linear[0].w));
+    bodies->linear[1].xyz =
+        add3(bodies->linear[1].xyz, scale3(impulse->linear, bodies->linear[1].w));
+    bodies->angular[0] = sub3(bodies->angular[0], impulse->a);
+    bodies->angular[1] = add3(bodies->angular[1], impulse->b);
+}
+
+INLINE void apply_pending(joint_bundle *bundle, wide_bodies *bodies)
+{
+    apply(bodies, &bundle->pending);
+    bundle->pending = (joint_jacobian){0};
+}
+
+INLINE void warm_start_strip(const workspace *work, joint_strip strip, bool is_ball)
+{
+    (void)is_ball;
+    wide_bodies bodies = gather_ends(work, strip);
+    apply_pending(strip.bundle, &bodies);
+    scatter_ends(work, strip, &bodies);
+}
+
+INLINE void hold_locks(const workspace *work, joint_strip strip, wide_bodies *bodies,
+                       bool is_biased)
+{
+    joint_row *locks = strip.bundle->locks;
+    wide changes[TN_JOINT_MEASURES];
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < strip.lock_count; i++) {
+        changes[i] = (is_biased ? locks[i].low : (wide){0}) - speed_of(&locks[i].jacobian, bodies);
+    }
+    solve_locks(locks, strip.lock_count, changes);
+    const float share = work->terms.joint_softness.share;
+    joint_jacobian sum = {0};
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < strip.lock_count; i++) {
+        const wide change =
+            is_biased ? share * changes[i] - (1 - share) * locks[i].impulse : changes[i];
+        locks[i].impulse += change;
+        add_jacobian(&sum, &locks[i].jacobian, change);
+    }
+    apply(bodies, &sum);
+}
+
+/* The relaxing sweep leaves springs as they are, and has limits push nothing back. */
+INLINE void hold_freedom(joint_strip strip, uint32_t index, wide_bodies *bodies, bool is_biased)
+{
+    joint_freedom *freedom = &strip.freedoms[index];
+    joint_row *row = &freedom->row;
+    const wide zero = {0}, speed = speed_of(&row->jacobian, bodies);
+    const bool is_slack = !is_biased && index >= strip.drive_count;
+    const wide low = is_slack ? wide_min(row->low, zero) : row->low;
+    const wide high = is_slack ? wide_max(freedom->high, zero) : freedom->high;
+    wide impulse = wide_max(row->impulse + row->mass * (low - speed), zero) +
+                   wide_min(row->impulse + row->mass * (high - speed), zero);
+    impulse = is_biased ? impulse * freedom->share
+                        : wide_select(freedom->give > 0, row->impulse, impulse);
+    impulse = wide_min(wide_max(impulse, -freedom->most), freedom->most);
+    const wide change = impulse - row->impulse;
+    row->impulse = impulse;
+    joint_jacobian sum = {0};
+    add_jacobian(&sum, &freedom->projected, change);
+    apply(bodies, &sum);
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < strip.lock_count; i++) {
+        strip.bundle->locks[i].impulse -= row->coupling[i] * change;
+    }
+}
+
+/* Of the substep that has ended. */
+INLINE void tally_rows(joint_strip strip)
+{
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < strip.lock_count; i++) {
+        strip.bundle->locks[i].total += strip.bundle->locks[i].impulse;
+    }
+    for (uint32_t i = 0; i < strip.freedom_count; i++) {
+        strip.freedoms[i].row.total += strip.freedoms[i].row.impulse;
+    }
+}
+
+INLINE void solve_strip(const workspace *work, joint_strip strip, bool is_biased)
+{
+    wide_bodies bodies = gather_ends(work, strip);
+    if (is_biased && work->terms.is_first_sweep && work->terms.is_repeated) {
+        apply_pending(strip.bundle, &bodies);
+        tally_rows(strip);
+    }
+    hold_locks(work, strip, &bodies, is_biased);
+    for (uint32_t i = 0; i < strip.freedom_count; i++) {
+        hold_freedom(strip, i, &bodies, is_biased);
+    }
+    scatter_ends(work, strip, &bodies);
+}
+
+#define BIASED_STRIP(work, strip, is_ball) solve_strip(work, strip, true)
+#define RELAX_STRIP(work, strip, is_ball) solve_strip(work, strip, false)
+
+void WIDE(warm_start_joints)(const workspace *work, index_span span)
+{
+    FOR_EACH_JOINT_STRIP(work, span, warm_start_strip)
+}
+
+void WIDE(biased_joints)(const workspace *work, index_span span)
+{
+    FOR_EACH_JOINT_STRIP(work, span, BIASED_STRIP)
+}
+
+void WIDE(relax_joints)(const workspace *work, index_span span)
+{
+    FOR_EACH_JOINT_STRIP(work, span, RELAX_STRIP)
+}
