@@ -12,7 +12,7 @@ typedef struct joint_lane {
 
 INLINE joint_lane lane_at(const workspace *work, uint32_t place)
 {
-    const joint_strip strip = joint_strip_at(work, place / LANES);
+    const joint_strip strip = joint_strip_at(work, place / LANES, false, false);
     const uint32_t own = place % BATCH_LANES;
     return (joint_lane){
         strip, place % LANES, {strip.batch->rows[0][own], strip.batch->rows[1][own]}};
@@ -74,9 +74,9 @@ static void fetch_rows(const workspace *work, const assembly *own)
 {
     exact_row *rows = exact_rows(work, own);
     for (exact_row *each = rows; each != rows + own->row_count; each++) {
-        each->linear = SOURCE3(each, row.jacobian.linear);
-        each->angular[0] = SOURCE3(each, row.jacobian.a);
-        each->angular[1] = SOURCE3(each, row.jacobian.b);
+        each->linear = SOURCE3(each, row.linear);
+        each->angular[0] = SOURCE3(each, row.angular.a);
+        each->angular[1] = SOURCE3(each, row.angular.b);
         each->low = each->high = SOURCE(each, row.low);
         if (each->kind != EXACT_LOCK) {
             each->high = SOURCE(each, high);
@@ -116,18 +116,18 @@ void WIDE(warm_start_assemblies)(const workspace *work, index_span span)
         for (uint32_t place = own->joints.first; place < own->joints.first + own->joints.count;
              place++) {
             const joint_lane joint = lane_at(work, place);
-            joint_jacobian *pending = &joint.strip.bundle->pending;
+            joint_bundle *bundle = joint.strip.bundle;
             body_row *a = &work->velocities[joint.bodies[0]],
                      *b = &work->velocities[joint.bodies[1]];
-            const tn_vec3 linear = lane_of(&pending->linear, joint.lane);
+            const tn_vec3 linear = lane_of(&bundle->pending_linear, joint.lane);
             a->linear = tn_add_scaled(a->linear, linear, -a->inverse_mass);
             b->linear = tn_add_scaled(b->linear, linear, b->inverse_mass);
-            a->angular = tn_sub(a->angular, lane_of(&pending->a, joint.lane));
-            b->angular = tn_add(b->angular, lane_of(&pending->b, joint.lane));
-            /* Other lanes may be another thread's, so no whole vector is written. */
-            for (size_t i = 0; i < sizeof *pending / sizeof(wide); i++) {
-                ((float *)pending)[i * LANES + joint.lane] = 0;
-            }
+            a->angular = tn_sub(a->angular, lane_of(&bundle->pending.a, joint.lane));
+            b->angular = tn_add(b->angular, lane_of(&bundle->pending.b, joint.lane));
+
+            set_lane(&bundle->pending_linear, joint.lane, tn_vec(0, 0, 0));
+            set_lane(&bundle->pending.a, joint.lane, tn_vec(0, 0, 0));
+            set_lane(&bundle->pending.b, joint.lane, tn_vec(0, 0, 0));
         }
         exact_row *rows = exact_rows(work, own);
         for (exact_row *each = rows; each != rows + own->row_count && work->terms.is_repeated;

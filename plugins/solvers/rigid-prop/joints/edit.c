@@ -36,8 +36,8 @@ static tn_status add(const tn_solver_joints *joints, tn_id id, const tn_joint *d
         return tn_fail_memory(error);
     }
     rigid_joint *joint = joint_of(rigid, id);
-    *joint = (rigid_joint){.id = id};
-    joint_define(joint, definition, twist);
+    *joint = (rigid_joint){0};
+    joint_define(&rigid->store, tn_id_slot(id), definition, twist);
     joints_link(&rigid->store, tn_id_slot(id));
     note_change(rigid, joint, true);
     return TN_OK;
@@ -49,7 +49,7 @@ static void remove_joint(const tn_solver_joints *joints, tn_id id)
     rigid_joint *joint = joint_of(rigid, id);
     joints_unlink(&rigid->store, tn_id_slot(id));
     note_change(rigid, joint, true);
-    joint->id = TN_ID_NONE;
+    joint->is_used = false;
 }
 
 static tn_status redefine(const tn_solver_joints *joints, tn_id id, const tn_joint *definition,
@@ -58,8 +58,9 @@ static tn_status redefine(const tn_solver_joints *joints, tn_id id, const tn_joi
     (void)error;
     rigid_solver *rigid = joints->self;
     rigid_joint *joint = joint_of(rigid, id);
-    const bool may_part = (joint->definition.flags ^ definition->flags) & TN_JOINT_COLLIDE;
-    joint_define(joint, definition, twist);
+    const bool may_part =
+        !(joint->layout.traits & JOINT_COLLIDES) != !(definition->flags & TN_JOINT_COLLIDE);
+    joint_define(&rigid->store, tn_id_slot(id), definition, twist);
     note_change(rigid, joint, may_part);
     return TN_OK;
 }

@@ -9,7 +9,7 @@
 #define MOST_ROUNDS 8u
 #define DAMPED 0.05f /* the share of its spin that added inertia loses in a substep */
 /* Inertia that is added faster than this takes on no momentum, which would come from nowhere. */
-#define STEADY_GROWTH 1.2f
+#define STEADY_GROWTH 1.4f
 
 enum row_state {
     AT_LOW, /* its speed is held at `low` */
@@ -27,7 +27,8 @@ typedef struct exact_system {
     uint32_t row_count;
     skyline_row *matrix;
     double *entries;
-    uint32_t *active; /* the rows that the matrix has */
+    uint32_t *active;   /* the rows that the matrix has */
+    uint32_t *factored; /* how many those are, or NONE once the factors are out of date */
     uint32_t *body_count, *bodies;
     double gives[2]; /* of a rigid length, and of an angle */
     bool is_biased;
@@ -35,7 +36,7 @@ typedef struct exact_system {
 
 uint64_t exact_bytes(const assembly *own)
 {
-    const uint64_t rows = own->row_count, words = rows + 1 + 2ull * own->joints.count;
+    const uint64_t rows = own->row_count, words = rows + 2 + 2ull * own->joints.count;
     const uint64_t bytes = rows * (sizeof(exact_row) + sizeof(skyline_row)) +
                            (own->envelope + rows) * sizeof(double) + words * sizeof(uint32_t);
     return (bytes + TN_ALIGNMENT - 1) / TN_ALIGNMENT * TN_ALIGNMENT;
@@ -48,7 +49,8 @@ static exact_system system_of(const workspace *work, const assembly *own)
     system.matrix = (skyline_row *)(system.rows + own->row_count);
     system.entries = (double *)(system.matrix + own->row_count);
     system.active = (uint32_t *)(system.entries + own->envelope + own->row_count);
-    system.body_count = system.active + own->row_count;
+    system.factored = system.active + own->row_count;
+    system.body_count = system.factored + 1;
     system.bodies = system.body_count + 1;
     system.gives[0] = RIGID_GIVE / own->mass;
     system.gives[1] = system.gives[0] / ((double)own->reach * own->reach);
@@ -60,8 +62,8 @@ static exact_body *body_at(const exact_system *system, uint32_t row)
     return &system->work->exact_bodies[row];
 }
 
-/* Gives each body the inertia that its rows' impulses call for, with their changes. Unless `is_new`
- * it only adds, and only where much is lacking. Returns whether it did. */
+/* Gives each body the inertia that its rows' impulses call for, with their changes. It lets small
+ * differences be, and unless `is_new` it only adds. Returns whether it changed any. */
 static bool inflate(const exact_system *system, bool is_new)
 {
     const workspace *work = system->work;
@@ -76,7 +78,7 @@ static bool inflate(const exact_system *system, bool is_new)
             stiffness[1] += tension * row->levers[side];
         }
     }
-    bool has_grown = false;
+    bool has_changed = false;
     for (uint32_t i = 0; i < *system->body_count; i++) {
         const uint32_t index = system->bodies[i];
         exact_body *body = body_at(system, index);
@@ -87,14 +89,17 @@ static bool inflate(const exact_system *system, bool is_new)
                                 body->stiffness[1] * length_squared(factors->y),
                                 body->stiffness[1] * length_squared(factors->z)};
         for (uint32_t k = 0; k < 4; k++) {
-            if (is_new || wanted[k] > 2 * body->inflation[k]) {
+            const float had = body->inflation[k];
+            if (is_new ? wanted[k] > 1.25f * had || tn_max(wanted[k], 0.8f) < 0.8f * had
+                       : wanted[k] > 2 * had) {
                 body->inflation[k] = tn_max(wanted[k], 1);
                 body->compliance[k] = (k ? 1.0 : inverse_mass) / body->inflation[k];
-                has_grown = true;
+                has_changed = true;
             }
         }
     }
-    return has_grown;
+    *system->factored = has_changed ? NONE : *system->factored;
+    return has_changed;
 }
 
 void exact_begin(const workspace *work, const assembly *own)
@@ -109,8 +114,15 @@ void exact_begin(const workspace *work, const assembly *own)
         if (!body_at(&system, index)->is_listed) {
             body_at(&system, index)->is_listed = true;
             system.bodies[(*system.body_count)++] = index;
+            for (uint32_t k = 0; k < 4; k++) {
+                body_at(&system, index)->inflation[k] = 1;
+                body_at(&system, index)->compliance[k] =
+                    k ? 1 : work->velocities[index].inverse_mass;
+            }
         }
     }
+    memset(system.active, 0, system.row_count * sizeof *system.active);
+    *system.factored = NONE;
     inflate(&system, true);
 }
 
@@ -172,6 +184,11 @@ static double speed_of(const exact_system *system, const exact_row *row)
            along(row->angular[0], a + 3);
 }
 
+static double give_of(const exact_system *system, const exact_row *row)
+{
+    return row->give > 0 ? row->give : system->gives[row->is_angle];
+}
+
 /* Appends a row's equation to the matrix, and returns where the next one's entries go. */
 static double *enter_row(const exact_system *system, uint32_t count, double *entries)
 {
@@ -207,10 +224,7 @@ static double *enter_row(const exact_system *system, uint32_t count, double *ent
         }
         own->entries[j] = sum;
     }
-    const double give = row->give > 0 ? row->give : system->gives[row->is_angle];
-    own->entries[count] += give;
-    own->value = (row->state == AT_LOW ? row->low : row->high) - speed_of(system, row) -
-                 (system->is_biased ? give * row->impulse : 0);
+    own->entries[count] += give_of(system, row);
     return entries + (count - own->first + 1);
 }
 
@@ -226,6 +240,7 @@ static void solve_once(const exact_system *system)
                                 [PULLING] = -row->most,
                                 [UNCHANGED] = row->impulse};
         if (row->state <= AT_HIGH) {
+            *system->factored = system->active[count] == i ? *system->factored : NONE;
             system->active[count++] = i;
         } else if ((row->change = (double)wanted[row->state] - row->impulse) != 0) {
             apply(system, row);
@@ -233,9 +248,16 @@ static void solve_once(const exact_system *system)
     }
     double *entries = system->entries;
     for (uint32_t i = 0; i < count; i++) {
-        entries = enter_row(system, i, entries);
-        skyline_eliminate(system->matrix, i);
+        if (count != *system->factored) {
+            entries = enter_row(system, i, entries);
+            skyline_eliminate(system->matrix, i);
+        }
+        const exact_row *row = &system->rows[system->active[i]];
+        system->matrix[i].value = (row->state == AT_LOW ? row->low : row->high) -
+                                  speed_of(system, row) -
+                                  (system->is_biased ? give_of(system, row) * row->impulse : 0);
     }
+    *system->factored = count;
     skyline_substitute(system->matrix, count);
     for (uint32_t i = 0; i < count; i++) {
         exact_row *row = &system->rows[system->active[i]];
@@ -339,6 +361,8 @@ void exact_solve(const workspace *work, const assembly *own, bool is_biased)
             memcpy(body->carried, body->inflation, sizeof body->carried);
         }
         inflate(&system, true);
+    } else if (work->terms.is_first_sweep) {
+        *system.factored = NONE;
     }
     for (exact_row *row = system.rows; row != system.rows + system.row_count; row++) {
         if (!is_biased && row->kind != EXACT_DRIVE) {

@@ -10,6 +10,7 @@
 /* The second frame against the first. */
 typedef struct joint_pose {
     wide3 arms[2];
+    wide3 columns[2][3]; /* of the bodies' inertia factors */
     wide3 gap;
     wide_matrix axes; /* of the first frame */
     wide4 turn;       /* within those */
@@ -24,11 +25,6 @@ typedef struct measured {
 INLINE wide part_of3(wide3 v, uint32_t axis)
 {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
-}
-
-INLINE wide3 unit3(uint32_t axis)
-{
-    return splat3(tn_vec(axis == 0 ? 1.0f : 0, axis == 1 ? 1.0f : 0, axis == 2 ? 1.0f : 0));
 }
 
 INLINE wide3 only_axes(wide3 v, wide_mask axes)
@@ -117,31 +113,35 @@ INLINE measured measure_lock(joint_bundle *bundle, const joint_pose *pose, uint3
                       wide_apply(&pose->axes, quat_gradient(pose->turn, unit3(axis)))};
 }
 
-INLINE void replace_jacobian(joint_bundle *bundle, joint_row *row, joint_jacobian new)
+INLINE void replace_angular(joint_bundle *bundle, joint_row *row, wide3 a, wide3 b)
 {
-    const joint_jacobian *old = &row->jacobian;
-    const joint_jacobian change = {sub3(new.linear, old->linear), sub3(new.a, old->a),
-                                   sub3(new.b, old->b)};
-    add_jacobian(&bundle->pending, &change, row->impulse);
-    row->jacobian = new;
+    bundle->pending.a = add3(bundle->pending.a, scale3(sub3(a, row->angular.a), row->impulse));
+    bundle->pending.b = add3(bundle->pending.b, scale3(sub3(b, row->angular.b), row->impulse));
+    row->angular = (angular_jacobian){a, b};
+}
+
+INLINE void replace_linear(joint_bundle *bundle, joint_row *row, wide3 linear)
+{
+    bundle->pending_linear =
+        add3(bundle->pending_linear, scale3(sub3(linear, row->linear), row->impulse));
+    row->linear = linear;
 }
 
 INLINE void set_row(joint_bundle *bundle, const joint_pose *pose, uint32_t measure, wide3 gradient,
                     joint_row *row)
 {
     const wide3 way = select3(row->is_used, gradient, (wide3){0});
-    joint_jacobian new = {0};
+    wide3 torques[] = {way, way};
     if (is_angle(measure)) {
         row->axis = way;
-        new.a = through_factor(bundle->columns[0], way);
-        new.b = through_factor(bundle->columns[1], way);
     } else {
         const wide3 arm = select3(bundle->is_pinned, pose->arms[0], add3(pose->arms[0], pose->gap));
-        new.linear = way;
-        new.a = through_factor(bundle->columns[0], cross3(arm, way));
-        new.b = through_factor(bundle->columns[1], cross3(pose->arms[1], way));
+        torques[0] = cross3(arm, way);
+        torques[1] = cross3(pose->arms[1], way);
+        replace_linear(bundle, row, way);
     }
-    replace_jacobian(bundle, row, new);
+    replace_angular(bundle, row, through_factor(pose->columns[0], torques[0]),
+                    through_factor(pose->columns[1], torques[1]));
 }
 
 INLINE wide speed_back(const solve_terms *terms, uint32_t measure, wide error)
@@ -151,28 +151,32 @@ INLINE wide speed_back(const solve_terms *terms, uint32_t measure, wide error)
 }
 
 /* Along the world's axes, which takes no frames. */
-INLINE void pin_points(const workspace *work, joint_bundle *bundle, const joint_pose *pose)
+INLINE void pin_points(const workspace *work, joint_strip strip, const joint_pose *pose)
 {
     wide3 torques[2][3];
 #pragma GCC unroll 6
     for (uint32_t i = 0; i < 6; i++) {
-        torques[i / 3][i % 3] = cross3(bundle->columns[i / 3][i % 3], pose->arms[i / 3]);
+        torques[i / 3][i % 3] = cross3(pose->columns[i / 3][i % 3], pose->arms[i / 3]);
     }
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < 3; i++) {
-        const joint_jacobian new = {
-            unit3(i),
-            {part_of3(torques[0][0], i), part_of3(torques[0][1], i), part_of3(torques[0][2], i)},
-            {part_of3(torques[1][0], i), part_of3(torques[1][1], i), part_of3(torques[1][2], i)}};
-        replace_jacobian(bundle, &bundle->locks[i], new);
-        bundle->locks[i].low = speed_back(&work->terms, i, part_of3(pose->gap, i));
+        wide3 ends[2];
+        for (uint32_t side = 0; side < 2; side++) {
+            ends[side] = (wide3){part_of3(torques[side][0], i), part_of3(torques[side][1], i),
+                                 part_of3(torques[side][2], i)};
+        }
+        replace_angular(strip.bundle, lock_at(strip, i), ends[0], ends[1]);
+        if (!strip.is_ball) {
+            replace_linear(strip.bundle, lock_at(strip, i), unit3(i));
+        }
+        lock_at(strip, i)->low = speed_back(&work->terms, i, part_of3(pose->gap, i));
     }
 }
 
 /* An entry of the inverse mass matrix. */
-INLINE wide product_of(const joint_jacobian *a, const joint_jacobian *b, wide inverse_mass)
+INLINE wide product_of(joint_jacobian a, joint_jacobian b, wide inverse_mass)
 {
-    return inverse_mass * dot3(a->linear, b->linear) + dot3(a->a, b->a) + dot3(a->b, b->b);
+    return inverse_mass * dot3(a.linear, b.linear) + dot3(a.a, b.a) + dot3(a.b, b.b);
 }
 
 INLINE wide mass_from(wide pivot, wide diagonal)
@@ -181,43 +185,48 @@ INLINE wide mass_from(wide pivot, wide diagonal)
     return wide_select(diagonal > IMMOVABLE, 1 / wide_max(pivot, least), (wide){0});
 }
 
-INLINE void factor_locks(joint_bundle *bundle, uint32_t count)
+INLINE void factor_locks(joint_strip strip)
 {
+    const joint_bundle *bundle = strip.bundle;
+    const uint32_t count = strip.lock_count;
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < count; i++) {
-        joint_row *row = &bundle->locks[i];
-        const wide diagonal = product_of(&row->jacobian, &row->jacobian, bundle->inverse_mass);
+        joint_row *row = lock_at(strip, i);
+        const wide diagonal =
+            product_of(lock_jacobian(strip, i), lock_jacobian(strip, i), bundle->inverse_mass);
         wide pivot = diagonal * (1 + LEAST_PIVOT), scaled[TN_JOINT_MEASURES];
         for (uint32_t j = 0; j < i; j++) {
             scaled[j] =
-                product_of(&row->jacobian, &bundle->locks[j].jacobian, bundle->inverse_mass);
+                product_of(lock_jacobian(strip, i), lock_jacobian(strip, j), bundle->inverse_mass);
             for (uint32_t k = 0; k < j; k++) {
-                scaled[j] -= scaled[k] * bundle->locks[j].coupling[k];
+                scaled[j] -= scaled[k] * lock_at(strip, j)->coupling[k];
             }
-            row->coupling[j] = scaled[j] * bundle->locks[j].mass;
+            row->coupling[j] = scaled[j] * lock_at(strip, j)->mass;
             pivot -= scaled[j] * row->coupling[j];
         }
         row->mass = mass_from(pivot, diagonal);
     }
 }
 
-INLINE void project_freedom(const joint_bundle *bundle, uint32_t count, joint_freedom *freedom)
+INLINE void project_freedom(joint_strip strip, joint_freedom *freedom)
 {
+    const joint_bundle *bundle = strip.bundle;
+    const uint32_t count = strip.lock_count;
     joint_row *row = &freedom->row;
-    joint_jacobian projected = row->jacobian;
+    joint_jacobian projected = jacobian_of(row);
     wide shares[TN_JOINT_MEASURES];
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < count; i++) {
-        shares[i] = product_of(&row->jacobian, &bundle->locks[i].jacobian, bundle->inverse_mass);
+        shares[i] = product_of(jacobian_of(row), lock_jacobian(strip, i), bundle->inverse_mass);
     }
-    solve_locks(bundle->locks, count, shares);
+    solve_locks(strip, shares);
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < count; i++) {
         row->coupling[i] = shares[i];
-        add_jacobian(&projected, &bundle->locks[i].jacobian, -shares[i]);
+        add_jacobian(&projected, lock_jacobian(strip, i), -shares[i]);
     }
-    const wide diagonal = product_of(&row->jacobian, &row->jacobian, bundle->inverse_mass);
-    const wide pivot = product_of(&projected, &projected, bundle->inverse_mass);
+    const wide diagonal = product_of(jacobian_of(row), jacobian_of(row), bundle->inverse_mass);
+    const wide pivot = product_of(projected, projected, bundle->inverse_mass);
     freedom->projected = projected;
     row->mass =
         wide_select(pivot > 0.01f * LEAST_PIVOT * diagonal, mass_from(pivot, pivot), (wide){0});
@@ -299,7 +308,7 @@ INLINE void aim_drive(const solve_terms *terms, uint32_t measure, wide position,
     drive->share = wide_select(is_spring, drive->share, wide_splat(1));
 }
 
-INLINE joint_pose pose_of(const workspace *work, joint_strip strip, bool has_frames)
+INLINE joint_pose pose_of(const workspace *work, joint_strip strip)
 {
     const joint_bundle *bundle = strip.bundle;
     joint_pose pose;
@@ -312,7 +321,12 @@ INLINE joint_pose pose_of(const workspace *work, joint_strip strip, bool has_fra
         const wide4 turn = gather(&turns, 0);
         pose.arms[side] = wide_rotate(turn, bundle->arms[side]);
         ends[side] = add3(gather(&moves, offsetof(body_row, linear)).xyz, pose.arms[side]);
-        frames[side] = has_frames ? wide_multiply(turn, bundle->frames[side]) : turn;
+        frames[side] = strip.is_bare ? turn : wide_multiply(turn, bundle->frames[side]);
+        const lane_places factors =
+            joint_places(work->factors, sizeof(inertia_columns), strip, side);
+        pose.columns[side][0] = gather(&factors, offsetof(inertia_columns, x)).xyz;
+        pose.columns[side][1] = gather(&factors, offsetof(inertia_columns, y)).xyz;
+        pose.columns[side][2] = gather(&factors, offsetof(inertia_columns, z)).xyz;
     }
     pose.gap = add3(bundle->apart, sub3(ends[1], ends[0]));
     pose.axes = wide_matrix_from_quat(frames[0]);
@@ -343,41 +357,37 @@ INLINE void linearise_freedoms(const workspace *work, joint_strip strip, const j
                               now.gradient)
                     : now.gradient;
             set_row(bundle, pose, measure, gradient, &drive->row);
-            project_freedom(bundle, strip.lock_count, drive);
+            project_freedom(strip, drive);
             aim_drive(&work->terms, measure, now.position, drive);
         }
         if (has_limit) {
             set_row(bundle, pose, measure, now.gradient, &limit->row);
-            project_freedom(bundle, strip.lock_count, limit);
+            project_freedom(strip, limit);
             aim_limit(&work->terms, measure, now.position, limit);
         }
     }
 }
 
-INLINE void linearise_strip(const workspace *work, joint_strip strip, bool is_ball)
+INLINE void linearise_strip(const workspace *work, joint_strip strip)
 {
-    joint_bundle *bundle = strip.bundle;
-    if (is_ball && strip.freedom_count == 0) {
-        const joint_pose pose = pose_of(work, strip, false);
-        pin_points(work, bundle, &pose);
-        factor_locks(bundle, 3);
-        return;
-    }
-    const joint_pose pose = pose_of(work, strip, true);
-    const bool is_pinned = is_ball || strip.batch->layout.traits & JOINT_PINNED;
+    const joint_pose pose = pose_of(work, strip);
+    const bool is_pinned = strip.is_ball || strip.batch->layout.traits & JOINT_PINNED;
     if (is_pinned) {
-        pin_points(work, bundle, &pose);
+        pin_points(work, strip, &pose);
     }
-    joint_row *lock = bundle->locks + (is_pinned ? 3 : 0);
-    for (uint32_t left = is_ball ? 0 : strip.batch->layout.locks & ~(is_pinned ? LENGTH_BITS : 0);
-         left; left &= left - 1, lock++) {
+    uint32_t index = is_pinned ? 3 : 0;
+    for (uint32_t left = strip.is_ball ? 0 : (uint32_t)strip.batch->layout.locks >> index << index;
+         left; left &= left - 1) {
         const uint32_t measure = (uint32_t)__builtin_ctz(left);
-        const measured now = measure_lock(bundle, &pose, measure);
-        set_row(bundle, &pose, measure, now.gradient, lock);
+        const measured now = measure_lock(strip.bundle, &pose, measure);
+        joint_row *lock = lock_at(strip, index++);
+        set_row(strip.bundle, &pose, measure, now.gradient, lock);
         lock->low = speed_back(&work->terms, measure, now.position - lock->value);
     }
-    factor_locks(bundle, strip.lock_count);
-    linearise_freedoms(work, strip, &pose);
+    factor_locks(strip);
+    if (strip.freedom_count > 0) {
+        linearise_freedoms(work, strip, &pose);
+    }
 }
 
 void WIDE(linearise_joints)(const workspace *work, index_span span)

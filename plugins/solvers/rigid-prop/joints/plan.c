@@ -93,8 +93,7 @@ static void link_joint(rigid_solver *rigid, uint32_t index)
     joint_plan *plan = &rigid->joint_plan;
     joint_link link = {.joint = index, .layout = joint->layout};
     for (uint32_t side = 0; side < 2; side++) {
-        const bool is_awake =
-            joint->id != TN_ID_NONE && bits_have(&store->awake, joint->bodies[side]);
+        const bool is_awake = joint->is_used && bits_have(&store->awake, joint->bodies[side]);
         link.nodes[side] = is_awake ? rigid->plan.node_of.items[joint->bodies[side]] : NONE;
     }
     if (own_node(&link) == NONE) {
@@ -164,8 +163,7 @@ bool link_joints(rigid_solver *rigid)
     }
     list_awake_joints(rigid);
     for (uint32_t i = 0; i < plan->listed.count; i++) {
-        __builtin_prefetch(
-            &rigid->store.joints.items[plan->listed.items[i + 8 < plan->listed.count ? i + 8 : i]]);
+
         link_joint(rigid, plan->listed.items[i]);
     }
     sum_up_assemblies(rigid);
@@ -319,9 +317,10 @@ void fill_joint_batches(rigid_solver *rigid)
             batch->lock_count = (uint8_t)__builtin_popcount(batch->layout.locks);
             batch->drive_count = (uint8_t)__builtin_popcount(batch->layout.drives);
             batch->freedom_count = (uint8_t)(rows_of(batch->layout) - batch->lock_count);
+            batch->is_ball = batch->lock_count == 3 && batch->layout.traits & JOINT_PINNED &&
+                             batch < batches + exact_batches(plan, group).first;
             batch->offset = group->joint_floats;
-            group->joint_floats += JOINT_FLOATS + batch->lock_count * LOCK_FLOATS +
-                                   batch->freedom_count * FREEDOM_FLOATS;
+            group->joint_floats += floats_of(batch);
         }
     }
 }

@@ -9,9 +9,12 @@
 
 #include "../solve/plan.h"
 
-/* In floats of one lane: a joint as the kernels hold it, and what each of its rows adds. */
-#define JOINT_FLOATS 50u
+/* In floats of one lane: a joint as the kernels hold it, and what each of its rows adds. A ball
+ * joint needs less of its locks, and a bare one less of itself. */
+#define JOINT_FLOATS 32u
+#define BARE_BALL_FLOATS 16u
 #define LOCK_FLOATS 26u
+#define BALL_LOCK_FLOATS 12u
 #define FREEDOM_FLOATS 46u
 
 /* In plan.members: the row of a body that holds one joint, and that it cannot move. */
@@ -23,6 +26,7 @@ typedef struct joint_batch {
     uint32_t rows[2][BATCH_LANES];
     joint_layout layout; /* the rows that any of them has, and the traits that all do */
     uint8_t lock_count, drive_count, freedom_count; /* a freedom is a drive or a limit */
+    bool is_ball;    /* its only locks hold two points together, and it is not solved exactly */
     uint32_t offset; /* among the group's joints, in floats of one lane */
 } joint_batch;
 
@@ -76,9 +80,21 @@ typedef struct joint_plan {
     ARRAY(joint_batch) batches;
 } joint_plan;
 
+static inline uint32_t floats_of(const joint_batch *batch)
+{
+    return (batch->is_ball && batch->freedom_count == 0 ? BARE_BALL_FLOATS : JOINT_FLOATS) +
+           batch->lock_count * (batch->is_ball ? BALL_LOCK_FLOATS : LOCK_FLOATS) +
+           batch->freedom_count * FREEDOM_FLOATS;
+}
+
 static inline uint32_t rows_of(joint_layout layout)
 {
     return (uint32_t)__builtin_popcount(layout.locks | layout.drives << 8 | layout.limits << 16);
+}
+
+static inline index_span exact_batches(const joint_plan *plan, const island_group *group)
+{
+    return plan->colours.items[group->joint_colours.first + group->joint_colours.count];
 }
 
 /* In the order of plan_make. False when memory runs out. */

@@ -1,32 +1,38 @@
 /* Joints into lanes, and their forces back into the store. Compiled for each width. */
 #include "bundle.h"
 
-#define DEFINITION(field) (offsetof(rigid_joint, definition) + offsetof(tn_joint, field))
+#define DEFINITION(field) offsetof(tn_joint, field)
 
-INLINE lane_places joints_of(const workspace *work, joint_strip strip)
+/* Each lane's record in an array that is ordered as the joints are. */
+INLINE lane_places joint_records(joint_strip strip, void *records, size_t size, void *blank)
 {
     lane_places places;
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < LANES; i++) {
         const uint32_t index = strip.batch->joints[strip.lane + i];
-        places.at[i] = (char *)(index == NONE ? &work->blank->joint
-                                              : &work->terms.rigid->store.joints.items[index]);
+        places.at[i] = index == NONE ? blank : (char *)records + index * size;
     }
     return places;
 }
 
-INLINE void fetch_next_joints(const workspace *work, joint_strip strip)
+INLINE lane_places joints_of(const workspace *work, joint_strip strip)
 {
+    const rigid_store *store = &work->terms.rigid->store;
     for (uint32_t i = strip.lane;
          i < strip.lane + LANES && strip.batch + 1 < work->joint_batches_end; i++) {
         const uint32_t index = strip.batch[1].joints[i];
-        const rigid_joint *joint =
-            &work->terms.rigid->store.joints.items[index == NONE ? 0 : index];
-        __builtin_prefetch(joint);
-        __builtin_prefetch(joint->forces + 4);
-        __builtin_prefetch(&joint->definition.frames[0]);
-        __builtin_prefetch(&joint->definition.frames[1].rotation.w);
+        const rigid_joint *next = &store->joints.items[index == NONE ? 0 : index];
+        __builtin_prefetch(next);
+        __builtin_prefetch(&next->force);
+        __builtin_prefetch(&next->forces[3]);
     }
+    return joint_records(strip, store->joints.items, sizeof(rigid_joint), &work->blank->joint);
+}
+
+INLINE lane_places definitions_of(const workspace *work, joint_strip strip)
+{
+    return joint_records(strip, work->terms.rigid->store.joint_definitions.items, sizeof(tn_joint),
+                         &work->blank->definition);
 }
 
 INLINE wide_mask has_bit(wide_mask word, uint32_t bit)
@@ -36,7 +42,7 @@ INLINE wide_mask has_bit(wide_mask word, uint32_t bit)
 
 /* Returns its centre. */
 INLINE wide3 prepare_end(const workspace *work, joint_strip strip, const lane_places *joints,
-                         int side, bool has_frames)
+                         int side)
 {
     joint_bundle *bundle = strip.bundle;
     lane_places bodies;
@@ -45,19 +51,17 @@ INLINE wide3 prepare_end(const workspace *work, joint_strip strip, const lane_pl
         const uint32_t index = ((const rigid_joint *)joints->at[i])->bodies[side];
         bodies.at[i] = (char *)&work->terms.rigid->store.bodies.items[index];
     }
-    const size_t pose = DEFINITION(frames) + (size_t)side * sizeof(tn_pose);
     const wide4 rotation = gather(&bodies, offsetof(rigid_body, rotation));
-    bundle->arms[side] =
-        wide_rotate(rotation, sub3(gather(joints, pose).xyz,
-                                   gather(&bodies, offsetof(rigid_body, local_centre)).xyz));
-    if (has_frames) {
+    const wide3 anchor =
+        gather(joints, side ? offsetof(rigid_joint, ends[1]) : offsetof(rigid_joint, ends[0])).xyz;
+    bundle->arms[side] = wide_rotate(
+        rotation, sub3(anchor, gather(&bodies, offsetof(rigid_body, local_centre)).xyz));
+    if (!strip.is_bare) {
+        const lane_places definitions = definitions_of(work, strip);
         bundle->frames[side] =
-            wide_multiply(rotation, gather(joints, pose + offsetof(tn_pose, rotation)));
+            wide_multiply(rotation, gather(&definitions, side ? DEFINITION(frames[1].rotation)
+                                                              : DEFINITION(frames[0].rotation)));
     }
-    const lane_places factors = joint_places(work->factors, sizeof(inertia_columns), strip, side);
-    bundle->columns[side][0] = gather(&factors, offsetof(inertia_columns, x)).xyz;
-    bundle->columns[side][1] = gather(&factors, offsetof(inertia_columns, y)).xyz;
-    bundle->columns[side][2] = gather(&factors, offsetof(inertia_columns, z)).xyz;
     const lane_places rows = joint_places(work->velocities, sizeof(body_row), strip, side);
     const wide inverse_mass = gather(&rows, offsetof(body_row, linear)).w;
     bundle->inverse_mass = side ? bundle->inverse_mass + inverse_mass : inverse_mass;
@@ -72,23 +76,27 @@ INLINE wide gather_float(const lane_places *joints, size_t array, uint32_t index
 }
 
 /* Its Jacobian is zero, so that the first linearising makes its whole impulse pending. */
-INLINE void begin_row(joint_row *row, wide_mask is_used, wide force, float substep)
+INLINE void begin_row(joint_row *row, wide_mask is_used, wide force, float substep, bool is_short)
 {
-    row->jacobian = (joint_jacobian){0};
-    row->is_used = is_used;
+    row->angular = (angular_jacobian){0};
     row->impulse = wide_select(is_used, force * substep, (wide){0});
     row->total = (wide){0};
+    if (!is_short) {
+        row->linear = (wide3){0};
+        row->is_used = is_used;
+    }
 }
 
-static void prepare_freedom(const workspace *work, const lane_places *joints, wide_mask layout,
-                            uint32_t measure, bool is_drive, joint_freedom *freedom)
+static void prepare_freedom(const workspace *work, const lane_places *joints,
+                            const lane_places *definitions, wide_mask layout, uint32_t measure,
+                            bool is_drive, joint_freedom *freedom)
 {
     const float substep = work->terms.substep;
     const size_t forces =
         is_drive ? offsetof(rigid_joint, drive_forces) : offsetof(rigid_joint, forces);
     begin_row(&freedom->row, has_bit(layout, 1u << (measure + (is_drive ? 8 : 16))),
-              gather_float(joints, forces, measure), substep);
-    const wide4 limit = gather(joints, DEFINITION(limits) + measure * sizeof(tn_joint_limit));
+              gather_float(joints, forces, measure), substep, false);
+    const wide4 limit = gather(definitions, DEFINITION(limits) + measure * sizeof(tn_joint_limit));
     const wide bound = wide_splat(1e9f);
     const wide_mask binds = is_drive ? limit.xyz.z == 0 : freedom->row.is_used;
     freedom->least_position = wide_select(binds, wide_max(limit.xyz.x, -bound), -bound);
@@ -100,8 +108,8 @@ static void prepare_freedom(const workspace *work, const lane_places *joints, wi
         return;
     }
     const size_t drive = DEFINITION(drives) + measure * sizeof(tn_joint_drive);
-    const wide4 first = gather(joints, drive);
-    const wide4 last = gather(joints, drive + offsetof(tn_joint_drive, speed));
+    const wide4 first = gather(definitions, drive);
+    const wide4 last = gather(definitions, drive + offsetof(tn_joint_drive, speed));
     freedom->kind = (wide_mask)first.xyz.x;
     freedom->target = first.xyz.y;
     freedom->speed = last.xyz.x;
@@ -110,16 +118,16 @@ static void prepare_freedom(const workspace *work, const lane_places *joints, wi
     freedom->most = wide_min(last.w * substep, wide_splat(NO_BOUND));
 }
 
-INLINE void prepare_strip(const workspace *work, joint_strip strip, bool is_ball)
+INLINE void prepare_strip(const workspace *work, joint_strip strip)
 {
     joint_bundle *bundle = strip.bundle;
     const joint_layout all = strip.batch->layout;
-    const bool has_frames = !is_ball || strip.freedom_count > 0;
-    fetch_next_joints(work, strip);
+
     const lane_places joints = joints_of(work, strip);
-    const wide3 first = prepare_end(work, strip, &joints, 0, has_frames);
-    bundle->apart = sub3(prepare_end(work, strip, &joints, 1, has_frames), first);
-    bundle->pending = (joint_jacobian){0};
+    const wide3 first = prepare_end(work, strip, &joints, 0);
+    bundle->apart = sub3(prepare_end(work, strip, &joints, 1), first);
+    bundle->pending = (angular_jacobian){0};
+    const lane_places definitions = definitions_of(work, strip);
 
     /* A joint_layout's bytes, the first lowest. */
     wide_mask layout;
@@ -128,31 +136,34 @@ INLINE void prepare_strip(const workspace *work, joint_strip strip, bool is_ball
         const joint_layout own = ((const rigid_joint *)joints.at[i])->layout;
         layout[i] = own.locks | own.drives << 8 | own.limits << 16 | own.traits << 24;
     }
-    if (has_frames) {
-        const wide4 axes = gather(&joints, DEFINITION(distance_axes));
+    if (!strip.is_bare) {
+        bundle->pending_linear = (wide3){0};
+        const wide4 axes = gather(&definitions, DEFINITION(distance_axes));
         bundle->is_pinned = has_bit(layout, JOINT_PINNED << 24);
         bundle->winds = has_bit(layout, JOINT_WINDS << 24);
         bundle->distance_axes = (wide_mask)axes.xyz.x;
         bundle->swing_axes = (wide_mask)axes.xyz.y;
         bundle->twist = gather(&joints, offsetof(rigid_joint, torque)).w;
     }
-    joint_row *lock = bundle->locks;
+    uint32_t index = 0;
 #pragma GCC unroll 3
-    for (uint32_t left = is_ball ? LENGTH_BITS : all.locks; left; left &= left - 1, lock++) {
+    for (uint32_t left = strip.is_ball ? LENGTH_BITS : all.locks; left; left &= left - 1) {
+        joint_row *lock = lock_at(strip, index++);
         const uint32_t measure = (uint32_t)__builtin_ctz(left);
         begin_row(lock, has_bit(layout, 1u << measure),
                   gather_float(&joints, offsetof(rigid_joint, forces), measure),
-                  work->terms.substep);
-        if (!is_ball) {
+                  work->terms.substep, strip.is_ball);
+        if (!strip.is_ball) {
             const wide value =
-                gather(&joints, DEFINITION(limits) + measure * sizeof(tn_joint_limit)).xyz.x;
+                gather(&definitions, DEFINITION(limits) + measure * sizeof(tn_joint_limit)).xyz.x;
             lock->value = wide_select(lock->is_used, value, (wide){0});
         }
     }
     joint_freedom *freedom = strip.freedoms;
-    for (uint32_t left = all.drives | (uint32_t)all.limits << 8; left; left &= left - 1) {
+    for (uint32_t left = strip.is_bare ? 0 : all.drives | (uint32_t)all.limits << 8; left;
+         left &= left - 1) {
         const uint32_t bit = (uint32_t)__builtin_ctz(left);
-        prepare_freedom(work, &joints, layout, bit % 8, bit < 8, freedom++);
+        prepare_freedom(work, &joints, &definitions, layout, bit % 8, bit < 8, freedom++);
     }
 }
 
@@ -170,16 +181,16 @@ INLINE wide3 kept3(wide3 v)
     return (wide3){kept(v.x), kept(v.y), kept(v.z)};
 }
 
-INLINE void keep_strip(const workspace *work, joint_strip strip, bool is_ball)
+INLINE void keep_strip(const workspace *work, joint_strip strip)
 {
     const joint_bundle *bundle = strip.bundle;
     const joint_layout all = strip.batch->layout;
     const lane_places joints = joints_of(work, strip);
-    const bool has_frames = !is_ball || strip.freedom_count > 0;
+
     wide forces[2][TN_JOINT_MEASURES] = {0};
     wide3 force = {0}, torque = {0};
     uint32_t index = 0;
-    fetch_next_joints(work, strip);
+
     for (uint32_t left = all.locks | (uint32_t)all.drives << 8 | (uint32_t)all.limits << 16; left;
          left &= left - 1, index++) {
         const uint32_t bit = (uint32_t)__builtin_ctz(left), measure = bit % 8;
@@ -189,13 +200,15 @@ INLINE void keep_strip(const workspace *work, joint_strip strip, bool is_ball)
         if (is_angle(measure)) {
             torque = add3(torque, scale3(row->axis, mean));
         } else {
-            force = add3(force, scale3(row->jacobian.linear, mean));
+            force =
+                add3(force, scale3(strip.is_ball && index < 3 ? unit3(index) : row->linear, mean));
         }
     }
     scatter(&joints, offsetof(rigid_joint, force), kept3(force), (wide){0});
     scatter(&joints, offsetof(rigid_joint, torque), kept3(torque),
-            has_frames ? wide_select(bundle->winds, kept(bundle->twist), (wide){0}) : (wide){0});
-    for (size_t i = 0; i < (has_frames ? 4 : 1); i++) {
+            !strip.is_bare ? wide_select(bundle->winds, kept(bundle->twist), (wide){0})
+                           : (wide){0});
+    for (size_t i = 0; i < (!strip.is_bare ? 4 : 1); i++) {
         const wide *four = &forces[i / 2][i % 2 * 4];
         scatter(&joints, offsetof(rigid_joint, forces) + i * sizeof(float[4]),
                 (wide3){four[0], four[1], four[2]}, four[3]);

@@ -11,8 +11,7 @@ typedef struct skyline_row {
     uint32_t first;
 } skyline_row;
 
-/* Factors one row, given those before it, and takes its value through the forward substitution. The
- * diagonal becomes its pivot's reciprocal. */
+/* Factors one row, given those before it. The diagonal becomes its pivot's reciprocal. */
 static inline void skyline_eliminate(skyline_row *rows, uint32_t index)
 {
     skyline_row *row = &rows[index];
@@ -25,20 +24,26 @@ static inline void skyline_eliminate(skyline_row *rows, uint32_t index)
         own[j] = sum;
     }
     const double least = 1e-14 * own[index];
-    double pivot = own[index], value = row->value;
+    double pivot = own[index];
     for (uint32_t j = row->first; j < index; j++) {
         const double factor = own[j] * rows[j].entries[j];
         pivot -= factor * own[j];
-        value -= factor * rows[j].value;
+
         own[j] = factor;
     }
     own[index] = 1 / (pivot > least ? pivot : least);
-    row->value = value;
 }
 
 /* Once all are eliminated. */
 static inline void skyline_substitute(skyline_row *rows, uint32_t count)
 {
+    for (uint32_t i = 0; i < count; i++) {
+        double value = rows[i].value;
+        for (uint32_t j = rows[i].first; j < i; j++) {
+            value -= rows[i].entries[j] * rows[j].value;
+        }
+        rows[i].value = value;
+    }
     for (uint32_t i = 0; i < count; i++) {
         rows[i].value *= rows[i].entries[i];
     }

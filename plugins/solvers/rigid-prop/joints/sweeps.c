@@ -24,10 +24,10 @@ INLINE void scatter_ends(const workspace *work, joint_strip strip, const wide_bo
     }
 }
 
-INLINE wide speed_of(const joint_jacobian *jacobian, const wide_bodies *bodies)
+INLINE wide speed_of(joint_jacobian jacobian, const wide_bodies *bodies)
 {
-    return dot3(jacobian->linear, sub3(bodies->linear[1].xyz, bodies->linear[0].xyz)) +
-           (dot3(jacobian->b, bodies->angular[1]) - dot3(jacobian->a, bodies->angular[0]));
+    return dot3(jacobian.linear, sub3(bodies->linear[1].xyz, bodies->linear[0].xyz)) +
+           (dot3(jacobian.b, bodies->angular[1]) - dot3(jacobian.a, bodies->angular[0]));
 }
 
 INLINE void apply(wide_bodies *bodies, const joint_jacobian *impulse)
@@ -40,38 +40,50 @@ INLINE void apply(wide_bodies *bodies, const joint_jacobian *impulse)
     bodies->angular[1] = add3(bodies->angular[1], impulse->b);
 }
 
-INLINE void apply_pending(joint_bundle *bundle, wide_bodies *bodies)
+INLINE void apply_pending(joint_strip strip, wide_bodies *bodies)
 {
-    apply(bodies, &bundle->pending);
-    bundle->pending = (joint_jacobian){0};
+    joint_bundle *bundle = strip.bundle;
+    bodies->angular[0] = sub3(bodies->angular[0], bundle->pending.a);
+    bodies->angular[1] = add3(bodies->angular[1], bundle->pending.b);
+    bundle->pending = (angular_jacobian){0};
+    if (!strip.is_bare) {
+        apply_linear(bodies, sub3((wide3){0}, bundle->pending_linear), false);
+        bundle->pending_linear = (wide3){0};
+    }
 }
 
-INLINE void warm_start_strip(const workspace *work, joint_strip strip, bool is_ball)
+/* A ball's locks always pull along the same axes, so that part is never pending. */
+INLINE void warm_start_strip(const workspace *work, joint_strip strip)
 {
-    (void)is_ball;
     wide_bodies bodies = gather_ends(work, strip);
-    apply_pending(strip.bundle, &bodies);
+    apply_pending(strip, &bodies);
+    if (strip.is_ball) {
+        const wide3 pull = {-lock_at(strip, 0)->impulse, -lock_at(strip, 1)->impulse,
+                            -lock_at(strip, 2)->impulse};
+        apply_linear(&bodies, pull, false);
+    }
     scatter_ends(work, strip, &bodies);
 }
 
 INLINE void hold_locks(const workspace *work, joint_strip strip, wide_bodies *bodies,
                        bool is_biased)
 {
-    joint_row *locks = strip.bundle->locks;
+
     wide changes[TN_JOINT_MEASURES];
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < strip.lock_count; i++) {
-        changes[i] = (is_biased ? locks[i].low : (wide){0}) - speed_of(&locks[i].jacobian, bodies);
+        changes[i] = (is_biased ? lock_at(strip, i)->low : (wide){0}) -
+                     speed_of(lock_jacobian(strip, i), bodies);
     }
-    solve_locks(locks, strip.lock_count, changes);
+    solve_locks(strip, changes);
     const float share = work->terms.joint_softness.share;
     joint_jacobian sum = {0};
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < strip.lock_count; i++) {
         const wide change =
-            is_biased ? share * changes[i] - (1 - share) * locks[i].impulse : changes[i];
-        locks[i].impulse += change;
-        add_jacobian(&sum, &locks[i].jacobian, change);
+            is_biased ? share * changes[i] - (1 - share) * lock_at(strip, i)->impulse : changes[i];
+        lock_at(strip, i)->impulse += change;
+        add_jacobian(&sum, lock_jacobian(strip, i), change);
     }
     apply(bodies, &sum);
 }
@@ -81,7 +93,7 @@ INLINE void hold_freedom(joint_strip strip, uint32_t index, wide_bodies *bodies,
 {
     joint_freedom *freedom = &strip.freedoms[index];
     joint_row *row = &freedom->row;
-    const wide zero = {0}, speed = speed_of(&row->jacobian, bodies);
+    const wide zero = {0}, speed = speed_of(jacobian_of(row), bodies);
     const bool is_slack = !is_biased && index >= strip.drive_count;
     const wide low = is_slack ? wide_min(row->low, zero) : row->low;
     const wide high = is_slack ? wide_max(freedom->high, zero) : freedom->high;
@@ -93,11 +105,11 @@ INLINE void hold_freedom(joint_strip strip, uint32_t index, wide_bodies *bodies,
     const wide change = impulse - row->impulse;
     row->impulse = impulse;
     joint_jacobian sum = {0};
-    add_jacobian(&sum, &freedom->projected, change);
+    add_jacobian(&sum, freedom->projected, change);
     apply(bodies, &sum);
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < strip.lock_count; i++) {
-        strip.bundle->locks[i].impulse -= row->coupling[i] * change;
+        lock_at(strip, i)->impulse -= row->coupling[i] * change;
     }
 }
 
@@ -106,7 +118,7 @@ INLINE void tally_rows(joint_strip strip)
 {
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < strip.lock_count; i++) {
-        strip.bundle->locks[i].total += strip.bundle->locks[i].impulse;
+        lock_at(strip, i)->total += lock_at(strip, i)->impulse;
     }
     for (uint32_t i = 0; i < strip.freedom_count; i++) {
         strip.freedoms[i].row.total += strip.freedoms[i].row.impulse;
@@ -117,7 +129,7 @@ INLINE void solve_strip(const workspace *work, joint_strip strip, bool is_biased
 {
     wide_bodies bodies = gather_ends(work, strip);
     if (is_biased && work->terms.is_first_sweep && work->terms.is_repeated) {
-        apply_pending(strip.bundle, &bodies);
+        apply_pending(strip, &bodies);
         tally_rows(strip);
     }
     hold_locks(work, strip, &bodies, is_biased);
@@ -127,12 +139,17 @@ INLINE void solve_strip(const workspace *work, joint_strip strip, bool is_biased
     scatter_ends(work, strip, &bodies);
 }
 
-#define BIASED_STRIP(work, strip, is_ball) solve_strip(work, strip, true)
-#define RELAX_STRIP(work, strip, is_ball) solve_strip(work, strip, false)
+#define BIASED_STRIP(work, strip) solve_strip(work, strip, true)
+#define RELAX_STRIP(work, strip) solve_strip(work, strip, false)
 
+/* This and the relaxing sweep take each batch through two or three stages while it is at hand. */
 void WIDE(warm_start_joints)(const workspace *work, index_span span)
 {
-    FOR_EACH_JOINT_STRIP(work, span, warm_start_strip)
+    for (index_span one = {span.first, 1}; one.first < span.first + span.count; one.first++) {
+        WIDE(prepare_joints)(work, one);
+        WIDE(linearise_joints)(work, one);
+        FOR_EACH_JOINT_STRIP(work, one, warm_start_strip)
+    }
 }
 
 void WIDE(biased_joints)(const workspace *work, index_span span)
@@ -142,5 +159,10 @@ void WIDE(biased_joints)(const workspace *work, index_span span)
 
 void WIDE(relax_joints)(const workspace *work, index_span span)
 {
-    FOR_EACH_JOINT_STRIP(work, span, RELAX_STRIP)
+    for (index_span one = {span.first, 1}; one.first < span.first + span.count; one.first++) {
+        if (work->terms.is_first_sweep) {
+            WIDE(linearise_joints)(work, one);
+        }
+        FOR_EACH_JOINT_STRIP(work, one, RELAX_STRIP)
+    }
 }

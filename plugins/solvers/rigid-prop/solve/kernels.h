@@ -43,7 +43,7 @@ typedef struct solve_terms {
     float free_gap; /* a point that is further apart is left alone by the relaxing sweep */
     float push_speed, pull_speed, impact_speed, slop;
     bool is_repeated;    /* the substep is not the first */
-    bool is_first_sweep; /* of the substep */
+    bool is_first_sweep; /* of its kind in the substep */
 } solve_terms;
 
 /* For the lanes that are not used; each thread has its own. */
@@ -51,6 +51,7 @@ typedef struct blank_contact {
     pair_contact contact;
     contact_manifold manifold;
     rigid_joint joint;
+    tn_joint definition;
 } blank_contact;
 
 /* One group while it is being solved. */
@@ -83,7 +84,8 @@ typedef void kernel(const workspace *work, index_span span);
 /* Works on some of one of the solver's lists. Jobs are numbered in the order of their spans. */
 typedef void span_job(struct rigid_solver *rigid, index_span span, uint32_t job);
 
-/* For the joints of a colour, or for some assemblies. */
+/* For the joints of a colour, or for some assemblies. The former prepare and linearise themselves.
+ */
 typedef struct joint_kernels {
     kernel *warm_start, *biased, *relax;
 } joint_kernels;

@@ -175,8 +175,11 @@ static void take_substep(solve_worker *worker, uint32_t number)
     run_stage(worker, kernels->advance, rows);
     if (has_joints(group)) {
         run_stage(worker, kernels->turn, rows);
-        run_stage(worker, kernels->linearise, (index_span){0, group->joint_batches.count});
     }
+    if (group->assemblies.count > 0) {
+        run_stage(worker, kernels->linearise, exact_batches(&rigid->joint_plan, group));
+    }
+    terms->is_first_sweep = true;
     /* What has not arrived by the end is the next step's to stop, at its full speed. */
     terms->free_gap =
         number + 1 == group->substeps ? FREE_GAP_SLOPS * rigid->tuning.slop : INFINITY;
@@ -190,8 +193,7 @@ static void solve_group(solve_worker *worker)
     const kernel_table *kernels = worker->team->rigid->kernels;
     const island_group *group = worker->group;
     blank_contact blank = {.manifold.normal = {0, 0, 1}};
-    blank.joint.definition.frames[0].rotation = blank.joint.definition.frames[1].rotation =
-        tn_quat_identity();
+    blank.definition.frames[0].rotation = blank.definition.frames[1].rotation = tn_quat_identity();
     worker->work.blank = &blank;
     const index_span rows = {0, group->rows.count}, batches = {0, group->batches.count};
     const index_span joints = {0, group->joint_batches.count};
@@ -202,9 +204,10 @@ static void solve_group(solve_worker *worker)
         memcpy(worker->work.forced, worker->work.velocities, size);
     }
     run_stage(worker, kernels->prepare, batches);
-    if (has_joints(group)) {
-        run_stage(worker, kernels->prepare_joints, joints);
-        run_stage(worker, kernels->linearise, joints);
+    if (group->assemblies.count > 0) {
+        const index_span exact = exact_batches(&worker->team->rigid->joint_plan, group);
+        run_stage(worker, kernels->prepare_joints, exact);
+        run_stage(worker, kernels->linearise, exact);
         run_stage(worker, kernels->begin_assemblies, (index_span){0, group->assemblies.count});
     }
     sweep(worker, (sweep_tasks){kernels->warm_start, kernels->joints.warm_start,

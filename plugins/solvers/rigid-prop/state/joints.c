@@ -3,7 +3,7 @@
 
 #include "common/io/joint_bytes.h"
 
-#define LEAST_JOINT_BYTES 8u
+#define LEAST_JOINT_BYTES 4u
 
 static uint32_t force_mask(const rigid_joint *joint)
 {
@@ -14,18 +14,18 @@ static uint32_t force_mask(const rigid_joint *joint)
 void joints_write(const rigid_store *store, const tn_sink *sink)
 {
     uint32_t end = store->joints.count;
-    while (end > 0 && store->joints.items[end - 1].id == TN_ID_NONE) {
+    while (end > 0 && !store->joints.items[end - 1].is_used) {
         end--;
     }
     if (end > 0) {
         write_u32(sink, end);
     }
     for (const rigid_joint *joint = store->joints.items; end > 0; joint++, end--) {
-        write_u64(sink, joint->id);
-        if (joint->id == TN_ID_NONE) {
+        write_u32(sink, joint->is_used);
+        if (!joint->is_used) {
             continue;
         }
-        write_joint(sink, &joint->definition);
+        write_joint(sink, &store->joint_definitions.items[joint - store->joints.items]);
         write_float(sink, joint->twist);
         write_vec3(sink, joint->force);
         write_vec3(sink, joint->torque);
@@ -58,17 +58,15 @@ bool joints_read(const tn_host *host, byte_reader *reader, rigid_store *store)
     }
     for (uint32_t i = 0; i < count && !reader->failed; i++) {
         rigid_joint *joint = &store->joints.items[i];
-        const tn_id id = read_u64(reader);
-        if (id == TN_ID_NONE) {
+        if (!read_u32(reader)) {
             continue;
         }
         const tn_joint definition = read_joint(reader);
-        reader->failed |= tn_id_slot(id) != i || !has_bodies(store, &definition);
+        reader->failed |= !has_bodies(store, &definition);
         if (reader->failed) {
             break;
         }
-        joint->id = id;
-        joint_define(joint, &definition, read_finite(reader));
+        joint_define(store, i, &definition, read_finite(reader));
         joints_link(store, i);
         joint->force = read_vec3(reader);
         joint->torque = read_vec3(reader);

@@ -5,11 +5,13 @@
 bool joints_reserve(const tn_host *host, rigid_store *store, uint32_t count)
 {
     if (!ARRAY_RESERVE(host, &store->joints, count) ||
+        !ARRAY_RESERVE(host, &store->joint_definitions, count) ||
         !ARRAY_RESERVE(host, &store->first_joints, store->bodies.count)) {
         return false;
     }
     while (store->joints.count < count) {
-        store->joints.items[store->joints.count++] = (rigid_joint){.id = TN_ID_NONE};
+        store->joints.items[store->joints.count++] = (rigid_joint){0};
+        store->joint_definitions.items[store->joint_definitions.count++] = (tn_joint){0};
     }
     while (store->first_joints.count < store->bodies.count) {
         store->first_joints.items[store->first_joints.count++] = NONE;
@@ -58,9 +60,10 @@ static joint_layout layout_of(const tn_joint *joint)
     return (joint_layout){(uint8_t)locks, (uint8_t)drives, (uint8_t)limits, (uint8_t)traits};
 }
 
-void joint_define(rigid_joint *joint, const tn_joint *definition, float twist)
+void joint_define(rigid_store *store, uint32_t index, const tn_joint *definition, float twist)
 {
-    tn_joint *own = &joint->definition;
+    rigid_joint *joint = &store->joints.items[index];
+    tn_joint *own = &store->joint_definitions.items[index];
     *own = *definition;
     simplify_coupled(own, TN_JOINT_DISTANCE, own->distance_axes, TN_JOINT_X);
     simplify_coupled(own, TN_JOINT_SWING, own->swing_axes, TN_JOINT_TWIST_X);
@@ -72,8 +75,11 @@ void joint_define(rigid_joint *joint, const tn_joint *definition, float twist)
     }
     joint->layout = new;
     joint->twist = twist;
-    joint->bodies[0] = index_of_end(own->bodies[0]);
-    joint->bodies[1] = index_of_end(own->bodies[1]);
+    joint->is_used = true;
+    for (uint32_t side = 0; side < 2; side++) {
+        joint->bodies[side] = index_of_end(own->bodies[side]);
+        joint->ends[side].position = own->frames[side].position;
+    }
 }
 
 /* The link in a body's list at which a joint is, or belongs. */
@@ -82,7 +88,7 @@ static uint32_t *place_in_list(rigid_store *store, uint32_t index, uint32_t body
     uint32_t *link = &store->first_joints.items[body];
     while (*link != NONE && *link > index) {
         rigid_joint *before = &store->joints.items[*link];
-        link = &before->next[before->bodies[1] == body];
+        link = &before->ends[before->bodies[1] == body].next;
     }
     return link;
 }
@@ -93,7 +99,7 @@ void joints_link(rigid_store *store, uint32_t index)
     for (uint32_t side = 0; side < 2; side++) {
         if (joint->bodies[side] != LEVEL) {
             uint32_t *link = place_in_list(store, index, joint->bodies[side]);
-            joint->next[side] = *link;
+            joint->ends[side].next = *link;
             *link = index;
         }
     }
@@ -104,7 +110,7 @@ void joints_unlink(rigid_store *store, uint32_t index)
     const rigid_joint *joint = &store->joints.items[index];
     for (uint32_t side = 0; side < 2; side++) {
         if (joint->bodies[side] != LEVEL) {
-            *place_in_list(store, index, joint->bodies[side]) = joint->next[side];
+            *place_in_list(store, index, joint->bodies[side]) = joint->ends[side].next;
         }
     }
 }

@@ -13,7 +13,7 @@ static inline uint32_t first_joint(const rigid_store *store, uint32_t body)
 static inline uint32_t next_joint(const rigid_store *store, uint32_t index, uint32_t body)
 {
     const rigid_joint *joint = &store->joints.items[index];
-    return joint->next[joint->bodies[1] == body];
+    return joint->ends[joint->bodies[1] == body].next;
 }
 
 static inline uint32_t joined_body(const rigid_store *store, uint32_t index, uint32_t body)
@@ -36,7 +36,7 @@ bool joints_reserve(const tn_host *host, rigid_store *store, uint32_t count);
 
 /* Gives a joint a definition between the same bodies, if it had one. Rows that stay keep their
  * forces. */
-void joint_define(rigid_joint *joint, const tn_joint *definition, float twist);
+void joint_define(rigid_store *store, uint32_t index, const tn_joint *definition, float twist);
 
 /* Puts a joint that is defined into its bodies' lists, and takes it out. */
 void joints_link(rigid_store *store, uint32_t index);

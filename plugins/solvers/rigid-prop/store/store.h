@@ -169,21 +169,23 @@ typedef struct joint_layout {
     uint8_t traits;
 } joint_layout;
 
-/* From `force` on, it is laid out in rows of four floats for the wide kernels. */
+/* What every step needs of a joint, in rows of four for the wide kernels. Its definition has the
+ * same place in an array of its own. */
 typedef struct rigid_joint {
-    tn_id id; /* TN_ID_NONE in a free place */
     uint32_t bodies[2];
-    uint32_t next[2]; /* in each body's list */
     joint_layout layout;
-    uint32_t unused;
+    uint32_t is_used;
+    struct {
+        tn_vec3 position; /* its frame's */
+        uint32_t next;    /* in its body's list */
+    } ends[2];
     tn_vec3 force; /* as in tn_joint_load */
-    float spare;
+    float unused;
     tn_vec3 torque;
     float twist; /* with its whole turns, if it winds */
     /* Of each measure's lock or limit, and of its drive. They are the last substep's, and start the
      * next. */
     float forces[TN_JOINT_MEASURES], drive_forces[TN_JOINT_MEASURES];
-    tn_joint definition;
 } rigid_joint;
 
 typedef struct collider_slot {
@@ -219,6 +221,7 @@ typedef struct rigid_store {
     bits active;      /* pairs that the next step looks at */
 
     ARRAY(rigid_joint) joints;
+    ARRAY(tn_joint) joint_definitions;
     index_list first_joints; /* by body; it may be short, where the rest have none */
     store_counts counts;
 } rigid_store;
@@ -232,7 +235,7 @@ typedef struct rigid_store {
                   ARRAY_HANDLE(&(store)->manifolds), ARRAY_HANDLE(&(store)->spare_contacts),       \
                   ARRAY_HANDLE(&(store)->table), ARRAY_HANDLE(&(store)->used),                     \
                   ARRAY_HANDLE(&(store)->active), ARRAY_HANDLE(&(store)->joints),                  \
-                  ARRAY_HANDLE(&(store)->first_joints))
+                  ARRAY_HANDLE(&(store)->joint_definitions), ARRAY_HANDLE(&(store)->first_joints))
 
 /* A store with the level in it and nothing else. Release it after a failure too. */
 bool store_begin(const tn_host *host, rigid_store *store);
