@@ -3,8 +3,10 @@
 /* A cylinder's end is a face for directions within 45 degrees of its axis. */
 #define END_COSINE 0.70710678f
 #define LYING_COSINE                                                                               \
-    0.15f /* within which one that lies on its side wobbles too little to matter                   \
-           */
+    0.15f               /* within which one that lies on its side wobbles too little to matter     \
+                         */
+#define FLAT_SINE 0.12f /* within which a cylinder's end lies flat, */
+#define FLAT_LIFT 3.0f  /* unless that lifts its rim by more of its half lengths */
 #define END_CORNERS 14u
 
 tn_vec3 solid_core(const convex_solid *solid)
@@ -166,6 +168,25 @@ static void hull_face(const convex_solid *solid, tn_vec3 local, uint32_t vertex,
 
 /* A line of its side, or a polygon in its end, with a corner at the support point. Two
  * more lie close by, since that point runs along the rim as a tilted cylinder wobbles. */
+/* An end that lies about flat has corners that stay where they are. Were they to follow its lowest
+ * point, which then races round the rim, it would never come to rest. */
+static void flat_end(const convex_solid *solid, tn_vec3 axis, solid_feature *feature)
+{
+    static const float cosines[] = {1, 0.92387953f, 0.70710678f, 0.38268343f, 0};
+    const tn_vec3 end = tn_add_scaled(solid->frame.origin, axis, solid->half.z);
+    const tn_vec3 u = tn_scale(solid->frame.axes.x, solid->half.x), v = tn_cross(axis, u);
+    for (uint32_t i = 0; i < 4; i++) {
+        const tn_vec3 out = tn_add_scaled(tn_scale(u, cosines[i]), v, cosines[4 - i]);
+        const tn_vec3 on = tn_add_scaled(tn_scale(v, cosines[i]), u, -cosines[4 - i]);
+        feature->corners[i] = tn_add(end, out);
+        feature->corners[i + 4] = tn_add(end, on);
+        feature->corners[i + 8] = tn_sub(end, out);
+        feature->corners[i + 12] = tn_sub(end, on);
+    }
+    feature->normal = axis;
+    feature->count = 16;
+}
+
 static void cylinder_feature(const convex_solid *solid, tn_vec3 local, solid_feature *feature)
 {
     static const tn_sincos upper_half[END_CORNERS / 2 + 1] = {
@@ -179,10 +200,13 @@ static void cylinder_feature(const convex_solid *solid, tn_vec3 local, solid_fea
         {.cos = -1}};
     const frame *placed = &solid->frame;
     const float across = sqrtf(local.x * local.x + local.y * local.y);
-    const tn_vec3 outward =
-        across > 1e-5f ? tn_vec(local.x / across, local.y / across, 0) : tn_vec(1, 0, 0);
-    const tn_vec3 u = tn_scale(matrix_apply(&placed->axes, outward), solid->half.x);
     const tn_vec3 axis = tn_scale(placed->axes.z, copysignf(1, local.z));
+    if (across <= tn_min(FLAT_SINE, FLAT_LIFT * solid->half.z / solid->half.x)) {
+        flat_end(solid, axis, feature);
+        return;
+    }
+    const tn_vec3 outward = tn_vec(local.x / across, local.y / across, 0);
+    const tn_vec3 u = tn_scale(matrix_apply(&placed->axes, outward), solid->half.x);
     const tn_vec3 end = tn_add_scaled(placed->origin, axis, solid->half.z);
     const tn_vec3 v = tn_cross(axis, u);
     if (fabsf(local.z) < END_COSINE) {

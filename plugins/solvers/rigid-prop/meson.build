@@ -35,6 +35,7 @@ rigid_sources = rigid_wide_sources + files(
   'inertia.c',
   'jobs.c',
   'joints/edit.c',
+  'joints/energy.c',
   'joints/exact.c',
   'joints/order.c',
   'joints/plan.c',

@@ -1,6 +1,6 @@
 yard = declare_dependency(
   dependencies: [common, maths],
-  link_with: static_library('yard', 'kinds.c', 'yard.c', dependencies: [support, common]),
+  link_with: static_library('yard', 'kinds.c', 'rigs.c', 'yard.c', dependencies: [support, common]),
 )
 
 foreach name : [
@@ -8,12 +8,14 @@ foreach name : [
   'exactness',
   'holding',
   'interface',
+  'joints',
   'motion',
   'resting',
   'seams',
   'sleep',
   'solids',
   'steadiness',
+  'tangles',
   'throws',
 ]
   test_programs += {'rigid-prop/' + name: {'sources': files(name + '.c'), 'dependencies': [yard]}}

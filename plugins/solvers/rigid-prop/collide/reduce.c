@@ -5,6 +5,9 @@
  * fall on a corner. This slope, in no special direction, settles it. */
 static const tn_vec3 tie_break = {0.00071f, 0.00053f, 0.00037f};
 
+/* Points that differ by less are level. With more, a rim would sink between those that are taken,
+ * and rock for ever. */
+#define LEVEL_SLOPS 0.03f
 /* Of the closing in a step: in a hard landing, points that differ by this much all come to bear. */
 #define LANDING_SHARE 0.1f
 
@@ -164,8 +167,9 @@ void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t
         return;
     }
     const float closing = tn_max(-tn_dot(patch->normal, range->motion), 0);
-    point_contest contest = {
-        .points = points, .count = count, .slop = range->slop + LANDING_SHARE * closing};
+    point_contest contest = {.points = points,
+                             .count = count,
+                             .slop = LEVEL_SLOPS * range->slop + LANDING_SHARE * closing};
     patch->count = 0;
     take_deepest(&contest, patch);
     contest.tilt.normal = tn_cross(patch->normal, range->turn);

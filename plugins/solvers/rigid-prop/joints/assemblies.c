@@ -77,6 +77,7 @@ static void fetch_rows(const workspace *work, const assembly *own)
         each->linear = SOURCE3(each, row.linear);
         each->angular[0] = SOURCE3(each, row.angular.a);
         each->angular[1] = SOURCE3(each, row.angular.b);
+        each->impulse = SOURCE(each, row.impulse);
         each->low = each->high = SOURCE(each, row.low);
         if (each->kind != EXACT_LOCK) {
             each->high = SOURCE(each, high);

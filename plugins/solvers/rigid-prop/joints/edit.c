@@ -36,7 +36,8 @@ static tn_status add(const tn_solver_joints *joints, tn_id id, const tn_joint *d
         return tn_fail_memory(error);
     }
     rigid_joint *joint = joint_of(rigid, id);
-    *joint = (rigid_joint){0};
+    /* Until a step has shown that it holds. */
+    *joint = (rigid_joint){.strain = 2 * STRAINED_SLOPS * rigid->tuning.slop};
     joint_define(&rigid->store, tn_id_slot(id), definition, twist);
     joints_link(&rigid->store, tn_id_slot(id));
     note_change(rigid, joint, true);

@@ -6,7 +6,9 @@
 /* A rigid row's give, over the inverse of the whole assembly's mass. It settles what redundant rows
  * leave open, and bounds the forces between rows that contradict each other. */
 #define RIGID_GIVE 0.01
-#define MOST_ROUNDS 8u
+#define FREE_ROUNDS 6u
+#define CAUTION 0.01f /* for an error that is taken back at a metre or a radian a second */
+#define MOST_CAUTION 0.1f
 #define DAMPED 0.05f /* the share of its spin that added inertia loses in a substep */
 /* Inertia that is added faster than this takes on no momentum, which would come from nowhere. */
 #define STEADY_GROWTH 1.4f
@@ -224,7 +226,7 @@ static double *enter_row(const exact_system *system, uint32_t count, double *ent
         }
         own->entries[j] = sum;
     }
-    own->entries[count] += give_of(system, row);
+    own->entries[count] += own->entries[count] * row->caution + give_of(system, row);
     return entries + (count - own->first + 1);
 }
 
@@ -255,7 +257,9 @@ static void solve_once(const exact_system *system)
         const exact_row *row = &system->rows[system->active[i]];
         system->matrix[i].value = (row->state == AT_LOW ? row->low : row->high) -
                                   speed_of(system, row) -
-                                  (system->is_biased ? give_of(system, row) * row->impulse : 0);
+                                  (system->is_biased && (row->kind != EXACT_DRIVE || row->give > 0)
+                                       ? give_of(system, row) * row->impulse
+                                       : 0);
     }
     *system->factored = count;
     skyline_substitute(system->matrix, count);
@@ -264,6 +268,17 @@ static void solve_once(const exact_system *system)
         row->change = system->matrix[i].value;
         apply(system, row);
     }
+}
+
+/* In a loop, rows nearly repeat each other, and their errors need not agree. Mending those in one
+ * go would take a wild move, so a row with an error is trusted less, as in Levenberg and
+ * Marquardt's method. It slows the row's changes, and takes nothing from the load that it holds. */
+static float caution_for(const exact_system *system, const exact_row *row)
+{
+    const float metre = row->is_angle ? 1 : system->work->terms.rigid->host->metre;
+    const float back =
+        row->kind == EXACT_DRIVE ? 0 : tn_max(tn_max(row->low, -row->high), 0) / metre;
+    return tn_min(CAUTION * back * back, MOST_CAUTION);
 }
 
 static uint8_t first_state(const exact_row *row, bool is_biased)
@@ -308,11 +323,13 @@ static uint8_t next_state(const exact_system *system, const exact_row *row)
     }
 }
 
-static bool update_states(const exact_system *system)
+static bool update_states(const exact_system *system, bool may_hold)
 {
     bool has_changed = false;
     for (exact_row *row = system->rows; row != system->rows + system->row_count; row++) {
-        const uint8_t state = row->kind == EXACT_LOCK ? AT_LOW : next_state(system, row);
+        const uint8_t state = row->kind == EXACT_LOCK || (!may_hold && row->state > AT_HIGH)
+                                  ? row->state
+                                  : next_state(system, row);
         has_changed |= state != row->state;
         row->state = state;
     }
@@ -350,7 +367,8 @@ static void finish(const exact_system *system)
 }
 
 /* Which limits and drives are at their bounds is found by trying, from how they were. Should that
- * not settle, the last try stands: it holds the locks, whatever it does to a limit. */
+ * not settle, rows are from then on only let go, which must end and leaves none pulling where it
+ * can only push. */
 void exact_solve(const workspace *work, const assembly *own, bool is_biased)
 {
     exact_system system = system_of(work, own);
@@ -365,6 +383,7 @@ void exact_solve(const workspace *work, const assembly *own, bool is_biased)
         *system.factored = NONE;
     }
     for (exact_row *row = system.rows; row != system.rows + system.row_count; row++) {
+        row->caution = own->has_loops ? caution_for(&system, row) : 0;
         if (!is_biased && row->kind != EXACT_DRIVE) {
             row->low = row->kind == EXACT_LOCK ? 0 : tn_min(row->low, 0);
             row->high = row->kind == EXACT_LOCK ? 0 : tn_max(row->high, 0);
@@ -373,7 +392,9 @@ void exact_solve(const workspace *work, const assembly *own, bool is_biased)
     }
     for (uint32_t round = 1;; round++) {
         solve_once(&system);
-        if (round == MOST_ROUNDS || !(update_states(&system) || inflate(&system, false))) {
+        const bool is_free = round < FREE_ROUNDS;
+        if (!update_states(&system, is_free) &&
+            !(round < 2 * FREE_ROUNDS && inflate(&system, false))) {
             break;
         }
     }

@@ -20,6 +20,7 @@ enum exact_kind {
 typedef struct exact_row {
     tn_vec3 linear, angular[2];
     float low, high, give, most, impulse;
+    float caution;      /* the share that is added to its diagonal */
     uint32_t bodies[2]; /* rows of the group */
     /* The stiffness that each unit of its force adds: to each body's turning, and to both's moving.
      */

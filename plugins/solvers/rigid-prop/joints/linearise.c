@@ -4,6 +4,8 @@
 
 #define SERVO_RATE 8.0f      /* the share of its way that a motor with a target goes in a second */
 #define MOST_TURN_BACK 40.0f /* radians a second, at which an angle's error is taken back */
+#define MOST_LIMIT_PUSH 0.2f /* the share of that, or of the like speed, for a limit */
+#define BLIND_TWIST 0.1f     /* the squared cosine of half a swing beyond which no twist is told */
 #define LEAST_PIVOT 4e-7f    /* of its diagonal; below that, a row only repeats those before it */
 #define IMMOVABLE 1e-16f     /* an inverse mass that is only a kinematic body's factor */
 
@@ -20,6 +22,7 @@ typedef struct joint_pose {
 typedef struct measured {
     wide position;
     wide3 gradient;
+    wide_mask is_blind; /* it means nothing here, and the gradient is zero */
 } measured;
 
 INLINE wide part_of3(wide3 v, uint32_t axis)
@@ -69,11 +72,13 @@ INLINE measured measure_twist(joint_bundle *bundle, const joint_pose *pose, uint
     const wide turns = (bundle->twist - angle) * (float)(0.5 / TN_PI);
     const wide whole = (turns + 0x1.8p23f) - 0x1.8p23f;
     bundle->twist = wide_select(winds, angle + whole * (float)(2 * TN_PI), bundle->twist);
-    /* With half a turn of swing there is no telling the twist. */
+    const wide sight = q.w * q.w + sine * sine;
+    const wide_mask is_blind = sight < BLIND_TWIST;
     const wide3 gradient =
         scale3(add3(scale3(quat_gradient(q, unit3(axis)), q.w), scale3(q.xyz, sine)),
-               1 / wide_max(q.w * q.w + sine * sine, wide_splat(0.02f)));
-    return (measured){wide_select(winds, bundle->twist, angle), wide_apply(&pose->axes, gradient)};
+               wide_select(is_blind, (wide){0}, 1 / sight));
+    return (measured){wide_select(winds, bundle->twist, angle), wide_apply(&pose->axes, gradient),
+                      is_blind};
 }
 
 INLINE measured measure_of(joint_bundle *bundle, const joint_pose *pose, uint32_t measure,
@@ -82,21 +87,22 @@ INLINE measured measure_of(joint_bundle *bundle, const joint_pose *pose, uint32_
     if (measure <= TN_JOINT_Z) {
         const wide3 axis = measure == 0 ? pose->axes.x : measure == 1 ? pose->axes.y : pose->axes.z;
         const wide3 gradient = select3(bundle->is_pinned, unit3(measure), axis);
-        return (measured){dot3(gradient, pose->gap), gradient};
+        return (measured){dot3(gradient, pose->gap), gradient, {0}};
     }
     if (measure == TN_JOINT_DISTANCE) {
         const wide3 offset = only_axes(wide_unapply(&pose->axes, pose->gap), bundle->distance_axes);
         const wide length = length3(offset);
         const wide3 way = select3(length > 1e-12f, scale3(offset, reciprocal(length)),
                                   only_axes(splat3(tn_vec(0, 1, 0)), bundle->distance_axes));
-        return (measured){length, wide_apply(&pose->axes, way)};
+        return (measured){length, wide_apply(&pose->axes, way), {0}};
     }
     if (measure == TN_JOINT_SWING) {
         const wide3 swing = only_axes(pose->turn.xyz, bundle->swing_axes);
         const wide3 rest = sub3(pose->turn.xyz, swing), gradient = quat_gradient(pose->turn, swing);
         const wide cosine = wide_sqrt(dot3(rest, rest) + pose->turn.w * pose->turn.w);
         return (measured){wide_doubled_angle(length3(swing), cosine),
-                          wide_apply(&pose->axes, scale3(gradient, reciprocal(length3(gradient))))};
+                          wide_apply(&pose->axes, scale3(gradient, reciprocal(length3(gradient)))),
+                          {0}};
     }
     return measure_twist(bundle, pose, measure - TN_JOINT_TWIST_X, is_used);
 }
@@ -110,7 +116,8 @@ INLINE measured measure_lock(joint_bundle *bundle, const joint_pose *pose, uint3
     }
     const uint32_t axis = measure - TN_JOINT_TWIST_X;
     return (measured){2 * part_of3(pose->turn.xyz, axis),
-                      wide_apply(&pose->axes, quat_gradient(pose->turn, unit3(axis)))};
+                      wide_apply(&pose->axes, quat_gradient(pose->turn, unit3(axis))),
+                      {0}};
 }
 
 INLINE void replace_angular(joint_bundle *bundle, joint_row *row, wide3 a, wide3 b)
@@ -144,9 +151,9 @@ INLINE void set_row(joint_bundle *bundle, const joint_pose *pose, uint32_t measu
                     through_factor(pose->columns[1], torques[1]));
 }
 
-INLINE wide speed_back(const solve_terms *terms, uint32_t measure, wide error)
+INLINE wide speed_back(const solve_terms *terms, uint32_t measure, wide error, float share)
 {
-    const wide most = wide_splat(is_angle(measure) ? MOST_TURN_BACK : terms->pull_speed);
+    const wide most = wide_splat(share * (is_angle(measure) ? MOST_TURN_BACK : terms->pull_speed));
     return wide_min(wide_max(-terms->joint_softness.rate * error, -most), most);
 }
 
@@ -169,7 +176,7 @@ INLINE void pin_points(const workspace *work, joint_strip strip, const joint_pos
         if (!strip.is_ball) {
             replace_linear(strip.bundle, lock_at(strip, i), unit3(i));
         }
-        lock_at(strip, i)->low = speed_back(&work->terms, i, part_of3(pose->gap, i));
+        lock_at(strip, i)->low = speed_back(&work->terms, i, part_of3(pose->gap, i), 1);
     }
 }
 
@@ -249,7 +256,8 @@ INLINE wide soften(joint_freedom *freedom, wide stiffness, wide damping, wide st
 /* A gap may close within the substep, and no more. Beyond an end, it is pushed back. */
 INLINE wide speed_toward(const solve_terms *terms, uint32_t measure, wide gap)
 {
-    return wide_select(gap < 0, -speed_back(terms, measure, gap), gap / terms->substep);
+    return wide_select(gap < 0, -speed_back(terms, measure, gap, MOST_LIMIT_PUSH),
+                       gap / terms->substep);
 }
 
 INLINE void aim_limit(const solve_terms *terms, uint32_t measure, wide position,
@@ -308,6 +316,16 @@ INLINE void aim_drive(const solve_terms *terms, uint32_t measure, wide position,
     drive->share = wide_select(is_spring, drive->share, wide_splat(1));
 }
 
+/* Of lanes whose Jacobian is zero. */
+INLINE void release(joint_freedom *freedom, wide_mask lanes, float bound)
+{
+    if (wide_bits(lanes)) {
+        freedom->row.impulse = wide_select(lanes, (wide){0}, freedom->row.impulse);
+        freedom->row.low = wide_select(lanes, wide_splat(0 - bound), freedom->row.low);
+        freedom->high = wide_select(lanes, wide_splat(bound), freedom->high);
+    }
+}
+
 INLINE joint_pose pose_of(const workspace *work, joint_strip strip)
 {
     const joint_bundle *bundle = strip.bundle;
@@ -359,11 +377,13 @@ INLINE void linearise_freedoms(const workspace *work, joint_strip strip, const j
             set_row(bundle, pose, measure, gradient, &drive->row);
             project_freedom(strip, drive);
             aim_drive(&work->terms, measure, now.position, drive);
+            release(drive, now.is_blind & (drive->kind != (int32_t)TN_DRIVE_SPEED), 0);
         }
         if (has_limit) {
             set_row(bundle, pose, measure, now.gradient, &limit->row);
             project_freedom(strip, limit);
             aim_limit(&work->terms, measure, now.position, limit);
+            release(limit, now.is_blind, NO_BOUND);
         }
     }
 }
@@ -382,7 +402,7 @@ INLINE void linearise_strip(const workspace *work, joint_strip strip)
         const measured now = measure_lock(strip.bundle, &pose, measure);
         joint_row *lock = lock_at(strip, index++);
         set_row(strip.bundle, &pose, measure, now.gradient, lock);
-        lock->low = speed_back(&work->terms, measure, now.position - lock->value);
+        lock->low = speed_back(&work->terms, measure, now.position - lock->value, 1);
     }
     factor_locks(strip);
     if (strip.freedom_count > 0) {

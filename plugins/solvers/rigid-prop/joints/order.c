@@ -7,6 +7,8 @@
 /* Products that factoring may take, for each row. */
 #define CHEAP_ROW 100u
 #define DEAREST_ROW 1500u
+#define DEAREST_NEEDED 2000000u /* in all, where sweeps have failed or would: */
+#define UNEVEN 4.0f             /* its mean mass over its least */
 
 typedef struct order_search {
     rigid_solver *rigid;
@@ -55,7 +57,7 @@ static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_dep
         plan->nodes.items[node].visit = visit;
         plan->nodes.items[node].first = NONE;
         const uint32_t body = rigid->awake.items[node];
-        search.reach = tn_max(rigid->store.bodies.items[body].outline.reach, search.reach);
+        search.reach += rigid->store.bodies.items[body].outline.reach;
         FOR_EACH_JOINT (joint, &rigid->store, body) {
             const uint32_t index = plan->link_of.items[joint];
             const uint32_t *ends = plan->links.items[index].nodes;
@@ -79,7 +81,10 @@ void order_assembly(rigid_solver *rigid, uint32_t first)
         search = search_from(rigid, first, false);
         search = search.cost > deep_cost ? search_from(rigid, first, true) : search;
     }
-    if (search.cost > DEAREST_ROW * rows) {
+    const joint_node *sum = &plan->nodes.items[first];
+    const bool is_uneven = sum->mass * sum->most_inverse_mass > UNEVEN * (float)sum->body_count;
+    if (search.cost > DEAREST_ROW * rows &&
+        !((is_uneven || sum->is_overstrained) && search.cost <= DEAREST_NEEDED)) {
         return;
     }
     plan->nodes.items[first].is_exact = true;
@@ -89,6 +94,7 @@ void order_assembly(rigid_solver *rigid, uint32_t first)
                    .row_count = (uint32_t)rows,
                    .envelope = (uint32_t)search.order[search.count].envelope,
                    .mass = plan->nodes.items[first].mass,
-                   .reach = search.reach};
+                   .reach = search.reach,
+                   .has_loops = sum->joint_count >= sum->body_count + sum->is_anchored};
     plan->order.count += search.count;
 }

@@ -1,7 +1,7 @@
 #include "../rigid.h"
 #include "exact.h"
 
-/* A loose assembly with fewer joints and no more than this many times its lightest body's mass,
+/* A loose tree with fewer joints and no more than this many times its lightest body's mass,
  * such as a ragdoll, carries too little for its joints to give. */
 #define LONG_ASSEMBLY 24u
 #define HEAVY_ASSEMBLY 160.0f
@@ -74,16 +74,21 @@ static void list_awake_joints(rigid_solver *rigid)
 }
 
 /* What a joint means for the sleep and the turning of one of its bodies. */
-static void mark_end(const rigid_store *store, const rigid_joint *joint, uint32_t other,
+static void mark_end(const rigid_solver *rigid, const rigid_joint *joint, uint32_t other,
                      bool is_anchor, body_node *node)
 {
+    const rigid_store *store = &rigid->store;
     const uint32_t traits = joint->layout.traits;
+    const bool is_strained = joint->strain > STRAINED_SLOPS * rigid->tuning.slop;
+    node->flags |= is_strained ? NODE_STRAINED : 0;
     node->flags |= NODE_JOINTED | (length_squared(joint->force) > 0 ? NODE_LOADED : 0);
     node->grip += traits & JOINT_BRAKED ? HOLDING_POINTS : 0;
-    if (traits & JOINT_RUNNING || (is_anchor && bits_have(&store->driven, other))) {
-        node->flags |= NODE_CARRIED;
-    }
-    node->is_axled |= is_anchor && traits & JOINT_AXLED;
+    const bool is_towed = is_anchor && bits_have(&store->driven, other);
+    const bool is_led = is_anchor && store->bodies.items[other].kind == TN_BODY_ACTOR;
+    node->flags |= (traits & JOINT_RUNNING || is_towed ? NODE_CARRIED : 0) |
+                   (traits & JOINT_POWERED || is_towed || is_led ? NODE_DRIVEN : 0) |
+                   (is_anchor ? NODE_TETHERED : 0);
+    node->is_axled |= is_anchor && traits & JOINT_AXLED && !is_strained;
 }
 
 static void link_joint(rigid_solver *rigid, uint32_t index)
@@ -103,12 +108,15 @@ static void link_joint(rigid_solver *rigid, uint32_t index)
     body_node *nodes = rigid->plan.nodes.items;
     for (uint32_t side = 0; side < 2; side++) {
         if (link.nodes[side] != NONE) {
-            mark_end(store, joint, joint->bodies[!side], is_anchored, &nodes[link.nodes[side]]);
+            mark_end(rigid, joint, joint->bodies[!side], is_anchored, &nodes[link.nodes[side]]);
         }
     }
     nodes[own_node(&link)].weight++;
+
     plan->nodes.items[own_node(&link)].joint_count++;
     plan->nodes.items[own_node(&link)].is_anchored |= is_anchored;
+    plan->nodes.items[own_node(&link)].is_overstrained |=
+        joint->strain > OVERSTRAINED_SLOPS * rigid->tuning.slop;
     if (!is_anchored) {
         const uint32_t a = find_assembly(plan->nodes.items, link.nodes[0]);
         const uint32_t b = find_assembly(plan->nodes.items, link.nodes[1]);
@@ -136,6 +144,7 @@ static void sum_up_assemblies(rigid_solver *rigid)
         first->mass += 1 / inverse_mass;
         first->most_inverse_mass = tn_max(inverse_mass, first->most_inverse_mass);
         first->is_anchored |= nodes[i].is_anchored;
+        first->is_overstrained |= nodes[i].is_overstrained;
     }
 }
 
@@ -143,7 +152,8 @@ static void sum_up_assemblies(rigid_solver *rigid)
 static bool wants_exact(const joint_node *first)
 {
     return first->joint_count > 1 && first->joint_count < first->body_count + MOST_LOOPS &&
-           (first->is_anchored || first->joint_count >= LONG_ASSEMBLY ||
+           (first->is_anchored || first->is_overstrained ||
+            first->joint_count >= first->body_count || first->joint_count >= LONG_ASSEMBLY ||
             first->mass * first->most_inverse_mass > HEAVY_ASSEMBLY);
 }
 

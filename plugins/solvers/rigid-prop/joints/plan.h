@@ -17,6 +17,10 @@
 #define BALL_LOCK_FLOATS 12u
 #define FREEDOM_FLOATS 46u
 
+/* A second, of rigid_joint.strain: errors of about two slops, and of six. */
+#define STRAINED_SLOPS 200.0f
+#define OVERSTRAINED_SLOPS 600.0f
+
 /* In plan.members: the row of a body that holds one joint, and that it cannot move. */
 #define ANCHOR_ROW (1u << 31)
 
@@ -45,7 +49,8 @@ typedef struct joint_node {
     colour_set colours;
     uint32_t visit; /* the last search that reached it */
     uint32_t first; /* in that search's order, the first of its joints */
-    bool is_anchored, is_exact;
+    bool is_anchored, is_overstrained;
+    bool is_exact;
 } joint_node;
 
 /* One that is solved exactly. */
@@ -54,8 +59,9 @@ typedef struct assembly {
     uint32_t node;
     uint32_t row_count;
     uint32_t envelope; /* of its matrix, with every row in it */
-    float mass, reach;
-    uint64_t offset; /* of its bytes among its group's */
+    float mass, reach; /* of all its bodies, summed */
+    bool has_loops;    /* perhaps by way of what anchors it */
+    uint64_t offset;   /* of its bytes among its group's */
 } assembly;
 
 /* A place in an assembly's order, with sums over the places before it. */

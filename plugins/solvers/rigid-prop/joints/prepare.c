@@ -189,6 +189,7 @@ INLINE void keep_strip(const workspace *work, joint_strip strip)
 
     wide forces[2][TN_JOINT_MEASURES] = {0};
     wide3 force = {0}, torque = {0};
+    wide strain = {0};
     uint32_t index = 0;
 
     for (uint32_t left = all.locks | (uint32_t)all.drives << 8 | (uint32_t)all.limits << 16; left;
@@ -197,6 +198,12 @@ INLINE void keep_strip(const workspace *work, joint_strip strip)
         const joint_row *row = row_at(strip, index);
         const wide mean = (row->total + row->impulse) / work->terms.rigid->request.dt;
         forces[bit / 8 == 1][measure] += kept(row->impulse / work->terms.substep);
+        if (bit / 8 != 1) {
+            const wide back = bit < 8 ? wide_abs(row->low)
+                                      : wide_max(row->low, -((const joint_freedom *)row)->high);
+            strain =
+                wide_max(is_angle(measure) ? back * work->terms.rigid->host->metre : back, strain);
+        }
         if (is_angle(measure)) {
             torque = add3(torque, scale3(row->axis, mean));
         } else {
@@ -204,7 +211,7 @@ INLINE void keep_strip(const workspace *work, joint_strip strip)
                 add3(force, scale3(strip.is_ball && index < 3 ? unit3(index) : row->linear, mean));
         }
     }
-    scatter(&joints, offsetof(rigid_joint, force), kept3(force), (wide){0});
+    scatter(&joints, offsetof(rigid_joint, force), kept3(force), kept(strain));
     scatter(&joints, offsetof(rigid_joint, torque), kept3(torque),
             !strip.is_bare ? wide_select(bundle->winds, kept(bundle->twist), (wide){0})
                            : (wide){0});

@@ -19,18 +19,6 @@ typedef struct energy_balance {
     float braking; /* the share of its spins that goes */
 } energy_balance;
 
-/* Twice the kinetic energy, if both are a body's velocity. */
-static float product(const body_row *a, const body_row *b, float mass)
-{
-    return mass * tn_dot(a->linear, b->linear) + tn_dot(a->angular, b->angular);
-}
-
-static body_row add_scaled(const body_row *a, const body_row *b, float factor)
-{
-    return (body_row){tn_add_scaled(a->linear, b->linear, factor), a->inverse_mass,
-                      tn_add_scaled(a->angular, b->angular, factor), 0};
-}
-
 /* Cuts the impulses until there is no excess, or as little as there can be. */
 static void settle_balance(energy_balance *balance)
 {
@@ -53,15 +41,15 @@ void limit_energy(const workspace *work, uint32_t substeps)
     for (uint32_t row = 1; row <= work->body_count; row++) {
         const body_row *before = &work->start[row], *after = &work->velocities[row];
         const float mass = 1 / before->inverse_mass;
-        const body_row forced = add_scaled(&work->forced[row], before, -1);
-        const body_row flown = add_scaled(before, &forced, (float)substeps);
-        const float kinetic = product(after, after, mass) / 2;
-        pushes[row] = add_scaled(after, &flown, -1);
+        const body_row forced = row_add_scaled(&work->forced[row], before, -1);
+        const body_row flown = row_add_scaled(before, &forced, (float)substeps);
+        const float kinetic = row_product(after, after, mass) / 2;
+        pushes[row] = row_add_scaled(after, &flown, -1);
         energy_balance *balance = &balances[island_of(work, row)->row];
-        balance->excess += kinetic - product(before, before, mass) / 2 -
-                           product(&forced, &work->moves[row], mass) / work->terms.substep;
-        balance->slope += product(after, &pushes[row], mass);
-        balance->curve += product(&pushes[row], &pushes[row], mass) / 2;
+        balance->excess += kinetic - row_product(before, before, mass) / 2 -
+                           row_product(&forced, &work->moves[row], mass) / work->terms.substep;
+        balance->slope += row_product(after, &pushes[row], mass);
+        balance->curve += row_product(&pushes[row], &pushes[row], mass) / 2;
         balance->kinetic += kinetic;
         balance->rotational += length_squared(after->angular) / 2;
     }
@@ -77,7 +65,7 @@ void limit_energy(const workspace *work, uint32_t substeps)
         const energy_balance *balance = &balances[island_of(work, row)->row];
         body_row *velocity = &work->velocities[row];
         if (balance->cut > 0 || balance->braking > 0) {
-            *velocity = add_scaled(velocity, &pushes[row], -balance->cut);
+            *velocity = row_add_scaled(velocity, &pushes[row], -balance->cut);
             velocity->angular = tn_scale(velocity->angular, 1 - balance->braking);
         }
     }

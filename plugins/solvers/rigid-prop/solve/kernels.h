@@ -64,7 +64,7 @@ typedef struct workspace {
     body_row *earlier; /* the velocities at the start of the substep */
     body_row *moves;
     body_row *start,
-        *forced; /* of a small group: its first velocities, and a substep of forces on */
+        *forced; /* of a small or jointed group: its first velocities, and a substep of forces on */
     inertia_columns *factors;
     float *constraints;
     /* These are for a group with joints. */

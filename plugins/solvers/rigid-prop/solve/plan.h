@@ -63,10 +63,12 @@ enum node_flag {
     NODE_LOADED = 1 << 2,
     NODE_CARRIED = 1 << 3, /* it touches a kinematic body that moves */
     NODE_FORCED = 1 << 4,
-    NODE_RESTLESS = 1 << 5,  /* it has not been slow for long enough to sleep */
-    NODE_DRIVEN = 1 << 6,    /* it is near a kinematic body that moves */
+    NODE_RESTLESS = 1 << 5, /* it has not been slow for long enough to sleep */
+    NODE_DRIVEN = 1 << 6,   /* it is near a kinematic body that moves, or a joint does work on it */
     NODE_STRADDLES = 1 << 7, /* it lands on several bodies that are not dynamic */
     NODE_JOINTED = 1 << 8,
+    NODE_TETHERED = 1 << 9,  /* it has a joint with what is not dynamic */
+    NODE_STRAINED = 1 << 10, /* a joint of it is well out of place */
 };
 
 #define HOLDING_POINTS 3u /* at which friction holds a body at rest */

@@ -219,7 +219,7 @@ INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_stat
     if (wide_bits(fastest > work->terms.rigid->tuning.least_bounce)) {
         predict_impact(work, strip, speed_apart, is_static);
     }
-    if (!is_static && work->start && wide_bits(between.w > LIVELY)) {
+    if (!is_static && work->start && !work->turns && wide_bits(between.w > LIVELY)) {
         const wide push = forces[0] * inverse_mass;
         note_piles(work, strip,
                    wide_bits((between.w > LIVELY) & (push > PILED * work->terms.impact_speed)));

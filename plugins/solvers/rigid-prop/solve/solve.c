@@ -20,7 +20,7 @@
 #define PATIENT_SPINS 2000u /* before a waiting thread yields its core */
 
 #define ROW_BYTES (3 * sizeof(body_row) + sizeof(inertia_columns))
-#define SMALL_ROW_BYTES (2 * sizeof(body_row))
+#define ENERGY_ROW_BYTES (2 * sizeof(body_row))
 
 typedef struct counter {
     _Alignas(TN_ALIGNMENT) atomic_uint value;
@@ -153,6 +153,17 @@ static bool has_joints(const island_group *group)
     return group->joint_batches.count > 0;
 }
 
+static bool weighs_energy(const island_group *group)
+{
+    return is_small(group) || has_joints(group);
+}
+
+static void note_start(const workspace *work, index_span rows)
+{
+    memcpy(work->start + rows.first, work->earlier + rows.first, rows.count * sizeof(body_row));
+    memcpy(work->forced + rows.first, work->velocities + rows.first, rows.count * sizeof(body_row));
+}
+
 static void take_substep(solve_worker *worker, uint32_t number)
 {
     const rigid_solver *rigid = worker->team->rigid;
@@ -198,10 +209,8 @@ static void solve_group(solve_worker *worker)
     const index_span rows = {0, group->rows.count}, batches = {0, group->batches.count};
     const index_span joints = {0, group->joint_batches.count};
     run_stage(worker, kernels->load, rows);
-    if (is_small(group)) {
-        const size_t size = (worker->work.body_count + 1) * sizeof(body_row);
-        memcpy(worker->work.start, worker->work.earlier, size);
-        memcpy(worker->work.forced, worker->work.velocities, size);
+    if (worker->work.start) {
+        run_stage(worker, note_start, rows);
     }
     run_stage(worker, kernels->prepare, batches);
     if (group->assemblies.count > 0) {
@@ -222,8 +231,9 @@ static void solve_group(solve_worker *worker)
     for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bounces); i++) {
         sweep(worker, (sweep_tasks){.contacts = kernels->bounce});
     }
-    /* Scaling impulses back would pull joints apart. */
-    if (is_small(group) && batches.count > 0 && !has_joints(group)) {
+    if (has_joints(group)) {
+        run_stage(worker, limit_jointed_energy, (index_span){0, 1});
+    } else if (is_small(group) && batches.count > 0) {
         limit_energy(&worker->work, group->substeps);
     }
     run_stage(worker, kernels->move, rows);
@@ -250,7 +260,7 @@ static workspace_layout layout_of(const island_group *group)
     at.turns =
         at.exact_bodies + aligned(group->assemblies.count > 0 ? rows * sizeof(exact_body) : 0);
     at.rows = at.turns + aligned(has_joints(group) ? rows * sizeof(tn_quat) : 0);
-    at.end = at.rows + rows * (ROW_BYTES + (is_small(group) ? SMALL_ROW_BYTES : 0));
+    at.end = at.rows + rows * (ROW_BYTES + (weighs_energy(group) ? ENERGY_ROW_BYTES : 0));
     return at;
 }
 
@@ -289,7 +299,7 @@ static solve_worker worker_on(solve_team *team, const island_group *group, uint8
     const size_t count = group->rows.count;
     const contact_batch *batches = team->rigid->plan.batches.items + group->batches.first;
     inertia_columns *factors = (inertia_columns *)(rows + 3 * count);
-    body_row *start = is_small(group) ? (body_row *)(factors + count) : NULL;
+    body_row *start = weighs_energy(group) ? (body_row *)(factors + count) : NULL;
     workspace work = {.terms = terms_for(team->rigid, group),
                       .batches = batches,
                       .batches_end = batches + group->batches.count,

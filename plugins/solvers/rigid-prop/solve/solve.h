@@ -18,4 +18,19 @@ static inline body_node *island_of(const workspace *work, uint32_t row)
 /* energy.c: for a small group, before its bodies are moved. */
 void limit_energy(const workspace *work, uint32_t substeps);
 
+/* joints/energy.c: the same for a group with joints. It is one stage's single item. */
+kernel limit_jointed_energy;
+
+/* Twice the kinetic energy, if both are a body's velocity. */
+static inline float row_product(const body_row *a, const body_row *b, float mass)
+{
+    return mass * tn_dot(a->linear, b->linear) + tn_dot(a->angular, b->angular);
+}
+
+static inline body_row row_add_scaled(const body_row *a, const body_row *b, float factor)
+{
+    return (body_row){tn_add_scaled(a->linear, b->linear, factor), a->inverse_mass,
+                      tn_add_scaled(a->angular, b->angular, factor), 0};
+}
+
 #endif

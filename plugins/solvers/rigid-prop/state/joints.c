@@ -28,6 +28,7 @@ void joints_write(const rigid_store *store, const tn_sink *sink)
         write_joint(sink, &store->joint_definitions.items[joint - store->joints.items]);
         write_float(sink, joint->twist);
         write_vec3(sink, joint->force);
+        write_float(sink, joint->strain);
         write_vec3(sink, joint->torque);
         for (uint32_t left = force_mask(joint); left; left &= left - 1) {
             const uint32_t bit = (uint32_t)__builtin_ctz(left);
@@ -69,6 +70,7 @@ bool joints_read(const tn_host *host, byte_reader *reader, rigid_store *store)
         joint_define(store, i, &definition, read_finite(reader));
         joints_link(store, i);
         joint->force = read_vec3(reader);
+        joint->strain = read_finite(reader);
         joint->torque = read_vec3(reader);
         for (uint32_t left = force_mask(joint); left; left &= left - 1) {
             const uint32_t bit = (uint32_t)__builtin_ctz(left);

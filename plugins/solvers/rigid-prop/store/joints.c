@@ -51,8 +51,10 @@ static joint_layout layout_of(const tn_joint *joint)
         }
         if (is_driven) {
             traits |= drive->kind != TN_DRIVE_TARGET && drive->speed != 0 ? JOINT_RUNNING : 0;
-            traits |= drive->kind == TN_DRIVE_SPEED && drive->speed == 0 ? JOINT_BRAKED : 0;
+            traits |=
+                drive->kind == TN_DRIVE_SPEED && drive->speed == 0 ? JOINT_BRAKED : JOINT_POWERED;
         }
+        traits |= limit.stiffness > 0 ? JOINT_POWERED : 0;
     }
     traits |= winding_twist(joint) ? JOINT_WINDS : 0;
     traits |= __builtin_popcount(locks & TWIST_BITS) >= 2 ? JOINT_AXLED : 0;

@@ -161,6 +161,7 @@ enum joint_trait {
     JOINT_RUNNING = 1 << 3, /* a drive of it has a speed */
     JOINT_BRAKED = 1 << 4,  /* it has friction */
     JOINT_COLLIDES = 1 << 5,
+    JOINT_POWERED = 1 << 6, /* it has a motor or a spring */
 };
 
 /* The rows that a joint has, a bit for each measure. */
@@ -180,7 +181,8 @@ typedef struct rigid_joint {
         uint32_t next;    /* in its body's list */
     } ends[2];
     tn_vec3 force; /* as in tn_joint_load */
-    float unused;
+    float strain;  /* the greatest speed at which it was last taking an error back, an angle's at a
+                      metre */
     tn_vec3 torque;
     float twist; /* with its whole turns, if it winds */
     /* Of each measure's lock or limit, and of its drive. They are the last substep's, and start the
