@@ -95,6 +95,6 @@ void order_assembly(rigid_solver *rigid, uint32_t first)
                    .envelope = (uint32_t)search.order[search.count].envelope,
                    .mass = plan->nodes.items[first].mass,
                    .reach = search.reach,
-                   .has_loops = sum->joint_count >= sum->body_count + sum->is_anchored};
+                   .has_loops = has_loops(sum)};
     plan->order.count += search.count;
 }

@@ -96,7 +96,7 @@ static void link_joint(rigid_solver *rigid, uint32_t index)
     const rigid_store *store = &rigid->store;
     const rigid_joint *joint = &store->joints.items[index];
     joint_plan *plan = &rigid->joint_plan;
-    joint_link link = {.joint = index, .layout = joint->layout};
+    joint_link link = {.joint = index, .layout = joint->layout, .was_stressed = joint->is_stressed};
     for (uint32_t side = 0; side < 2; side++) {
         const bool is_awake = joint->is_used && bits_have(&store->awake, joint->bodies[side]);
         link.nodes[side] = is_awake ? rigid->plan.node_of.items[joint->bodies[side]] : NONE;
@@ -116,7 +116,7 @@ static void link_joint(rigid_solver *rigid, uint32_t index)
     plan->nodes.items[own_node(&link)].joint_count++;
     plan->nodes.items[own_node(&link)].is_anchored |= is_anchored;
     plan->nodes.items[own_node(&link)].is_overstrained |=
-        joint->strain > OVERSTRAINED_SLOPS * rigid->tuning.slop;
+        joint->is_stressed || joint->strain > OVERSTRAINED_SLOPS * rigid->tuning.slop;
     if (!is_anchored) {
         const uint32_t a = find_assembly(plan->nodes.items, link.nodes[0]);
         const uint32_t b = find_assembly(plan->nodes.items, link.nodes[1]);
@@ -152,8 +152,8 @@ static void sum_up_assemblies(rigid_solver *rigid)
 static bool wants_exact(const joint_node *first)
 {
     return first->joint_count > 1 && first->joint_count < first->body_count + MOST_LOOPS &&
-           (first->is_anchored || first->is_overstrained ||
-            first->joint_count >= first->body_count || first->joint_count >= LONG_ASSEMBLY ||
+           (first->is_anchored || first->is_overstrained || has_loops(first) ||
+            first->joint_count >= LONG_ASSEMBLY ||
             first->mass * first->most_inverse_mass > HEAVY_ASSEMBLY);
 }
 
@@ -188,6 +188,7 @@ bool link_joints(rigid_solver *rigid)
         joint_node *other = link->nodes[1] == NONE ? own : &nodes[link->nodes[1]];
         link->bucket =
             nodes[own->assembly].is_exact ? NONE : take_colour(&own->colours, &other->colours);
+        link->is_stressed = nodes[own->assembly].is_exact && has_loops(&nodes[own->assembly]);
     }
     return true;
 }
@@ -263,11 +264,25 @@ bool count_joints(rigid_solver *rigid)
     return true;
 }
 
+/* Solved exactly, a loop's joints can pull hard against each other, and sweeps would not survive
+ * those forces. So it stays that way while it can, and otherwise begins with none. */
+static void note_stress(rigid_joint *joint, bool is_stressed)
+{
+    joint->is_stressed = is_stressed;
+    if (!is_stressed) {
+        memset(joint->forces, 0, sizeof joint->forces);
+        memset(joint->drive_forces, 0, sizeof joint->drive_forces);
+    }
+}
+
 static void place_link(rigid_solver *rigid, const joint_link *link, uint32_t place)
 {
     joint_batch *batch = &rigid->joint_plan.batches.items[place / BATCH_LANES];
     const uint32_t lane = place % BATCH_LANES;
     batch->joints[lane] = link->joint;
+    if (link->is_stressed != link->was_stressed) {
+        note_stress(&rigid->store.joints.items[link->joint], link->is_stressed);
+    }
     batch->layout.locks |= link->layout.locks;
     batch->layout.drives |= link->layout.drives;
     batch->layout.limits |= link->layout.limits;

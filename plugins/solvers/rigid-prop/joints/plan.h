@@ -39,6 +39,7 @@ typedef struct joint_link {
     uint32_t nodes[2]; /* either may be NONE */
     uint32_t bucket;   /* its colour at first, or NONE if it is solved exactly */
     joint_layout layout;
+    bool is_stressed, was_stressed; /* as in rigid_joint */
 } joint_link;
 
 /* What joints add to a body_node. An assembly's first also stands for all of it. */
@@ -60,8 +61,8 @@ typedef struct assembly {
     uint32_t row_count;
     uint32_t envelope; /* of its matrix, with every row in it */
     float mass, reach; /* of all its bodies, summed */
-    bool has_loops;    /* perhaps by way of what anchors it */
-    uint64_t offset;   /* of its bytes among its group's */
+    bool has_loops;
+    uint64_t offset; /* of its bytes among its group's */
 } assembly;
 
 /* A place in an assembly's order, with sums over the places before it. */
@@ -85,6 +86,12 @@ typedef struct joint_plan {
     ARRAY(index_span) colours; /* of batches, counted within the group */
     ARRAY(joint_batch) batches;
 } joint_plan;
+
+/* Of an assembly's first node. What anchors it may close one. */
+static inline bool has_loops(const joint_node *first)
+{
+    return first->joint_count >= first->body_count + first->is_anchored;
+}
 
 static inline uint32_t floats_of(const joint_batch *batch)
 {

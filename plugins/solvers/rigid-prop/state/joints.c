@@ -21,7 +21,7 @@ void joints_write(const rigid_store *store, const tn_sink *sink)
         write_u32(sink, end);
     }
     for (const rigid_joint *joint = store->joints.items; end > 0; joint++, end--) {
-        write_u32(sink, joint->is_used);
+        write_u32(sink, joint->is_used ? 1u + joint->is_stressed : 0);
         if (!joint->is_used) {
             continue;
         }
@@ -59,7 +59,8 @@ bool joints_read(const tn_host *host, byte_reader *reader, rigid_store *store)
     }
     for (uint32_t i = 0; i < count && !reader->failed; i++) {
         rigid_joint *joint = &store->joints.items[i];
-        if (!read_u32(reader)) {
+        const uint32_t presence = read_u32(reader);
+        if (presence == 0) {
             continue;
         }
         const tn_joint definition = read_joint(reader);
@@ -68,6 +69,7 @@ bool joints_read(const tn_host *host, byte_reader *reader, rigid_store *store)
             break;
         }
         joint_define(store, i, &definition, read_finite(reader));
+        joint->is_stressed = presence > 1;
         joints_link(store, i);
         joint->force = read_vec3(reader);
         joint->strain = read_finite(reader);

@@ -175,7 +175,8 @@ typedef struct joint_layout {
 typedef struct rigid_joint {
     uint32_t bodies[2];
     joint_layout layout;
-    uint32_t is_used;
+    uint16_t is_used;
+    uint16_t is_stressed; /* it was last solved exactly, among loops */
     struct {
         tn_vec3 position; /* its frame's */
         uint32_t next;    /* in its body's list */
