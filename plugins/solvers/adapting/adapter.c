@@ -1,6 +1,8 @@
 #include "bodies.h"
 #include "descriptor.h"
 #include "ignoring.h"
+#include "joint_proxy.h"
+#include "joints.h"
 #include "step.h"
 #include "waking.h"
 
@@ -100,6 +102,7 @@ tn_status adapter_create(const tn_create_request *request, void **instance, tn_e
         return tn_fail_memory(error);
     }
     adapter->table = solver_table(adapter);
+    adapter->joints_table = joints_table(adapter);
     adapter->host = adapter->outline.host = host;
     adapter->unit = 1 / host->metre;
     adapter->pool = task_pool_make(host);
@@ -120,6 +123,9 @@ tn_status adapter_create(const tn_create_request *request, void **instance, tn_e
 static void close_engine(struct adapter *adapter)
 {
     engine_wind_down(adapter->engine);
+    for (uint32_t link = 0; link < adapter->joints.count; link++) {
+        unbuild_joint(adapter, link);
+    }
     for (uint32_t i = 0; i < adapter->proxies.count; i++) {
         proxy *body = &adapter->proxies.items[i];
         if (body->handle) {
@@ -148,6 +154,8 @@ void adapter_destroy(void *instance)
     host->release(host, adapter->stirred_list.items);
     host->release(host, adapter->driven.items);
     host->release(host, adapter->motions.items);
+    host->release(host, adapter->joints.items);
+    host->release(host, adapter->steered.items);
     host->release(host, adapter->pool);
     host->release(host, adapter);
 }
@@ -155,5 +163,8 @@ void adapter_destroy(void *instance)
 const void *adapter_table(void *instance, const char *interface)
 {
     struct adapter *adapter = instance;
+    if (strcmp(interface, TN_SOLVER_JOINTS) == 0) {
+        return &adapter->joints_table;
+    }
     return strcmp(interface, TN_SOLVER) == 0 ? &adapter->table : NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef ADAPTING_ADAPTER_H
 #define ADAPTING_ADAPTER_H
 
-#include "engine.h"
+#include "engine_joints.h"
 #include "touches.h"
 
 /* Stands for one body. The level's has no handle, and nor has a free one. */
@@ -29,6 +29,10 @@ typedef struct proxy {
     tn_bounds bounds; /* in its own frame */
     tn_pose target;
     tn_vec3 force, torque;
+
+    uint32_t first_joint, joint_count, running_motors;
+    float mass;
+    tn_vec3 inertia, inertia_products;
 } proxy;
 
 typedef struct loaded_world {
@@ -47,6 +51,7 @@ typedef struct shape_key {
 
 struct adapter {
     tn_solver table;
+    tn_solver_joints joints_table;
     const tn_host *host;
     float unit; /* one native length, in metres */
     struct engine *engine;
@@ -57,6 +62,7 @@ struct adapter {
     ARRAY(loaded_world) worlds;
     float world_friction;
     float dt;
+    uint64_t step_count;
     uint32_t dynamic_count, sleeper_count;
 
     /* All of these have room for every proxy, so that only adding a body can fail. */
@@ -67,6 +73,9 @@ struct adapter {
     ARRAY(tn_motion) motions;
 
     touch_book touches;
+
+    ARRAY(struct joint_proxy) joints; /* the first is not used */
+    ARRAY(uint32_t) steered;          /* with room for them all */
 };
 
 static inline uint32_t index_of(tn_id id)
@@ -82,6 +91,11 @@ static inline tn_pose pose_scaled(tn_pose pose, float factor)
 static inline tn_vec3 centre_of_mass(const proxy *body)
 {
     return tn_pose_apply(body->pose, body->centre);
+}
+
+static inline tn_vec3 velocity_at(const proxy *body, tn_vec3 point)
+{
+    return tn_add(body->velocity, tn_cross(body->spin, tn_sub(point, centre_of_mass(body))));
 }
 
 static inline void stir(struct adapter *adapter, uint32_t index)

@@ -1,6 +1,7 @@
 #include "bodies.h"
 
 #include "ignoring.h"
+#include "joint_proxy.h"
 #include "waking.h"
 
 /* In metres: how far from a world's bounds a body may be and still rest on it. */
@@ -126,6 +127,10 @@ static void leave_engine(struct adapter *adapter, uint32_t index)
 {
     proxy *body = &adapter->proxies.items[index];
     disturb(adapter, index);
+    FOR_JOINTS(link, adapter, index)
+    {
+        unbuild_joint(adapter, link);
+    }
     engine_remove(adapter->engine, body->handle);
     adapter->dynamic_count -= body->kind == TN_BODY_DYNAMIC;
     body->handle = NULL;
@@ -140,6 +145,9 @@ static void take_definition(proxy *body, const tn_body *definition, tn_bounds bo
     body->velocity = definition->velocity;
     body->spin = definition->spin;
     body->centre = definition->centre;
+    body->mass = definition->mass;
+    body->inertia = definition->inertia;
+    body->inertia_products = definition->inertia_products;
     body->max_speed = definition->max_speed;
     body->locked = definition->flags & TN_BODY_LOCK_ROTATION;
     body->category = definition->category;
@@ -159,7 +167,8 @@ tn_status define_body(const tn_solver *solver, tn_id id, const tn_body *body, tn
     }
     proxy *own = &adapter->proxies.items[index];
     body_recipe recipe = {.body = in_metres(body, adapter->unit), .index = index};
-    recipe.is_filtered = !(body->category & 1) || !(body->mask & 1) || own->ignored.count > 0;
+    recipe.is_filtered = !(body->category & 1) || !(body->mask & 1) || own->ignored.count > 0 ||
+                         own->joint_count > 0;
 
     /* An engine may ask what the body collides with as soon as it has it. */
     proxy old = *own;
@@ -179,6 +188,10 @@ tn_status define_body(const tn_solver *solver, tn_id id, const tn_body *body, tn
     own->handle = handle;
     adapter->dynamic_count += body->kind == TN_BODY_DYNAMIC;
     stir(adapter, index);
+    FOR_JOINTS(link, adapter, index)
+    {
+        build_joint(adapter, link);
+    }
     if (body->kind == TN_BODY_FIXED || body->kind == TN_BODY_KINEMATIC) {
         wake_within(adapter, proxy_bounds(own));
     }

@@ -1,5 +1,6 @@
 #include "ignoring.h"
 
+#include "joint_proxy.h"
 #include "waking.h"
 
 static uint32_t *find_ignored(const proxy *body, uint32_t other)
@@ -20,6 +21,20 @@ static void stop_ignoring(proxy *body, uint32_t other)
     }
 }
 
+static bool are_kept_apart_by_a_joint(const struct adapter *adapter, uint32_t a, uint32_t b)
+{
+    const proxy *bodies = adapter->proxies.items;
+    const uint32_t walker = bodies[a].joint_count < bodies[b].joint_count ? a : b;
+    FOR_JOINTS(link, adapter, walker)
+    {
+        const joint_proxy *joint = &adapter->joints.items[link];
+        if (!joint->collides && joint_other(joint, walker) == (walker == a ? b : a)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool adapter_may_collide(const struct adapter *adapter, uint32_t a, uint32_t b)
 {
     const proxy *first = &adapter->proxies.items[a], *second = &adapter->proxies.items[b];
@@ -31,11 +46,12 @@ bool adapter_may_collide(const struct adapter *adapter, uint32_t a, uint32_t b)
     }
     return (first->category & second->mask) && (second->category & first->mask) &&
            !(first->ignored.count < second->ignored.count ? find_ignored(first, b)
-                                                          : find_ignored(second, a));
+                                                          : find_ignored(second, a)) &&
+           !are_kept_apart_by_a_joint(adapter, a, b);
 }
 
 /* Refiltering wakes a dynamic body in some engines, so that waits until it stirs anyway. */
-static void tell_engine(struct adapter *adapter, proxy *first, proxy *second)
+void refilter_pair(struct adapter *adapter, proxy *first, proxy *second)
 {
     if (first->kind == TN_BODY_DYNAMIC && second->kind == TN_BODY_DYNAMIC) {
         first->filter_stale = second->filter_stale = true;
@@ -65,7 +81,7 @@ tn_status ignore_pair(const tn_solver *solver, tn_id a, tn_id b, uint32_t ignore
         stop_ignoring(second, i);
         meet = tn_bounds_overlap(proxy_bounds(first), proxy_bounds(second));
     }
-    tell_engine(adapter, first, second);
+    refilter_pair(adapter, first, second);
     if (meet) {
         wake_body(adapter, i);
         wake_body(adapter, j);

@@ -1,5 +1,6 @@
 #include "step.h"
 
+#include "joint_drives.h"
 #include "waking.h"
 
 /* A body is stirred while a point of it has this many metres a second, and once a point has crept
@@ -165,6 +166,8 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
     take_settings(adapter, request);
     drive_kinematics(adapter);
     prepare_stirred(adapter);
+    steer_joints(adapter);
+    adapter->step_count++;
 
     engine_run run = {.engine = adapter->engine,
                       .order = {.dt = request->dt,

@@ -44,11 +44,6 @@ bool bodies_touch(const struct adapter *adapter, uint32_t a, uint32_t b)
     return any_touch(adapter, a, b, false) != NULL;
 }
 
-static tn_vec3 velocity_at(const proxy *body, tn_vec3 point)
-{
-    return tn_add(body->velocity, tn_cross(body->spin, tn_sub(point, centre_of_mass(body))));
-}
-
 static sighting turned_round(sighting news)
 {
     return (sighting){news.b, news.a, tn_negate(news.normal), news.point, news.speed};

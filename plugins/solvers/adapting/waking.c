@@ -1,5 +1,7 @@
 #include "waking.h"
 
+#include "joint_proxy.h"
+
 void wake_body(struct adapter *adapter, uint32_t index)
 {
     proxy *body = &adapter->proxies.items[index];
@@ -16,6 +18,13 @@ void disturb(struct adapter *adapter, uint32_t index)
     FOR_TOUCHES(link, adapter, index)
     {
         const uint32_t other = touch_other(&adapter->touches, link, index);
+        if (adapter->proxies.items[other].kind == TN_BODY_DYNAMIC) {
+            wake_body(adapter, other);
+        }
+    }
+    FOR_JOINTS(link, adapter, index)
+    {
+        const uint32_t other = joint_other(&adapter->joints.items[link], index);
         if (adapter->proxies.items[other].kind == TN_BODY_DYNAMIC) {
             wake_body(adapter, other);
         }

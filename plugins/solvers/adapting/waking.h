@@ -7,7 +7,7 @@
 /* Stirs a body of any kind, and wakes a dynamic one. */
 void wake_body(struct adapter *adapter, uint32_t index);
 
-/* Wakes a body and all that it touches. */
+/* Wakes a body and all that it touches or is joined to. */
 void disturb(struct adapter *adapter, uint32_t index);
 
 /* Wakes the sleepers that something may just have appeared in. */

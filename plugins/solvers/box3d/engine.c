@@ -1,4 +1,4 @@
-#include "shapes.h"
+#include "joints.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -16,6 +16,8 @@ struct engine {
     struct adapter *adapter;
     struct task_pool *pool;
     b3WorldId world;
+    b3BodyId ground; /* stands for the world in joints */
+    uint32_t step_count;
     ARRAY(b3ContactData) contacts;
     ARRAY(b3ShapeId) shapes;             /* with room for those of any one body */
     ARRAY(struct engine_body *) untiled; /* those with a mesh that may yet need tiles */
@@ -53,6 +55,21 @@ static void *index_as_data(uint32_t index)
 static uint32_t index_of_shape(b3ShapeId shape)
 {
     return (uint32_t)(uintptr_t)b3Shape_GetUserData(shape);
+}
+
+b3BodyId id_of_body(const struct engine *engine, const struct engine_body *body)
+{
+    return body ? body->id : engine->ground;
+}
+
+b3WorldId id_of_world(const struct engine *engine)
+{
+    return engine->world;
+}
+
+void *step_as_data(const struct engine *engine)
+{
+    return index_as_data(engine->step_count | 1u << 31);
 }
 
 static void run_task(void *context)
@@ -118,6 +135,8 @@ tn_status engine_open(const tn_host *host, struct adapter *adapter, struct task_
                        B3_MAX_WORLDS);
     }
     b3World_SetCustomFilterCallback(engine->world, may_collide, adapter);
+    const b3BodyDef ground = b3DefaultBodyDef();
+    engine->ground = b3CreateBody(engine->world, &ground);
     *opened = engine;
     return TN_OK;
 }
@@ -368,6 +387,8 @@ bool engine_step(struct engine *engine, const step_order *order)
     b3World_SetGravity(engine->world, to_vector(order->gravity));
     b3World_EnableSleeping(engine->world, order->sleep);
     b3World_Step(engine->world, order->dt, (int)engine_substeps);
+    engine->step_count++;
+    mark_overloaded_joints(engine);
     for (uint32_t i = 0; i < order->stirred_count && fits; i++) {
         fits = report_contacts(engine, order, order->stirred_list[i]);
     }

@@ -1,4 +1,4 @@
-#include "contacts.hpp"
+#include "joints.hpp"
 
 #include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
 #include <BulletCollision/CollisionDispatch/btDefaultCollisionConfiguration.h>
@@ -77,11 +77,17 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
     const step_order *order = nullptr;
     tn_vec3 gravity{};
     figure *last_shapes = nullptr;
-    bool teleported = false; /* a dynamic body, since the last step */
+    btRigidBody ground{0, nullptr, nullptr}; /* stands for the world in joints */
+    bool teleported = false;                 /* a dynamic body, since the last step */
 
     btAlignedObjectArray<btRigidBody *> &dynamic_bodies()
     {
         return m_nonStaticRigidBodies;
+    }
+
+    btAlignedObjectArray<btTypedConstraint *> &constraints()
+    {
+        return m_constraints;
     }
 
     /* A pair keeps four points, and Bullet adds the new ones before it drops those left behind.
@@ -127,6 +133,16 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
 
 const uint32_t engine_substeps = 1;
 
+btDynamicsWorld &world_of(struct engine *engine)
+{
+    return *engine;
+}
+
+btRigidBody &ground_of(struct engine *engine)
+{
+    return engine->ground;
+}
+
 tn_status engine_open(const tn_host * /*host*/, struct adapter *adapter,
                       struct task_pool * /*pool*/, struct engine **opened, tn_error *error)
 {
@@ -152,6 +168,7 @@ void engine_wind_down(struct engine *engine)
         cache->removeOverlappingPair(last.m_pProxy0, last.m_pProxy1, &engine->dispatcher);
     }
     engine->dynamic_bodies().clear();
+    engine->constraints().clear();
 }
 
 void engine_close(struct engine *engine)

@@ -3,7 +3,7 @@ if bullet.found() and add_languages('cpp', native: false, required: get_option('
   engines += {'bullet': bullet}
   plugins += {
     'bullet': {
-      'sources': files('contacts.cpp', 'engine.cpp', 'plugin.c', 'shapes.cpp'),
+      'sources': files('contacts.cpp', 'engine.cpp', 'joints.cpp', 'plugin.c', 'shapes.cpp'),
       'cpp_args': adapter_cpp_arguments,
       'dependencies': [adapting, bullet],
     },

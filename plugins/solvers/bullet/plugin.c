@@ -1,6 +1,6 @@
 #include "solvers/adapting/descriptor.h"
 
-static const char *const capabilities[] = {ADAPTER_CAPABILITIES, NULL};
+static const char *const capabilities[] = {ADAPTER_CAPABILITIES, TN_CAN_DISTANCE_DRIVES, NULL};
 
 static const tn_plugin plugin = {
     ADAPTER_PLUGIN_FIELDS,

@@ -1,5 +1,6 @@
 #include "callbacks.hpp"
 #include "jobs.hpp"
+#include "joints.hpp"
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/TempAllocator.h>
@@ -31,11 +32,6 @@ bool start_jolt()
     return true;
 }
 
-JPH::Body &body_of(engine_body *handle)
-{
-    return *reinterpret_cast<JPH::Body *>(handle);
-}
-
 } // namespace
 
 struct engine {
@@ -54,6 +50,7 @@ struct engine {
     contact_reporter reporter;
     sleep_watcher watcher;
     JPH::ShapeRefC last_shape;
+    joint_book joints;
 
     uint32_t body_room = 0, contact_room = 0;
     uint32_t unsorted = 0; /* bodies added or moved far since the broad phase was last built */
@@ -69,6 +66,16 @@ struct engine {
 
     void make_room(uint32_t body_count, uint32_t contact_count);
 };
+
+JPH::PhysicsSystem &system_of(struct engine *engine)
+{
+    return *engine->system;
+}
+
+joint_book &joints_of(struct engine *engine)
+{
+    return engine->joints;
+}
 
 static void move_bodies(JPH::PhysicsSystem &from, JPH::PhysicsSystem &to)
 {
@@ -104,6 +111,7 @@ void engine::make_room(uint32_t body_count, uint32_t contact_count)
     larger->SetBodyActivationListener(&watcher);
     if (system) {
         move_bodies(*system, *larger);
+        move_joints(*system, *larger);
     }
     system = std::move(larger);
     scratch = std::make_unique<JPH::TempAllocatorImplWithMallocFallback>(
@@ -309,6 +317,7 @@ bool engine_step(struct engine *engine, const step_order *order)
     system.SetContactListener(order->stirred_count > 0 ? &engine->reporter : nullptr);
     engine->reporter.stirred = order->stirred;
     engine->watcher.fallen_asleep.clear();
+    engine->joints.begin_step(order->dt);
     engine->overflowed = system.Update(order->dt, 1, engine->scratch.get(), &engine->jobs) !=
                          JPH::EPhysicsUpdateError::None;
     return true;

@@ -11,8 +11,9 @@ if jolt.found() and add_languages('cpp', native: false, required: get_option('jo
   engines += {'jolt': jolt}
   plugins += {
     'jolt': {
-      'sources': files('engine.cpp', 'plugin.c', 'shapes.cpp'),
-      'cpp_args': adapter_cpp_arguments + '-fno-rtti',
+      'sources': files('engine.cpp', 'joints.cpp', 'plugin.c', 'shapes.cpp'),
+      # As Jolt is built, so that a hinge's load is read along the very axes that Jolt picked.
+      'cpp_args': adapter_cpp_arguments + ['-fno-rtti', '-ffp-contract=off'],
       'dependencies': [adapting, jolt, stays_loaded],
     },
   }

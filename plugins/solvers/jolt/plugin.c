@@ -1,7 +1,7 @@
 #include "solvers/adapting/descriptor.h"
 
 static const char *const capabilities[] = {ADAPTER_CAPABILITIES, TN_CAN_CONTINUOUS, TN_CAN_THREADS,
-                                           NULL};
+                                           TN_CAN_JOINT_SPRINGS, NULL};
 
 static const tn_plugin plugin = {
     ADAPTER_PLUGIN_FIELDS,

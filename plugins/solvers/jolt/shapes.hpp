@@ -6,10 +6,16 @@
 
 #include <Jolt/Jolt.h>
 
+#include <Jolt/Physics/Body/Body.h>
 #include <Jolt/Physics/Collision/Shape/Shape.h>
 
 /* With its centre of mass where the recipe has it. */
 tn_status make_shape(const body_recipe &recipe, JPH::ShapeRefC &shape, tn_error *error);
+
+inline JPH::Body &body_of(engine_body *handle)
+{
+    return *reinterpret_cast<JPH::Body *>(handle);
+}
 
 inline JPH::Vec3 to_vector(tn_vec3 v)
 {
