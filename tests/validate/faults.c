@@ -113,6 +113,31 @@ static const fault_case cases[] = {
     {SOLVER, "always sleeps", "no body sleeps", "sleep is off"},
     {SOLVER, "never sleeps", "fall asleep", "are awake"},
 };
+
+/* Each wraps the first solver that is built and passes its check. */
+static const fault_case joint_cases[] = {
+    {NULL, "cannot read loads", "each shape of joint", "incomplete"},
+    {NULL, "takes hinges for balls", "each shape of joint", "a hinge along z"},
+    {NULL, "mirrors limits", "limits are right-handed", "its angle"},
+    {NULL, "has no cones", "limits are right-handed", "its swing"},
+    {NULL, "takes rods for ropes", "a rope is slack", "an upright rod"},
+    {NULL, "reverses motors", "a motor keeps to", "a hinge's speed"},
+    {NULL, "has tireless motors", "a motor keeps to", "at its most force"},
+    {NULL, "reports the first body's load", "a joint's load", "the force in N"},
+    {NULL, "scales torques as forces", "a joint's load", "in inches"},
+    {NULL, "always collides", "joined bodies collide", "a second joint"},
+    {NULL, "never collides", "joined bodies collide", "with TN_JOINT_COLLIDE"},
+    {NULL, "keeps joints as they were", "changed and removed", "becomes a slider"},
+    {NULL, "keeps joints", "changed and removed", "when it is removed"},
+    {NULL, "drops a redefined body's joints", "outlasts changes", "becomes dynamic"},
+    {NULL, "halves targets", "reaches its target", "after 1 s"},
+    {NULL, "scales no spring", "a spring gives", "1 Hz"},
+    {NULL, "has tireless motors", "a ball joint has friction", "the spin"},
+    {NULL, "reverses motors", "reels in", "reeled in"},
+    {NULL, "hardens limits", "a soft limit", "400 N/m"},
+    {NULL, "counts no turns", "counts whole turns", "10 radians"},
+    {NULL, "takes generic joints for balls", "any measures", "the position"},
+};
 /* clang-format on */
 
 /* These are faults of the file, so they have a plugin of their own. */
@@ -127,8 +152,9 @@ static const fault_case unruly_cases[] = {
 static outcome validate(const char *plugin, const char *inner, const char *fault,
                         const char *options)
 {
-    return run_shell("export TENON_INNER='%s/%s.so' TENON_FAULT='%s'\ntenon validate '%s/%s.so' %s",
-                     getenv("TENON_PLUGIN_PATH"), inner, fault, FAULTY_FOLDER, plugin, options);
+    return run_shell(
+        "export TENON_INNER='%s/%s.so' TENON_FAULT=\"%s\"\ntenon validate '%s/%s.so' %s",
+        getenv("TENON_PLUGIN_PATH"), inner, fault, FAULTY_FOLDER, plugin, options);
 }
 
 static uint32_t count_escapes(const char *plugin, const fault_case *list, uint32_t count)
@@ -155,6 +181,36 @@ static void each_fault_fails_its_check_for_its_reason(void **state)
     assert_int_equal(count_escapes("unruly", unruly_cases, TN_COUNT(unruly_cases)), 0);
 }
 
+static const char *solver_that_passes(const char *check)
+{
+    const char *const solvers[] = {SOLVER, "box3d", "jolt", "bullet"};
+    for (uint32_t i = 0; i < TN_COUNT(solvers); i++) {
+        if (run_shell("tenon validate %s --only \"%s\"", solvers[i], check).status == 0) {
+            return solvers[i];
+        }
+    }
+    return NULL;
+}
+
+static void each_fault_in_joints_fails_its_check_for_its_reason(void **state)
+{
+    uint32_t escapes = 0, tried = 0;
+    for (uint32_t i = 0; i < TN_COUNT(joint_cases); i++) {
+        fault_case each = joint_cases[i];
+        each.inner = solver_that_passes(each.check);
+        if (each.inner) {
+            escapes += count_escapes("faulty", &each, 1);
+            tried++;
+        } else {
+            print_message("no solver that is built passes \"%s\"\n", each.check);
+        }
+    }
+    assert_int_equal(escapes, 0);
+    if (tried == 0) {
+        skip();
+    }
+}
+
 static bool has_a_case(const char *title, const fault_case *list, uint32_t count)
 {
     while (count > 0 && !strstr(title, list[count - 1].check)) {
@@ -174,6 +230,7 @@ static void without_a_fault_all_pass_and_every_check_has_a_case(void **state)
              line = strchr(line, '\n') + 1) {
             const char *title = text_of("%.*s", (int)strcspn(line, "\n"), line);
             if (!has_a_case(title, cases, TN_COUNT(cases)) &&
+                !has_a_case(title, joint_cases, TN_COUNT(joint_cases)) &&
                 !has_a_case(title, unruly_cases, TN_COUNT(unruly_cases))) {
                 fail_msg("no faulty plugin shows that this can fail: %s", title);
             }
@@ -239,6 +296,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_fails_its_check_for_its_reason),
+        cmocka_unit_test(each_fault_in_joints_fails_its_check_for_its_reason),
         cmocka_unit_test(without_a_fault_all_pass_and_every_check_has_a_case),
         cmocka_unit_test(a_hang_is_a_named_failure),
         cmocka_unit_test(an_unknown_capability_is_reported_as_not_checked),

@@ -59,11 +59,12 @@ typedef struct suite {
     const char *name;
     const check *checks;
     uint32_t count;
+    const char *interface; /* that it tests beside its role's, and needs; or NULL */
 } suite;
 
 #define SUITE(name, checks)                                                                        \
     {                                                                                              \
-        name, checks, TN_COUNT(checks)                                                             \
+        name, checks, TN_COUNT(checks), NULL                                                       \
     }
 
 /* For any plugin. The first two need no role. */

@@ -86,6 +86,10 @@ static void run_check(validation *job, const char *title)
 
 static void run_suite(validation *job, const suite *group)
 {
+    if (group->interface && !is_listed(&job->tested->offers, group->interface)) {
+        return;
+    }
+    mark_tried(job, group->interface);
     for (uint32_t i = 0; i < group->count; i++) {
         const char *capability = group->checks[i].capability;
         char title[256];

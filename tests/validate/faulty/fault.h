@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <tenon/mover.h>
 #include <tenon/plugin.h>
-#include <tenon/solver.h>
+#include <tenon/solver_joints.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
 
@@ -17,13 +17,16 @@ typedef struct wrapper {
     tn_world world;
     tn_mover mover;
     tn_solver solver;
+    tn_solver_joints joints;
     tn_system system;
     tn_state state;
     const tn_world *inner_world;
     const tn_mover *inner_mover;
     const tn_solver *inner_solver;
+    const tn_solver_joints *inner_joints;
     const tn_system *inner_system;
     const tn_state *inner_state;
+    tn_id last_joint;
     uint32_t calls;
 } wrapper;
 
@@ -37,5 +40,6 @@ void misbehave(const wrapper *self);
 void spoil_world(wrapper *self);
 void spoil_mover(wrapper *self);
 void spoil_solver(wrapper *self);
+void spoil_joints(wrapper *self); /* after the solver */
 
 #endif

@@ -66,6 +66,7 @@ static void wrap_tables(wrapper *self)
     self->inner_world = inner->table(self->inner, TN_WORLD);
     self->inner_mover = inner->table(self->inner, TN_MOVER);
     self->inner_solver = inner->table(self->inner, TN_SOLVER);
+    self->inner_joints = inner->table(self->inner, TN_SOLVER_JOINTS);
     self->inner_system = inner->table(self->inner, TN_SYSTEM);
     self->inner_state = inner->table(self->inner, TN_STATE);
     if (self->inner_world) {
@@ -76,6 +77,9 @@ static void wrap_tables(wrapper *self)
     }
     if (self->inner_solver) {
         spoil_solver(self);
+    }
+    if (self->inner_joints) {
+        spoil_joints(self);
     }
     if (self->inner_system) {
         self->system = *self->inner_system;
@@ -126,9 +130,11 @@ static void destroy(void *instance)
 static const void *table(void *instance, const char *interface)
 {
     const wrapper *self = instance;
-    const char *const names[] = {TN_WORLD, TN_MOVER, TN_SOLVER, TN_SYSTEM, TN_STATE};
-    const void *const tables[] = {&self->world, &self->mover, &self->solver, &self->system,
-                                  &self->state};
+    const char *const names[] = {TN_WORLD,  TN_MOVER, TN_SOLVER,
+                                 TN_SYSTEM, TN_STATE, TN_SOLVER_JOINTS};
+    const void *const tables[] = {&self->world,  &self->mover,
+                                  &self->solver, &self->system,
+                                  &self->state,  self->inner_joints ? &self->joints : NULL};
     for (uint32_t i = 0; i < TN_COUNT(names); i++) {
         if (strcmp(interface, names[i]) == 0) {
             return tables[i];

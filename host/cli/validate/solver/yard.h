@@ -45,8 +45,9 @@ typedef struct yard {
     room level;
     tn_step_request step; /* a check may change it; sleep is off to begin with */
     prop props[MOST_PROPS];
-    touch_list touching; /* begun and not ended */
-    touch_list changes;  /* in the last step */
+    uint32_t joint_count; /* ever added */
+    touch_list touching;  /* begun and not ended */
+    touch_list changes;   /* in the last step */
 } yard;
 
 void yard_open(rig *on);
@@ -87,5 +88,6 @@ bool yard_find_change(const yard *in, tn_id a, tn_id b, uint32_t change, tn_touc
 void require_at_rest(const prop *body, tn_vec3 position);
 
 extern const suite flight_suite, contact_suite, driving_suite, touch_suite, sleep_suite;
+extern const suite joint_suite, joint_capability_suite;
 
 #endif
