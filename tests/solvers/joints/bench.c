@@ -251,5 +251,5 @@ int main(int count, char **arguments)
         const struct CMUnitTest tests[] = {TEST(a_solver_without_joints_is_named_in_the_refusal)};
         return cmocka_run_group_tests(tests, NULL, NULL);
     }
-    return test_locks(at) + test_drives(at) + test_loads(at) + test_changes(at);
+    return test_locks(at) + test_drives(at) + test_loads(at) + test_changes(at) + test_ragdoll(at);
 }

@@ -43,6 +43,7 @@ int test_locks(bench *at);
 int test_drives(bench *at);
 int test_loads(bench *at);
 int test_changes(bench *at);
+int test_ragdoll(bench *at);
 
 int close_bench(void **state);
 #define TEST(name) cmocka_unit_test_prestate_setup_teardown(name, NULL, close_bench, at)

@@ -75,6 +75,33 @@ static void each_limit_pushes_back_as_hard_as_it_is_pushed(void **state)
     }
 }
 
+static void a_limit_and_a_drive_share_a_load(void **state)
+{
+    const tn_joint_drive drives[] = {tn_drive_speed(-1, 10),
+                                     {TN_DRIVE_SPRING, 0, 0, 30, 10, INFINITY}};
+    for (uint32_t i = 0; i < (can(state, TN_CAN_JOINT_SPRINGS) ? 2u : 1u); i++) {
+        bench *at = in_space(state);
+        const tn_id drawer = add_cube(at, NOTHING), head = add_cube(at, tn_vec(9, 0, 0));
+        const tn_joint rail = limited(tn_joint_slider(), TN_JOINT_X, -1, 0.3f);
+        const tn_id slider =
+            join(at, driven(rail, TN_JOINT_X, drives[i]), TN_ID_WORLD, drawer, NOTHING, ASKEW);
+        push_for(at, 2 * RATE, drawer, tn_scale(ASKEW, 40), NOTHING);
+        assert_load(at, slider, tn_scale(ASKEW, -40), NOTHING);
+        if (can(state, TN_CAN_BALL_DRIVES)) {
+            const tn_joint ball = limited(limited(driven_ball(drives[i]), TN_JOINT_SWING, 0, 0.5f),
+                                          TN_JOINT_TWIST_X, -0.2f, 0.2f);
+            const tn_id neck = join(at, ball, TN_ID_WORLD, head, tn_vec(9, 0, 0), ALONG_Z);
+            push_for(at, 6 * RATE, head, NOTHING, tn_vec(60, 0, 25));
+            /* It need not be at rest: the load is what the push leaves of its change of spin. */
+            const tn_vec3 before = spin_of(at, head);
+            push_for(at, 1, head, NOTHING, tn_vec(60, 0, 25));
+            assert_load(at, neck, NOTHING,
+                        tn_add_scaled(tn_vec(-60, 0, -25), tn_sub(spin_of(at, head), before),
+                                      INERTIA / DT));
+        }
+    }
+}
+
 static void each_link_of_a_chain_bears_all_below_it(void **state)
 {
     bench *at = under_gravity(state);
@@ -128,6 +155,7 @@ int test_loads(bench *at)
         TEST(a_load_is_the_weight_and_its_moment),
         TEST(an_upright_hinge_bears_its_door_at_every_angle),
         TEST(each_limit_pushes_back_as_hard_as_it_is_pushed),
+        TEST(a_limit_and_a_drive_share_a_load),
         TEST(each_link_of_a_chain_bears_all_below_it),
         TEST(a_joint_breaks_beyond_its_force_or_its_torque_and_not_below),
         TEST(a_blow_breaks_a_joint_by_its_mean_force_over_the_tick),

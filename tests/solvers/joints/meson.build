@@ -1,6 +1,6 @@
 joint_tests = executable(
   'joint_tests',
-  files('bench.c', 'changes.c', 'drives.c', 'loads.c', 'locks.c'),
+  files('bench.c', 'changes.c', 'drives.c', 'loads.c', 'locks.c', 'ragdoll.c'),
   c_args: '-Wno-unused-parameter',
   dependencies: [support, maths, dependency('dl')],
 )
