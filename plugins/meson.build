@@ -26,6 +26,7 @@ subdir('systems/entities')
 subdir('systems/viewer')
 subdir('systems/walk')
 subdir('systems/car')
+subdir('systems/ragdoll')
 subdir('worlds/brush')
 subdir('worlds/mesh')
 

@@ -71,6 +71,7 @@ subdir('solvers/rigid-prop')
 subdir('solvers/body-world')
 subdir('systems/walk')
 subdir('systems/car')
+subdir('systems/ragdoll')
 subdir('fuzz')
 subdir('limits')
 

@@ -23,6 +23,7 @@
 #include <tenon/plugin.h>
 #include <tenon/pose.h>
 #include <tenon/queries.h>
+#include <tenon/ragdolls.h>
 #include <tenon/record.h>
 #include <tenon/settings.h>
 #include <tenon/slide.h>
@@ -403,4 +404,18 @@ GROWS(tn_solver_joints, 48)
     AT(tn_solver_joints, size, 0) AT(tn_solver_joints, self, 8) AT(tn_solver_joints, add, 16)
     AT(tn_solver_joints, remove, 24) AT(tn_solver_joints, redefine, 32)
     AT(tn_solver_joints, read_load, 40)
+FIXED(tn_bone, 128)
+    AT(tn_bone, name, 0) AT(tn_bone, parent, 32) AT(tn_bone, joint, 36) AT(tn_bone, ends, 40)
+    AT(tn_bone, radius, 64) AT(tn_bone, mass, 68) AT(tn_bone, anchor, 72) AT(tn_bone, axis, 84)
+    AT(tn_bone, least, 96) AT(tn_bone, most, 100) AT(tn_bone, cone_axis, 104) AT(tn_bone, cone, 116)
+    AT(tn_bone, friction, 120) AT(tn_bone, muscle, 124)
+GROWS(tn_ragdoll, 88)
+    AT(tn_ragdoll, size, 0) AT(tn_ragdoll, actor, 8) AT(tn_ragdoll, user_data, 16)
+    AT(tn_ragdoll, category, 24) AT(tn_ragdoll, mask, 32) AT(tn_ragdoll, pose, 40)
+    AT(tn_ragdoll, velocity, 68) AT(tn_ragdoll, height, 80) AT(tn_ragdoll, mass, 84)
+GROWS(tn_ragdolls, 80)
+    AT(tn_ragdolls, size, 0) AT(tn_ragdolls, self, 8) AT(tn_ragdolls, add, 16)
+    AT(tn_ragdolls, spawn, 24) AT(tn_ragdolls, despawn, 32) AT(tn_ragdolls, next, 40)
+    AT(tn_ragdolls, read, 48) AT(tn_ragdolls, set_pose, 56) AT(tn_ragdolls, drive, 64)
+    AT(tn_ragdolls, person, 72)
     /* clang-format on */
