@@ -3,6 +3,7 @@
 
 #define STANDING_UP_SECONDS 1.0f
 #define FRICTION 0.7f
+#define INERTIA_RATIO 2.0f
 
 typedef struct assembly {
     roster *all;
@@ -73,6 +74,17 @@ static tn_pose rest_pose(const tn_bone *bone)
     return pose;
 }
 
+/* A thin capsule turns so easily about its length that joints at its ends shake it and give way. So
+ * it gets about every axis a multiple of the inertia that a cylinder of its volume has end over
+ * end. */
+static tn_vec3 even_inertia(const tn_bone *bone, float length)
+{
+    const float whole = length + 4 * bone->radius / 3;
+    const float inertia =
+        INERTIA_RATIO * bone->mass * (whole * whole / 12 + bone->radius * bone->radius / 4);
+    return tn_vec(inertia, inertia, inertia);
+}
+
 static tn_status add_body(assembly *job, const tn_bone *bone, const char *name, tn_error *error)
 {
     const tn_ragdoll *ragdoll = &job->ragdoll;
@@ -91,6 +103,7 @@ static tn_status add_body(assembly *job, const tn_bone *bone, const char *name, 
     body.pose = tn_pose_multiply(ragdoll->pose, rest);
     body.velocity = ragdoll->velocity;
     body.mass = bone->mass;
+    body.inertia = even_inertia(bone, length);
     body.friction = FRICTION;
     body.bounciness = 0;
     part *new = &job->parts[job->made];

@@ -137,10 +137,10 @@ static void removal_leaves_nothing_and_a_stale_id_does_nothing(void **state)
 
 #define SCRIPTED                                                                                   \
     GRAVITY                                                                                        \
-        "[ragdoll bob]\nvelocity = 2 0 0\n[ragdoll late]\nposition = 5 0 9\nat_start = off\n"      \
-        "[actor ann]\nposition = 0 5 0\n[script ann]\n0 = forward 1\n20 = collapse\n"              \
-        "[script ragdoll]\n10 = spawn late\n40 = spawn late\n"                                     \
-        "[script bob.pelvis]\n5 = stiffen 1\n15 = straighten 0.5\n25 = go_limp\n50 = despawn\n"
+    "[ragdoll bob]\nvelocity = 2 0 0\n[ragdoll late]\nposition = 5 0 9\nat_start = off\n"          \
+    "[actor ann]\nposition = 0 5 0\n[script ann]\n0 = forward 1\n20 = collapse\n"                  \
+    "[script ragdoll]\n10 = spawn late\n40 = spawn late\n"                                         \
+    "[script bob.pelvis]\n5 = stiffen 1\n15 = straighten 0.5\n25 = go_limp\n50 = despawn\n"
 
 static uint32_t knee_drive(const gym *in)
 {
