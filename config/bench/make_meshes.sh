@@ -57,6 +57,32 @@ model stairs 'BEGIN {
         printf "f %d %d %d\nf %d %d %d\n", i, i + 2, i + 3, i, i + 3, i + 1
 }'
 
+# Ten by ten tiles of 15 m. Each is 8 by 8 cells, with an upright torus of 16 by 16 half buried in it.
+model rain 'function quad(a, b, c, d) {
+    printf "f %d %d %d\nf %d %d %d\n", a, b, c, a, c, d
+}
+BEGIN {
+    step = atan2(0, -1) / 8
+    for (j = 0; j <= 80; j++)
+        for (i = 0; i <= 80; i++)
+            printf "v %g %g 0\n", 1.875 * i - 75, 1.875 * j - 75
+    for (j = 0; j < 80; j++)
+        for (i = 1; i <= 80; i++)
+            quad(81 * j + i, 81 * j + i + 1, 81 * j + i + 82, 81 * j + i + 81)
+    for (tile = 0; tile < 100; tile++) {
+        for (k = 0; k < 256; k++) {
+            reach = 3.75 + cos(k % 16 * step)
+            angle = int(k / 16) * step
+            printf "v %.4f %.4f %.4f\n", 15 * (tile % 10) - 67.5 + reach * cos(angle),
+                15 * int(tile / 10) - 67.5 - sin(k % 16 * step), reach * sin(angle)
+        }
+        first = 81 * 81 + 256 * tile + 1
+        for (k = 0; k < 256; k++) {
+            beside = k - k % 16 + (k + 1) % 16
+            quad(first + k, first + (k + 16) % 256, first + (beside + 16) % 256, first + beside)
+        }
+    }
+}'
 # A tree's hexagonal prisms, each where it stands on the one before.
 for prism in $(seq 0 21); do
     model "prism$prism" -v prism="$prism" 'BEGIN {
