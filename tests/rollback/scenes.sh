@@ -25,8 +25,8 @@ for ini in "$root"/config/*.ini "$root"/config/bench/*.ini "$root"/tests/rollbac
     *) ticks=300 changes= ;;
     esac
     echo "$ticks '$ini' $changes --set modules.solver=rigid-prop"
-    # These need a solver whose bodies turn.
-    if ! grep -Eq '^(hull|capsule|cylinder) *=|^.shape |^systems.*wheel' "$ini"; then
+    # These need a solver whose bodies turn, or that has joints.
+    if ! grep -Eq '^(hull|capsule|cylinder) *=|^.(shape|joint) |^systems.*(wheel|ragdoll)' "$ini"; then
         echo "$ticks '$ini' $changes --set modules.solver=body-world"
     fi
 done
