@@ -1,4 +1,6 @@
 /* How the person moves. */
+#include <stdlib.h>
+
 #include "gym.h"
 
 /* In joules, from the floor. */
@@ -285,6 +287,22 @@ static void a_pose_that_is_set_reads_back_with_its_joints_closed(void **state)
     stage_close(&in.on);
 }
 
+static void everything_in_the_joints_example_does_its_turn(void **state)
+{
+    stage on =
+        stage_around(sim_open_file(text_of("%s/config/joints.ini", getenv("TENON_SOURCE")), NULL));
+    stage_run(&on, 100);
+    assert_above(stage_position(&on, "parcel").z, 3);
+    stage_run(&on, 500);
+    assert_above(stage_position(&on, "player").y, -3);
+    assert_vec_near(stage_position(&on, "door"), tn_vec(0, -4, 1.1f), 0.1);
+    assert_between(stage_position(&on, "cargo").z, 1.5, 2.8);
+    assert_below(stage_position(&on, "brick.17").z, 1);
+    assert_near(tn_length(tn_sub(stage_position(&on, "ball"), tn_vec(-6, 0, 5.6f))), 4.5, 0.045);
+    assert_below(stage_position(&on, "person.1.pelvis").z, 2);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +314,7 @@ int main(void)
         cmocka_unit_test(a_driven_pose_is_reached_and_let_go),
         cmocka_unit_test(strength_decides_whether_an_arm_can_be_held_out),
         cmocka_unit_test(a_pose_that_is_set_reads_back_with_its_joints_closed),
+        cmocka_unit_test(everything_in_the_joints_example_does_its_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
