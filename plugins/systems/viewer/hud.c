@@ -30,6 +30,7 @@ static const key_help watching_keys[] = {{"Mouse", "look"}, {0}};
 static const key_help flying_keys[] = {
     {"WASD", "fly"}, {"Space", "up"}, {"Ctrl", "down"}, {"Shift", "fast"}, {0}};
 static const key_help common_keys[] = {
+    {"M-click", "drag a prop"},
     {"Tab", "next subject"}, {"V", "camera"}, {"P", "pause"}, {", .", "step"}, {"R", "rewind"},
     {"G", "wireframe"}, {"F5", "reload"}, {"H", "hide keys"}, {"Esc", "unlock, quit"}, {0}};
 /* clang-format on */
@@ -216,7 +217,7 @@ void hud_write(overlay *sheet, const hud *shown)
         const colour tint = colour_with_alpha(colour_of_surface(liquid, ""), 100);
         overlay_box(sheet, 0, 0, shown->width, shown->height, tint);
     }
-    if (shown->lens->mode == CAMERA_EYES) {
+    if (shown->lens->mode == CAMERA_EYES || input_has_mouse()) {
         write_crosshair(sheet, shown);
     }
     write_figures(sheet, shown);

@@ -73,6 +73,16 @@ void input_stop(input *devices)
     *devices = (input){0};
 }
 
+bool input_has_mouse(void)
+{
+    return SDL_GetRelativeMouseMode();
+}
+
+void input_take_mouse(void)
+{
+    (void)SDL_SetRelativeMouseMode(SDL_TRUE);
+}
+
 void input_forget_taps(input *devices)
 {
     devices->tapped = devices->tapped_spare_keys = 0;
@@ -115,6 +125,17 @@ static void press(input *devices, const SDL_Event *event, intent *meant)
     }
 }
 
+static pointer pointer_at(SDL_Window *within, int x, int y)
+{
+    int width = 0, height = 0;
+    if (within && !input_has_mouse()) {
+        SDL_GetWindowSize(within, &width, &height);
+    }
+    return height > 0 ? (pointer){(float)(2 * x + 1 - width) / (float)height,
+                                  (float)(height - 2 * y - 1) / (float)height}
+                      : (pointer){0};
+}
+
 static void take_event(input *devices, const SDL_Event *event, float sensitivity, intent *meant)
 {
     const bool has_mouse = SDL_GetRelativeMouseMode();
@@ -129,7 +150,9 @@ static void take_event(input *devices, const SDL_Event *event, float sensitivity
     case SDL_MOUSEBUTTONDOWN:
         devices->tapped |= has_mouse ? mouse_buttons(1u << (event->button.button - 1) % 32) : 0;
         devices->is_grabbing = !has_mouse;
-        (void)SDL_SetRelativeMouseMode(SDL_TRUE);
+        meant->clicked = 1u << (event->button.button - 1) % 32;
+        meant->click = pointer_at(SDL_GetWindowFromID(event->button.windowID), event->button.x,
+                                  event->button.y);
         break;
     case SDL_MOUSEMOTION:
         /* The jump that the pointer makes as the window opens is not the user's. */
@@ -190,6 +213,10 @@ intent input_poll(input *devices, float seconds, float sensitivity)
     const uint32_t held = held_down(devices) | devices->tapped;
     devices->tapped &= ALL_BUTTONS | GO_FORWARD | GO_BACK | GO_LEFT | GO_RIGHT;
 
+    int x = 0, y = 0;
+    meant.mouse_buttons = SDL_GetMouseState(&x, &y);
+    meant.aim =
+        pointer_at(SDL_GetMouseFocus() ? SDL_GetMouseFocus() : SDL_GetKeyboardFocus(), x, y);
     meant.asks |= held & REWIND ? TN_ASK_REWIND : 0;
     meant.buttons = held & ALL_BUTTONS;
     meant.spare_keys = spare_keys_down() | devices->tapped_spare_keys;

@@ -16,6 +16,11 @@
 #define ASK_KEYS 0x800u
 #define ASK_NOCLIP 0x1000u
 
+/* From the window's middle, in halves of its height. A mouse that is taken points at the middle. */
+typedef struct pointer {
+    float right, up;
+} pointer;
+
 typedef struct intent {
     float forward, side;   /* -1..1 */
     float throttle, brake; /* 0..1 */
@@ -23,6 +28,9 @@ typedef struct intent {
     uint32_t spare_keys;
     float turn, tilt; /* degrees since the last poll, leftward and upward */
     uint32_t asks;    /* since the last poll */
+    /* Where a button went down since the last poll, and where the pointer is now. */
+    pointer click, aim;
+    uint32_t clicked, mouse_buttons; /* SDL's masks: that button, and those that are down */
 } intent;
 
 /* Starts from zero. */
@@ -30,7 +38,7 @@ typedef struct input {
     SDL_GameController *pad;
     bool has_pads;
     bool is_settled;
-    bool is_grabbing; /* the last click took the mouse back, so it throws nothing */
+    bool is_grabbing; /* the last click was made with the mouse let go, so it throws nothing */
     uint32_t tapped;  /* what went down since the last tick, however briefly */
     uint32_t tapped_spare_keys;
 } input;
@@ -38,6 +46,11 @@ typedef struct input {
 /* Takes the mouse and looks for gamepads. */
 void input_start(input *devices);
 void input_stop(input *devices);
+
+bool input_has_mouse(void);
+
+/* For a click that drags nothing. */
+void input_take_mouse(void);
 
 /* `sensitivity` is in degrees for each count of the mouse. */
 intent input_poll(input *devices, float seconds, float sensitivity);

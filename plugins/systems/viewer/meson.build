@@ -15,6 +15,7 @@ if has_viewer
     'viewer': {
       'sources': viewer_input + files(
         'camera.c',
+        'drag.c',
         'draw/font.c',
         'draw/models.c',
         'draw/overlay.c',

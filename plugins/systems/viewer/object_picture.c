@@ -151,6 +151,7 @@ void picture_objects(sketch *page, const stage *on, const casting *cast)
             figure_actor(page, on, &object, pose);
         }
     }
-    on->queries->debug_lines(on->queries, cast->shows_wireframe ? ~0u : TN_LINE_PLUGIN,
+    on->queries->debug_lines(on->queries,
+                             cast->shows_wireframe ? ~0u : TN_LINE_PLUGIN | TN_LINE_JOINT,
                              picture_debug_line, page);
 }

@@ -115,6 +115,8 @@ colour colour_of_line(uint32_t kind)
         return (colour){0, 220, 255, 255};
     case TN_LINE_PLUGIN:
         return (colour){255, 0, 255, 255};
+    case TN_LINE_JOINT:
+        return (colour){0, 255, 210, 255};
     case TN_LINE_CONTACT:
         return (colour){255, 0, 60, 255};
     default:

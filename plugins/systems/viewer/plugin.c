@@ -1,12 +1,14 @@
 /* The viewer's descriptor and wiring. What it keeps is about the user and the window, never the
  * simulation, so it has no state to save. */
 #include <tenon/carry.h>
+#include <tenon/joints.h>
 #include <tenon/nearest.h>
 #include <tenon/plugin.h>
 #include <tenon/solver.h>
 #include <tenon/system.h>
 #include <tenon/wheels.h>
 
+#include "drag.h"
 #include "hud.h"
 #include "picture.h"
 #include "window.h"
@@ -51,6 +53,8 @@ typedef struct viewer {
     input devices;
     pilot user;
     camera lens;
+    drag hand;
+    uint32_t drag_button; /* SDL's mask */
     sketch page;
     overlay sheet;
     uint64_t stored_level; /* its identity; 0 for none */
@@ -120,6 +124,29 @@ static tn_status open_window(const tn_viewer *table, const tn_window_request *re
     return status;
 }
 
+/* The left button drags unless it is an actor's, to throw with. */
+static void follow_mouse(viewer *self, const intent *wanted)
+{
+    const viewpoint *view = &self->lens.view;
+    const bool is_actor = self->user.kind == SUBJECT_ACTOR && self->lens.mode != CAMERA_FREE;
+    const uint32_t buttons =
+        SDL_BUTTON_MMASK | (is_actor && input_has_mouse() ? 0 : SDL_BUTTON_LMASK);
+    if (wanted->clicked && !self->hand.body) {
+        self->drag_button = wanted->clicked & buttons;
+        const tn_vec3 sight = line_of_sight(view, wanted->click.right, wanted->click.up);
+        if (!self->drag_button || !drag_start(&self->hand, &self->on, view->eye, sight,
+                                              is_actor ? self->user.subject : TN_ID_NONE)) {
+            input_take_mouse();
+        }
+    }
+    drag_aim(&self->hand, view->eye, line_of_sight(view, wanted->aim.right, wanted->aim.up));
+    if (!(wanted->mouse_buttons & self->drag_button)) {
+        drag_stop(&self->hand);
+    }
+    /* In case a tick failed between the pull and its end. */
+    drag_slacken(&self->hand, &self->on);
+}
+
 static uint32_t poll_user(const tn_viewer *table, float seconds)
 {
     viewer *self = table->self;
@@ -137,6 +164,7 @@ static uint32_t poll_user(const tn_viewer *table, float seconds)
     }
     self->shows_wireframe ^= (wanted.asks & ASK_WIREFRAME) != 0;
     self->shows_keys ^= (wanted.asks & ASK_KEYS) != 0;
+    follow_mouse(self, &wanted);
     camera_listen(&self->lens, &self->on, &self->user, &wanted, seconds);
     if (self->lens.mode == CAMERA_FREE) {
         input_forget_taps(&self->devices);
@@ -166,6 +194,7 @@ static bool compose(viewer *self, const tn_frame *frame)
     picture_objects(&self->page, &self->on,
                     &(casting){fraction, self->user.subject, self->lens.mode == CAMERA_EYES,
                                self->shows_wireframe});
+    drag_picture(&self->hand, &self->on, &self->page, fraction);
     self->sheet.triangles.count = 0;
     self->sheet.out_of_memory = false;
     hud_write(&self->sheet,
@@ -207,7 +236,10 @@ static tn_status take_part(const tn_system *system, const tn_tick *tick, tn_erro
     if (tick->phase == TN_PHASE_INPUT) {
         pilot_steer(&self->user, &self->on);
         input_forget_taps(&self->devices);
+    } else if (tick->phase == TN_PHASE_FORCES) {
+        drag_pull(&self->hand, &self->on);
     } else {
+        drag_slacken(&self->hand, &self->on);
         pilot_observe(&self->user, &self->on);
         self->last_tick = tick->number + 1;
     }
@@ -223,8 +255,8 @@ static tn_status create(const tn_create_request *request, void **created, tn_err
     }
     const viewer_settings *values = request->sections[0].values;
     self->table = (tn_viewer){sizeof(tn_viewer), 0, self, open_window, poll_user, draw};
-    self->system =
-        (tn_system){sizeof(tn_system), TN_PHASE_INPUT | TN_PHASE_REACTIONS, self, take_part};
+    self->system = (tn_system){
+        sizeof(tn_system), TN_PHASE_INPUT | TN_PHASE_FORCES | TN_PHASE_REACTIONS, self, take_part};
     self->on = (stage){host, values, tn_host_table(host, TN_BODIES), tn_host_table(host, TN_ACTORS),
                        tn_host_table(host, TN_QUERIES)};
     self->follow_place = tn_section_place(&request->sections[0], "follow");
@@ -260,6 +292,7 @@ const tn_plugin *tn_plugin_entry(void)
                                     {.interface = TN_ACTORS},
                                     {.interface = TN_QUERIES},
                                     {.interface = TN_CARRY, .flags = TN_NEED_OPTIONAL},
+                                    {.interface = TN_JOINTS, .flags = TN_NEED_OPTIONAL},
                                     {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL},
                                     {.interface = TN_VEHICLES, .flags = TN_NEED_OPTIONAL},
                                     {.interface = TN_WHEELS, .flags = TN_NEED_OPTIONAL}};

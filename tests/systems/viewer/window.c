@@ -214,6 +214,83 @@ static void a_plugins_own_inputs_get_keys_and_its_lines_are_shown(void **state)
     }
 }
 
+/* The free camera looks along +x from 4 m before the origin, where a metre is 25 pixels. */
+static void write_yard(const char *solver, const char *more)
+{
+    scratch_text("play.ini",
+                 SMALL_WINDOW "position = -4 0 0.5\nyaw = 0\npitch = 0\n"
+                              "[modules]\nsolver = %s\n[scene]\ngravity = 0 0 -9.81\n"
+                              "[body floor]\nkind = fixed\nbox = 99 99 1\nposition = 0 0 -0.5\n%s",
+                 solver, more);
+}
+
+static void point_at(int x, int y)
+{
+    user_does(text_of("search --onlyvisible --name '^Tenon' mousemove --window %%1 %d %d", x, y));
+}
+
+static bool rests_near(const char *name, tn_vec3 point, float tolerance)
+{
+    const row now = latest(name);
+    return tn_length(tn_sub(now.position, point)) < tolerance && tn_length(now.velocity) < 0.05f;
+}
+
+static void the_pointer_drags_a_prop_of_any_mass_under_a_solver_with_joints_or_without(void **state)
+{
+    static const char *const solvers[] = {"rigid-prop", "body-world"};
+    for (uint32_t i = 0; i < 4; i++) {
+        write_yard(solvers[i % 2], text_of("[body crate]\nposition = 0.5 0 0.5\nmass = %s\n",
+                                           i < 2 ? "0.1" : "5000"));
+        play_start("");
+        user_does("key Escape");
+        point_at(160, 100);
+        user_does("mousedown 1");
+        point_at(210, 50);
+        /* 4 m along (2, -1, 1), with the centre behind that point or, if it turns, below it. */
+        const tn_vec3 held = tn_add_scaled(tn_vec(-4, 0, 0.5f), tn_vec(2, -1, 1), 4 / sqrtf(6));
+        const tn_vec3 centre = i % 2 ? tn_vec(0.5f, 0, 0) : tn_vec(0, 0, -0.5f);
+        wait_until(rests_near("crate", tn_add(held, centre), 0.1f));
+        user_does("mouseup 1");
+        wait_until(latest("crate").position.z < 0.51);
+        assert_int_equal(play_quit(), 0);
+    }
+}
+
+static void a_ragdoll_is_lifted_by_its_head_and_a_rewind_leaves_no_joint(void **state)
+{
+    write_yard("rigid-prop\nsystems = ragdoll",
+               "[ragdoll bob]\nposition = 0 0 -1.17\n[body stand]\nkind = fixed\n"
+               "box = 9 9 1\nposition = 0 0 -1.67\n");
+    play_start("--paused --set 'body floor.position=0 0 -9'");
+    user_does("mousedown 2 key period");
+    wait_until(latest("bob.head").tick == 1);
+    user_does("keydown Up key p");
+    wait_until(latest("bob.left_foot").position.z > 1);
+    user_does("keyup Up");
+    const long lifted = latest("bob.head").tick;
+    wait_until(latest("bob.head").tick > lifted + 60);
+    user_does("key p mouseup 2 key comma key p");
+    wait_until(latest("bob.head").position.z < 0);
+    assert_int_equal(play_quit(), 0);
+}
+
+static void a_joint_is_drawn(void **state)
+{
+    static uint8_t pixels[SCREEN_HEIGHT][SCREEN_WIDTH][3];
+    for (int joined = 0; joined < 2; joined++) {
+        write_yard(
+            "rigid-prop",
+            text_of("[body lamp]\nposition = 0 0 1\n%s",
+                    joined ? "[joint rope]\nkind = distance\nb = lamp\nanchor = 0 0 4\n" : ""));
+        take_screenshot("", pixels);
+        bool has_rope = false;
+        for (int x = SCREEN_WIDTH / 2 - 2; x <= SCREEN_WIDTH / 2 + 1; x++) {
+            has_rope |= pixels[68][x][0] < 60 && pixels[68][x][1] > 220;
+        }
+        assert_int_equal(has_rope, joined);
+    }
+}
+
 static void without_a_display_it_says_so_and_points_to_the_plot(void **state)
 {
     write_ini("");
@@ -245,6 +322,9 @@ int main(void)
         window_test(steps_go_one_tick_each_way_and_a_rewind_returns_to_the_start),
         window_test(a_bad_edit_shows_its_error_and_keeps_the_scene_and_a_good_one_loads),
         window_test(keys_drive_and_steer_a_vehicle),
+        window_test(the_pointer_drags_a_prop_of_any_mass_under_a_solver_with_joints_or_without),
+        window_test(a_ragdoll_is_lifted_by_its_head_and_a_rewind_leaves_no_joint),
+        cmocka_unit_test(a_joint_is_drawn),
         cmocka_unit_test(a_screenshot_shows_its_tick_in_perspective),
         cmocka_unit_test(the_wireframe_shows_a_contact_through_the_crate_that_covers_it),
         cmocka_unit_test(without_a_display_it_says_so_and_points_to_the_plot),

@@ -21,6 +21,15 @@ matrix eye_projection(const viewpoint *from, float aspect)
                      {forward, 0}}};
 }
 
+tn_vec3 line_of_sight(const viewpoint *from, float right, float up)
+{
+    const tn_vec3 forward = tn_view_forward(from->yaw, from->pitch),
+                  side = tn_view_right(from->yaw);
+    const tn_sincos half_view = tn_sin_cos(from->field_of_view / 2);
+    const tn_vec3 aside = tn_add_scaled(tn_scale(side, right), tn_cross(side, forward), up);
+    return tn_normalize(tn_add_scaled(forward, aside, half_view.sin / half_view.cos));
+}
+
 /* The box moves by whole texels, or the shadows' edges would crawl. */
 matrix sun_projection(const viewpoint *from)
 {

@@ -26,6 +26,10 @@ typedef struct matrix {
 /* Perspective, with no far limit. */
 matrix eye_projection(const viewpoint *from, float aspect);
 
+/* The unit direction of what is seen so far right of the picture's middle and so far above it, in
+ * halves of its height. */
+tn_vec3 line_of_sight(const viewpoint *from, float right, float up);
+
 /* A box around what lies ahead. From its middle it reaches one range to each side, and
  * SUN_DEPTH_RANGES along the light. */
 matrix sun_projection(const viewpoint *from);
