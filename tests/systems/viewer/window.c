@@ -171,7 +171,7 @@ static void a_screenshot_shows_its_tick_in_perspective(void **state)
 static void the_wireframe_shows_a_contact_through_the_crate_that_covers_it(void **state)
 {
     static uint8_t pixels[SCREEN_HEIGHT][SCREEN_WIDTH][3];
-    scratch_text("play.ini",
+    scratch_text("play.ini", "%s",
                  text_of("[modules]\nsolver = body-world\n[scene]\ngravity = 0 0 -9.81\n"
                          "[body floor]\nkind = fixed\nbox = 9 9 1\nposition = 0 0 -0.5\n"
                          "[body crate]\nposition = 0 0 0.5\n"
@@ -280,12 +280,12 @@ static void a_joint_is_drawn(void **state)
     for (int joined = 0; joined < 2; joined++) {
         write_yard(
             "rigid-prop",
-            text_of("[body lamp]\nposition = 0 0 1\n%s",
+            text_of("[body lamp]\nsphere = 0.1\nposition = 0 0 0.2\n%s",
                     joined ? "[joint rope]\nkind = distance\nb = lamp\nanchor = 0 0 4\n" : ""));
         take_screenshot("", pixels);
         bool has_rope = false;
         for (int x = SCREEN_WIDTH / 2 - 2; x <= SCREEN_WIDTH / 2 + 1; x++) {
-            has_rope |= pixels[68][x][0] < 60 && pixels[68][x][1] > 220;
+            has_rope |= pixels[85][x][0] < 60 && pixels[85][x][1] > 220;
         }
         assert_int_equal(has_rope, joined);
     }
