@@ -291,6 +291,18 @@ static void a_bad_ini_is_refused_with_its_line(void **state)
     assert_contains(message, "tenon.solver-joints/1");
 }
 
+/* A copy of rigid-prop in which that capability is misspelt stands for such a solver. */
+static void without_ball_drives_a_ragdoll_is_limp_and_cannot_be_driven(void **state)
+{
+    scratch_text("gym.ini", GYM GRAVITY "[ragdoll bob]\n[script bob.pelvis]\n5 = go_limp\n"
+                                        "10 = stiffen 1\n");
+    succeeds(run_shell("mkdir lesser && LC_ALL=C sed s/ball-drives/ball-drivez/ "
+                       "'" BUILD_FOLDER "'/plugins/rigid-prop.so >lesser/rigid-prop.so"));
+    succeeds(run_shell("tenon run gym.ini --plugin-path lesser --ticks 10"));
+    assert_contains(run_shell("tenon run gym.ini --plugin-path lesser --ticks 11").messages,
+                    "a driven ragdoll needs a solver with the capability \"ball-drives\"");
+}
+
 static void a_lack_of_memory_leaks_nothing(void **state)
 {
     sim_fail_each_allocation(0, 2, GYM "[ragdoll bob]\n[script ragdoll]\n1 = spawn bob\n");
@@ -308,6 +320,7 @@ int main(void)
         cmocka_unit_test(a_games_calls_are_recorded_and_replayed),
         cmocka_unit_test(a_bad_call_is_refused_with_its_cause_and_leaves_nothing),
         cmocka_unit_test(a_bad_ini_is_refused_with_its_line),
+        cmocka_unit_test(without_ball_drives_a_ragdoll_is_limp_and_cannot_be_driven),
         cmocka_unit_test(a_lack_of_memory_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
