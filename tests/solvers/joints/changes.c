@@ -148,7 +148,8 @@ static void a_joint_outlasts_its_bodys_changes_of_kind_and_mass(void **state)
     const uint32_t kinds[] = {TN_BODY_FIXED, TN_BODY_DYNAMIC, TN_BODY_DYNAMIC, TN_BODY_FIXED,
                               TN_BODY_DYNAMIC};
     for (uint32_t i = 0; i < TN_COUNT(kinds); i++) {
-        const float is_dynamic = kinds[i] == TN_BODY_DYNAMIC, mass = MASS * (float)(i + 1);
+        const float is_dynamic = kinds[i] == TN_BODY_DYNAMIC ? 1.0f : 0.0f,
+                    mass = MASS * (float)(i + 1);
         change_body(at, cube, kinds[i], mass);
         run(at, RATE / 2);
         assert_vec_near(position_of(at, cube), NOTHING, GIVE);
