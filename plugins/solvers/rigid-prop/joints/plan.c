@@ -80,7 +80,9 @@ static void mark_end(const rigid_solver *rigid, const rigid_joint *joint, uint32
     const rigid_store *store = &rigid->store;
     const uint32_t traits = joint->layout.traits;
     const bool is_strained = joint->strain > STRAINED_SLOPS * rigid->tuning.slop;
-    node->flags |= is_strained ? NODE_STRAINED : 0;
+    node->flags |=
+        (is_strained ? NODE_STRAINED : 0) |
+        (joint->strain > OVERSTRAINED_SLOPS * rigid->tuning.slop ? NODE_OVERSTRAINED : 0);
     node->flags |= NODE_JOINTED | (length_squared(joint->force) > 0 ? NODE_LOADED : 0);
     node->grip += traits & JOINT_BRAKED ? HOLDING_POINTS : 0;
     const bool is_towed = is_anchor && bits_have(&store->driven, other);
@@ -152,8 +154,7 @@ static void sum_up_assemblies(rigid_solver *rigid)
 static bool wants_exact(const joint_node *first)
 {
     return first->joint_count > 1 && first->joint_count < first->body_count + MOST_LOOPS &&
-           (first->is_anchored || first->is_overstrained || has_loops(first) ||
-            first->joint_count >= LONG_ASSEMBLY ||
+           (first->is_anchored || has_loops(first) || first->joint_count >= LONG_ASSEMBLY ||
             first->mass * first->most_inverse_mass > HEAVY_ASSEMBLY);
 }
 

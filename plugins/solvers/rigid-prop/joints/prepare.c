@@ -1,6 +1,7 @@
 /* Joints into lanes, and their forces back into the store. Compiled for each width. */
 #include "bundle.h"
 
+#define STRAIN_ARM_SLOPS 80.0f /* at which an angle's error counts as a length */
 #define DEFINITION(field) offsetof(tn_joint, field)
 
 /* Each lane's record in an array that is ordered as the joints are. */
@@ -201,8 +202,8 @@ INLINE void keep_strip(const workspace *work, joint_strip strip)
         if (bit / 8 != 1) {
             const wide back = bit < 8 ? wide_abs(row->low)
                                       : wide_max(row->low, -((const joint_freedom *)row)->high);
-            strain =
-                wide_max(is_angle(measure) ? back * work->terms.rigid->host->metre : back, strain);
+            strain = wide_max(is_angle(measure) ? back * STRAIN_ARM_SLOPS * work->terms.slop : back,
+                              strain);
         }
         if (is_angle(measure)) {
             torque = add3(torque, scale3(row->axis, mean));

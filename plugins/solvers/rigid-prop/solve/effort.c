@@ -8,7 +8,8 @@
 #define SQUEEZED_SWEEPS 4u    /* so that what is pressed against a wall does not squirt aside */
 #define STRADDLING_SWEEPS 16u /* so that a square landing on several blocks is as on one */
 #define JOINTED_IMBALANCE                                                                          \
-    5u /* below it, a limb that is struck has the rest of its body behind it */
+    5u                 /* below it, a limb that is struck has the rest of its body behind it */
+#define TORN_EFFORT 2u /* for a small island whose joints were pulled apart in the last step */
 #define HEAVIEST_STRADDLING 32u
 
 void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
@@ -44,7 +45,10 @@ uint32_t island_effort(const body_node *first)
                                                             : weight <= 4096 ? 4
                                                                              : 2);
     /* Stiffer contacts would only squeeze harder. */
-    return looks > safety && !(first->island_flags & NODE_FORCED) ? looks : safety;
+    const uint32_t contacts =
+        looks > safety && !(first->island_flags & NODE_FORCED) ? looks : safety;
+    const bool is_torn = first->island_flags & NODE_OVERSTRAINED && weight <= GROUP_WEIGHT;
+    return is_torn && contacts < TORN_EFFORT ? TORN_EFFORT : contacts;
 }
 
 uint32_t substeps_for(const rigid_solver *rigid, uint32_t effort)

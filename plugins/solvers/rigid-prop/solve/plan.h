@@ -69,6 +69,7 @@ enum node_flag {
     NODE_JOINTED = 1 << 8,
     NODE_TETHERED = 1 << 9,  /* it has a joint with what is not dynamic */
     NODE_STRAINED = 1 << 10, /* a joint of it is well out of place */
+    NODE_OVERSTRAINED = 1 << 11,
 };
 
 #define HOLDING_POINTS 3u /* at which friction holds a body at rest */

@@ -182,8 +182,7 @@ typedef struct rigid_joint {
         uint32_t next;    /* in its body's list */
     } ends[2];
     tn_vec3 force; /* as in tn_joint_load */
-    float strain;  /* the greatest speed at which it was last taking an error back, an angle's at a
-                      metre */
+    float strain;  /* the greatest speed at which it was last taking an error back */
     tn_vec3 torque;
     float twist; /* with its whole turns, if it winds */
     /* Of each measure's lock or limit, and of its drive. They are the last substep's, and start the
