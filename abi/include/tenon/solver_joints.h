@@ -21,10 +21,10 @@
 
 #define TN_SOLVER_JOINTS "tenon.solver-joints/1"
 
-#define TN_CAN_GENERIC_JOINTS "generic-joints"   /* any limits and drives on any measures */
-#define TN_CAN_JOINT_TARGETS "joint-targets"     /* TN_DRIVE_TARGET */
-#define TN_CAN_JOINT_SPRINGS "joint-springs"     /* the two drives that are springs */
-#define TN_CAN_BALL_DRIVES "ball-drives"         /* drives on a ball joint's twists */
+#define TN_CAN_GENERIC_JOINTS "generic-joints" /* any limits and drives on any measures */
+#define TN_CAN_JOINT_TARGETS "joint-targets"   /* TN_DRIVE_TARGET */
+#define TN_CAN_JOINT_SPRINGS "joint-springs"   /* the two drives that are springs */
+#define TN_CAN_BALL_DRIVES "ball-drives" /* on a ball's twists; perhaps only if they are alike */
 #define TN_CAN_DISTANCE_DRIVES "distance-drives" /* and on a distance joint's length */
 #define TN_CAN_SOFT_LIMITS "soft-limits"
 #define TN_CAN_WINDING_JOINTS "winding-joints" /* limits and targets beyond half a turn */

@@ -21,10 +21,15 @@ foreach name : [
   test_programs += {'rigid-prop/' + name: {'sources': files(name + '.c'), 'dependencies': [yard]}}
 endforeach
 
-foreach name, source : {'scenes': 'benchmark.c', 'scaling': 'scaling.c', 'race': 'race.c'}
+foreach name, source : {
+  'scenes': 'benchmark.c',
+  'scaling': 'scaling.c',
+  'race': 'race.c',
+  'stretch': 'stretch.c',
+}
   benchmark(
     name,
-    executable('rigid_prop_' + name, source, dependencies: [support, maths]),
+    executable('rigid_prop_' + name, source, dependencies: [support, yard]),
     suite: 'rigid-prop',
     env: test_environment,
     depends: plugin_targets,

@@ -46,6 +46,8 @@ static const race_scene scenes[] = {
     {.name = "logs"},
     {.name = "stairs"},
     {.name = "coins"},
+    {.name = "joint_grid"},
+    {.name = "rain"},
     {"column", true, true, NULL},
     {"weight", true, true, NULL},
     {"weight", true, true, "body load.density=1000000"},

@@ -356,12 +356,15 @@ INLINE void linearise_freedoms(const workspace *work, joint_strip strip, const j
 {
     joint_bundle *bundle = strip.bundle;
     const joint_layout all = strip.batch->layout;
-    for (uint32_t left = all.drives | all.limits; left; left &= left - 1) {
+    /* Friction is as good for rows that are a step old. */
+    const bool is_passive = all.traits & JOINT_PASSIVE;
+    const uint32_t drives = is_passive && work->terms.has_moved ? 0 : all.drives;
+    for (uint32_t left = drives | all.limits; left; left &= left - 1) {
         const uint32_t measure = (uint32_t)__builtin_ctz(left), before = (1u << measure) - 1;
         joint_freedom *drive = &strip.freedoms[__builtin_popcount(all.drives & before)];
         joint_freedom *limit =
             &strip.freedoms[strip.drive_count + (uint32_t)__builtin_popcount(all.limits & before)];
-        const bool has_drive = all.drives >> measure & 1, has_limit = all.limits >> measure & 1;
+        const bool has_drive = drives >> measure & 1, has_limit = all.limits >> measure & 1;
         const wide_mask none = {0};
         const measured now = measure_of(bundle, pose, measure,
                                         (has_drive ? drive->row.is_used : none) |
@@ -376,8 +379,13 @@ INLINE void linearise_freedoms(const workspace *work, joint_strip strip, const j
                     : now.gradient;
             set_row(bundle, pose, measure, gradient, &drive->row);
             project_freedom(strip, drive);
-            aim_drive(&work->terms, measure, now.position, drive);
-            release(drive, now.is_blind & (drive->kind != (int32_t)TN_DRIVE_SPEED), 0);
+            if (is_passive) {
+                drive->row.low = drive->high = drive->give = (wide){0};
+                drive->share = wide_splat(1);
+            } else {
+                aim_drive(&work->terms, measure, now.position, drive);
+                release(drive, now.is_blind & (drive->kind != (int32_t)TN_DRIVE_SPEED), 0);
+            }
         }
         if (has_limit) {
             set_row(bundle, pose, measure, now.gradient, &limit->row);

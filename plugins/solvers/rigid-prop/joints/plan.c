@@ -88,7 +88,7 @@ static void mark_end(const rigid_solver *rigid, const rigid_joint *joint, uint32
     const bool is_towed = is_anchor && bits_have(&store->driven, other);
     const bool is_led = is_anchor && store->bodies.items[other].kind == TN_BODY_ACTOR;
     node->flags |= (traits & JOINT_RUNNING || is_towed ? NODE_CARRIED : 0) |
-                   (traits & JOINT_POWERED || is_towed || is_led ? NODE_DRIVEN : 0) |
+                   (!(traits & JOINT_PASSIVE) || is_towed || is_led ? NODE_DRIVEN : 0) |
                    (is_anchor ? NODE_TETHERED : 0);
     node->is_axled |= is_anchor && traits & JOINT_AXLED && !is_strained;
 }

@@ -36,6 +36,21 @@ INLINE lane_places definitions_of(const workspace *work, joint_strip strip)
                          &work->blank->definition);
 }
 
+/* A definition is seven cache lines, of which a joint with freedoms reads most. */
+INLINE void fetch_next_definitions(const workspace *work, joint_strip strip)
+{
+    for (uint32_t i = strip.lane;
+         i < strip.lane + LANES && strip.batch + 1 < work->joint_batches_end; i++) {
+        const uint32_t index = strip.batch[1].joints[i];
+        const char *next = (const char *)&work->terms.rigid->store.joint_definitions
+                               .items[index == NONE ? 0 : index];
+        for (size_t at = DEFINITION(frames); at < DEFINITION(drives[TN_JOINT_DISTANCE]);
+             at += TN_ALIGNMENT) {
+            __builtin_prefetch(next + at);
+        }
+    }
+}
+
 INLINE wide_mask has_bit(wide_mask word, uint32_t bit)
 {
     return (word & (int32_t)bit) != 0;
@@ -138,6 +153,7 @@ INLINE void prepare_strip(const workspace *work, joint_strip strip)
         layout[i] = own.locks | own.drives << 8 | own.limits << 16 | own.traits << 24;
     }
     if (!strip.is_bare) {
+        fetch_next_definitions(work, strip);
         bundle->pending_linear = (wide3){0};
         const wide4 axes = gather(&definitions, DEFINITION(distance_axes));
         bundle->is_pinned = has_bit(layout, JOINT_PINNED << 24);

@@ -42,6 +42,7 @@ typedef struct solve_terms {
     float substep;  /* seconds */
     float free_gap; /* a point that is further apart is left alone by the relaxing sweep */
     float push_speed, pull_speed, impact_speed, slop;
+    bool has_moved;      /* in this step */
     bool is_repeated;    /* the substep is not the first */
     bool is_first_sweep; /* of its kind in the substep */
 } solve_terms;

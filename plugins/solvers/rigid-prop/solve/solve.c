@@ -184,6 +184,7 @@ static void take_substep(solve_worker *worker, uint32_t number)
                                 kernels->assemblies.biased};
     converge(worker, biased, biased);
     run_stage(worker, kernels->advance, rows);
+    terms->has_moved = true;
     if (has_joints(group)) {
         run_stage(worker, kernels->turn, rows);
     }

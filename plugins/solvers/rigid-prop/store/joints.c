@@ -37,6 +37,7 @@ static void simplify_coupled(tn_joint *joint, uint32_t measure, uint32_t axes, u
 static joint_layout layout_of(const tn_joint *joint)
 {
     uint32_t locks = 0, drives = 0, limits = 0, traits = JOINT_PINNED;
+    bool is_passive = true;
     for (uint32_t i = 0; i < TN_JOINT_MEASURES; i++) {
         const tn_joint_limit limit = joint->limits[i];
         const tn_joint_drive *drive = &joint->drives[i];
@@ -51,11 +52,13 @@ static joint_layout layout_of(const tn_joint *joint)
         }
         if (is_driven) {
             traits |= drive->kind != TN_DRIVE_TARGET && drive->speed != 0 ? JOINT_RUNNING : 0;
-            traits |=
-                drive->kind == TN_DRIVE_SPEED && drive->speed == 0 ? JOINT_BRAKED : JOINT_POWERED;
+            const bool is_friction = drive->kind == TN_DRIVE_SPEED && drive->speed == 0;
+            traits |= is_friction ? JOINT_BRAKED : 0;
+            is_passive &= is_friction;
         }
-        traits |= limit.stiffness > 0 ? JOINT_POWERED : 0;
+        is_passive &= limit.stiffness == 0;
     }
+    traits |= is_passive ? JOINT_PASSIVE : 0;
     traits |= winding_twist(joint) ? JOINT_WINDS : 0;
     traits |= __builtin_popcount(locks & TWIST_BITS) >= 2 ? JOINT_AXLED : 0;
     traits |= joint->flags & TN_JOINT_COLLIDE ? JOINT_COLLIDES : 0;

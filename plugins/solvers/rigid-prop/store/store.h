@@ -161,7 +161,7 @@ enum joint_trait {
     JOINT_RUNNING = 1 << 3, /* a drive of it has a speed */
     JOINT_BRAKED = 1 << 4,  /* it has friction */
     JOINT_COLLIDES = 1 << 5,
-    JOINT_POWERED = 1 << 6, /* it has a motor or a spring */
+    JOINT_PASSIVE = 1 << 6, /* it has no motor and no spring */
 };
 
 /* The rows that a joint has, a bit for each measure. */
