@@ -114,7 +114,36 @@ static void no_tangle_gains_energy_and_one_that_can_hold_does(void **state)
     }
 }
 
-/* Tangles that fall on a floor, and a net that is big enough for the threads to share. */
+static void nor_does_one_that_swings(void **state)
+{
+    for (uint32_t i = 0; i < rounds; i++) {
+        stage on = open_space("[scene]\ngravity = 0 0 -10\n");
+        add_tangle(&on, i % IMPOSSIBLE, (i + 1) * 0xd1342543de82ef95, tn_vec(0, 0, 0));
+        const double first = energy_in(&on);
+        for (int tick = 0; tick < 200; tick++) {
+            stage_run(&on, 1);
+            assert_below(energy_in(&on), first + 0.01);
+        }
+        stage_close(&on);
+    }
+}
+
+/* Its foot flies on freely until the wave from its pegs arrives, after 2 sqrt(l / g), or 5.7 s. */
+static void a_net_that_its_own_weight_strains_swings_on(void **state)
+{
+    stage on = open_space(
+        "[scene]\ngravity = 0 0 -10\n[body knot]\nsphere = 0.4\nmask = 0\ncount = 8 1 80\nspacing "
+        "= 1 0 -1\n"
+        "velocity = 0 3 0\n[joint peg]\nkind = ball\nb = knot.0\nanchor = 0 0 0.5\ncount = 8 1 1\n"
+        "[joint warp]\nkind = ball\na = knot.0\nb = knot.8\nanchor = 0 0 -0.5\ncount = 8 1 79\n"
+        "[joint weft]\nkind = ball\na = knot.0\nb = knot.1\nanchor = 0.5 0 0\ncount = 7 1 80\nstep "
+        "= 1 0 8\n");
+    stage_run(&on, 120);
+    assert_near(stage_position(&on, "knot.639").y, 6, 0.3);
+    stage_close(&on);
+}
+
+/* Tangles, and a net that is big enough for the threads to share. */
 static stage open_tangles(const char *more)
 {
     stage on = open_space(text_of(
@@ -194,6 +223,8 @@ int main(int count, char **arguments)
     rounds = count > 1 ? (uint32_t)strtoul(arguments[1], NULL, 10) : rounds;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_tangle_gains_energy_and_one_that_can_hold_does),
+        cmocka_unit_test(nor_does_one_that_swings),
+        cmocka_unit_test(a_net_that_its_own_weight_strains_swings_on),
         cmocka_unit_test(the_bits_are_the_same_at_any_width_and_thread_count),
         cmocka_unit_test(saved_states_continue_bit_for_bit_through_breaks),
         cmocka_unit_test(joints_allocate_nothing_when_steady_and_leak_nothing),

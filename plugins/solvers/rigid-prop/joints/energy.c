@@ -9,8 +9,12 @@
  * that would run a pendulum down. */
 #define UNSTRAINED_GAIN 2e-3
 
+/* Of the work of its forces. Joints that are swept are springs, which give back what a load has put
+ * into them, and a large net's are always strained. */
+#define REBOUND 2.0
+
 typedef struct island_energy {
-    double earned; /* the kinetic energy that it had, and the work of its forces */
+    double had, work; /* its kinetic energy before the step, and what its forces did in it */
     double kinetic, mass;
     double momentum[3];
     double wavering; /* by how much a step's order of force and move shifts it to and fro */
@@ -25,8 +29,8 @@ static void add_body(const workspace *work, uint32_t row, island_energy *island)
     const body_row forced = row_add_scaled(&work->forced[row], before, -1);
     const body_row change = row_add_scaled(after, before, -1);
     const double kinetic = row_product(after, after, mass) / 2;
-    island->earned += row_product(before, before, mass) / 2 +
-                      row_product(&forced, &work->moves[row], mass) / work->terms.substep;
+    island->had += row_product(before, before, mass) / 2;
+    island->work += row_product(&forced, &work->moves[row], mass) / work->terms.substep;
     island->wavering += row_product(&forced, &change, mass) / 2;
     island->kinetic += kinetic;
     island->mass += mass;
@@ -35,11 +39,13 @@ static void add_body(const workspace *work, uint32_t row, island_energy *island)
     island->momentum[2] += mass * after->linear.z;
 }
 
-static void settle_island(island_energy *island, uint32_t flags)
+static void settle_island(island_energy *island, uint32_t flags, bool is_large)
 {
     const double *momentum = island->momentum;
-    const double allowed = fmax(island->earned + fabs(island->wavering), 0) *
-                           (flags & NODE_STRAINED ? 1 : 1 + UNSTRAINED_GAIN);
+    const bool is_strained = flags & NODE_STRAINED;
+    const double work = is_strained && !is_large ? island->work : REBOUND * fabs(island->work);
+    const double allowed = fmax(island->had + work + fabs(island->wavering), 0) *
+                           (is_strained ? 1 : 1 + UNSTRAINED_GAIN);
     const double share = flags & NODE_TETHERED ? 0 : 1 / island->mass;
     const double shared =
         (momentum[0] * momentum[0] + momentum[1] * momentum[1] + momentum[2] * momentum[2]) *
@@ -68,7 +74,7 @@ void limit_jointed_energy(const workspace *work, index_span span)
         const body_node *first = island_of(work, row);
         island_energy *island = &islands[first->row];
         if (first->row == row) {
-            settle_island(island, first->island_flags);
+            settle_island(island, first->island_flags, first->weight > GROUP_WEIGHT);
         }
         body_row *own = &work->velocities[row];
         if (island->kept < 1) {

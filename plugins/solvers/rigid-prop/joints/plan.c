@@ -5,6 +5,10 @@
  * such as a ragdoll, carries too little for its joints to give. */
 #define LONG_ASSEMBLY 24u
 #define HEAVY_ASSEMBLY 160.0f
+#define LONG_ARM 1.5f /* times its body's reach */
+#define TEARING_SLOPS                                                                              \
+    40.0f /* of travel in a step, for a body that is about to strike something                     \
+           */
 #define MOST_LOOPS 256u
 
 /* Within a colour, joints lie by the work that they take, so that a batch's lanes are alike. */
@@ -111,6 +115,8 @@ static void link_joint(rigid_solver *rigid, uint32_t index)
     for (uint32_t side = 0; side < 2; side++) {
         if (link.nodes[side] != NONE) {
             mark_end(rigid, joint, joint->bodies[!side], is_anchored, &nodes[link.nodes[side]]);
+            float *arm = &plan->nodes.items[link.nodes[side]].arm_squared;
+            *arm = tn_max(length_squared(joint->ends[side].position), *arm);
         }
     }
     nodes[own_node(&link)].weight++;
@@ -138,11 +144,20 @@ static void sum_up_assemblies(rigid_solver *rigid)
         if (!(rigid->plan.nodes.items[i].flags & NODE_JOINTED)) {
             continue;
         }
-        const float inverse_mass = rigid->store.bodies.items[rigid->awake.items[i]].inverse_mass;
+        const rigid_body *body = &rigid->store.bodies.items[rigid->awake.items[i]];
+        const float inverse_mass = body->inverse_mass;
+        const float near = LONG_ARM * body->outline.reach + tn_length(body->local_centre);
         nodes[i].assembly = nodes[nodes[i].assembly].assembly;
         joint_node *first = &nodes[nodes[i].assembly];
         first->joint_count += nodes[i].assembly != i ? nodes[i].joint_count : 0;
         first->body_count++;
+        const body_travel *travel = &rigid->travels.items[rigid->awake.items[i]];
+        body_node *node = &rigid->plan.nodes.items[i];
+        if (node->flags & NODE_STRUCK &&
+            tn_length(travel->shift) + travel->swing > TEARING_SLOPS * rigid->tuning.slop) {
+            node->flags |= NODE_OVERSTRAINED;
+        }
+        first->is_levered |= nodes[i].arm_squared > near * near;
         first->mass += 1 / inverse_mass;
         first->most_inverse_mass = tn_max(inverse_mass, first->most_inverse_mass);
         first->is_anchored |= nodes[i].is_anchored;
@@ -154,7 +169,8 @@ static void sum_up_assemblies(rigid_solver *rigid)
 static bool wants_exact(const joint_node *first)
 {
     return first->joint_count > 1 && first->joint_count < first->body_count + MOST_LOOPS &&
-           (first->is_anchored || has_loops(first) || first->joint_count >= LONG_ASSEMBLY ||
+           (first->is_anchored || first->is_levered || has_loops(first) ||
+            first->joint_count >= LONG_ASSEMBLY ||
             first->mass * first->most_inverse_mass > HEAVY_ASSEMBLY);
 }
 

@@ -47,10 +47,12 @@ typedef struct joint_node {
     uint32_t assembly;
     uint32_t joint_count, body_count;
     float mass, most_inverse_mass;
+    float arm_squared; /* of its furthest anchor, from its origin */
     colour_set colours;
     uint32_t visit; /* the last search that reached it */
     uint32_t first; /* in that search's order, the first of its joints */
     bool is_anchored, is_overstrained;
+    bool is_levered; /* an anchor lies well outside its body, which is then light to the joint */
     bool is_exact;
 } joint_node;
 

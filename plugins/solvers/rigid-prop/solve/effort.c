@@ -9,7 +9,7 @@
 #define STRADDLING_SWEEPS 16u /* so that a square landing on several blocks is as on one */
 #define JOINTED_IMBALANCE                                                                          \
     5u                 /* below it, a limb that is struck has the rest of its body behind it */
-#define TORN_EFFORT 2u /* for a small island whose joints were pulled apart in the last step */
+#define TORN_EFFORT 2u /* for a small island whose joints are being pulled apart */
 #define HEAVIEST_STRADDLING 32u
 
 void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)

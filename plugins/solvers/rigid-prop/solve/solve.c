@@ -7,9 +7,9 @@
 #include "../joints/exact.h"
 #include "effort.h"
 
-#define DAMPING_RATIO 10.0f  /* of the springs that contacts are */
-#define JOINT_FREQUENCY 0.3f /* as MOVING_FREQUENCY */
-#define JOINT_DAMPING_RATIO 1.5f
+#define DAMPING_RATIO 10.0f   /* of the springs that contacts are */
+#define JOINT_FREQUENCY 0.35f /* as MOVING_FREQUENCY */
+#define JOINT_DAMPING_RATIO 2.0f
 #define FREE_GAP_SLOPS 0.1f
 #define SETTLED_SLOPS                                                                              \
     20.0f /* a second: the most that all further sweeps could still change a speed */
