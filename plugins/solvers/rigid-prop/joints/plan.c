@@ -155,7 +155,7 @@ static void sum_up_assemblies(rigid_solver *rigid)
         body_node *node = &rigid->plan.nodes.items[i];
         if (node->flags & NODE_STRUCK &&
             tn_length(travel->shift) + travel->swing > TEARING_SLOPS * rigid->tuning.slop) {
-            node->flags |= NODE_OVERSTRAINED;
+            node->flags |= NODE_TEARING;
         }
         first->is_levered |= nodes[i].arm_squared > near * near;
         first->mass += 1 / inverse_mass;

@@ -8,9 +8,10 @@
 #define SQUEEZED_SWEEPS 4u    /* so that what is pressed against a wall does not squirt aside */
 #define STRADDLING_SWEEPS 16u /* so that a square landing on several blocks is as on one */
 #define JOINTED_IMBALANCE                                                                          \
-    5u                 /* below it, a limb that is struck has the rest of its body behind it */
-#define TORN_EFFORT 2u /* for a small island whose joints are being pulled apart */
+    5u /* below it, a limb that is struck has the rest of its body behind it */
 #define HEAVIEST_STRADDLING 32u
+#define OVERSTRAINED_EFFORT 2u
+#define TEARING_EFFORT 4u
 
 void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
 {
@@ -47,8 +48,11 @@ uint32_t island_effort(const body_node *first)
     /* Stiffer contacts would only squeeze harder. */
     const uint32_t contacts =
         looks > safety && !(first->island_flags & NODE_FORCED) ? looks : safety;
-    const bool is_torn = first->island_flags & NODE_OVERSTRAINED && weight <= GROUP_WEIGHT;
-    return is_torn && contacts < TORN_EFFORT ? TORN_EFFORT : contacts;
+    const uint32_t joints = weight > GROUP_WEIGHT                     ? 0
+                            : first->island_flags & NODE_TEARING      ? TEARING_EFFORT
+                            : first->island_flags & NODE_OVERSTRAINED ? OVERSTRAINED_EFFORT
+                                                                      : 0;
+    return joints > contacts ? joints : contacts;
 }
 
 uint32_t substeps_for(const rigid_solver *rigid, uint32_t effort)

@@ -67,9 +67,10 @@ enum node_flag {
     NODE_DRIVEN = 1 << 6,   /* it is near a kinematic body that moves, or a joint does work on it */
     NODE_STRADDLES = 1 << 7, /* it lands on several bodies that are not dynamic */
     NODE_JOINTED = 1 << 8,
-    NODE_TETHERED = 1 << 9,      /* it has a joint with what is not dynamic */
-    NODE_STRAINED = 1 << 10,     /* a joint of it is well out of place */
-    NODE_OVERSTRAINED = 1 << 11, /* or further, or is about to be */
+    NODE_TETHERED = 1 << 9,  /* it has a joint with what is not dynamic */
+    NODE_STRAINED = 1 << 10, /* a joint of it is well out of place */
+    NODE_OVERSTRAINED = 1 << 11,
+    NODE_TEARING = 1 << 12, /* it has joints, and is about to strike something fast */
 };
 
 #define HOLDING_POINTS 3u /* at which friction holds a body at rest */
