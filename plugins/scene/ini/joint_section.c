@@ -216,12 +216,11 @@ static tn_status parse_generic(const joint_reader *reader, tn_joint *joint)
     tn_status status = TN_OK;
     for (uint32_t i = 0; i < TN_COUNT(generic_keys) && status == TN_OK; i++) {
         const char *text = reader->values->generic[i];
-        if (text && strcmp(text, "free") == 0) {
+        const bool swings = i > TN_JOINT_TWIST_X && tn_is_set(reader->values->cone);
+        if (text ? strcmp(text, "free") == 0 : swings) {
             joint->limits[i] = tn_limit_between(-INFINITY, INFINITY);
         } else if (text && strcmp(text, "locked") != 0) {
             status = parse_limit(reader, generic_keys[i], i, joint);
-        } else if (!text && i > TN_JOINT_TWIST_X && tn_is_set(reader->values->cone)) {
-            joint->limits[i] = tn_limit_between(-INFINITY, INFINITY);
         }
     }
     return status;

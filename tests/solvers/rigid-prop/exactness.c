@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <tenon/solver.h>
 
+#include "rigs.h"
 #include "yard.h"
 
 /* A bit of everything: all forms, hills, a moving paddle, an ignored pair and a hole in the ids. */
@@ -31,14 +32,19 @@ static uint64_t hash_of(const yard *in)
     return tn_sim_hash(in->stage.sim->sim);
 }
 
-/* One island big enough for the threads to share, which the heap bombards, and many small ones. */
+/* One island big enough for the threads to share, which the heap bombards, and many small ones; and
+ * the same of joints. */
 static uint64_t hash_with(const char *more)
 {
+    static const char net[] =
+        "[body knot]\nsphere = 0.2\ncount = 30 30 1\nposition = -30 20 9\n[joint peg]\nb = knot.0\n"
+        "[joint warp]\nkind = ball\na = knot.0\nb = knot.30\ncount = 30 29 1\n"
+        "[joint weft]\nkind = ball\na = knot.0\nb = knot.1\ncount = 29 30 1\nstep = 1 30 0\n";
     yard in = yard_with_floor(METRIC, text_of("%s[body big]\npyramid = 36\nbox = 0.2 0.2 0.2\n"
                                               "position = 0 0 0.1\n[body small]\npyramid = 5\n"
                                               "count = 6 6 1\nspacing = 7 3 0\n"
-                                              "position = 20 0 0.5\n",
-                                              more));
+                                              "position = 20 0 0.5\n%s%s",
+                                              more, net, chain_text(6, 500, false, "hinge")));
     yard_heap(&in, 7, 6, 0.5f);
     yard_run(&in, 1);
     const uint64_t hash = hash_of(&in);

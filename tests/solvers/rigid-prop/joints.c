@@ -261,6 +261,35 @@ static void a_bridge_bears_what_lands_on_it_and_comes_to_rest(void **state)
     }
 }
 
+/* An actor does not press on what it stands on, so the test gives the plank its weight and takes
+ * its landings, as a game would. */
+static void a_player_walks_and_jumps_over_a_bridge(void **state)
+{
+    stage on = stage_open(IN_METRES "solver = rigid-prop\nmover = kinematic\nsystems = carry\n%s"
+                                    "[actor player]\nposition = 0.5 0 0.1\n",
+                          60, bridge());
+    const tn_id player = stage_id(&on, "player");
+    float lowest = 0, fall = 0;
+    for (uint32_t tick = 0; tick < 1800; tick++) {
+        const tn_object now = tn_body_read(on.bodies, player);
+        const bool goes = now.pose.position.x < 4.5f;
+        stage_command(&on, "player",
+                      (tn_command){.forward = goes ? 0.2f : 0,
+                                   .buttons = tick < 300 && tick % 70 == 20 ? TN_BUTTON_JUMP : 0});
+        on.bodies->add_impulse(on.bodies, tick < 400 ? now.ground : TN_ID_NONE,
+                               tn_vec(0, 0, -80 * ((float)G / 60 + fall)), now.pose.position);
+        fall = now.ground ? 0 : tn_max(-now.velocity.z, 0);
+        stage_run(&on, 1);
+        assert_below(gaps_of(&on).most, 0.005);
+        lowest = tn_min(now.pose.position.z, lowest);
+    }
+    assert_above(stage_count(&on, "jumped"), 2);
+    assert_between(stage_position(&on, "player").x, 4.5, 6);
+    assert_between(lowest, -0.7, -0.4);
+    assert_true(stage_read(&on, "plank.5").flags & TN_OBJECT_ASLEEP);
+    stage_close(&on);
+}
+
 static void a_welded_beam_and_a_motorised_arm_do_not_droop(void **state)
 {
     const char *kinds[] = {"kind = fixed\n", "kind = hinge\naxis = 0 1 0\nmotor_target = 0\n",
@@ -315,6 +344,7 @@ int main(void)
         cmocka_unit_test(a_spring_swings_at_its_frequency_and_keeps_its_energy),
         cmocka_unit_test(a_wheel_askew_on_its_axle_keeps_its_spin),
         cmocka_unit_test(a_bridge_bears_what_lands_on_it_and_comes_to_rest),
+        cmocka_unit_test(a_player_walks_and_jumps_over_a_bridge),
         cmocka_unit_test(a_welded_beam_and_a_motorised_arm_do_not_droop),
         cmocka_unit_test(joined_bodies_sleep_and_wake_together),
     };

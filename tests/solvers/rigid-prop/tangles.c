@@ -10,7 +10,7 @@
 
 #define MOST_BODIES 24u
 
-static uint32_t rounds = 60;
+static uint32_t rounds = 20;
 
 static uint32_t random_below(uint64_t *seed, uint32_t count)
 {

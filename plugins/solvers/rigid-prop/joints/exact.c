@@ -6,6 +6,7 @@
 /* A rigid row's give, over the inverse of the whole assembly's mass. It settles what redundant rows
  * leave open, and bounds the forces between rows that contradict each other. */
 #define RIGID_GIVE 0.01
+#define SLUNG_DAMPING 0.02f /* seconds */
 #define FREE_ROUNDS 6u
 #define CAUTION 0.01f /* for an error that is taken back at a metre or a radian a second */
 #define MOST_CAUTION 0.1f
@@ -95,13 +96,31 @@ static bool inflate(const exact_system *system, bool is_new)
             if (is_new ? wanted[k] > 1.25f * had || tn_max(wanted[k], 0.8f) < 0.8f * had
                        : wanted[k] > 2 * had) {
                 body->inflation[k] = tn_max(wanted[k], 1);
-                body->compliance[k] = (k ? 1.0 : inverse_mass) / body->inflation[k];
+                body->compliance[k] =
+                    (k ? 1.0 : inverse_mass) / (body->inflation[k] + body->drag[k]);
                 has_changed = true;
             }
         }
     }
     *system->factored = has_changed ? NONE : *system->factored;
     return has_changed;
+}
+
+/* Rayleigh's damping, in proportion to the geometric stiffness. A bridge without any would ring for
+ * ever, as no real one does. */
+static void add_drag(const exact_system *system)
+{
+    const workspace *work = system->work;
+    for (uint32_t i = 0; i < *system->body_count; i++) {
+        exact_body *body = body_at(system, system->bodies[i]);
+        const inertia_columns *factors = &work->factors[system->bodies[i]];
+        const tn_vec3 columns[] = {factors->x, factors->y, factors->z};
+        for (uint32_t k = 1; k < 4; k++) {
+            body->drag[k] = SLUNG_DAMPING / work->terms.substep * body->stiffness[1] *
+                            length_squared(columns[k - 1]);
+            body->compliance[k] = 1.0 / (body->inflation[k] + body->drag[k]);
+        }
+    }
 }
 
 void exact_begin(const workspace *work, const assembly *own)
@@ -126,6 +145,9 @@ void exact_begin(const workspace *work, const assembly *own)
     memset(system.active, 0, system.row_count * sizeof *system.active);
     *system.factored = NONE;
     inflate(&system, true);
+    if (own->is_slung) {
+        add_drag(&system);
+    }
 }
 
 static float component(const body_row *row, uint32_t index)
@@ -133,6 +155,22 @@ static float component(const body_row *row, uint32_t index)
     float values[sizeof *row / sizeof(float)];
     memcpy(values, row, sizeof values);
     return values[index < 3 ? index : index + 1];
+}
+
+/* Of one of a body's six velocities: its whole inertia over its own, */
+static float inertia_of(const exact_body *body, uint32_t index)
+{
+    const uint32_t axis = index < 3 ? 0 : index - 2;
+    return body->inflation[axis] + body->drag[axis];
+}
+
+/* and the momentum that the added part brings into the substep. */
+static double momentum_of(const workspace *work, uint32_t row, uint32_t index)
+{
+    const exact_body *body = &work->exact_bodies[row];
+    const uint32_t axis = index < 3 ? 0 : index - 2;
+    const float added = tn_min(body->inflation[axis], STEADY_GROWTH * body->carried[axis]) - 1;
+    return (double)added * (index < 3 ? 1 : 1 - DAMPED) * component(&work->earlier[row], index);
 }
 
 /* The velocities that the bodies have with their present inflation, before any row changes. */
@@ -145,14 +183,10 @@ static void reset_bodies(const exact_system *system)
         body->first = NONE;
 #pragma GCC unroll 6
         for (uint32_t k = 0; k < 6; k++) {
-            const uint32_t axis = k < 3 ? 0 : k - 2;
-            const float inflation = body->inflation[axis];
             body->velocity[k] = (double)component(&work->velocities[index], k) + body->held[k];
-            if (inflation > 1) {
-                const float added = tn_min(inflation, STEADY_GROWTH * body->carried[axis]) - 1;
-                const double momentum =
-                    (double)added * (k < 3 ? 1 : 1 - DAMPED) * component(&work->earlier[index], k);
-                body->velocity[k] = (body->velocity[k] + momentum) / inflation;
+            if (inertia_of(body, k) > 1) {
+                body->velocity[k] =
+                    (body->velocity[k] + momentum_of(work, index, k)) / inertia_of(body, k);
             }
         }
     }
@@ -347,15 +381,10 @@ static void finish(const exact_system *system)
         if (index > work->body_count) {
             continue;
         }
+#pragma GCC unroll 6
         for (uint32_t k = 0; k < 6; k++) {
-            const uint32_t axis = k < 3 ? 0 : k - 2;
-            const float inflation = body->inflation[axis];
-            const float added = tn_min(inflation, STEADY_GROWTH * body->carried[axis]) - 1;
-            body->held[k] =
-                inflation > 1
-                    ? (float)((inflation - 1) * v[k] - (double)added * (k < 3 ? 1 : 1 - DAMPED) *
-                                                           component(&work->earlier[index], k))
-                    : 0;
+            const float added = inertia_of(body, k) - 1;
+            body->held[k] = added > 0 ? (float)(added * v[k] - momentum_of(work, index, k)) : 0;
         }
         work->velocities[index].linear = tn_vec((float)v[0], (float)v[1], (float)v[2]);
         work->velocities[index].angular = tn_vec((float)v[3], (float)v[4], (float)v[5]);

@@ -36,6 +36,7 @@ typedef struct exact_body {
     double velocity[6];
     double compliance[4]; /* the inverse of its inertia as inflated, in a row's coordinates */
     float inflation[4];   /* that inertia over its own */
+    float drag[4];        /* what damping adds to it, which carries no momentum */
     float carried[4];     /* the same in the last substep */
     float held[6];        /* the velocity that the added inertia has kept from it in this one */
     float stiffness[2];

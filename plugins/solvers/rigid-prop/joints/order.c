@@ -10,10 +10,12 @@
 #define DEAREST_NEEDED 2000000u /* in all, where sweeps have failed or would: */
 #define UNEVEN 4.0f             /* its mean mass over its least */
 
+#define SLUNG_BODIES 6u
+
 typedef struct order_search {
     rigid_solver *rigid;
     ordered_joint *order;
-    uint32_t count;
+    uint32_t count, anchor_count;
     uint64_t cost;
     float reach;
 } order_search;
@@ -63,6 +65,7 @@ static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_dep
             const uint32_t *ends = plan->links.items[index].nodes;
             const uint32_t other = ends[ends[0] == node];
             if (other == NONE || plan->nodes.items[other].visit == visit) {
+                search.anchor_count += other == NONE;
                 append(&search, index);
             } else {
                 frontier[tail++] = other;
@@ -95,6 +98,7 @@ void order_assembly(rigid_solver *rigid, uint32_t first)
                    .envelope = (uint32_t)search.order[search.count].envelope,
                    .mass = plan->nodes.items[first].mass,
                    .reach = search.reach,
-                   .has_loops = has_loops(sum)};
+                   .has_loops = has_loops(sum),
+                   .is_slung = search.anchor_count > 1 && sum->body_count >= SLUNG_BODIES};
     plan->order.count += search.count;
 }

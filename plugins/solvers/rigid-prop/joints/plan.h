@@ -64,6 +64,7 @@ typedef struct assembly {
     uint32_t envelope; /* of its matrix, with every row in it */
     float mass, reach; /* of all its bodies, summed */
     bool has_loops;
+    bool is_slung;   /* it is long, and hangs from several anchors */
     uint64_t offset; /* of its bytes among its group's */
 } assembly;
 
