@@ -48,6 +48,20 @@ static float first_twist(const population *all, const tn_joint *joint)
                             tn_clamp(0, limit.least + half, limit.most - half));
 }
 
+static tn_status refuse_tether(const population *all, const tn_joint *joint, tn_error *error)
+{
+    uint32_t kinds = 0;
+    for (uint32_t side = 0; side < 2; side++) {
+        const object *item = find_object(all, joint->bodies[side]);
+        kinds |= item ? 1u << item->kind : 0;
+    }
+    return kinds >> TN_BODY_ACTOR & 1 && !(kinds >> TN_BODY_DYNAMIC & 1)
+               ? tn_fail(error, TN_BAD_INPUT,
+                         "only its mover moves an actor, so a joint can lead a dynamic body from "
+                         "it, but cannot hold it back")
+               : TN_OK;
+}
+
 static tn_status take_joint(const struct scene *scene, const tn_joint *given, tn_joint *joint,
                             tn_error *error)
 {
@@ -69,7 +83,8 @@ static tn_status take_joint(const struct scene *scene, const tn_joint *given, tn
             joint->drives[i] = (tn_joint_drive){0};
         }
     }
-    return refuse_bad_joint(scene, &scene->now, joint, error);
+    const tn_status status = refuse_bad_joint(scene, &scene->now, joint, error);
+    return status == TN_OK ? refuse_tether(&scene->now, joint, error) : status;
 }
 
 static tn_status refuse_bad_name(const population *all, const char *name, tn_error *error)

@@ -183,6 +183,16 @@ static bool is_at(const rigid_body *body, tn_pose centre)
     return tn_pose_equal(centre, (tn_pose){body->centre, body->rotation});
 }
 
+static bool leads_a_joint(const rigid_store *store, uint32_t index)
+{
+    FOR_EACH_JOINT (joint, store, index) {
+        if (store->bodies.items[joined_body(store, joint, index)].kind == TN_BODY_DYNAMIC) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void place(const tn_solver *solver, tn_id id, tn_pose pose)
 {
     rigid_solver *rigid = solver->self;
@@ -192,6 +202,9 @@ static void place(const tn_solver *solver, tn_id id, tn_pose pose)
     bits_remove(&rigid->store.driven, index);
     if (body->kind == TN_BODY_DYNAMIC || !is_at(body, centre)) {
         unsettle(rigid, index);
+        if (body->kind == TN_BODY_ACTOR && leads_a_joint(&rigid->store, index)) {
+            body->stride = tn_add(body->stride, tn_sub(centre.position, body->centre));
+        }
         body->centre = centre.position;
         body->rotation = centre.rotation;
         note_teleport(rigid, index);

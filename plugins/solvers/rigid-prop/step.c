@@ -69,6 +69,18 @@ static void reach_targets(rigid_solver *rigid)
     }
 }
 
+static void forget_strides(rigid_solver *rigid)
+{
+    const joint_plan *plan = &rigid->joint_plan;
+    for (const joint_link *link = plan->links.items; link != plan->links.items + plan->links.count;
+         link++) {
+        if (link->nodes[0] == NONE || link->nodes[1] == NONE) {
+            forget_stride(&rigid->store,
+                          rigid->store.joints.items[link->joint].bodies[link->nodes[1] == NONE]);
+        }
+    }
+}
+
 static void forget_travels(rigid_solver *rigid)
 {
     for (uint32_t i = 0; i < rigid->awake.count; i++) {
@@ -99,6 +111,7 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
         stop_struck_props(rigid);
     }
     reach_targets(rigid);
+    forget_strides(rigid);
     if (request->sleep) {
         let_islands_sleep(rigid);
     }

@@ -311,6 +311,60 @@ static void a_welded_beam_and_a_motorised_arm_do_not_droop(void **state)
     }
 }
 
+static void a_runner_tows_a_crate_and_lets_it_go_at_speed(void **state)
+{
+    stage on = stage_open(
+        IN_METRES
+        "solver = rigid-prop\nmover = source\nworld = boxes\n[block floor]\nmin = -9 -9 -1\nmax = "
+        "99 9 0\n"
+        "[actor player]\n[body crate]\nbox = 0.5 0.5 0.5\nmass = 20\nposition = -2.5 0 0.25\n"
+        "[joint j]\nkind = distance\na = player\nb = crate\nanchor = 0 0 0.25\nlimits = 0 2.5\n",
+        60);
+    stage_command(&on, "player", (tn_command){.forward = 1});
+    for (int tick = 0; tick < 180; tick++) {
+        stage_run(&on, 1);
+        assert_below(gaps_of(&on).most, 0.02);
+    }
+    assert_above(stage_read(&on, "player").velocity.x, 5);
+    assert_near(stage_read(&on, "crate").velocity.x, stage_read(&on, "player").velocity.x, 0.3);
+    stage_close(&on);
+    assert_contains(sim_refusal("[modules]\nsolver = rigid-prop\nmover = source\n[actor "
+                                "player]\n[joint j]\nb = player\n"),
+                    "cannot hold it back");
+}
+
+/* The joint can take from them no more than four ticks of its breaking force. */
+static void what_breaks_a_joint_carries_on(void **state)
+{
+    const char *holders[] = {"",
+                             "a = post\n[joint foot]\nb = post\n[body post]\nposition = 0 0 -3\n"};
+    for (size_t i = 0; i < TN_COUNT(holders); i++) {
+        stage on =
+            open_rig("metre", text_of("[body panel]\nbox = 0.2 1 1\nmass = 10\nbounciness = 0\n"
+                                      "[body ball]\nsphere = 0.2\nmass = 20\nbounciness = "
+                                      "0\nposition = -2 0 0\nvelocity = 50 0 0\ngravity_scale = 0\n"
+                                      "[joint j]\nb = panel\nbreak_force = 2000\n%s",
+                                      holders[i]));
+        stage_run(&on, 10);
+        assert_int_equal(stage_count(&on, TN_EVENT_BROKE), 1);
+        const double momentum =
+            20 * stage_read(&on, "ball").velocity.x + 10 * stage_read(&on, "panel").velocity.x;
+        assert_between(momentum, 1000 - 4.4 * 2000 / 60 - 0.01, 1000);
+        stage_close(&on);
+    }
+}
+
+static void a_motor_sleeps_at_its_limit_and_not_before(void **state)
+{
+    stage on = open_rig("metre", bar("", "motor_speed = 0.1\nlimits = 0 0.5\n"));
+    stage_run(&on, 280);
+    assert_false(stage_read(&on, "bar").flags & TN_OBJECT_ASLEEP);
+    stage_run(&on, 120);
+    assert_true(stage_read(&on, "bar").flags & TN_OBJECT_ASLEEP);
+    assert_near(twist_of(&on), 0.5, 0.02);
+    stage_close(&on);
+}
+
 static void joined_bodies_sleep_and_wake_together(void **state)
 {
     stage on = open_rig(
@@ -346,6 +400,9 @@ int main(void)
         cmocka_unit_test(a_bridge_bears_what_lands_on_it_and_comes_to_rest),
         cmocka_unit_test(a_player_walks_and_jumps_over_a_bridge),
         cmocka_unit_test(a_welded_beam_and_a_motorised_arm_do_not_droop),
+        cmocka_unit_test(a_runner_tows_a_crate_and_lets_it_go_at_speed),
+        cmocka_unit_test(what_breaks_a_joint_carries_on),
+        cmocka_unit_test(a_motor_sleeps_at_its_limit_and_not_before),
         cmocka_unit_test(joined_bodies_sleep_and_wake_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,7 +30,7 @@ static exact_row begin_row(const workspace *work, const joint_lane *own, uint32_
                              : bit < 16 ? EXACT_DRIVE
                                         : EXACT_LIMIT,
                      .is_angle = is_angle(measure),
-                     .most = NO_BOUND};
+                     .most = bundle->breaking[is_angle(measure)][lane]};
     if (!new.is_angle) {
         const tn_vec3 first = lane_of(&bundle->arms[0], lane),
                       second = lane_of(&bundle->arms[1], lane);
@@ -68,15 +68,19 @@ void WIDE(begin_assemblies)(const workspace *work, index_span span)
 
 /* A float of the lane that a row came from. */
 #define SOURCE(row, field) ((row)->source[offsetof(joint_freedom, field) / sizeof(float)])
-#define SOURCE3(row, field) tn_vec(SOURCE(row, field.x), SOURCE(row, field.y), SOURCE(row, field.z))
+
+static tn_vec3 vector_from(const float *x)
+{
+    return tn_vec(x[0], x[LANES], x[(size_t)2 * LANES]);
+}
 
 static void fetch_rows(const workspace *work, const assembly *own)
 {
     exact_row *rows = exact_rows(work, own);
     for (exact_row *each = rows; each != rows + own->row_count; each++) {
-        each->linear = SOURCE3(each, row.linear);
-        each->angular[0] = SOURCE3(each, row.angular.a);
-        each->angular[1] = SOURCE3(each, row.angular.b);
+        each->linear = vector_from(&SOURCE(each, row.linear));
+        each->angular[0] = vector_from(&SOURCE(each, row.angular.a));
+        each->angular[1] = vector_from(&SOURCE(each, row.angular.b));
         each->impulse = SOURCE(each, row.impulse);
         each->low = each->high = SOURCE(each, row.low);
         if (each->kind != EXACT_LOCK) {

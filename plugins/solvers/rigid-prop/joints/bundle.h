@@ -58,6 +58,9 @@ typedef struct joint_bundle {
     wide_mask is_pinned, winds;
     wide_mask distance_axes, swing_axes;
     wide twist;
+    /* The impulses of a force and of a torque that break it, even in one substep. It gives way to
+     * more, so that what breaks it carries on. */
+    wide breaking[2];
 } joint_bundle;
 
 _Static_assert(sizeof(joint_bundle) == JOINT_FLOATS * sizeof(wide) &&

@@ -49,6 +49,11 @@ static void remove_joint(const tn_solver_joints *joints, tn_id id)
     rigid_solver *rigid = joints->self;
     rigid_joint *joint = joint_of(rigid, id);
     joints_unlink(&rigid->store, tn_id_slot(id));
+    for (uint32_t side = 0; side < 2; side++) {
+        if (first_joint(&rigid->store, joint->bodies[side]) == NONE) {
+            forget_stride(&rigid->store, joint->bodies[side]);
+        }
+    }
     note_change(rigid, joint, true);
     joint->is_used = false;
 }

@@ -351,7 +351,7 @@ static uint8_t next_state(const exact_system *system, const exact_row *row)
     case PUSHING:
         return speed > row->low + tolerance ? AT_LOW : PUSHING;
     case PULLING:
-        return speed < row->low - tolerance ? AT_LOW : PULLING;
+        return speed < row->high - tolerance ? AT_HIGH : PULLING;
     default:
         return UNCHANGED;
     }
@@ -361,9 +361,8 @@ static bool update_states(const exact_system *system, bool may_hold)
 {
     bool has_changed = false;
     for (exact_row *row = system->rows; row != system->rows + system->row_count; row++) {
-        const uint8_t state = row->kind == EXACT_LOCK || (!may_hold && row->state > AT_HIGH)
-                                  ? row->state
-                                  : next_state(system, row);
+        const uint8_t state =
+            !may_hold && row->state > AT_HIGH ? row->state : next_state(system, row);
         has_changed |= state != row->state;
         row->state = state;
     }

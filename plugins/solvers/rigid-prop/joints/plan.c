@@ -1,4 +1,5 @@
 #include "../rigid.h"
+#include "common/math/joint_measures.h"
 #include "exact.h"
 
 /* A loose tree with fewer joints and no more than this many times its lightest body's mass,
@@ -7,8 +8,9 @@
 #define HEAVY_ASSEMBLY 160.0f
 #define LONG_ARM 1.5f /* times its body's reach */
 #define TEARING_SLOPS                                                                              \
-    40.0f /* of travel in a step, for a body that is about to strike something                     \
-           */
+    40.0f                    /* of travel in a step, for a body that is about to strike something  \
+                              */
+#define STALLED_SECONDS 0.1f /* from its limit; it is there before it can sleep */
 #define MOST_LOOPS 256u
 
 /* Within a colour, joints lie by the work that they take, so that a batch's lanes are alike. */
@@ -77,6 +79,31 @@ static void list_awake_joints(rigid_solver *rigid)
     bits_list(&plan->awake, &plan->listed);
 }
 
+/* Whether each motor that has a speed has come to the limit that it runs toward. */
+static bool is_stalled(const rigid_store *store, const rigid_joint *joint)
+{
+    if (!(joint->layout.drives & joint->layout.limits)) {
+        return false;
+    }
+    const tn_joint *definition = &store->joint_definitions.items[joint - store->joints.items];
+    tn_pose frames[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        const rigid_body *body = &store->bodies.items[joint->bodies[side]];
+        const tn_pose pose = {tn_sub(body->centre, tn_rotate(body->rotation, body->local_centre)),
+                              body->rotation};
+        frames[side] = tn_pose_multiply(pose, definition->frames[side]);
+    }
+    float positions[TN_JOINT_MEASURES];
+    measure_joint(definition, frames, joint->twist, positions);
+    bool has_stalled = true;
+    for (uint32_t i = 0; i < TN_JOINT_MEASURES; i++) {
+        const float speed = definition->drives[i].speed,
+                    end = speed > 0 ? definition->limits[i].most : definition->limits[i].least;
+        has_stalled &= speed == 0 || (end - positions[i]) / speed < STALLED_SECONDS;
+    }
+    return has_stalled;
+}
+
 /* What a joint means for the sleep and the turning of one of its bodies. */
 static void mark_end(const rigid_solver *rigid, const rigid_joint *joint, uint32_t other,
                      bool is_anchor, body_node *node)
@@ -91,9 +118,10 @@ static void mark_end(const rigid_solver *rigid, const rigid_joint *joint, uint32
     node->grip += traits & JOINT_BRAKED ? HOLDING_POINTS : 0;
     const bool is_towed = is_anchor && bits_have(&store->driven, other);
     const bool is_led = is_anchor && store->bodies.items[other].kind == TN_BODY_ACTOR;
-    node->flags |= (traits & JOINT_RUNNING || is_towed ? NODE_CARRIED : 0) |
-                   (!(traits & JOINT_PASSIVE) || is_towed || is_led ? NODE_DRIVEN : 0) |
-                   (is_anchor ? NODE_TETHERED : 0);
+    node->flags |=
+        (is_towed || (traits & JOINT_RUNNING && !is_stalled(store, joint)) ? NODE_CARRIED : 0) |
+        (!(traits & JOINT_PASSIVE) || is_towed || is_led ? NODE_DRIVEN : 0) |
+        (is_anchor ? NODE_TETHERED : 0);
     node->is_axled |= is_anchor && traits & JOINT_AXLED && !is_strained;
 }
 
@@ -360,6 +388,7 @@ void fill_joint_batches(rigid_solver *rigid)
             batch->drive_count = (uint8_t)__builtin_popcount(batch->layout.drives);
             batch->freedom_count = (uint8_t)(rows_of(batch->layout) - batch->lock_count);
             batch->is_ball = batch->lock_count == 3 && batch->layout.traits & JOINT_PINNED &&
+                             batch->layout.traits & JOINT_UNBREAKABLE &&
                              batch < batches + exact_batches(plan, group).first;
             batch->offset = group->joint_floats;
             group->joint_floats += floats_of(batch);

@@ -11,7 +11,7 @@
 
 /* In floats of one lane: a joint as the kernels hold it, and what each of its rows adds. A ball
  * joint needs less of its locks, and a bare one less of itself. */
-#define JOINT_FLOATS 32u
+#define JOINT_FLOATS 34u
 #define BARE_BALL_FLOATS 16u
 #define LOCK_FLOATS 26u
 #define BALL_LOCK_FLOATS 12u
@@ -30,7 +30,8 @@ typedef struct joint_batch {
     uint32_t rows[2][BATCH_LANES];
     joint_layout layout; /* the rows that any of them has, and the traits that all do */
     uint8_t lock_count, drive_count, freedom_count; /* a freedom is a drive or a limit */
-    bool is_ball;    /* its only locks hold two points together, and it is not solved exactly */
+    bool is_ball;    /* its only locks hold two points together, and it neither breaks nor is solved
+                        exactly */
     uint32_t offset; /* among the group's joints, in floats of one lane */
 } joint_batch;
 

@@ -1,6 +1,8 @@
 /* Joints into lanes, and their forces back into the store. Compiled for each width. */
 #include "bundle.h"
 
+#define SURE_BREAK 1.1f
+#define LEAST_BREAK 1e-12f     /* so that a joint that any load breaks has one to report */
 #define STRAIN_ARM_SLOPS 80.0f /* at which an angle's error counts as a length */
 #define DEFINITION(field) offsetof(tn_joint, field)
 
@@ -120,7 +122,7 @@ static void prepare_freedom(const workspace *work, const lane_places *joints,
     if (!is_drive) {
         freedom->stiffness = limit.xyz.z;
         freedom->damping = limit.w;
-        freedom->most = wide_splat(NO_BOUND);
+
         return;
     }
     const size_t drive = DEFINITION(drives) + measure * sizeof(tn_joint_drive);
@@ -150,7 +152,7 @@ INLINE void prepare_strip(const workspace *work, joint_strip strip)
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < LANES; i++) {
         const joint_layout own = ((const rigid_joint *)joints.at[i])->layout;
-        layout[i] = own.locks | own.drives << 8 | own.limits << 16 | own.traits << 24;
+        layout[i] = own.locks | own.drives << 8 | own.limits << 16 | (own.traits & INT8_MAX) << 24;
     }
     if (!strip.is_bare) {
         fetch_next_definitions(work, strip);
@@ -160,6 +162,9 @@ INLINE void prepare_strip(const workspace *work, joint_strip strip)
         bundle->winds = has_bit(layout, JOINT_WINDS << 24);
         bundle->distance_axes = (wide_mask)axes.xyz.x;
         bundle->swing_axes = (wide_mask)axes.xyz.y;
+        const float sure = SURE_BREAK * work->terms.rigid->request.dt;
+        bundle->breaking[0] = wide_min(axes.xyz.z * sure + LEAST_BREAK, wide_splat(NO_BOUND));
+        bundle->breaking[1] = wide_min(axes.w * sure + LEAST_BREAK, wide_splat(NO_BOUND));
         bundle->twist = gather(&joints, offsetof(rigid_joint, torque)).w;
     }
     uint32_t index = 0;
@@ -180,7 +185,11 @@ INLINE void prepare_strip(const workspace *work, joint_strip strip)
     for (uint32_t left = strip.is_bare ? 0 : all.drives | (uint32_t)all.limits << 8; left;
          left &= left - 1) {
         const uint32_t bit = (uint32_t)__builtin_ctz(left);
-        prepare_freedom(work, &joints, &definitions, layout, bit % 8, bit < 8, freedom++);
+        prepare_freedom(work, &joints, &definitions, layout, bit % 8, bit < 8, freedom);
+        if (bit >= 8) {
+            freedom->most = bundle->breaking[is_angle(bit % 8)];
+        }
+        freedom++;
     }
 }
 

@@ -65,6 +65,22 @@ INLINE void warm_start_strip(const workspace *work, joint_strip strip)
     scatter_ends(work, strip, &bodies);
 }
 
+static void give_way(joint_strip strip, wide *changes)
+{
+    wide squares[2] = {0};
+    uint32_t index = 0;
+    for (uint32_t left = strip.batch->layout.locks; left; left &= left - 1, index++) {
+        const wide impulse = lock_at(strip, index)->impulse + changes[index];
+        squares[is_angle((uint32_t)__builtin_ctz(left))] += impulse * impulse;
+    }
+    const wide excess = wide_max(wide_sqrt(squares[0]) * reciprocal(strip.bundle->breaking[0]),
+                                 wide_sqrt(squares[1]) * reciprocal(strip.bundle->breaking[1]));
+    for (uint32_t i = 0; i < strip.lock_count; i++) {
+        const wide impulse = lock_at(strip, i)->impulse;
+        changes[i] = wide_select(excess > 1, (impulse + changes[i]) / excess - impulse, changes[i]);
+    }
+}
+
 INLINE void hold_locks(const workspace *work, joint_strip strip, wide_bodies *bodies,
                        bool is_biased)
 {
@@ -77,11 +93,18 @@ INLINE void hold_locks(const workspace *work, joint_strip strip, wide_bodies *bo
     }
     solve_locks(strip, changes);
     const float share = work->terms.joint_softness.share;
+    const uint32_t softened = is_biased ? strip.lock_count : 0;
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < softened; i++) {
+        changes[i] = share * changes[i] - (1 - share) * lock_at(strip, i)->impulse;
+    }
+    if (!strip.is_ball && !(strip.batch->layout.traits & JOINT_UNBREAKABLE)) {
+        give_way(strip, changes);
+    }
     joint_jacobian sum = {0};
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < strip.lock_count; i++) {
-        const wide change =
-            is_biased ? share * changes[i] - (1 - share) * lock_at(strip, i)->impulse : changes[i];
+        const wide change = changes[i];
         lock_at(strip, i)->impulse += change;
         add_jacobian(&sum, lock_jacobian(strip, i), change);
     }

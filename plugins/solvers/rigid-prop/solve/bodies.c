@@ -12,8 +12,9 @@
  * so that dividing by it loses nothing. */
 #define KINEMATIC_FACTOR 0x1p-30f
 
-#define STRAIGHT_TURN 0.3f /* radians: a contact's points are taken to move in straight lines */
-#define IN_FLIGHT 1e-3f    /* the share of a body's acceleration that its contacts may make up */
+#define FASTEST_STRIDE 100.0f /* metres a second */
+#define STRAIGHT_TURN 0.3f    /* radians: a contact's points are taken to move in straight lines */
+#define IN_FLIGHT 1e-3f       /* the share of a body's acceleration that its contacts may make up */
 
 /* A round body is taken to touch over this share of its radius, so that spinning on the spot ends.
  */
@@ -110,6 +111,13 @@ static void load_kinematic(const workspace *work, uint32_t row)
     work->velocities[row] =
         (body_row){.linear = tn_add(body->velocity, half_gain), .angular = angular};
     work->factors[row] = (inertia_columns){.x = factor.x, .y = factor.y, .z = factor.z};
+    /* To a joint, an actor walks its last stride again, unless that was a teleport. */
+    const tn_vec3 pace = tn_scale(body->stride, 1 / rigid->request.dt);
+    if (member & ANCHOR_ROW && body->kind == TN_BODY_ACTOR &&
+        tn_length(pace) < FASTEST_STRIDE * rigid->host->metre) {
+        work->earlier[row].linear = work->velocities[row].linear = pace;
+        work->moves[row].linear = tn_negate(body->stride);
+    }
 }
 
 void WIDE(load_bodies)(const workspace *work, index_span rows)

@@ -27,6 +27,12 @@ void joints_write(const rigid_store *store, const tn_sink *sink)
         }
         write_joint(sink, &store->joint_definitions.items[joint - store->joints.items]);
         write_float(sink, joint->twist);
+        for (uint32_t side = 0; side < 2; side++) {
+            const rigid_body *body = &store->bodies.items[joint->bodies[side]];
+            if (body->kind == TN_BODY_ACTOR) {
+                write_vec3(sink, body->stride);
+            }
+        }
         write_vec3(sink, joint->force);
         write_float(sink, joint->strain);
         write_vec3(sink, joint->torque);
@@ -71,6 +77,12 @@ bool joints_read(const tn_host *host, byte_reader *reader, rigid_store *store)
         joint_define(store, i, &definition, read_finite(reader));
         joint->is_stressed = presence > 1;
         joints_link(store, i);
+        for (uint32_t side = 0; side < 2; side++) {
+            rigid_body *body = &store->bodies.items[joint->bodies[side]];
+            if (body->kind == TN_BODY_ACTOR) {
+                body->stride = read_vec3(reader);
+            }
+        }
         joint->force = read_vec3(reader);
         joint->strain = read_finite(reader);
         joint->torque = read_vec3(reader);

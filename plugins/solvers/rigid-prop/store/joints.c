@@ -59,6 +59,7 @@ static joint_layout layout_of(const tn_joint *joint)
         is_passive &= limit.stiffness == 0;
     }
     traits |= is_passive ? JOINT_PASSIVE : 0;
+    traits |= tn_min(joint->break_force, joint->break_torque) == INFINITY ? JOINT_UNBREAKABLE : 0;
     traits |= winding_twist(joint) ? JOINT_WINDS : 0;
     traits |= __builtin_popcount(locks & TWIST_BITS) >= 2 ? JOINT_AXLED : 0;
     traits |= joint->flags & TN_JOINT_COLLIDE ? JOINT_COLLIDES : 0;

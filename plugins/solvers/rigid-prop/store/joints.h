@@ -31,6 +31,13 @@ static inline uint32_t index_of_end(tn_id id)
     return id == TN_ID_WORLD ? LEVEL : body_index(id);
 }
 
+static inline void forget_stride(rigid_store *store, uint32_t body)
+{
+    if (store->bodies.items[body].kind == TN_BODY_ACTOR) {
+        store->bodies.items[body].stride = tn_vec(0, 0, 0);
+    }
+}
+
 /* Makes room for joints below `count`, among the bodies that there are. */
 bool joints_reserve(const tn_host *host, rigid_store *store, uint32_t count);
 

@@ -43,6 +43,7 @@ typedef struct rigid_body {
             tn_vec3 force, torque; /* on a dynamic body */
         };
         tn_pose target; /* of a kinematic body's centre, while it is in store.driven */
+        tn_vec3 stride; /* how far an actor has led a joint since the last step */
     };
     float gravity_scale;
 
@@ -162,6 +163,7 @@ enum joint_trait {
     JOINT_BRAKED = 1 << 4,  /* it has friction */
     JOINT_COLLIDES = 1 << 5,
     JOINT_PASSIVE = 1 << 6, /* it has no motor and no spring */
+    JOINT_UNBREAKABLE = 1 << 7,
 };
 
 /* The rows that a joint has, a bit for each measure. */
