@@ -407,9 +407,8 @@ void exact_solve(const workspace *work, const assembly *own, bool is_biased)
             memcpy(body->carried, body->inflation, sizeof body->carried);
         }
         inflate(&system, true);
-    } else if (work->terms.is_first_sweep) {
-        *system.factored = NONE;
     }
+    *system.factored = work->terms.is_first_sweep ? NONE : *system.factored;
     for (exact_row *row = system.rows; row != system.rows + system.row_count; row++) {
         row->caution = own->has_loops ? caution_for(&system, row) : 0;
         if (!is_biased && row->kind != EXACT_DRIVE) {

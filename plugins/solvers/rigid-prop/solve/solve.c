@@ -193,11 +193,12 @@ static void take_substep(solve_worker *worker, uint32_t number)
     }
     terms->is_first_sweep = true;
     /* What has not arrived by the end is the next step's to stop, at its full speed. */
-    terms->free_gap =
-        number + 1 == group->substeps ? FREE_GAP_SLOPS * rigid->tuning.slop : INFINITY;
-    converge(worker,
-             (sweep_tasks){kernels->settle, kernels->joints.relax, kernels->assemblies.relax},
-             (sweep_tasks){kernels->relax, kernels->joints.relax, kernels->assemblies.relax});
+    const bool is_last = number + 1 == group->substeps;
+    terms->free_gap = is_last ? FREE_GAP_SLOPS * rigid->tuning.slop : INFINITY;
+    /* Until then, the next exact solve does as well for an assembly. */
+    kernel *exact = is_last ? kernels->assemblies.relax : NULL;
+    converge(worker, (sweep_tasks){kernels->settle, kernels->joints.relax, exact},
+             (sweep_tasks){kernels->relax, kernels->joints.relax, exact});
 }
 
 static void solve_group(solve_worker *worker)
