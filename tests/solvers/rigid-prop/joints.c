@@ -3,8 +3,8 @@
 
 #define G 9.81
 #define DEGREES (180 / TN_PI)
-#define IN_BOTH_UNITS(units)                                                                       \
-    for (const char *units = "metre"; units; (units) = *(units) == 'm' ? "inch" : NULL)
+#define IN_BOTH_UNITS                                                                              \
+    for (const char *units = "metre"; units; units = *units == 'm' ? "inch" : NULL)
 
 static stage open_rig(const char *units, const char *text)
 {
@@ -44,7 +44,7 @@ static void a_swinging_chain_does_not_stretch_under_any_load(void **state)
                   {30, 1e4, "hinge"},
                   {8, 1e6, "ball"},
                   {100, 1e3, "ball"}};
-    IN_BOTH_UNITS (units) {
+    IN_BOTH_UNITS {
         for (size_t i = 0; i < TN_COUNT(chains); i++) {
             stage on =
                 open_rig(units, chain_text(chains[i].links, chains[i].load, false, chains[i].kind));
@@ -63,7 +63,7 @@ static void a_swinging_chain_does_not_stretch_under_any_load(void **state)
 
 static void a_hanging_chain_has_its_length_and_its_weight(void **state)
 {
-    IN_BOTH_UNITS (units) {
+    IN_BOTH_UNITS {
         for (int i = 0; i < 2; i++) {
             const double load = i ? 1e4 : 100;
             stage on = open_rig(units, chain_text(20, load, true, "ball"));
@@ -145,7 +145,7 @@ static void a_pendulum_keeps_its_period_and_its_swing(void **state)
 {
     const char *kinds[] = {"ball", "hinge", "distance"};
     const double lengths[] = {0.25, 1, 8}, swings[] = {5, 30, 80};
-    IN_BOTH_UNITS (units) {
+    IN_BOTH_UNITS {
         for (int i = 0; i < 27; i++) {
             check_pendulum(units, kinds[i % 3], lengths[i / 3 % 3], swings[i / 9] / DEGREES);
         }
@@ -156,7 +156,7 @@ static void a_motor_reaches_its_target_against_gravity_with_no_overshoot(void **
 {
     const double targets[] = {90, 135, -200, 720};
     const char *forces[] = {"", "motor_force = 40\n"};
-    IN_BOTH_UNITS (units) {
+    IN_BOTH_UNITS {
         for (int i = 0; i < 8; i++) {
             stage on = open_rig(
                 units, bar("", text_of("motor_target = %g\n%s", targets[i / 2], forces[i % 2])));
@@ -187,7 +187,7 @@ static void a_limit_beyond_half_a_turn_stops_without_bouncing(void **state)
 
 static void friction_holds_up_to_its_torque_and_brakes_by_it(void **state)
 {
-    IN_BOTH_UNITS (units) {
+    IN_BOTH_UNITS {
         stage on = open_rig(units, bar("", "motor_speed = 0\nmotor_force = 10\n"));
         stage_run(&on, 120);
         const double metre = on.sim->host->metre;

@@ -160,6 +160,38 @@ static void a_landing_where_blocks_meet_is_square(void **state)
     yard_close(&in);
 }
 
+/* Its floor has not been touched yet, and is no less there for that. */
+static void a_prop_that_starts_at_speed_feels_no_seam(void **state)
+{
+    yard in = open_ground(METRIC, BODY_TILES);
+    for (int i = 0; i < 20; i++) {
+        tn_body body = prop_at(0.05f * (float)i, 0.5f, 0.1f + 1e-7f * (float)i);
+        body.velocity.x = 15;
+        body.friction = 0;
+        const tn_id id = add_prop(&in, body, i % 2 ? CUP : BALL, 0.2f);
+        stage_run(&in.stage, 5);
+        assert_vec_near(yard_velocity(&in, id), body.velocity, 0.01);
+        in.bodies->remove(in.bodies, id);
+    }
+    yard_close(&in);
+}
+
+static void leaning_plates_come_to_rest(void **state)
+{
+    uint64_t seed = 1;
+    yard in = yard_with_floor(METRIC, "");
+    tn_id last = TN_ID_NONE;
+    for (int i = 0; i < 12; i++) {
+        tn_body body = prop_at(random_between(&seed, -0.1f, 0.1f),
+                               random_between(&seed, -0.1f, 0.1f), 0.05f + 0.06f * (float)i);
+        body.pose.rotation = tn_quat_from_turn(random_vector(&seed, 0.2f));
+        last = yard_add_shape(&in, body, tn_shape_cylinder(0.12f, 0.01f));
+    }
+    yard_run(&in, 5);
+    assert_true(yard_asleep(&in, last));
+    yard_close(&in);
+}
+
 int main(int count, char **arguments)
 {
     rounds = count > 1 ? (uint32_t)strtoul(arguments[1], NULL, 10) : rounds;
@@ -168,6 +200,8 @@ int main(int count, char **arguments)
         cmocka_unit_test(nor_does_an_awkward_one),
         cmocka_unit_test(a_level_drop_ends_as_on_one_slab),
         cmocka_unit_test(a_landing_where_blocks_meet_is_square),
+        cmocka_unit_test(a_prop_that_starts_at_speed_feels_no_seam),
+        cmocka_unit_test(leaning_plates_come_to_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,7 +95,8 @@ static float rank_of(const rigid_solver *rigid, const body_pair *pair, uint32_t 
         return INFINITY;
     }
     const float gap = manifold_nearest(manifold);
-    const contact_range range = {.motion = rigid->travels.items[pair->key.bodies[side]].shift};
+    const contact_range range = {.motion = rigid->travels.items[pair->key.bodies[side]].shift,
+                                 .slop = rigid->tuning.slop};
     return (flags & (CONTACT_TOUCHING | CONTACT_TURNED)) == CONTACT_TOUCHING &&
                    gap < rigid->tuning.slop
                ? -1
