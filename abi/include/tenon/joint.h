@@ -58,8 +58,8 @@ typedef struct tn_joint_drive {
 typedef struct tn_joint {
     uint32_t size;
     uint32_t flags;
-    tn_id bodies[2];                    /* any but a sensor; one may be TN_ID_WORLD */
-    tn_pose frames[2];                  /* within each body's pose; an actor's does not turn */
+    tn_id bodies[2];   /* any but a sensor, or TN_ID_WORLD; with an actor, a dynamic one */
+    tn_pose frames[2]; /* within each body's pose; an actor's does not turn */
     uint32_t distance_axes, swing_axes; /* two or three of 1 for x, 2 for y and 4 for z */
     float break_force, break_torque;    /* infinite for a joint that never breaks */
     tn_joint_limit limits[TN_JOINT_MEASURES];

@@ -34,6 +34,7 @@ rigid_sources = rigid_wide_sources + files(
   'edit.c',
   'inertia.c',
   'jobs.c',
+  'joints/batches.c',
   'joints/edit.c',
   'joints/energy.c',
   'joints/exact.c',

@@ -160,15 +160,36 @@ static void a_landing_where_blocks_meet_is_square(void **state)
     yard_close(&in);
 }
 
+/* A flat foot of 5 cm, and a wall that flares from it. */
+static tn_id add_bowl(yard *in, tn_body body)
+{
+    enum {
+        SIDES = 16
+    };
+    tn_vec3 corners[2 * SIDES + 1] = {0};
+    uint32_t indices[SIDES][9];
+    for (uint32_t i = 0; i < SIDES; i++) {
+        const tn_sincos turn = tn_sin_cos(360.0f * (float)i / SIDES);
+        const uint32_t own = 1 + 2 * i, next = 1 + 2 * ((i + 1) % SIDES);
+        corners[own] = tn_vec(0.05f * turn.cos, 0.05f * turn.sin, 0);
+        corners[own + 1] = tn_vec(0.1f * turn.cos, 0.1f * turn.sin, 0.04f);
+        memcpy(indices[i], (uint32_t[]){0, next, own, own, next, next + 1, own, next + 1, own + 1},
+               sizeof indices[i]);
+    }
+    const tn_convex bowl = tn_triangles(corners, TN_COUNT(corners), indices[0], 3 * SIDES);
+    return yard_add_shape(in, body, tn_shape_mesh(&bowl));
+}
+
 /* Its floor has not been touched yet, and is no less there for that. */
 static void a_prop_that_starts_at_speed_feels_no_seam(void **state)
 {
-    yard in = open_ground(METRIC, BODY_TILES);
-    for (int i = 0; i < 20; i++) {
-        tn_body body = prop_at(0.05f * (float)i, 0.5f, 0.1f + 1e-7f * (float)i);
+    yard in = yard_with_floor(
+        METRIC, "[body tile]\nkind = fixed\nbox = 2 2 0.1\ncount = 3 1 1\nposition = 0 0 0.05\n");
+    for (int i = 0; i < 40; i++) {
+        tn_body body = prop_at(0.7f + 0.007f * (float)i, 0.5f, 0.1f + 1e-8f * (float)(i % 4));
         body.velocity.x = 15;
         body.friction = 0;
-        const tn_id id = add_prop(&in, body, i % 2 ? CUP : BALL, 0.2f);
+        const tn_id id = add_bowl(&in, body);
         stage_run(&in.stage, 5);
         assert_vec_near(yard_velocity(&in, id), body.velocity, 0.01);
         in.bodies->remove(in.bodies, id);

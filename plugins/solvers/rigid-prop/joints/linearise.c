@@ -1,124 +1,10 @@
 /* A joint's rows at its bodies' present poses. Unlike a contact's they are made anew after every
  * substep, so that what swings keeps its energy. Compiled for each width. */
-#include "bundle.h"
+#include "aims.h"
+#include "measures.h"
 
-#define SERVO_RATE 8.0f      /* the share of its way that a motor with a target goes in a second */
-#define MOST_TURN_BACK 40.0f /* radians a second, at which an angle's error is taken back */
-#define MOST_LIMIT_PUSH 0.2f /* the share of that, or of the like speed, for a limit */
-#define BLIND_TWIST 0.1f     /* the squared cosine of half a swing beyond which no twist is told */
-#define LEAST_PIVOT 4e-7f    /* of its diagonal; below that, a row only repeats those before it */
-#define IMMOVABLE 1e-16f     /* an inverse mass that is only a kinematic body's factor */
-
-/* The second frame against the first. */
-typedef struct joint_pose {
-    wide3 arms[2];
-    wide3 columns[2][3]; /* of the bodies' inertia factors */
-    wide3 gap;
-    wide_matrix axes; /* of the first frame */
-    wide4 turn;       /* within those */
-} joint_pose;
-
-/* A measure, and the direction in space along or about which it grows. */
-typedef struct measured {
-    wide position;
-    wide3 gradient;
-    wide_mask is_blind; /* it means nothing here, and the gradient is zero */
-} measured;
-
-INLINE wide part_of3(wide3 v, uint32_t axis)
-{
-    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
-}
-
-INLINE wide3 only_axes(wide3 v, wide_mask axes)
-{
-    const wide zero = {0};
-    return (wide3){wide_select((axes & 1) != 0, v.x, zero), wide_select((axes & 2) != 0, v.y, zero),
-                   wide_select((axes & 4) != 0, v.z, zero)};
-}
-
-/* As doubled_angle. The tangent is brought under that of a sixteenth of a turn, for Gregory's
- * series. */
-INLINE wide wide_doubled_angle(wide sine, wide cosine)
-{
-    const wide y = wide_abs(sine), x = wide_abs(cosine);
-    const wide small = wide_min(x, y), large = wide_max(x, y);
-    const wide_mask is_wide = small > 0.41421356f * large;
-    const wide t = wide_select(is_wide, small - large, small) *
-                   reciprocal(wide_select(is_wide, small + large, large));
-    const wide tt = t * t;
-    const wide series =
-        t * (1 - tt * (1.0f / 3 -
-                       tt * (1.0f / 5 -
-                             tt * (1.0f / 7 - tt * (1.0f / 9 - tt * (1.0f / 11 - tt / 13))))));
-    const wide eighth = wide_select(is_wide, series + (float)TN_PI / 4, series);
-    const wide angle = 2 * wide_select(y > x, (float)TN_PI / 2 - eighth, eighth);
-    return wide_select(sine * cosine < 0, -angle, angle);
-}
-
-/* Turning by t within the first frame changes a quaternion's part along d by this . t / 2. */
-INLINE wide3 quat_gradient(wide4 q, wide3 direction)
-{
-    return add3(scale3(direction, q.w), cross3(q.xyz, direction));
-}
-
-INLINE measured measure_twist(joint_bundle *bundle, const joint_pose *pose, uint32_t axis,
-                              wide_mask is_used)
-{
-    const wide4 q = pose->turn;
-    const wide sine = part_of3(q.xyz, axis);
-    const wide angle = wide_doubled_angle(sine, q.w);
-    const wide_mask winds = bundle->winds & is_used;
-    const wide turns = (bundle->twist - angle) * (float)(0.5 / TN_PI);
-    const wide whole = (turns + 0x1.8p23f) - 0x1.8p23f;
-    bundle->twist = wide_select(winds, angle + whole * (float)(2 * TN_PI), bundle->twist);
-    const wide sight = q.w * q.w + sine * sine;
-    const wide_mask is_blind = sight < BLIND_TWIST;
-    const wide3 gradient =
-        scale3(add3(scale3(quat_gradient(q, unit3(axis)), q.w), scale3(q.xyz, sine)),
-               wide_select(is_blind, (wide){0}, 1 / sight));
-    return (measured){wide_select(winds, bundle->twist, angle), wide_apply(&pose->axes, gradient),
-                      is_blind};
-}
-
-INLINE measured measure_of(joint_bundle *bundle, const joint_pose *pose, uint32_t measure,
-                           wide_mask is_used)
-{
-    if (measure <= TN_JOINT_Z) {
-        const wide3 axis = measure == 0 ? pose->axes.x : measure == 1 ? pose->axes.y : pose->axes.z;
-        const wide3 gradient = select3(bundle->is_pinned, unit3(measure), axis);
-        return (measured){dot3(gradient, pose->gap), gradient, {0}};
-    }
-    if (measure == TN_JOINT_DISTANCE) {
-        const wide3 offset = only_axes(wide_unapply(&pose->axes, pose->gap), bundle->distance_axes);
-        const wide length = length3(offset);
-        const wide3 way = select3(length > 1e-12f, scale3(offset, reciprocal(length)),
-                                  only_axes(splat3(tn_vec(0, 1, 0)), bundle->distance_axes));
-        return (measured){length, wide_apply(&pose->axes, way), {0}};
-    }
-    if (measure == TN_JOINT_SWING) {
-        const wide3 swing = only_axes(pose->turn.xyz, bundle->swing_axes);
-        const wide3 rest = sub3(pose->turn.xyz, swing), gradient = quat_gradient(pose->turn, swing);
-        const wide cosine = wide_sqrt(dot3(rest, rest) + pose->turn.w * pose->turn.w);
-        return (measured){wide_doubled_angle(length3(swing), cosine),
-                          wide_apply(&pose->axes, scale3(gradient, reciprocal(length3(gradient)))),
-                          {0}};
-    }
-    return measure_twist(bundle, pose, measure - TN_JOINT_TWIST_X, is_used);
-}
-
-/* A locked twist is held by its part of the quaternion, which is smooth however far a hinge turns.
- */
-INLINE measured measure_lock(joint_bundle *bundle, const joint_pose *pose, uint32_t measure)
-{
-    if (!((1u << measure) & TWIST_BITS)) {
-        return measure_of(bundle, pose, measure, (wide_mask){0});
-    }
-    const uint32_t axis = measure - TN_JOINT_TWIST_X;
-    return (measured){2 * part_of3(pose->turn.xyz, axis),
-                      wide_apply(&pose->axes, quat_gradient(pose->turn, unit3(axis))),
-                      {0}};
-}
+#define LEAST_PIVOT 4e-7f /* of its diagonal; below that, a row only repeats those before it */
+#define IMMOVABLE 1e-16f  /* an inverse mass that is only a kinematic body's factor */
 
 INLINE void replace_angular(joint_bundle *bundle, joint_row *row, wide3 a, wide3 b)
 {
@@ -149,12 +35,6 @@ INLINE void set_row(joint_bundle *bundle, const joint_pose *pose, uint32_t measu
     }
     replace_angular(bundle, row, through_factor(pose->columns[0], torques[0]),
                     through_factor(pose->columns[1], torques[1]));
-}
-
-INLINE wide speed_back(const solve_terms *terms, uint32_t measure, wide error, float share)
-{
-    const wide most = wide_splat(share * (is_angle(measure) ? MOST_TURN_BACK : terms->pull_speed));
-    return wide_min(wide_max(-terms->joint_softness.rate * error, -most), most);
 }
 
 /* Along the world's axes, which takes no frames. */
@@ -237,93 +117,6 @@ INLINE void project_freedom(joint_strip strip, joint_freedom *freedom)
     freedom->projected = projected;
     row->mass =
         wide_select(pivot > 0.01f * LEAST_PIVOT * diagonal, mass_from(pivot, pivot), (wide){0});
-}
-
-/* Sets a spring's give and share, and returns the speed at which it would pull with no force. A
- * soft one is stepped explicitly, which loses it no energy, and a stiff one implicitly. */
-INLINE wide soften(joint_freedom *freedom, wide stiffness, wide damping, wide stretch, wide speed,
-                   float substep)
-{
-    const wide turn_squared = stiffness * (substep * substep) * reciprocal(freedom->row.mass);
-    const wide implicit = wide_min(wide_max(turn_squared, wide_splat(1e-3f)), wide_splat(1));
-    const wide yielding =
-        1 / wide_max(damping + implicit * substep * stiffness, wide_splat(1e-12f));
-    freedom->give = yielding / substep;
-    freedom->share = 1 / (1 + freedom->give * freedom->row.mass);
-    return (damping * speed - stiffness * stretch) * yielding;
-}
-
-/* A gap may close within the substep, and no more. Beyond an end, it is pushed back. */
-INLINE wide speed_toward(const solve_terms *terms, uint32_t measure, wide gap)
-{
-    return wide_select(gap < 0, -speed_back(terms, measure, gap, MOST_LIMIT_PUSH),
-                       gap / terms->substep);
-}
-
-INLINE void aim_limit(const solve_terms *terms, uint32_t measure, wide position,
-                      joint_freedom *limit)
-{
-    const wide below = position - limit->least_position, above = limit->most_position - position;
-    const wide zero = {0}, never = wide_splat(NO_BOUND);
-    const wide_mask is_soft = limit->stiffness > 0;
-    wide low = -speed_toward(terms, measure, below), high = speed_toward(terms, measure, above);
-    limit->give = limit->share = zero;
-    if (wide_bits(is_soft)) {
-        const wide stretch = wide_min(below, zero) - wide_min(above, zero);
-        const wide speed =
-            soften(limit, limit->stiffness, limit->damping, stretch, zero, terms->substep);
-        const wide_mask both = limit->least_position == limit->most_position;
-        low = wide_select(is_soft, wide_select((below < 0) | both, speed, -never), low);
-        high = wide_select(is_soft, wide_select((above < 0) | both, speed, never), high);
-    }
-    const wide firm = wide_select(wide_min(below, above) < 0,
-                                  wide_splat(terms->joint_softness.share), wide_splat(1));
-    limit->row.low = low;
-    limit->high = high;
-    limit->give = wide_select(is_soft, limit->give, zero);
-    limit->share = wide_select(is_soft, limit->share, firm);
-}
-
-INLINE void aim_drive(const solve_terms *terms, uint32_t measure, wide position,
-                      joint_freedom *drive)
-{
-    const wide zero = {0}, error = drive->target - position;
-    const wide_mask is_spring = drive->kind >= (int32_t)TN_DRIVE_SPRING,
-                    is_servo = drive->kind == (int32_t)TN_DRIVE_TARGET;
-    wide speed = drive->speed;
-    if (wide_bits(is_servo)) {
-        /* No faster than half its force could stop it in time. */
-        const wide braking =
-            wide_sqrt(drive->most / terms->substep * reciprocal(drive->row.mass) * wide_abs(error));
-        const wide most =
-            wide_min(braking, wide_abs(error) * tn_min(SERVO_RATE, 0.5f / terms->substep));
-        speed = wide_select(is_servo, wide_select(error < 0, -most, most), speed);
-    }
-    speed =
-        wide_min(wide_max(speed, -speed_toward(terms, measure, position - drive->least_position)),
-                 speed_toward(terms, measure, drive->most_position - position));
-    drive->give = drive->share = zero;
-    if (wide_bits(is_spring)) {
-        const wide scale = wide_select(drive->kind == (int32_t)TN_DRIVE_SCALED_SPRING,
-                                       drive->row.mass, wide_splat(1));
-        speed = wide_select(is_spring,
-                            soften(drive, drive->stiffness * scale, drive->damping * scale, -error,
-                                   drive->speed, terms->substep),
-                            speed);
-    }
-    drive->row.low = drive->high = speed;
-    drive->give = wide_select(is_spring, drive->give, zero);
-    drive->share = wide_select(is_spring, drive->share, wide_splat(1));
-}
-
-/* Of lanes whose Jacobian is zero. */
-INLINE void release(joint_freedom *freedom, wide_mask lanes, float bound)
-{
-    if (wide_bits(lanes)) {
-        freedom->row.impulse = wide_select(lanes, (wide){0}, freedom->row.impulse);
-        freedom->row.low = wide_select(lanes, wide_splat(0 - bound), freedom->row.low);
-        freedom->high = wide_select(lanes, wide_splat(bound), freedom->high);
-    }
 }
 
 INLINE joint_pose pose_of(const workspace *work, joint_strip strip)

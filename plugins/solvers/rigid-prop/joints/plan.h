@@ -91,6 +91,11 @@ typedef struct joint_plan {
     ARRAY(joint_batch) batches;
 } joint_plan;
 
+static inline uint32_t own_node(const joint_link *link)
+{
+    return link->nodes[link->nodes[0] == NONE];
+}
+
 /* Of an assembly's first node. What anchors it may close one. */
 static inline bool has_loops(const joint_node *first)
 {
