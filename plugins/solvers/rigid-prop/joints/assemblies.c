@@ -53,8 +53,7 @@ void WIDE(begin_assemblies)(const workspace *work, index_span span)
             const joint_lane joint = lane_at(work, place);
             const joint_layout all = joint.strip.batch->layout;
             uint32_t index = 0;
-            for (uint32_t left = all.locks | (uint32_t)all.drives << 8 | (uint32_t)all.limits << 16;
-                 left; left &= left - 1, index++) {
+            for (uint32_t left = rows_in(all); left; left &= left - 1, index++) {
                 joint_row *row = row_at(joint.strip, index);
                 if (row->is_used[joint.lane]) {
                     *next = begin_row(work, &joint, (uint32_t)__builtin_ctz(left), row);

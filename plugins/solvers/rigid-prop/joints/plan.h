@@ -109,9 +109,15 @@ static inline uint32_t floats_of(const joint_batch *batch)
            batch->freedom_count * FREEDOM_FLOATS;
 }
 
+/* A bit for each row, in their order: a byte of locks, one of drives and one of limits. */
+static inline uint32_t rows_in(joint_layout layout)
+{
+    return layout.locks | (uint32_t)layout.drives << 8 | (uint32_t)layout.limits << 16;
+}
+
 static inline uint32_t rows_of(joint_layout layout)
 {
-    return (uint32_t)__builtin_popcount(layout.locks | layout.drives << 8 | layout.limits << 16);
+    return (uint32_t)__builtin_popcount(rows_in(layout));
 }
 
 static inline index_span exact_batches(const joint_plan *plan, const island_group *group)

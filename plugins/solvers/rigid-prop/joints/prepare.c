@@ -218,8 +218,7 @@ INLINE void keep_strip(const workspace *work, joint_strip strip)
     wide strain = {0};
     uint32_t index = 0;
 
-    for (uint32_t left = all.locks | (uint32_t)all.drives << 8 | (uint32_t)all.limits << 16; left;
-         left &= left - 1, index++) {
+    for (uint32_t left = rows_in(all); left; left &= left - 1, index++) {
         const uint32_t bit = (uint32_t)__builtin_ctz(left), measure = bit % 8;
         const joint_row *row = row_at(strip, index);
         const wide mean = (row->total + row->impulse) / work->terms.rigid->request.dt;
