@@ -27,6 +27,9 @@ subdir('systems/viewer')
 subdir('systems/walk')
 subdir('systems/car')
 subdir('systems/ragdoll')
+if import('fs').exists('systems/buoyancy/meson.build')
+  subdir('systems/buoyancy')
+endif
 subdir('worlds/brush')
 subdir('worlds/mesh')
 
