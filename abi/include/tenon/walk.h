@@ -60,7 +60,8 @@ struct tn_walking {
      * not standing on something, or no gravity holds it there. */
     uint32_t (*jump)(const tn_walking *walking, tn_id id, float height);
 
-    /* Where the target is, such as "2 o'clock, 8 meters". Always in metres; "" for a stale id. */
+    /* Where the target is, such as "2 o'clock, 8 meters" or "right here". Always in metres; "" for
+     * a stale id. */
     void (*describe)(const tn_walking *walking, tn_id observer, tn_id target, tn_words *words);
 
     /* These add a fixed body tagged "wall" for each run of '#'. The map lasts until it is released

@@ -109,8 +109,8 @@ static void get_free(walker *self)
             return;
         }
         tn_vec3 out = tn_scale(deepest.normal, deepest.depth + self->skin);
-        /* A text map's walker has its centre level with the foot of the walls, so the shortest way
-         * out of one is underneath, where it would pass them all. */
+        /* A top-down game's walker may have its centre level with the foot of the walls. The
+         * shortest way out of one is then underneath, where it would pass them all. */
         if (self->direction.z == 0 && deepest.object != TN_ID_WORLD &&
             -out.z > tn_bounds_half(self->hull.bounds).z) {
             out = way_out_sideways(self, tn_body_read(self->scene->bodies, deepest.object).bounds);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-/* A target that is nearer than this sideways, and further in height, has no bearing to speak of. */
+/* A target that is nearer than this sideways has no bearing to speak of. */
 static const float OVERHEAD_METRES = 0.5f;
 static const float SPOKEN_HEIGHT_METRES = 1;
 /* So that a length or a bearing that lies on a boundary is spoken alike in either unit. */
@@ -37,7 +37,9 @@ tn_words describe_way(tn_vec3 way, float facing)
     const length_words distance = say_length(tn_length(way));
     const int hour = hour_of(tn_atan2(way.x, way.y) - facing);
     tn_words words = {""};
-    if (across < OVERHEAD_METRES && height >= OVERHEAD_METRES) {
+    if (across < OVERHEAD_METRES && height < OVERHEAD_METRES) {
+        (void)snprintf(words.text, sizeof words.text, "right here");
+    } else if (across < OVERHEAD_METRES) {
         (void)snprintf(words.text, sizeof words.text, "directly %s, %s", side, distance.text);
     } else if (height >= SPOKEN_HEIGHT_METRES) {
         (void)snprintf(words.text, sizeof words.text, "%d o'clock, %s, %s %s", hour, distance.text,

@@ -29,6 +29,14 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
     (void)state, (void)chunk;
 }
 
+/* The part above the markers, whose middle is the wall's position. */
+static tn_bounds visible_bounds(tn_object wall)
+{
+    wall.bounds.min.z = 0;
+    wall.bounds.max.z = 2 * wall.pose.position.z;
+    return wall.bounds;
+}
+
 /* By what the map holds, so that another encoding of the file is the same level. */
 void level_mark_begin(level_mark *mark, const tn_bodies *bodies, const tn_map *map,
                       const char *file)
@@ -36,7 +44,7 @@ void level_mark_begin(level_mark *mark, const tn_bodies *bodies, const tn_map *m
     const tn_state table = {sizeof table, VERSION, mark, save, check, commit, hash_saved_state};
     *mark = (level_mark){table, HASH_START, file};
     for (uint32_t i = 0; map && i < map->wall_count; i++) {
-        const tn_bounds wall = tn_body_read(bodies, map->walls[i]).bounds;
+        const tn_bounds wall = visible_bounds(tn_body_read(bodies, map->walls[i]));
         mark->hash = hash_bytes(mark->hash, &wall, sizeof wall);
     }
     if (map) {

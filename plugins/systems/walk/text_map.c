@@ -3,6 +3,8 @@
 #include "common/io/text.h"
 
 static const float WALL_HEIGHT_METRES = 3;
+/* Markers are at z = 0, so walls that began there would let by whatever points a little down. */
+static const float FOUNDATION_METRES = 12;
 static const float LEAST_TILE_METRES = 0.01f;
 static const uint32_t MOST_WALLS = 1000000;
 
@@ -98,7 +100,9 @@ static tn_status add_wall(builder *work, uint32_t column, uint32_t length, float
     } while (work->bodies->find(work->bodies, name));
 
     const float height = WALL_HEIGHT_METRES * work->host->metre;
-    const tn_shape shape = tn_shape_box((float)length * work->tile, work->tile, height);
+    const float foundation = FOUNDATION_METRES * work->host->metre;
+    tn_shape shape = tn_shape_box((float)length * work->tile, work->tile, height + foundation);
+    shape.offset.position.z = -foundation / 2;
     tn_body body = tn_body_default();
     body.kind = TN_BODY_FIXED;
     body.name = name;

@@ -9,7 +9,7 @@ extern "C" {
 #include "layout.h"
 
 typedef struct direct_options {
-    float top_speed; /* of cars */
+    float top_speed; /* of cars and characters */
 } direct_options;
 
 typedef struct direct_engine {
@@ -29,6 +29,8 @@ extern const direct_engine direct_bullet __attribute__((weak));
 extern const direct_engine direct_jolt __attribute__((weak));
 /* Makes a car of each body. */
 extern const direct_engine direct_jolt_cars __attribute__((weak));
+/* Makes a character of each body, which wanders as wanderer.h says. */
+extern const direct_engine direct_jolt_characters __attribute__((weak));
 
 #ifdef __cplusplus
 }

@@ -3,14 +3,8 @@
 #include "jolt_level.hpp"
 
 #include <Jolt/Core/JobSystemSingleThreaded.h>
-#include <Jolt/Core/TempAllocator.h>
-#include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
-#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
-#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
-#include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 
 #include <vector>
@@ -18,27 +12,14 @@
 namespace
 {
 
-constexpr JPH::ObjectLayer ground_layer = 0, car_layer = 1;
+constexpr JPH::ObjectLayer car_layer = jolt_ground::moving_layer;
 
 struct circuit {
-    JPH::PhysicsSystem system;
-    JPH::TempAllocatorImpl scratch{16u << 20};
+    jolt_ground ground;
     JPH::JobSystemSingleThreaded jobs{JPH::cMaxPhysicsJobs};
     std::vector<JPH::VehicleConstraint *> cars;
     float top_speed = 0;
 };
-
-void set_up(JPH::PhysicsSystem &system, uint32_t count)
-{
-    auto *pairs = new JPH::ObjectLayerPairFilterTable(2);
-    pairs->EnableCollision(ground_layer, car_layer);
-    auto *layers = new JPH::BroadPhaseLayerInterfaceTable(2, 2);
-    layers->MapObjectToBroadPhaseLayer(ground_layer, JPH::BroadPhaseLayer(0));
-    layers->MapObjectToBroadPhaseLayer(car_layer, JPH::BroadPhaseLayer(1));
-    const auto *filter = new JPH::ObjectVsBroadPhaseLayerFilterTable(*layers, 2, *pairs, 2);
-    system.Init(count + 1, 0, 4 * count, 4 * count, *layers, *filter, *pairs);
-    system.SetGravity({0, 0, GRAVITY});
-}
 
 JPH::WheelSettingsWV *wheel_at(bool front, bool left)
 {
@@ -91,15 +72,11 @@ void *open_circuit(const layout *scene, direct_options options)
     start_jolt();
     auto *world = new circuit;
     world->top_speed = options.top_speed;
-    set_up(world->system, scene->body_count);
-    JPH::BodyCreationSettings ground(mesh_of(*scene), JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
-                                     JPH::EMotionType::Static, ground_layer);
-    ground.mFriction = 0.8f;
-    world->system.GetBodyInterface().CreateAndAddBody(ground, JPH::EActivation::DontActivate);
+    world->ground.lay(*scene);
     for (uint32_t i = 0; i < scene->body_count; i++) {
-        world->cars.push_back(add_car(world->system, scene->bodies[i].position));
+        world->cars.push_back(add_car(world->ground.system, scene->bodies[i].position));
     }
-    world->system.OptimizeBroadPhase();
+    world->ground.system.OptimizeBroadPhase();
     return world;
 }
 
@@ -111,7 +88,7 @@ void step(void *world)
         static_cast<JPH::WheeledVehicleController *>(car->GetController())
             ->SetDriverInput(tn_clamp(2 * lack, 0, 1), 1, lack < -0.3f ? 0.02f : 0, 0);
     }
-    own->system.Update(DT, 1, &own->scratch, &own->jobs);
+    own->ground.system.Update(DT, 1, &own->ground.scratch, &own->jobs);
 }
 
 tn_vec3 position(void *world, uint32_t car)

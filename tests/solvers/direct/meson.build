@@ -1,4 +1,8 @@
-direct_sources = {'box3d': 'box3d.c', 'bullet': 'bullet.cpp', 'jolt': ['jolt.cpp', 'jolt_cars.cpp']}
+direct_sources = {
+  'box3d': 'box3d.c',
+  'bullet': 'bullet.cpp',
+  'jolt': ['jolt.cpp', 'jolt_cars.cpp', 'jolt_characters.cpp'],
+}
 direct_engines = []
 foreach name, engine : engines
   direct_engines += declare_dependency(
@@ -13,7 +17,7 @@ foreach name, engine : engines
 endforeach
 
 direct_programs = {}
-foreach name : ['karts', 'overhead']
+foreach name : ['characters', 'karts', 'overhead']
   direct_programs += {
     name: executable(name, name + '.c', 'layout.c', dependencies: [support, maths] + direct_engines),
   }
@@ -38,4 +42,13 @@ benchmark(
   env: test_environment,
   depends: plugin_targets,
   timeout: 3600,
+)
+
+benchmark(
+  'characters',
+  direct_programs['characters'],
+  suite: 'movers',
+  env: test_environment,
+  depends: plugin_targets,
+  timeout: 600,
 )

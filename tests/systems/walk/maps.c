@@ -20,7 +20,8 @@ static void assert_is_the_room(const field *in, const tn_map *map)
     const tn_object top = tn_body_read(in->on.bodies, map->walls[0]);
     assert_true(top.kind == TN_BODY_FIXED);
     assert_string_equal(top.tag, "wall");
-    assert_vec_near(metric(in, top.bounds.min), tn_vec(0, 6, 0), 1e-5);
+    assert_vec_near(metric(in, top.bounds.min), tn_vec(0, 6, -12), 1e-5);
+    assert_vec_near(metric(in, top.pose.position), tn_vec(4, 7, 1.5f), 1e-5);
     assert_vec_near(metric(in, top.bounds.max), tn_vec(8, 8, 3), 1e-5);
 }
 
@@ -115,6 +116,28 @@ FIELD_TEST(a_walker_on_a_marker_never_gets_under_the_walls, UNITS)
     assert_vec_near(position_of(in, player), tn_vec(6.4f, 5.1f, 0), 1e-3);
 }
 
+FIELD_TEST(nor_does_a_walker_or_a_ray_that_points_down, UNITS)
+{
+    static const float pitches[] = {-0.01f, -1, -5, -20};
+    const tn_vec3 start = *tn_map_point(build(in, "######\n#P...#\n######", 2), 'P');
+    for (uint32_t i = 0; i < TN_COUNT(pitches); i++) {
+        for (int facing = 0; facing < 360; facing += 15) {
+            const tn_vec3 way = tn_bearing_forward((float)facing, pitches[i]);
+            const tn_ray_hit ahead = tn_raycast(in->on.queries, start, way, 9 * in->metre, 0);
+            assert_string_equal(tn_body_tag(in->on.bodies, ahead.body), "wall");
+
+            const tn_id player = field_sphere(in, TN_BODY_KINEMATIC, metric(in, start), 0.4f);
+            in->on.bodies->face(in->on.bodies, player, (float)facing, pitches[i]);
+            for (int step = 0; step < 30; step++) {
+                tn_walk_forward(in->walking, player, in->metre);
+                assert_between(position_of(in, player).x, 2.399, 9.601);
+                assert_between(position_of(in, player).y, 2.399, 3.601);
+            }
+            in->on.bodies->remove(in->on.bodies, player);
+        }
+    }
+}
+
 FIELD_TEST(nor_does_a_ball, RATES)
 {
     set_gravity(in, 0);
@@ -156,6 +179,7 @@ int main(void)
         field_test(ragged_rows_are_floor_and_markers_come_in_reading_order),
         field_test(an_empty_or_impossible_map_adds_nothing),
         field_test(a_walker_on_a_marker_never_gets_under_the_walls),
+        field_test(nor_does_a_walker_or_a_ray_that_points_down),
         field_test(nor_does_a_ball),
         cmocka_unit_test(the_ini_builds_a_map_or_says_why_not),
     };
