@@ -80,10 +80,15 @@ static bool is_bracket(char character)
 }
 
 /* Some editors write \" for a quote inside a value, and others end a folder's name with a
- * backslash. The second kind is the last quote on its line. */
-static bool is_escaped(const char *quote)
+ * backslash. After the second kind, the next quote opens a word on a later line. */
+static bool is_escaped(const char *quote, bool closes_a_pair)
 {
-    return quote[-1] == '\\' && quote[1 + strcspn(quote + 1, "\"\n")] == '"';
+    if (quote[-1] != '\\') {
+        return false;
+    }
+    const char *next = strchr(quote + 1, '"');
+    return next && (closes_a_pair || !memchr(quote, '\n', (size_t)(next - quote)) ||
+                    !(is_space(next[-1]) || is_bracket(next[-1])));
 }
 
 static token take_quoted(tokenizer *tokens)
@@ -91,7 +96,7 @@ static token take_quoted(tokenizer *tokens)
     const char *start = tokens->next + 1;
     const uint32_t line = tokens->place.line;
     const char *end = strchr(start, '"');
-    while (end && is_escaped(end)) {
+    for (bool inside = false; end && is_escaped(end, inside); inside = !inside) {
         end = strchr(end + 1, '"');
     }
     if (!end) {
