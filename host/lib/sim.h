@@ -41,8 +41,8 @@ struct tn_module {
     tn_module *next; /* among those that the game loaded */
 };
 
-#define PHASE_COUNT 8
-_Static_assert(TN_PHASE_FRAME << (PHASE_COUNT - 1) == TN_PHASE_REACTIONS, "phases are single bits");
+#define PHASE_COUNT 9
+_Static_assert(TN_PHASE_FRAME << (PHASE_COUNT - 1) == TN_PHASE_FRAME_END, "phases are single bits");
 
 typedef struct system_turn {
     const tn_system *system;
@@ -71,8 +71,9 @@ struct tn_sim {
     uint32_t created_count;
     tn_module *loaded_by_game;
 
-    system_turn schedule[MOST_MODULES * PHASE_COUNT]; /* a frame's turns, and then a tick's */
+    system_turn schedule[MOST_MODULES * PHASE_COUNT]; /* in the order of the phases */
     uint32_t frame_turn_count;
+    uint32_t closing_turn_count; /* the last ones, of TN_PHASE_FRAME_END */
     uint32_t turn_count;
 
     uint64_t ticks;

@@ -48,13 +48,24 @@ static void tape_triangles(tape *reel, const tn_convex **mesh)
     }
 }
 
+/* Added to the first word of a record, it says that fields follow which 1.0 did not have. */
+#define HAS_MORE 0x10000u
+
+/* Returns whether they do. */
+static bool tape_first_word(tape *reel, uint32_t *word, bool has_more)
+{
+    *word |= has_more ? HAS_MORE : 0;
+    tape_u32(reel, word);
+    has_more = *word & HAS_MORE;
+    *word &= ~HAS_MORE;
+    return has_more;
+}
+
 static void tape_shape(tape *reel, const roster *worlds, tn_shape *shape)
 {
-    const uint32_t has_density = 0x10000; /* added to the kind */
-    shape->kind |= shape->density != 0 ? has_density : 0;
-    tape_words(reel, shape, offsetof(tn_shape, convex));
-    if (shape->kind & has_density) {
-        shape->kind &= ~has_density;
+    const bool has_density = tape_first_word(reel, &shape->kind, shape->density != 0);
+    TAPE_FIELDS(reel, shape, tn_shape, offset, radius);
+    if (has_density) {
         tape_words(reel, &shape->density, sizeof shape->density);
     }
     if (shape->kind == TN_SHAPE_CONVEX) {
@@ -69,10 +80,27 @@ static void tape_shape(tape *reel, const roster *worlds, tn_shape *shape)
     }
 }
 
+static void tape_materials(tape *reel, tn_body *body)
+{
+    tape_text(reel, &body->material);
+    TAPE_FIELDS(reel, body, tn_body, rolling_resistance, surface_velocity);
+    uint32_t count = body->shape_materials ? body->shape_count : 0;
+    tape_u32(reel, &count);
+    reel->failed |= count > 0 && count != body->shape_count;
+    const char **read = NULL;
+    if (!reel->sink && count > 0) {
+        body->shape_materials = read = (const char **)tape_room(reel, count, sizeof(char *), 0);
+    }
+    for (uint32_t i = 0; body->shape_materials && i < count; i++) {
+        const char *copy = body->shape_materials[i];
+        tape_text(reel, read ? &read[i] : &copy);
+    }
+}
+
 static void tape_body(tape *reel, const roster *worlds, tn_body *body)
 {
-    body->size = sizeof *body;
-    tape_u32(reel, &body->kind);
+    const bool has_materials = tape_first_word(reel, &body->kind, TN_HAS(tn_body, body, surfaces));
+    body->size = has_materials ? sizeof *body : offsetof(tn_body, material);
     tape_text(reel, &body->name);
     tape_text(reel, &body->tag);
     tape_u64(reel, &body->user_data);
@@ -91,18 +119,24 @@ static void tape_body(tape *reel, const roster *worlds, tn_body *body)
         tn_shape copy = body->shapes[i];
         tape_shape(reel, worlds, read ? &read[i] : &copy);
     }
+    if (has_materials) {
+        tape_materials(reel, body);
+    }
 }
 
 static void tape_actor(tape *reel, tn_actor *actor)
 {
     actor->size = sizeof *actor;
-    tape_u32(reel, &actor->flags);
+    const bool has_mass = tape_first_word(reel, &actor->flags, actor->mass != 0);
     tape_text(reel, &actor->name);
     tape_text(reel, &actor->tag);
     tape_text(reel, &actor->mover);
     tape_text(reel, &actor->settings);
     tape_u64(reel, &actor->user_data);
     TAPE_FIELDS(reel, actor, tn_actor, position, pitch);
+    if (has_mass) {
+        TAPE_FIELDS(reel, actor, tn_actor, mass, mass);
+    }
 }
 
 static void tape_state(tape *reel, tn_actor_state *state)
@@ -110,7 +144,7 @@ static void tape_state(tape *reel, tn_actor_state *state)
     tape_words(reel, &state->mover, offsetof(tn_mover_state, ground));
     tape_u64(reel, &state->mover.ground);
     TAPE_FIELDS(reel, &state->mover, tn_mover_state, ground_normal, own);
-    TAPE_FIELDS(reel, state, tn_actor_state, ground_pose, reserved);
+    TAPE_FIELDS(reel, state, tn_actor_state, ground_pose, gravity_scale);
 }
 
 static void tape_event(tape *reel, tn_event *event)
@@ -139,6 +173,7 @@ static void tape_object(tape *reel, const roster *worlds, char kind, const void 
         *pointer = item;
     } else if (kind == TN_PARAMETER_BODY || kind == TN_PARAMETER_ACTOR) {
         tn_widen(item, kind == TN_PARAMETER_BODY ? sizeof copy.body : sizeof copy.actor, *pointer);
+        memcpy(item, *pointer, sizeof copy.body.size);
     } else {
         memcpy(item, *pointer, kind == TN_PARAMETER_EVENT ? sizeof copy.event : sizeof copy.state);
     }

@@ -5,7 +5,7 @@
 /* Each letter of a layout is a field:
  *
  *     l  a long number    t  a text               b  bytes     c  a call
- *     w  a word           T  one that is there    h  hashes
+ *     w  a word           T  one that is there    h  hashes    s  a span of time
  */
 static const char *const layouts[ENTRY_KINDS] = {
     [ENTRY_INI] = "Tb",          /* its absolute path and its bytes */
@@ -20,7 +20,7 @@ static const char *const layouts[ENTRY_KINDS] = {
     [ENTRY_LOAD] = "Tt",         /* a module: its plugin and its text */
     [ENTRY_UNLOAD] = "w",        /* modules are numbered from 1 */
     [ENTRY_DECLARATION] = "TTT", /* a call_name; likewise */
-    [ENTRY_CALL] = "wc",
+    [ENTRY_CALL] = "wc",         [ENTRY_FRAME] = "s", /* of tn_sim_advance, before its ticks */
 };
 
 /* The declarations that every recording of format 1 begins with. The list is closed. */
@@ -127,6 +127,8 @@ void tape_entry(tape *reel, const numbering *known, entry *item)
             tape_u64(reel, &item->numbers[numbers++]);
         } else if (*letter == 'w') {
             tape_u32(reel, &item->word);
+        } else if (*letter == 's') {
+            tape_words(reel, item->span, sizeof item->span);
         } else if (*letter == 'b') {
             tape_bytes(reel, &item->bytes, &item->byte_count);
         } else if (*letter == 'h') {

@@ -20,6 +20,7 @@ typedef enum entry_kind {
     FIRST_SHORT_CALL, /* each of these kinds stands for one call, which then needs no declaration */
     ENTRY_DECLARATION = FIRST_SHORT_CALL + 32,
     ENTRY_CALL,
+    ENTRY_FRAME,
     ENTRY_KINDS
 } entry_kind;
 
@@ -39,6 +40,7 @@ typedef struct entry {
     entry_kind kind;
     uint32_t word;
     uint64_t numbers[2];
+    float span[2];
     const char *texts[3];
     const void *bytes;
     uint64_t byte_count;

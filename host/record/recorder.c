@@ -172,6 +172,11 @@ static void ticked(const tn_observer *observer)
     write_hashes(observer->self, ENTRY_TICK);
 }
 
+static void advancing(const tn_observer *observer, float start, float end)
+{
+    recorder_write(observer->self, &(entry){.kind = ENTRY_FRAME, .span = {start, end}});
+}
+
 static uint32_t label(const tn_observer *observer)
 {
     tn_recorder *recorder = observer->self;
@@ -229,7 +234,8 @@ tn_status tn_recorder_create(const tn_sink *sink, tn_sim_options *options, tn_re
                                    .label = label,
                                    .restored = restored,
                                    .loaded = loaded,
-                                   .unloading = unloading};
+                                   .unloading = unloading,
+                                   .advancing = advancing};
     tn_widen(&made->sink, sizeof made->sink, sink);
     made->reel = tape_begin(&made->sink);
     options->observer = &made->observer;

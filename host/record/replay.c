@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <tenon/bodies.h>
+#include <tenon/observer.h>
 #include <tenon/record.h>
 
 #include "levels.h"
@@ -143,6 +144,8 @@ static tn_status perform(tn_replay *replay, const entry *item, tn_error *error)
         }
         return status;
     }
+    case ENTRY_FRAME:
+        return tn_sim_open_frame(replay->sim, item->span[0], item->span[1], error);
     case ENTRY_COMPARE:
         compare(replay, item);
         return TN_OK;

@@ -1,7 +1,7 @@
 /* The scene's actors: characters that a mover moves. They ride what they stand on, are pushed by
- * kinematic bodies but never by props, and get out of what they overlap. An actor is also an object
- * of TN_BODIES, which finds, reads, places and removes it, and whose rules on threads and stale ids
- * hold here too. */
+ * kinematic bodies, and get out of what they overlap. An actor is also an object of TN_BODIES,
+ * which finds, reads, places and removes it, and whose rules on threads and stale ids hold here
+ * too. */
 #ifndef TENON_ACTORS_H
 #define TENON_ACTORS_H
 
@@ -14,6 +14,10 @@
 #define TN_ACTOR_NOT_SOLID 1u
 /* If its position is taken, it starts at the nearest free one that it could walk to. */
 #define TN_ACTOR_MOVE_ASIDE 2u
+/* Since ABI 1.1: a prop that strikes it moves it, by their masses. Otherwise none ever does. */
+#define TN_ACTOR_KNOCKBACK 4u
+
+#define TN_ACTOR_MASS 80.0f
 
 /* Zero is the default of every field but `size`. The scene copies the text. */
 typedef struct tn_actor {
@@ -27,6 +31,8 @@ typedef struct tn_actor {
     tn_vec3 position;
     tn_vec3 velocity;
     float yaw, pitch;
+    float mass; /* since ABI 1.1; by default TN_ACTOR_MASS */
+    uint32_t reserved;
 } tn_actor;
 
 #define TN_ACTOR_STUCK 1u   /* inside a solid, with no way out nearby */
@@ -39,7 +45,7 @@ typedef struct tn_actor_state {
     tn_pose ground_pose;     /* where its ground was when it last stood on it */
     tn_vec3 ground_velocity; /* how fast that was carrying it */
     uint32_t flags;
-    uint32_t reserved;
+    float gravity_scale; /* since ABI 1.1; 0 means 1 */
 } tn_actor_state;
 
 typedef struct tn_actor_result {
@@ -83,6 +89,19 @@ struct tn_actors {
     /* Replaces the actor's state, as when the server has spoken. This and `step` pass over a state
      * that no actor could have, such as one with a flat hull or a mode that its mover lacks. */
     void (*set_state)(const tn_actors *actors, tn_id id, const tn_actor_state *state);
+
+    /* Since ABI 1.1. The actor as `add` would make it now. Its texts are valid until it is removed,
+     * or given another mover or other settings. Returns 0 for an id that is no actor's. */
+    uint32_t (*definition)(const tn_actors *actors, tn_id id, tn_actor *actor);
+
+    /* Gives a running actor a mover and settings, as in tn_actor; NULL keeps the mover. With the
+     * same mover it keeps its whole state, and with another its position and velocity. */
+    tn_status (*set_mover)(const tn_actors *actors, tn_id id, const char *mover,
+                           const char *settings, tn_error *error);
+
+    /* Changes one of its mover's settings, and keeps the others. NULL gives back the ini's. */
+    tn_status (*tune)(const tn_actors *actors, tn_id id, const char *setting, const char *value,
+                      tn_error *error);
 };
 
 static inline tn_command tn_actor_command(const tn_actors *actors, tn_id id)

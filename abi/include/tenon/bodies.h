@@ -31,6 +31,29 @@ typedef struct tn_object {
     tn_bounds bounds;
 } tn_object;
 
+/* A steady load on a body for one step, such as a rider's weight or the water's lift. It neither
+ * wakes the body nor keeps it awake. Since ABI 1.1. */
+typedef struct tn_load {
+    tn_id body;
+    tn_vec3 force; /* on the centre of mass */
+    tn_vec3 torque;
+    /* What has to be moved along with the body: a mass, and an inertia about every axis. Gravity
+     * does not pull on it. It keeps a light body steady under a heavy load. */
+    float mass, inertia;
+} tn_load;
+
+/* Where a body bears on something, as the solver had it in the last step in which either was awake.
+ * Since ABI 1.1. */
+typedef struct tn_body_contact {
+    tn_id other; /* or TN_ID_WORLD */
+    tn_vec3 point;
+    tn_vec3 normal; /* out of the other */
+    tn_vec3 force;  /* on the body, with friction; unset if the solver does not tell */
+    uint32_t reserved;
+    uint32_t shapes[2];       /* the body's and the other's; 0 for the level */
+    const char *materials[2]; /* likewise; "" for none, and valid until the scene changes */
+} tn_body_contact;
+
 typedef struct tn_bodies tn_bodies;
 struct tn_bodies {
     uint32_t size;
@@ -68,7 +91,8 @@ struct tn_bodies {
     /* For dynamic and kinematic bodies; an actor takes only the velocity. */
     void (*set_velocity)(const tn_bodies *bodies, tn_id id, tn_vec3 velocity, tn_vec3 spin);
 
-    /* For dynamic bodies. The force acts on the centre of mass during the next solver step. */
+    /* For dynamic bodies. The force acts on the centre of mass during the next solver step, or if
+     * it is given before tn_sim_advance, for that frame's time. */
     void (*add_force)(const tn_bodies *bodies, tn_id id, tn_vec3 force, tn_vec3 torque);
 
     /* Changes a dynamic body's velocity and spin at once, as a blow at that point in space does. */
@@ -99,6 +123,19 @@ struct tn_bodies {
 
     /* Sets a body's facing, wrapped to 0..360, and its pitch, clamped to -90..90. */
     void (*face)(const tn_bodies *bodies, tn_id id, float facing, float pitch);
+
+    /* Since ABI 1.1. For dynamic bodies; it lasts as long as a force does. */
+    tn_status (*add_load)(const tn_bodies *bodies, const tn_load *load, tn_error *error);
+
+    /* Counts a body's contacts, and writes the first `capacity`. An actor's are with the props that
+     * press on it. */
+    uint32_t (*contacts)(const tn_bodies *bodies, tn_id id, tn_body_contact *contacts,
+                         uint32_t capacity);
+
+    /* Throws props and actors away from a point. Each square metre that faces it, and that no
+     * level, fixed or kinematic body hides, gets an impulse of `strength` N s at the centre,
+     * whatever the native length, and evenly less out to none at the radius. */
+    void (*explode)(const tn_bodies *bodies, tn_vec3 centre, float radius, float strength);
 };
 
 /* Adds a body of one shape, with the defaults for all else. TN_ID_NONE when it is refused. */
@@ -192,10 +229,15 @@ static inline tn_id tn_body_nearest_with_tag(const tn_bodies *bodies, tn_vec3 po
     return nearest;
 }
 
-/* Pushes during the next step only. */
+/* Pushes for the next step or frame only. */
 static inline void tn_body_push(const tn_bodies *bodies, tn_id id, tn_vec3 force)
 {
     bodies->add_force(bodies, id, force, tn_vec(0, 0, 0));
+}
+
+static inline void tn_body_wake(const tn_bodies *bodies, tn_id id)
+{
+    tn_body_push(bodies, id, tn_vec(0, 0, 0));
 }
 
 /* These keep the rotation and the spin. */

@@ -34,6 +34,19 @@ typedef struct tn_shape {
 
 #define TN_BODY_LOCK_ROTATION 1u
 #define TN_BODY_NO_PICKUP 2u
+/* Since ABI 1.1. It neither moves along these axes of the world, nor turns about the next. */
+#define TN_BODY_LOCK_X 0x004u
+#define TN_BODY_LOCK_Y 0x008u
+#define TN_BODY_LOCK_Z 0x010u
+#define TN_BODY_LOCK_RX 0x020u
+#define TN_BODY_LOCK_RY 0x040u
+#define TN_BODY_LOCK_RZ 0x080u
+#define TN_BODY_LOCKS 0x0fcu
+/* A fixed or kinematic platform that stops only what comes from above it, along its own z. */
+#define TN_BODY_ONE_WAY 0x100u
+/* A sensor that is water too: actors swim in it and `buoyancy` floats bodies in it. Its density is
+ * the liquid's, by default 1,000, and its surface velocity the current. */
+#define TN_BODY_LIQUID 0x200u
 
 /* Start from tn_body_default(). Where a number is left unset, the scene fills it in from the
  * shapes and the solver's defaults, so a solver sees no unset number but `max_speed`. Whoever
@@ -75,6 +88,15 @@ typedef struct tn_body {
     float max_speed; /* unset for no limit */
     float facing;    /* a compass bearing in degrees, 0 for +y and 90 for +x; turns no shape */
     float pitch;
+
+    /* Since ABI 1.1. materials.h says how these come together. A solver reads only the last. */
+    const char *material;               /* or NULL */
+    const char *const *shape_materials; /* NULL, or one for each shape, which may be NULL too */
+    float rolling_resistance;           /* as in tn_surface, */
+    tn_vec3 surface_velocity;           /* and so is this */
+    /* The scene's, for a solver that claims TN_CAN_SURFACES: NULL, or one for each shape. What is
+     * unset in one is left to a group's materials, then to `friction` and `bounciness`, or is 0. */
+    const tn_surface *surfaces;
 } tn_body;
 
 /* A dynamic body at the origin, with no shape yet. */
@@ -88,8 +110,8 @@ static inline tn_body tn_body_default(void)
     body.mask = UINT64_MAX;
     body.pose.rotation.w = 1;
     body.mass = body.density = body.max_speed = unset;
-    body.friction = body.bounciness = body.ground_drag = unset;
-    body.centre = body.inertia = tn_vec(unset, unset, unset);
+    body.friction = body.bounciness = body.ground_drag = body.rolling_resistance = unset;
+    body.centre = body.inertia = body.surface_velocity = tn_vec(unset, unset, unset);
     body.gravity_scale = 1;
     return body;
 }

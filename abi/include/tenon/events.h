@@ -10,6 +10,8 @@
  * a seam raises nothing, and a wall that is met from the floor does. */
 #define TN_EVENT_COLLISION_STARTED "collision_started" /* a met b, closing at `speed` */
 #define TN_EVENT_COLLISION_ENDED "collision_ended"
+/* Since ABI 1.1: a new hit within a contact that already stands, as when a plank topples. */
+#define TN_EVENT_IMPACT "impact"
 #define TN_EVENT_LANDED "landed"               /* a on b, falling at `speed` */
 #define TN_EVENT_JUMPED "jumped"               /* the actor a, off b */
 #define TN_EVENT_STATE_CHANGED "state_changed" /* the actor a; the text is its new mode */
@@ -32,6 +34,14 @@ typedef struct tn_event {
     float number;
 } tn_event;
 
+/* What hit what, and how hard. Since ABI 1.1. */
+typedef struct tn_impact {
+    float impulse; /* of the whole impact, its bounce included; unset if the solver does not tell */
+    uint32_t reserved;
+    uint32_t shapes[2];       /* of a and of b; 0 for the level and for an actor */
+    const char *materials[2]; /* "" for none; they last as long as the event */
+} tn_impact;
+
 typedef struct tn_events tn_events;
 struct tn_events {
     uint32_t size;
@@ -43,6 +53,10 @@ struct tn_events {
 
     /* Copies the event and its text, and sets its tick. Fails only for want of memory. */
     tn_status (*raise)(const tn_events *events, const tn_event *event, tn_error *error);
+
+    /* Since ABI 1.1. For a listed `collision_started` or `impact` of the scene's own; for any other
+     * event it returns 0. */
+    uint32_t (*impact)(const tn_events *events, const tn_event *event, tn_impact *impact);
 };
 
 static inline tn_event tn_event_between(const char *name, tn_id a, tn_id b)

@@ -32,6 +32,36 @@
     (TN_CONTENTS_ROAD | TN_CONTENTS_OFF_ROAD | TN_CONTENTS_BOOST | TN_CONTENTS_WALL |              \
      TN_CONTENTS_FALL)
 
+/* How a surface acts on what touches it. Start from tn_surface_unset(): where a number is unset, it
+ * is left to whatever comes next in materials.h's order. Since ABI 1.1. */
+typedef struct tn_surface {
+    float friction;   /* Coulomb's; the geometric mean of two counts */
+    float bounciness; /* the larger of two counts */
+    /* The torque against rolling, over the radius and the normal force; the larger of two counts.
+     */
+    float rolling_resistance;
+    /* At which it runs along itself, as a conveyor belt does. On a body it is in the body's axes.
+     */
+    tn_vec3 velocity;
+} tn_surface;
+
+static inline tn_surface tn_surface_unset(void)
+{
+    const float unset = tn_unset();
+    const tn_surface surface = {unset, unset, unset, {unset, unset, unset}};
+    return surface;
+}
+
+/* The first's numbers, and the second's where those are unset. */
+static inline tn_surface tn_surface_or(tn_surface first, tn_surface second)
+{
+    const tn_surface surface = {tn_set_or(first.friction, second.friction),
+                                tn_set_or(first.bounciness, second.bounciness),
+                                tn_set_or(first.rolling_resistance, second.rolling_resistance),
+                                tn_is_set(first.velocity.x) ? first.velocity : second.velocity};
+    return surface;
+}
+
 /* A face's corners are indices[first] onward, counter-clockwise seen from outside. */
 typedef struct tn_face {
     uint32_t first;
@@ -116,6 +146,13 @@ typedef struct tn_geometry {
     uint64_t hash; /* tells one level from another */
     uint32_t game; /* one of TN_GAME_ */
     uint32_t reserved;
+    /* Since ABI 1.1: what the level itself says of each material, or NULL. Not part of the hash. */
+    const tn_surface *surfaces;
+    /* Height fields are part of group 0, and within its bounds. */
+    const struct tn_height_field *height_fields; /* see height_field.h */
+    const struct tn_tree *tree;                  /* see tree.h; may be NULL */
+    uint32_t height_field_count;
+    uint32_t reserved_too;
 } tn_geometry;
 
 /* A field's value, or NULL. */

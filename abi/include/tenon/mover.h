@@ -49,11 +49,20 @@ typedef struct tn_move_request {
     const void *settings; /* from tn_host.settings, or NULL for the ini's */
     const tn_world *world;
     tn_command command;
-    tn_vec3 gravity; /* unless the settings have their own */
-    uint32_t reserved;
+    tn_vec3 gravity;         /* unless the settings have their own */
+    float gravity_scale;     /* since ABI 1.1: of either of those; 0 means 1 */
     const tn_events *events; /* for tn_move_raise; NULL when nobody listens, as in prediction */
     tn_id actor;
+    float slip; /* since ABI 1.1: see tn_move_grip */
+    uint32_t reserved;
 } tn_move_request;
+
+/* What to multiply ground friction and acceleration by, from 0 to 1: the friction of the ground
+ * that the character stands on, over the usual. */
+static inline float tn_move_grip(const tn_move_request *request)
+{
+    return TN_HAS(tn_move_request, request, slip) ? 1 - request->slip : 1;
+}
 
 /* Raises an event of the mover's own, with the actor as its `a`. Make it with tn_event_between. */
 static inline void tn_move_raise(const tn_move_request *request, tn_event event)

@@ -14,8 +14,7 @@
 #ifndef TENON_SOLVER_H
 #define TENON_SOLVER_H
 
-#include "body.h"
-#include "error.h"
+#include "bodies.h"
 
 #define TN_SOLVER "tenon.solver/1"
 
@@ -33,6 +32,15 @@
 #define TN_CAN_CYLINDERS "cylinders"
 #define TN_CAN_MESHES "meshes"                 /* on bodies that are not dynamic */
 #define TN_CAN_DYNAMIC_MESHES "dynamic-meshes" /* on those too */
+/* Of tn_body.surfaces and tn_step_request.surfaces: friction and bounciness, and the other two. */
+#define TN_CAN_SURFACES "surfaces"
+#define TN_CAN_ROLLING_RESISTANCE "rolling-resistance"
+#define TN_CAN_SURFACE_VELOCITY "surface-velocity"
+#define TN_CAN_AXIS_LOCKS "axis-locks" /* TN_BODY_LOCKS */
+#define TN_CAN_ONE_WAY "one-way"       /* TN_BODY_ONE_WAY */
+#define TN_CAN_LOADS "loads"           /* tn_step_request.loads; others are given forces instead */
+#define TN_CAN_HEIGHT_FIELDS "height-fields" /* those that a world lists */
+#define TN_CAN_FAR "far" /* its bodies work as far out as kinematic ones may go */
 
 /* What a body gets for the numbers that it leaves unset. */
 typedef struct tn_body_defaults {
@@ -50,6 +58,13 @@ typedef struct tn_step_request {
     tn_vec3 gravity;      /* the scene wakes every body when it changes this */
     float world_friction; /* a world's bounciness is 0 */
     uint32_t sleep;       /* whether bodies may fall asleep */
+    /* Since ABI 1.1. The next has changed in a way that bodies at rest should feel. */
+    uint32_t surfaces_changed;
+    /* NULL, or for each world in the order added, NULL or a surface for each of its materials. They
+     * hold for its groups too. What is unset on the level is `world_friction`, or 0. */
+    const tn_surface *const *surfaces;
+    const tn_load *loads; /* on dynamic bodies; several may be on one */
+    uint32_t load_count;
     uint32_t reserved;
 } tn_step_request;
 

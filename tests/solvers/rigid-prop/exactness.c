@@ -156,7 +156,11 @@ static void a_damaged_snapshot_is_refused_or_harmless(void **state)
     assert_int_equal(solver->hash(solver), hash);
 
     chunk.byte_count = bytes.size;
-    const tn_step_request request = {sizeof request, in.dt, {0, 0, -800}, 0.8f, 1, 0};
+    const tn_step_request request = {.size = sizeof request,
+                                     .dt = in.dt,
+                                     .gravity = {0, 0, -800},
+                                     .world_friction = 0.8f,
+                                     .sleep = 1};
     uint64_t seed = 5;
     int refused = 0;
     for (int i = 0; i < 1500; i++) {
@@ -222,7 +226,11 @@ static void a_step_or_a_check_that_runs_out_of_memory_can_be_made_again(void **s
         yard in = open_busy("", true);
         const tn_state *solver = solver_state(&in);
         const tn_solver *stepper = sim_table(in.stage.sim, TN_SOLVER);
-        const tn_step_request request = {sizeof request, in.dt, {0, 0, -800}, 0.8f, 1, 0};
+        const tn_step_request request = {.size = sizeof request,
+                                         .dt = in.dt,
+                                         .gravity = {0, 0, -800},
+                                         .world_friction = 0.8f,
+                                         .sleep = 1};
         counted_memory *memory = &in.stage.sim->memory;
         saved bytes = {0};
         const tn_chunk chunk = chunk_of(solver, &bytes);

@@ -50,7 +50,11 @@ static void add(bench *on, tn_id id, tn_shape shape, tn_vec3 position, float spe
 
 static void step(bench *on, int count)
 {
-    const tn_step_request request = {sizeof request, 1.0f / 60, {0, 0, -10}, 0.8f, 1, 0};
+    const tn_step_request request = {.size = sizeof request,
+                                     .dt = 1.0f / 60,
+                                     .gravity = {0, 0, -10},
+                                     .world_friction = 0.8f,
+                                     .sleep = 1};
     for (int i = 0; i < count; i++) {
         assert_ok(on->solver->step(on->solver, &request, &on->report, &error));
         for (uint32_t j = 0; j < on->report.motion_count; j++) {

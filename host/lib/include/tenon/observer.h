@@ -39,6 +39,12 @@ struct tn_observer {
     void (*loaded)(const tn_observer *observer, tn_module *module, const char *plugin,
                    const char *text);
     void (*unloading)(const tn_observer *observer, tn_module *module);
+
+    /* Since ABI 1.1: tn_sim_advance begins a frame, which covers this time as in tn_tick. */
+    void (*advancing)(const tn_observer *observer, float start, float end);
 };
+
+/* Repeats what `advancing` told of, up to the frame's first tick. Since ABI 1.1. */
+TN_EXPORT tn_status tn_sim_open_frame(tn_sim *sim, float start, float end, tn_error *error);
 
 #endif
