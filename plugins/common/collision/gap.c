@@ -49,6 +49,15 @@ bool is_over_face(const obstacle *solid, uint32_t face, dvec point)
     return true;
 }
 
+/* The gap to an edge, unless that is as good as the one to the highest face. */
+static gap edge_or_face(dvec step, gap above)
+{
+    const gap beside = {dvec_length(step), dvec_normalize(step), false};
+    const dvec apart = dvec_sub(beside.normal, above.normal);
+    const bool along_face = above.width > 0 && dvec_dot(apart, apart) < ALONG_FACE * ALONG_FACE;
+    return along_face || above.width >= beside.width ? above : beside;
+}
+
 /* In the obstacle's own frame, for a segment that is outside it. The nearest part is an edge, or
  * else the face that the segment is highest above. */
 static gap gap_to_segment(const obstacle *solid, dvec start, dvec end)
@@ -73,15 +82,50 @@ static gap gap_to_segment(const obstacle *solid, dvec start, dvec end)
         const dvec step = step_from_edge(edge.from, edge.to, start, length);
         shortest = dvec_dot(step, step) < dvec_dot(shortest, shortest) ? step : shortest;
     }
-    const gap beside = {dvec_length(shortest), dvec_normalize(shortest), false};
-    const dvec apart = dvec_sub(beside.normal, above.normal);
-    const bool along_face = above.width > 0 && dvec_dot(apart, apart) < ALONG_FACE * ALONG_FACE;
-    return along_face || above.width >= beside.width ? above : beside;
+    return edge_or_face(shortest, above);
+}
+
+bool gap_to_cap(const obstacle *solid, const probe *hull, gap *found)
+{
+    if (!solid->one_sided || solid->turn || hull->radius == 0 || hull->half.z == 0) {
+        return false;
+    }
+    const dplane front = blocks_plane(solid->blocks, 0);
+    const double to_cap = front.normal.z < 0 ? hull->half.z : -hull->half.z;
+    const dvec cap = {hull->centre.x, hull->centre.y, hull->centre.z + to_cap};
+    *found = (gap){dplane_distance(front, cap), front.normal, true};
+    if (found->width <= LEAST_PART * hull->radius) {
+        return false;
+    }
+    /* The nearest point is on one of the edges that the cap is outside of, if there are any. */
+    dvec shortest = {0, 0, 0};
+    double least = INFINITY;
+#pragma GCC unroll 3
+    for (uint32_t from = 0; from < 3; from++) {
+        const dvec edge = dvec_sub(solid->corners[(from + 1) % 3], solid->corners[from]);
+        const dvec offset = dvec_sub(cap, solid->corners[from]);
+        if (dvec_dot(dvec_cross(edge, offset), front.normal) <= 0) {
+            const dvec step = dvec_add_scaled(offset, edge, -share_along(offset, edge));
+            if (dvec_dot(step, step) < least) {
+                least = dvec_dot(step, step);
+                shortest = step;
+            }
+        }
+    }
+    if (least < INFINITY) {
+        *found = edge_or_face(shortest, *found);
+    }
+    found->width -= hull->radius;
+    /* Distance is convex along the segment, so it is least here if it grows from here. */
+    return shortest.z * to_cap <= 0;
 }
 
 gap gap_between_cores(const obstacle *solid, const probe *hull)
 {
     gap result;
+    if (gap_to_cap(solid, hull, &result)) {
+        return result;
+    }
     if (hull->half.x == 0 && hull->half.y == 0) {
         const dvec bottom = rotation_to_local(solid->turn, dvec_sub(hull->centre, hull->half));
         const dvec top = rotation_to_local(solid->turn, dvec_add(hull->centre, hull->half));
@@ -118,6 +162,10 @@ gap gap_between(const obstacle *solid, const probe *hull)
     /* A sphere's core is a point, which is never inside a triangle. */
     if (solid->one_sided && hull->radius > 0 && hull->half.z == 0) {
         return gap_between_cores(solid, hull);
+    }
+    gap to_cap;
+    if (gap_to_cap(solid, hull, &to_cap)) {
+        return to_cap;
     }
     widest_plane search = {hull, {-INFINITY, {0, 0, 1}, true}};
     obstacle_planes(solid, true, keep_widest, &search);
