@@ -155,14 +155,89 @@ static void a_capsule_gets_out_of_a_slope_but_is_not_thrown_out_of_a_mountain(vo
     }
 }
 
+/* A wall whose face is at y = 0.5 and whose top is at that height, beside a runner in the air. */
+static stage open_moving_wall(int rate, tn_vec3 velocity, float top, const char *lines)
+{
+    stage on = stage_open(IN_METRES "mover = parkour\nsystems = script\n"
+                                    "[body wall]\nkind = kinematic\nbox = 400 4 100\n"
+                                    "position = 0 2.5 %g\n[actor runner]\n%s",
+                          rate, top - 50, lines);
+    stage_run(&on, 1);
+    tn_body_set_velocity(on.bodies, stage_id(&on, "wall"), velocity);
+    return on;
+}
+
+/* Runs for a second in one mode, and returns how far the runner went over the wall. */
+static tn_vec3 way_over_wall(stage *on, int rate, const char *mode)
+{
+    const tn_vec3 start = tn_sub(stage_position(on, "runner"), stage_position(on, "wall"));
+    for (int tick = 0; tick < rate; tick++) {
+        stage_run(on, 1);
+        assert_string_equal(on->actors->mode_name(on->actors, stage_id(on, "runner")), mode);
+    }
+    return tn_sub(tn_sub(stage_position(on, "runner"), stage_position(on, "wall")), start);
+}
+
+static const tn_vec3 wall_velocities[] = {{5, 0, 0},  {-5, 0, 0}, {7.5f, 0, 0},
+                                          {20, 0, 0}, {0, 3, 0},  {0, -3, 0},
+                                          {0, 0, 3},  {0, 0, -3}, {4, 8, 2}};
+
+static void a_moving_wall_carries_a_runner_and_a_hop_keeps_its_velocity(void **state)
+{
+    for (uint32_t i = 0; i < 2 * TN_COUNT(wall_velocities); i++) {
+        const int rate = i % 2 ? 30 : 144;
+        const tn_vec3 velocity = wall_velocities[i / 2];
+        stage on = open_moving_wall(rate, velocity, 50,
+                                    "position = 0 0.09 0\nvelocity = 7.5 0 0\n"
+                                    "[script runner]\n0 = forward 1, side -0.04\n2 = side 0\n");
+        stage_run(&on, rate / 2);
+        assert_vec_near(way_over_wall(&on, rate, "wall_run"), tn_vec(7.5f, 0, -0.2f), 0.01);
+        stage_command(&on, "runner", (tn_command){.forward = 1, .buttons = TN_BUTTON_JUMP});
+        stage_run(&on, 1);
+        const tn_vec3 hop = tn_vec(7.5f, -4, 5 - 9.81f / (float)rate);
+        assert_vec_near(stage_actor(&on, "runner").mover.velocity, tn_add(velocity, hop), 0.06);
+        stage_close(&on);
+    }
+}
+
+static void a_wall_that_is_already_moving_can_be_joined(void **state)
+{
+    for (uint32_t i = 0; i < TN_COUNT(wall_velocities); i++) {
+        const tn_vec3 velocity = wall_velocities[i];
+        stage on = open_moving_wall(60, velocity, 50, "position = 0 -0.1 0\n");
+        tn_body_set_velocity(on.bodies, stage_id(&on, "runner"), tn_vec(7.5f, velocity.y + 1, 0));
+        stage_command(&on, "runner", (tn_command){.forward = 1, .side = -0.04f});
+        stage_run(&on, 40);
+        assert_vec_near(way_over_wall(&on, 60, "wall_run"), tn_vec(7.5f, 0, -0.2f), 0.03);
+        stage_close(&on);
+    }
+}
+
+static void a_moving_ledge_carries_a_climber_who_then_stands_on_it(void **state)
+{
+    for (uint32_t i = 0; i < 2 * TN_COUNT(wall_velocities); i++) {
+        const int rate = i % 2 ? 30 : 144;
+        stage on = open_moving_wall(rate, wall_velocities[i / 2], 1.9f,
+                                    "position = 0 0.09 0\nyaw = 90\n"
+                                    "[script runner]\n0 = forward 1\n2 = forward 0\n");
+        stage_run(&on, rate);
+        assert_vec_near(way_over_wall(&on, rate, "ledge_grab"), tn_vec(0, 0, 0), 0.01);
+        stage_command(&on, "runner", (tn_command){.yaw = 90, .buttons = TN_BUTTON_JUMP});
+        stage_run(&on, 3 * rate / 2);
+        assert_vec_near(way_over_wall(&on, rate, "grounded"), tn_vec(0, 0, 0), 0.01);
+        stage_close(&on);
+    }
+}
+
 static void the_course_is_finished_through_every_state_and_each_is_an_event(void **state)
 {
     static const char *const expected = " grounded slide bullet_jump airborne grounded airborne "
                                         "aim_glide grounded airborne wall_run airborne double_jump "
-                                        "airborne grounded";
+                                        "airborne grounded airborne wall_run ledge_grab airborne "
+                                        "grounded airborne swimming ladder grounded";
     stage on = stage_around(sim_open_file(source_path("config/parkour.ini"), NULL));
     const char *states = "";
-    for (int tick = 0; tick < 750; tick++) {
+    for (int tick = 0; tick < 1200; tick++) {
         stage_run(&on, 1);
         const tn_event *change = tn_event_find(on.events, "state_changed", stage_id(&on, "runner"));
         states = change ? text_of("%s %s", states, change->text) : states;
@@ -176,13 +251,20 @@ static void the_course_is_finished_through_every_state_and_each_is_an_event(void
 static void the_course_is_not_finished_without_any_one_move(void **state)
 {
     static const char *const bans[] = {
-        "parkour.slide_after_grounded=off",     "parkour.bullet_jump_after_slide=off",
-        "parkour.aim_glide_after_airborne=off", "parkour.wall_run_after_airborne=off",
-        "parkour.wall_hop_after_wall_run=off",  "parkour.double_jump_after_wall_hop=off",
+        "parkour.slide_after_grounded=off",
+        "parkour.bullet_jump_after_slide=off",
+        "parkour.aim_glide_after_airborne=off",
+        "parkour.wall_run_after_airborne=off",
+        "parkour.wall_hop_after_wall_run=off",
+        "parkour.double_jump_after_wall_hop=off",
+        "parkour.wall_climb_time=0",
+        "parkour.ledge_speed=0.1",
+        "parkour.swim_speed=0",
+        "parkour.ladder_speed=0",
     };
     for (uint32_t i = 0; i < TN_COUNT(bans); i++) {
         stage on = stage_around(sim_open_file(source_path("config/parkour.ini"), bans[i], NULL));
-        stage_run(&on, 750);
+        stage_run(&on, 1200);
         assert_int_equal(stage_count(&on, TN_EVENT_ENTERED), 0);
         stage_close(&on);
     }
@@ -201,6 +283,9 @@ int main(void)
         cmocka_unit_test(a_capsule_rides_a_reversing_lift_whichever_was_made_first),
         cmocka_unit_test(a_jump_on_a_moving_platform_comes_down_on_it),
         cmocka_unit_test(a_capsule_gets_out_of_a_slope_but_is_not_thrown_out_of_a_mountain),
+        cmocka_unit_test(a_moving_wall_carries_a_runner_and_a_hop_keeps_its_velocity),
+        cmocka_unit_test(a_wall_that_is_already_moving_can_be_joined),
+        cmocka_unit_test(a_moving_ledge_carries_a_climber_who_then_stands_on_it),
         cmocka_unit_test(the_course_is_finished_through_every_state_and_each_is_an_event),
         cmocka_unit_test(the_course_is_not_finished_without_any_one_move),
         cmocka_unit_test(a_mover_without_memory_fails_cleanly),

@@ -22,7 +22,7 @@ static const char *const names[MOVE_COUNT] = {"grounded",    "slide",       "air
  * otherwise, or never possible (-). */
 static const char *const rules[MOVE_COUNT] = {
     [SLIDE] = "y-------",    [BULLET_JUMP] = "nynnn-ny", [DOUBLE_JUMP] = "--ynnnyy",
-    [WALL_RUN] = "--yyy-yy", [WALL_HOP] = "-----y--",    [AIM_GLIDE] = "--yyyny-",
+    [WALL_RUN] = "--yyy-yy", [WALL_HOP] = "--yyyyyy",    [AIM_GLIDE] = "--yyyny-",
     [JUMP] = "yy------",
 };
 
@@ -37,8 +37,8 @@ static course *open_course(course_setup setup, const char *settings)
 
 static void put_beside_wall(runner *player)
 {
-    player->state.position.y = -0.45f * player->scale;
-    player->state.velocity.y = 0;
+    player->state.position.y = -0.44f * player->scale;
+    runner_throw(player, tn_vec(player->velocity.x, 0, player->velocity.z));
 }
 
 /* Gives the controls of a move for one tick, and says whether it began. */
@@ -49,13 +49,18 @@ static bool attempt(runner *player, move next)
         [DOUBLE_JUMP] = TN_BUTTON_JUMP, [WALL_HOP] = TN_BUTTON_JUMP,
         [AIM_GLIDE] = TN_BUTTON_AIM,    [JUMP] = TN_BUTTON_JUMP,
     };
+    if (next == WALL_RUN || next == WALL_HOP) {
+        put_beside_wall(player);
+    }
     const runner before = *player;
     if (next == WALL_RUN) {
-        put_beside_wall(player);
+        player->command.forward = 1;
+        player->command.side = -0.1f;
     }
     player->command.buttons |= buttons[next];
     run_ticks(player, 1);
     player->command.buttons &= ~TN_BUTTON_JUMP;
+    player->command.side = 0;
 
     const bool jumped = player->jumps > before.jumps;
     if (next == JUMP || next == WALL_HOP) {
@@ -87,11 +92,13 @@ static runner runner_in(course *level, move last)
 
 static bool follows(course_setup setup, move next, move last, const char *settings)
 {
-    /* A bullet jump would take every press in a slide, and a hop every press on a wall. A bullet
-     * jump from a glide also needs the flight to allow it. */
+    /* A bullet jump would take every press in a slide, a slide every duck in a run, and a hop every
+     * press on a wall. A bullet jump from a glide also needs the flight to allow it. */
     const char *rivals = "";
     if (next == JUMP && last == SLIDE) {
         rivals = "bullet_jump_after_slide = off";
+    } else if (next == BULLET_JUMP && last == GROUNDED) {
+        rivals = "slide_after_grounded = off";
     } else if (next == DOUBLE_JUMP && last == WALL_RUN) {
         rivals = "wall_hop_after_wall_run = off";
     } else if (next == BULLET_JUMP && last == AIM_GLIDE) {

@@ -1,44 +1,5 @@
 /* What each parkour move does. Lengths are in metres. */
-#include <stdlib.h>
-#include <tenon/angle.h>
-
-#include "course.h"
-
-#define GRAVITY 9.81
-#define PARKOUR_TEST(name, variety) COURSE_TEST(name, variety, "parkour")
-
-static course *open_floor(course_setup setup, const char *settings)
-{
-    course *level = course_open(setup, METRE_COURSE, "parkour", settings);
-    course_floor(level, 0);
-    return level;
-}
-
-static runner running_at(course *level, tn_vec3 position)
-{
-    runner player = runner_at(level, position);
-    runner_throw(&player, tn_vec(7.5f, 0, 0));
-    player.command.forward = 1;
-    return player;
-}
-
-static void press(runner *player, uint32_t buttons)
-{
-    player->command.buttons = buttons;
-    run_ticks(player, 1);
-}
-
-/* Returns how long the mode lasted. */
-static float run_out(runner *player, const char *mode)
-{
-    int ticks = 0;
-    assert_mode(*player, mode);
-    for (; strcmp(player->mode, mode) == 0; ticks++) {
-        assert_below((float)ticks * player->dt, 20);
-        run_ticks(player, 1);
-    }
-    return (float)ticks * player->dt;
-}
+#include "parkour.h"
 
 PARKOUR_TEST(running_walking_and_crouching_have_their_speeds, ANY_RATE)
 {
@@ -172,107 +133,6 @@ PARKOUR_TEST(a_glide_slows_the_fall_for_a_time_that_landing_restores, ANY_RATE)
     course_close(level);
 }
 
-/* Panels 1 m long beside a path through the origin, which ends at 24 m. */
-static runner run_along_panels(course_setup setup, float yaw, float side, float gap)
-{
-    const tn_vec3 ahead = tn_view_forward(yaw, 0);
-    const tn_vec3 aside = tn_scale(tn_view_right(yaw), side);
-    course *level = open_floor(setup, "");
-    for (int i = -2; i < 24; i++) {
-        const tn_vec3 a = tn_add(tn_scale(ahead, (float)i), aside);
-        const tn_vec3 b = tn_add(tn_add(a, tn_add(ahead, aside)), tn_vec(0, 0, 5));
-        course_box(level, tn_vec_min(a, b), tn_vec_max(a, b));
-    }
-    runner player = runner_at(level, tn_scale(aside, 0.6f - gap));
-    runner_throw(&player, tn_scale(ahead, 7.5f));
-    player.command = (tn_command){.forward = 1, .yaw = yaw};
-    press(&player, TN_BUTTON_JUMP);
-    int contacts = 0;
-    for (bool touched = false; tn_dot(player.position, ahead) < 23.9f;) {
-        run_ticks(&player, 1);
-        assert_mode(player, "wall_run");
-        const bool touches = player.result.bump_count > 0;
-        assert_true(!touches || tn_dot(player.result.bumps[0].normal, aside) < -0.999f ||
-                    tn_dot(player.position, ahead) > 23.9f);
-        contacts += touches && !touched;
-        touched = touches;
-    }
-    assert_int_equal(contacts, 1);
-    assert_near(player.velocity.z, -0.2, 1e-3);
-    run_for(&player, 0.2f);
-    assert_mode(player, "airborne");
-    assert_near(tn_dot(player.velocity, ahead), 7.5, 0.1);
-    assert_near(tn_dot(player.velocity, aside), 0, 0.05);
-    player.position =
-        tn_vec(tn_dot(player.position, ahead), tn_dot(player.position, aside), player.position.z);
-    course_close(level);
-    return player;
-}
-
-PARKOUR_TEST(a_wall_run_over_panels_is_one_contact_and_agrees_when_mirrored, ANY_RATE | ANYWHERE)
-{
-    for (int i = 0; i < 2; i++) {
-        const float gap = i ? 0.2f : 0.001f;
-        const runner first = run_along_panels(setup, 0, 1, gap);
-        for (int way = 1; way < (setup.far ? 1 : 8); way++) {
-            const runner mirrored =
-                run_along_panels(setup, (float)(way % 4) * 90, way < 4 ? 1 : -1, gap);
-            assert_vec_near(mirrored.position, first.position, 1e-4);
-        }
-    }
-}
-
-static runner on_the_wall(course *level)
-{
-    runner player = running_at(level, tn_vec(0, -0.41f, 20));
-    run_for(&player, 0.5f);
-    assert_mode(player, "wall_run");
-    return player;
-}
-
-PARKOUR_TEST(a_wall_run_ends_by_a_hop_by_time_by_braking_or_by_letting_go, ANY_RATE)
-{
-    course *level = open_floor(setup, "air_drag = 0");
-    course_box(level, tn_vec(-5, 0, 0), tn_vec(100, 1, 30));
-
-    runner player = on_the_wall(level);
-    press(&player, TN_BUTTON_JUMP);
-    assert_vec_near(player.velocity, tn_vec(7.5f, -4, 5 - 9.81f * player.dt), 1e-3);
-    run_out(&player, "airborne");
-    assert_mode(player, "grounded");
-
-    player = on_the_wall(level);
-    assert_near(run_out(&player, "wall_run"), 3, 1.01 * player.dt);
-    run_out(&player, "airborne");
-    assert_mode(player, "grounded");
-
-    player = on_the_wall(level);
-    player.command.forward = -1;
-    assert_below(run_out(&player, "wall_run"), 0.15);
-
-    player = on_the_wall(level);
-    player.command.side = 1;
-    assert_near(run_out(&player, "wall_run"), player.dt, 0);
-    course_close(level);
-}
-
-PARKOUR_TEST(a_wall_that_leans_a_little_is_run_level_and_one_that_leans_more_is_not, ANY_RATE)
-{
-    for (int lean = -20; lean <= 20; lean += 10) {
-        const tn_vec3 up = tn_view_forward(90, 90 - (float)lean);
-        course *level = open_floor(setup, "");
-        course_slab(level, tn_add_scaled(tn_vec(-5, 0, 20.9f), up, -10), tn_vec(100, 0, 0),
-                    tn_scale(up, 20), tn_vec(0, 1, 0));
-        runner player = running_at(level, tn_vec(0, -0.62f, 20));
-        run_for(&player, 2);
-        assert_mode(player, abs(lean) < 15 ? "wall_run" : "airborne");
-        if (abs(lean) < 15) {
-            assert_near(player.position.z, 20 - 2 * 0.2, 0.1);
-        }
-        course_close(level);
-    }
-}
-
 PARKOUR_TEST(momentum_carries_through_the_whole_chain, ANY_RATE)
 {
     course *level = open_floor(setup, "air_drag = 0\nslide_drag = 0");
@@ -292,8 +152,10 @@ PARKOUR_TEST(momentum_carries_through_the_whole_chain, ANY_RATE)
                  {0, 0.1f, "airborne"},
                  {TN_BUTTON_JUMP, 0.2f, "double_jump"},
                  {TN_BUTTON_DUCK, 2.5f, "slide"}};
-    player.command.forward = 0;
     for (uint32_t i = 0; i < TN_COUNT(chain); i++) {
+        const bool on_wall = strcmp(chain[i].mode, "wall_run") == 0;
+        player.command.forward = on_wall;
+        player.command.side = on_wall ? -0.04f : 0;
         player.command.buttons = chain[i].buttons;
         run_for(&player, chain[i].seconds);
         assert_mode(player, chain[i].mode);
@@ -337,6 +199,37 @@ PARKOUR_TEST(a_press_just_before_landing_waits_for_the_ground, ANY_RATE)
     }
 }
 
+/* The launch speed of a runner who comes down from a height with duck held, and presses jump so
+ * many ticks after the landing. */
+static float speed_off_a_landing(course *level, float speed, float height, int delay)
+{
+    runner player = runner_at(level, tn_vec(0, 0, height));
+    runner_throw(&player, tn_vec(speed, 0, 0));
+    player.command = (tn_command){.forward = 1, .buttons = TN_BUTTON_DUCK};
+    runner ahead = player;
+    run_ticks(&player, ticks_in(&player, run_out(&ahead, "airborne")) + delay);
+    press(&player, TN_BUTTON_DUCK | TN_BUTTON_JUMP);
+    player.command.buttons = TN_BUTTON_DUCK;
+    run_until(&player, "bullet_jump", 0.2f);
+    assert_int_equal(player.jumps, 1);
+    return ground_speed(&player);
+}
+
+PARKOUR_TEST(an_early_press_with_duck_held_is_the_bullet_jump_of_a_press_on_time, ANY_RATE)
+{
+    course *level = open_floor(setup, "air_drag = 0\nair_steering = 0");
+    static const float speeds[] = {4, 7.5f, 20};
+    for (uint32_t i = 0; i < 2 * TN_COUNT(speeds); i++) {
+        const float sliding = tn_max(speeds[i / 2], tn_min(speeds[i / 2] + 1, 8.5f));
+        const float launch = (12 + sliding / 2) * tn_sin_cos(20).cos;
+        for (int early = 0; early < (int)(0.14f * (float)setup.rate); early += 1 + early / 4) {
+            assert_near(speed_off_a_landing(level, speeds[i / 2], i % 2 ? 0.5f : 6, -early), launch,
+                        1e-3);
+        }
+    }
+    course_close(level);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -346,12 +239,10 @@ int main(void)
         course_test(a_slide_speeds_up_downhill_and_tapping_duck_does_not),
         course_test(a_bullet_jump_follows_the_view_and_always_goes_up_and_forward),
         course_test(a_glide_slows_the_fall_for_a_time_that_landing_restores),
-        course_test(a_wall_run_over_panels_is_one_contact_and_agrees_when_mirrored),
-        course_test(a_wall_run_ends_by_a_hop_by_time_by_braking_or_by_letting_go),
-        course_test(a_wall_that_leans_a_little_is_run_level_and_one_that_leans_more_is_not),
         course_test(momentum_carries_through_the_whole_chain),
         course_test(a_jump_still_works_just_after_the_ledge),
         course_test(a_press_just_before_landing_waits_for_the_ground),
+        course_test(an_early_press_with_duck_held_is_the_bullet_jump_of_a_press_on_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

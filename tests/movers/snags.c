@@ -125,7 +125,9 @@ MOVER_TEST(a_wedge_holds_a_player_still_and_lets_go_at_once, ANY_RATE | ANYWHERE
     static const float angles[] = {30, 60, 90, 135};
     for (int i = 0; i < 4; i++) {
         const float heading = (i + setup.world) % 2 ? 0 : 23.7f;
-        course *level = open_floor(setup, mover);
+        const char *settings = strcmp(mover, "parkour") == 0 ? "wall_climb_time = 0" : "";
+        course *level = course_open(setup, INCH_COURSE, mover, settings);
+        course_floor(level, 0);
         for (int side = -1; side <= 1; side += 2) {
             const float yaw = heading + 180 + (float)side * angles[i] / 2;
             course_slab(level, tn_vec(0, 0, 0), tn_scale(tn_view_forward(yaw, 0), 500),

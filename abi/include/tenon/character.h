@@ -91,10 +91,46 @@ static inline tn_ground tn_update_ground(const tn_walker *walker, tn_mover_state
     return ground;
 }
 
-/* Flies for `dt` and lands on what it meets. Half of gravity acts before the move and half after
- * it, which follows the true parabola at any tick rate. */
-static inline void tn_fall(const tn_walker *walker, tn_vec3 gravity, float dt,
-                           tn_mover_state *state, tn_move_result *result)
+/* What a character remembers of its ground between ticks, for a place in tn_mover_state.own. */
+typedef struct tn_footing {
+    uint32_t known;
+    tn_vec3 position;
+    float height;
+    float grip; /* scales friction and acceleration on this ground */
+} tn_footing;
+
+static inline tn_footing tn_footing_on(const tn_move_request *request, const tn_ground *ground)
+{
+    (void)request;
+    const tn_footing footing = {ground->kind == TN_GROUND_FLOOR, ground->position, ground->height,
+                                1};
+    return footing;
+}
+
+/* tn_update_ground, without its trace where the last tick ended on a floor of the level and nothing
+ * has moved or thrown the character since. Keep `footing` up with tn_footing_on after each move. */
+static inline tn_ground tn_recall_ground(const tn_walker *walker, const tn_move_request *request,
+                                         tn_footing *footing, tn_mover_state *state,
+                                         tn_move_result *result)
+{
+    tn_ground ground = tn_no_ground(state->position);
+    if (footing->known && state->ground == TN_ID_WORLD && state->velocity.z <= 0 &&
+        tn_vec_equal(footing->position, state->position)) {
+        ground.kind = TN_GROUND_FLOOR;
+        ground.height = footing->height;
+        ground.object = state->ground;
+        ground.normal = state->ground_normal;
+    } else {
+        ground = tn_update_ground(walker, state, result);
+        *footing = tn_footing_on(request, &ground);
+    }
+    return ground;
+}
+
+/* Flies for `dt`, and returns the ground that it lands on, if any. Half of gravity acts before the
+ * move and half after it, which follows the true parabola at any tick rate. */
+static inline tn_ground tn_fall(const tn_walker *walker, tn_vec3 gravity, float dt,
+                                tn_mover_state *state, tn_move_result *result)
 {
     const tn_vec3 velocity = tn_add_scaled(state->velocity, gravity, dt / 2);
     tn_travel travel = tn_travel_from(state->position, velocity);
@@ -105,7 +141,7 @@ static inline void tn_fall(const tn_walker *walker, tn_vec3 gravity, float dt,
     if (!tn_can_land(walker, &ground, state->velocity)) {
         if (!(travel.flags & TN_TRAVEL_FLOOR) || velocity.z > 0) {
             state->velocity = tn_add_scaled(state->velocity, gravity, dt / 2);
-            return;
+            return tn_no_ground(state->position);
         }
         /* It came down on a floor and slid off the end within the tick. */
         ground = tn_ground_at(walker, &travel.floor, TN_GROUND_FLOOR);
@@ -115,19 +151,49 @@ static inline void tn_fall(const tn_walker *walker, tn_vec3 gravity, float dt,
         state->velocity = velocity;
     }
     tn_land(&ground, -velocity.z, state, result);
+    return ground;
 }
 
 /* Walks while the state has ground, which must be the one from tn_update_ground; otherwise falls.
- */
-static inline void tn_move_and_collide(const tn_walker *walker, const tn_ground *ground,
-                                       tn_vec3 gravity, float dt, tn_mover_state *state,
-                                       tn_move_result *result)
+ * Returns the new ground. */
+static inline tn_ground tn_move_and_collide(const tn_walker *walker, const tn_ground *ground,
+                                            tn_vec3 gravity, float dt, tn_mover_state *state,
+                                            tn_move_result *result)
 {
-    if (state->ground != TN_ID_NONE) {
-        tn_walk(walker, ground, dt, state, result);
-    } else {
-        tn_fall(walker, gravity, dt, state, result);
-    }
+    return state->ground != TN_ID_NONE ? tn_walk(walker, ground, dt, state, result)
+                                       : tn_fall(walker, gravity, dt, state, result);
+}
+
+/* The values of tn_mover_state.water_level. */
+#define TN_WATER_DRY 0u
+#define TN_WATER_FEET 1u
+#define TN_WATER_WAIST 2u
+#define TN_WATER_EYES 3u
+
+#define TN_ANKLE_INCHES 2.0f
+
+static inline uint32_t tn_contents_above(const tn_walker *walker, tn_vec3 feet, float height,
+                                         uint32_t wanted)
+{
+    return walker->world->contents(walker->world, tn_add(feet, tn_vec(0, 0, height)), wanted);
+}
+
+/* Sets the water level, and returns whether the character is in a ladder's volume. */
+static inline int tn_update_volumes(const tn_walker *walker, tn_mover_state *state)
+{
+    const tn_vec3 feet = state->position;
+    const uint32_t ankle = tn_contents_above(walker, feet, TN_ANKLE_INCHES * walker->inch,
+                                             TN_MASK_LIQUID | TN_CONTENTS_LADDER);
+    const uint32_t liquid = ankle & TN_MASK_LIQUID ? TN_MASK_LIQUID : 0;
+    const uint32_t waist =
+        tn_contents_above(walker, feet, state->hull.bounds.max.z / 2, liquid | TN_CONTENTS_LADDER);
+    state->water_level = !liquid             ? TN_WATER_DRY
+                         : !(waist & liquid) ? TN_WATER_FEET
+                         : tn_contents_above(walker, feet, state->eye_height, liquid)
+                             ? TN_WATER_EYES
+                             : TN_WATER_WAIST;
+    /* By the waist alone, a ladder would let go half a body below its top. */
+    return ((ankle | waist) & TN_CONTENTS_LADDER) != 0;
 }
 
 #endif

@@ -11,10 +11,11 @@
 /* Friction alone would never quite finish stopping. */
 #define REST_INCHES_A_SECOND 0.5f
 
-/* Words of tn_mover_state.own. */
-enum {
-    JUMP_HELD
-};
+/* In tn_mover_state.own. */
+typedef struct memory {
+    uint32_t jump_held;
+    tn_footing footing;
+} memory;
 
 void controller_reset(const void *values, tn_mover_state *state)
 {
@@ -37,29 +38,35 @@ void controller_move(const tn_move_request *request, float inch, tn_mover_state 
         .standable = tn_sin_cos(settings->max_slope).cos,
         .step_size = settings->step_size,
     };
-    const tn_ground ground = tn_update_ground(&walker, state, result);
+    memory own;
+    memcpy(&own, state->own, sizeof own);
+    const tn_ground ground = tn_recall_ground(&walker, request, &own.footing, state, result);
     const bool grounded = tn_ground_holds(&ground);
+    const float grip = own.footing.grip;
 
     const tn_vec3 input = tn_command_direction(&request->command);
     if (tn_length(input) >= DEAD_ZONE) {
         const tn_vec3 wish = tn_scale(tn_normalize(input), settings->max_speed);
-        const tn_vec3 steered = tn_steer_toward(state->velocity, wish, settings->acceleration * dt);
+        const tn_vec3 steered =
+            tn_steer_toward(state->velocity, wish, grip * settings->acceleration * dt);
         state->velocity = tn_keep_off_steep(&ground, state->velocity, steered);
     } else if (grounded) {
-        state->velocity = tn_drag(state->velocity, settings->friction, dt);
+        state->velocity = tn_drag(state->velocity, grip * settings->friction, dt);
         if (tn_length(state->velocity) < REST_INCHES_A_SECOND * inch) {
             state->velocity = tn_vec(0, 0, 0);
         }
     }
 
     if (!(request->command.buttons & TN_BUTTON_JUMP)) {
-        state->own[JUMP_HELD] = false;
-    } else if (grounded && !state->own[JUMP_HELD]) {
-        state->own[JUMP_HELD] = true;
+        own.jump_held = false;
+    } else if (grounded && !own.jump_held) {
+        own.jump_held = true;
         tn_jump(settings->jump_force, state, result);
     }
 
     const tn_vec3 gravity = mover_gravity(request, settings->gravity);
-    tn_move_and_collide(&walker, &ground, gravity, dt, state, result);
+    const tn_ground reached = tn_move_and_collide(&walker, &ground, gravity, dt, state, result);
+    own.footing = tn_footing_on(request, &reached);
+    memcpy(state->own, &own, sizeof own);
     state->mode = state->ground == TN_ID_NONE ? AIRBORNE : GROUNDED;
 }

@@ -24,12 +24,19 @@ static bool has_footing(uint32_t name)
     return is_on_foot(name) || name == MOVE_wall_run;
 }
 
+/* The hands decide where the runner goes, and gravity does not. */
+static bool is_hold(uint32_t name)
+{
+    return name == MOVE_ledge_grab || name == MOVE_swimming || name == MOVE_ladder;
+}
+
 static void begin(runner *r, move_name name)
 {
     memory *m = &r->memory;
     m->move = name;
     m->move_time = 0;
-    if (name == MOVE_jump || (name == MOVE_aim_glide && has_footing(m->last_move))) {
+    if (name == MOVE_jump || (name == MOVE_aim_glide && has_footing(m->last_move)) ||
+        (name == MOVE_airborne && is_hold(m->last_move))) {
         m->last_move = MOVE_airborne;
     } else if (name != MOVE_airborne && name != MOVE_aim_glide) {
         m->last_move = name;
@@ -42,9 +49,10 @@ static void follow_ground(runner *r)
     if (on_ground(r) != is_on_foot(r->memory.move)) {
         begin(r, on_ground(r) ? MOVE_grounded : MOVE_airborne);
     }
-    if (on_ground(r)) {
+    if (on_ground(r) || is_hold(r->memory.move)) {
         r->memory.glide_time = 0;
         r->memory.wall_time = 0;
+        r->memory.climb_time = 0;
     }
 }
 
@@ -55,6 +63,9 @@ static bool in_coyote_time(const runner *r)
 
 static bool may_begin(const runner *r, move_name name)
 {
+    if (name == MOVE_ladder || name == MOVE_swimming) {
+        return r->memory.move != name && r->memory.move != MOVE_ledge_grab;
+    }
     const uint32_t *after = r->settings->may_follow[name];
     if (r->memory.move == MOVE_aim_glide && !after[MOVE_aim_glide]) {
         return false;
@@ -74,7 +85,10 @@ static void choose_move(runner *r)
         if (may_begin(r, next->name) && next->is_wanted(r)) {
             next->impulse(r);
             begin(r, next->name);
-            return;
+            /* A press that is waiting as a slide begins is a press in that slide. */
+            if (next->name != MOVE_slide) {
+                return;
+            }
         }
     }
 }
@@ -93,7 +107,7 @@ static void buffer_jump(runner *r)
     m->jump_held = down;
 }
 
-static tn_hull hull_of(const parkour_settings *settings, bool crouched)
+tn_hull runner_hull(const parkour_settings *settings, bool crouched)
 {
     const float height =
         crouched ? tn_min(settings->crouch_height, settings->height) : settings->height;
@@ -102,7 +116,7 @@ static tn_hull hull_of(const parkour_settings *settings, bool crouched)
 
 static void set_hull(const parkour_settings *settings, bool crouched, tn_mover_state *state)
 {
-    state->hull = hull_of(settings, crouched);
+    state->hull = runner_hull(settings, crouched);
     state->eye_height = crouched ? settings->crouch_eye_height : settings->eye_height;
 }
 
@@ -110,7 +124,8 @@ static void crouch_or_stand(runner *r)
 {
     const bool crouches =
         pressing(r, TN_BUTTON_DUCK) ||
-        (r->memory.crouched && !tn_world_fits(r->walker.world, hull_of(r->settings, false),
+        (r->memory.move == MOVE_ledge_grab && (r->memory.ledge_flags & LEDGE_TIGHT)) ||
+        (r->memory.crouched && !tn_world_fits(r->walker.world, runner_hull(r->settings, false),
                                               r->state->position, r->walker.contents));
     r->memory.crouched = crouches;
     set_hull(r->settings, crouches, r->state);
@@ -121,10 +136,14 @@ static void crouch_or_stand(runner *r)
 static void travel(runner *r, const tn_ground *ground, forces acting)
 {
     tn_mover_state *state = r->state;
-    state->velocity = tn_add(tn_drag(state->velocity, acting.drag, r->dt / 2), acting.grip);
-    tn_move_and_collide(&r->walker, ground, tn_scale(r->gravity, acting.gravity), r->dt, state,
-                        r->result);
-    state->velocity = tn_clip(state->velocity, tn_normalize(acting.grip));
+    state->velocity = tn_add(tn_drag(state->velocity, acting.drag, r->dt / 2), acting.press);
+    const tn_ground reached = tn_move_and_collide(
+        &r->walker, ground, tn_scale(r->gravity, acting.gravity), r->dt, state, r->result);
+    r->memory.footing = tn_footing_on(r->request, &reached);
+
+    const tn_vec3 inward = tn_normalize(acting.press);
+    const float closing = tn_dot(tn_sub(state->velocity, r->memory.wall_velocity), inward);
+    state->velocity = tn_add_scaled(state->velocity, inward, -closing);
     state->velocity = tn_drag(state->velocity, acting.drag, r->dt / 2);
     state->velocity = tn_limit(state->velocity, r->settings->max_velocity);
 }
@@ -133,24 +152,34 @@ static void tick(runner *r)
 {
     buffer_jump(r);
     crouch_or_stand(r);
-    const tn_ground ground = tn_update_ground(&r->walker, r->state, r->result);
+    r->at_ladder = tn_update_volumes(&r->walker, r->state);
+    const tn_ground ground =
+        tn_recall_ground(&r->walker, r->request, &r->memory.footing, r->state, r->result);
     follow_ground(r);
     choose_move(r);
 
     const tn_vec3 unsteered = r->state->velocity;
     const forces acting = current_move(r)->effect(r);
-    r->state->velocity = tn_keep_off_steep(&ground, unsteered, r->state->velocity);
+    if (!is_hold(r->memory.move)) {
+        r->state->velocity = tn_keep_off_steep(&ground, unsteered, r->state->velocity);
+    }
     travel(r, &ground, acting);
 
     r->memory.move_time += r->dt;
     follow_ground(r);
 }
 
+#define MODE_OF_MOVE(name) [MOVE_##name] = MODE_##name,
+
+static const uint8_t modes[MOVE_COUNT] = {
+    [MOVE_wall_hop] = MODE_airborne, [MOVE_jump] = MODE_airborne, PARKOUR_MODES(MODE_OF_MOVE)};
+
 void runner_move(const tn_move_request *request, float inch, tn_mover_state *state,
                  tn_move_result *result)
 {
     const parkour_settings *settings = request->settings;
     runner r = {
+        .request = request,
         .settings = settings,
         .command = request->command,
         .input = tn_limit(tn_command_direction(&request->command), 1),
@@ -166,7 +195,7 @@ void runner_move(const tn_move_request *request, float inch, tn_mover_state *sta
 
     tick(&r);
 
-    state->mode = r.memory.move < MODE_COUNT ? r.memory.move : MOVE_airborne;
+    state->mode = modes[current_move(&r)->name];
     memcpy(state->own, &r.memory, sizeof r.memory);
 }
 
@@ -175,5 +204,5 @@ void runner_reset(const void *settings, tn_mover_state *state)
     const memory falling = {.move = MOVE_airborne, .last_move = MOVE_airborne};
     memcpy(state->own, &falling, sizeof falling);
     set_hull(settings, false, state);
-    state->mode = MOVE_airborne;
+    state->mode = MODE_airborne;
 }

@@ -1,3 +1,5 @@
 plugins += {
-  'parkour': {'sources': files('machine.c', 'moves.c', 'plugin.c', 'settings.c', 'wall.c')},
+  'parkour': {
+    'sources': files('ledge.c', 'machine.c', 'moves.c', 'plugin.c', 'settings.c', 'volumes.c', 'wall.c'),
+  },
 }

@@ -1,8 +1,5 @@
-/* The cells of the table in table.h, move by move. */
+/* The moves on the ground and in the open air, and the table of table.h as data. */
 #include "runner.h"
-
-/* How fast a wall runner closes the gap to the wall. */
-#define GRIP_INCHES_A_SECOND 60.0f
 
 static float speed_of(const runner *r)
 {
@@ -16,7 +13,7 @@ static void set_horizontal(runner *r, tn_vec3 velocity)
 
 /* Input turns the velocity, and lengthens it only up to `top_speed`. Whatever speed earlier moves
  * gave is kept, which is what carries momentum through a chain. */
-static void steer(runner *r, float acceleration, float top_speed)
+void steer(runner *r, float acceleration, float top_speed)
 {
     const float limit = tn_max(speed_of(r), top_speed * tn_length(r->input));
     const tn_vec3 pushed = tn_add_scaled(r->state->velocity, r->input, acceleration * r->dt);
@@ -24,16 +21,16 @@ static void steer(runner *r, float acceleration, float top_speed)
 }
 
 /* Adds the height that `speed` gives from rest, however early in a rise it comes. */
-static void leap(runner *r, float speed)
+void leap(runner *r, float speed)
 {
     const float rising = tn_max(r->state->velocity.z, 0);
     r->memory.jump_waiting = false;
     tn_jump(sqrtf(rising * rising + speed * speed), r->state, r->result);
 }
 
-static void limit_fall(runner *r, float speed)
+static bool wades(const runner *r)
 {
-    r->state->velocity.z = tn_max(r->state->velocity.z, -speed);
+    return r->state->water_level >= TN_WATER_WAIST;
 }
 
 /* The factor on gravity over a tick, which may hold the peak: 1 while rising, then `falling`. */
@@ -75,11 +72,15 @@ static forces run(runner *r)
     if (r->memory.crouched) {
         top_speed = tn_min(top_speed, settings->crouch_speed);
     }
+    if (wades(r)) {
+        top_speed = tn_min(top_speed, settings->swim_speed);
+    }
+    const float grip = r->memory.footing.grip;
     const tn_vec3 direction = tn_normalize(r->input);
     const float wished = top_speed * tn_length(r->input);
     const float surplus = tn_max(tn_dot(r->state->velocity, direction) - wished, 0);
-    const tn_vec3 kept = tn_drag(tn_scale(direction, surplus), settings->ground_drag, r->dt);
-    const float rate = wished > 0 ? settings->acceleration : settings->braking;
+    const tn_vec3 kept = tn_drag(tn_scale(direction, surplus), grip * settings->ground_drag, r->dt);
+    const float rate = grip * (wished > 0 ? settings->acceleration : settings->braking);
     r->state->velocity =
         tn_steer_toward(r->state->velocity, tn_add_scaled(kept, direction, wished), rate * r->dt);
     return (forces){0};
@@ -101,7 +102,7 @@ static forces fly(runner *r)
 
 static bool jumps(runner *r)
 {
-    return r->memory.jump_waiting;
+    return r->memory.jump_waiting && r->state->water_level < TN_WATER_EYES;
 }
 
 static void spring(runner *r)
@@ -110,7 +111,7 @@ static void spring(runner *r)
 }
 
 /* A press just before a landing is meant for the ground, and waits for it. */
-static bool jumps_in_air(runner *r)
+bool jumps_in_air(runner *r)
 {
     if (!jumps(r)) {
         return false;
@@ -134,7 +135,7 @@ static void spring_again(runner *r)
 
 static bool slide_over(runner *r)
 {
-    return !pressing(r, TN_BUTTON_DUCK) || speed_of(r) < r->settings->slide_end_speed;
+    return !pressing(r, TN_BUTTON_DUCK) || speed_of(r) < r->settings->slide_end_speed || wades(r);
 }
 
 static bool ducks_running(runner *r)
@@ -147,16 +148,18 @@ static void boost(runner *r)
 {
     const parkour_settings *settings = r->settings;
     const float room = settings->run_speed + settings->slide_boost - speed_of(r);
-    r->state->velocity = tn_add_scaled(r->state->velocity, tn_normalize(r->state->velocity),
-                                       tn_clamp(room, 0, settings->slide_boost));
+    r->state->velocity =
+        tn_add_scaled(r->state->velocity, tn_normalize(r->state->velocity),
+                      tn_clamp(room, 0, r->memory.footing.grip * settings->slide_boost));
 }
 
 static forces coast(runner *r)
 {
-    steer(r, r->settings->slide_steering, 0);
+    const float grip = r->memory.footing.grip;
+    steer(r, grip * r->settings->slide_steering, 0);
     const tn_vec3 downhill = tn_clip(r->gravity, r->state->ground_normal);
     set_horizontal(r, tn_add_scaled(r->state->velocity, downhill, r->dt));
-    return (forces){.drag = r->settings->slide_drag};
+    return (forces){.drag = grip * r->settings->slide_drag};
 }
 
 /* Bullet jump */
@@ -205,7 +208,7 @@ static bool aims(runner *r)
 
 static void catch_air(runner *r)
 {
-    limit_fall(r, r->settings->aim_glide_fall_speed);
+    r->state->velocity.z = tn_max(r->state->velocity.z, -r->settings->aim_glide_fall_speed);
 }
 
 /* Full gravity on the way up, or aiming would multiply the height of every jump. */
@@ -216,57 +219,6 @@ static forces glide(runner *r)
     steer(r, settings->aim_glide_steering, settings->run_speed);
     return (forces){.gravity = gravity_factor(r, settings->aim_glide_gravity),
                     .drag = settings->air_drag};
-}
-
-/* Wall run and wall hop */
-
-static bool has_wall_time(const runner *r)
-{
-    return !has_passed(r, r->memory.wall_time, r->settings->wall_run_time);
-}
-
-static bool skims_wall(runner *r)
-{
-    return has_wall_time(r) && find_wall(r);
-}
-
-static void catch_wall(runner *r)
-{
-    limit_fall(r, r->settings->wall_run_sink_speed);
-}
-
-static forces run_wall(runner *r)
-{
-    const parkour_settings *settings = r->settings;
-    const tn_vec3 wall = r->memory.wall;
-    r->memory.wall_time += r->dt;
-    r->input = tn_clip(r->input, tn_normalize(tn_horizontal(wall)));
-    r->state->velocity = tn_clip(r->state->velocity, wall);
-    steer(r, settings->acceleration, settings->run_speed);
-
-    /* As much of gravity as brings the descent to the sinking speed, and no more. */
-    const float room = r->state->velocity.z + settings->wall_run_sink_speed;
-    const float pull = -r->gravity.z * r->dt;
-    return (forces){.gravity = room < pull && pull > 0 ? tn_max(room, 0) / pull : 1,
-                    .grip = tn_scale(wall, -GRIP_INCHES_A_SECOND * r->walker.inch)};
-}
-
-static bool wall_over(runner *r)
-{
-    return !has_wall_time(r) || !follow_wall(r);
-}
-
-static void hop_off(runner *r)
-{
-    r->memory.wall_time = 0;
-    r->state->velocity =
-        tn_add_scaled(r->state->velocity, r->memory.wall, r->settings->wall_hop_push);
-    leap(r, r->settings->wall_hop_speed);
-}
-
-static bool hop_over(runner *r)
-{
-    return has_passed(r, r->memory.move_time, r->settings->wall_hop_time);
 }
 
 #define FUNCTIONS(name, wanted, impulse, effect, over, ...)                                        \

@@ -15,10 +15,10 @@
 #define RULE_N(next, last) RULE(next, last, "off")
 #define RULE__(next, last)
 /* clang-format off */
-#define RULES(next, wanted, impulse, effect, over, a, b, c, d, e, f, g, h)          \
+#define RULES(next, wanted, impulse, effect, over, a, b, c, d, e, f, g, h, i)       \
     RULE_##a(next, grounded)    RULE_##b(next, slide)       RULE_##c(next, airborne) \
     RULE_##d(next, bullet_jump) RULE_##e(next, double_jump) RULE_##f(next, wall_run) \
-    RULE_##g(next, wall_hop)    RULE_##h(next, aim_glide)
+    RULE_##g(next, wall_hop)    RULE_##h(next, aim_glide)   RULE_##i(next, swimming)
 /* clang-format on */
 
 static const tn_setting settings[] = {
@@ -73,9 +73,17 @@ static const tn_setting settings[] = {
     NUMBER(wall_run_sink_speed, SPEED, "0.2 m/s", "0", NULL, "fastest descent"),
     NUMBER(wall_run_reach, LENGTH, "0.25 m", "0.01 m", NULL, "widest gap between capsule and wall"),
     NUMBER(wall_run_lean, ANGLE, "15", "0", "45", "how far a wall may be from upright"),
+    NUMBER(wall_climb_speed, SPEED, "4 m/s", "0", NULL, "up a wall that the runner steers into"),
+    NUMBER(wall_climb_time, TIME, "0.5", "0", NULL, "in all, between landings"),
     NUMBER(wall_hop_speed, SPEED, "5 m/s", "0", NULL, "upward"),
     NUMBER(wall_hop_push, SPEED, "4 m/s", "0", NULL, "away from the wall"),
     NUMBER(wall_hop_time, TIME, "0.2", "0", NULL, "without steering, to get clear of the wall"),
+
+    NUMBER(ledge_reach, LENGTH, "0.3 m", "0", NULL, "of the hands, above the standing height"),
+    NUMBER(ledge_speed, SPEED, "4 m/s", "0.1 m/s", NULL, "of pulling up; half of it sideways"),
+    NUMBER(swim_speed, SPEED, "4.5 m/s", "0", NULL, "also the fastest wading, from waist depth on"),
+    NUMBER(swim_drag, RATE, "4", "0", NULL, "how fast a swimmer's velocity nears the wished one"),
+    NUMBER(ladder_speed, SPEED, "4 m/s", "0", NULL, "in any direction"),
 
     PARKOUR_MOVES(RULES)};
 

@@ -16,7 +16,8 @@ typedef struct parkour_settings {
     float bullet_jump_time, bullet_jump_gravity, bullet_jump_steering;
     float aim_glide_time, aim_glide_gravity, aim_glide_fall_speed, aim_glide_steering;
     float wall_run_time, wall_run_min_speed, wall_run_sink_speed, wall_run_reach, wall_run_lean;
-    float wall_hop_speed, wall_hop_push, wall_hop_time;
+    float wall_climb_speed, wall_climb_time, wall_hop_speed, wall_hop_push, wall_hop_time;
+    float ledge_reach, ledge_speed, swim_speed, swim_drag, ladder_speed;
     uint32_t may_follow[MOVE_COUNT][MOVE_COUNT]; /* by next move, then by last */
 } parkour_settings;
 
