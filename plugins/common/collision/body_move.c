@@ -27,6 +27,7 @@ typedef struct walker {
     tn_hull hull; /* less a skin, so that it stops where the body just touches */
     tn_vec3 position;
     tn_vec3 direction;
+    uint32_t contents; /* that stop it */
     bool shoves;
     bool keeps_height;
     tn_id jammed;
@@ -62,6 +63,7 @@ static walker walker_for(const scene_tables *scene, tn_id id)
                     .skin = skin,
                     .hull = hull_less_skin(hull, skin),
                     .position = position,
+                    .contents = TN_MASK_SOLID,
                     .result = {.freedom = 1}};
 }
 
@@ -73,7 +75,7 @@ static const tn_world *view_for(const walker *self)
 static tn_trace_hit trace(const walker *self, tn_vec3 move)
 {
     return tn_world_trace(view_for(self), self->hull, self->position, tn_add(self->position, move),
-                          TN_MASK_SOLID);
+                          self->contents);
 }
 
 static void go_to(walker *self, tn_vec3 position)
@@ -102,7 +104,7 @@ static void get_free(walker *self)
 {
     for (int i = 0; i < MOST_OVERLAPS; i++) {
         const tn_contact_request request =
-            tn_contacts_at(self->hull, self->position, TN_MASK_SOLID);
+            tn_contacts_at(self->hull, self->position, self->contents);
         const tn_world *view = view_for(self);
         tn_contact deepest;
         if (!view->contacts(view, &request, &deepest, 1)) {
@@ -235,7 +237,7 @@ static void walk(walker *self, tn_vec3 delta)
     leave_planes(self);
 }
 
-tn_walk_result body_move(const scene_tables *scene, tn_id id, tn_vec3 delta, bool keeps_height)
+tn_walk_result body_move(const scene_tables *scene, tn_id id, tn_vec3 delta, bool is_car)
 {
     const tn_object object = tn_body_read(scene->bodies, id);
     const float length = tn_length(delta);
@@ -244,7 +246,8 @@ tn_walk_result body_move(const scene_tables *scene, tn_id id, tn_vec3 delta, boo
     }
     walker self = walker_for(scene, id);
     self.shoves = true;
-    self.keeps_height = keeps_height;
+    self.keeps_height = is_car;
+    self.contents &= is_car ? ~TN_CONTENTS_PROP : TN_MASK_ALL;
     walk(&self, tn_limit(delta, LONGEST_MOVE_METRES * scene->host->metre));
     self.result.moved = tn_sub(tn_body_position(scene->bodies, id), object.pose.position);
     return self.result;

@@ -17,8 +17,9 @@ typedef struct scene_tables {
 
 scene_tables scene_tables_of(const tn_host *host);
 
-/* As tn_walking.move_by. With `keeps_height`, a slope is a wall. */
-tn_walk_result body_move(const scene_tables *scene, tn_id id, tn_vec3 delta, bool keeps_height);
+/* As tn_walking.move_by. A car keeps its height, so a slope is a wall to it, and it passes through
+ * loose bodies, having dealt with them by their masses. */
+tn_walk_result body_move(const scene_tables *scene, tn_id id, tn_vec3 delta, bool is_car);
 
 /* What the body would meet on the way, to within a skin. Nothing moves. */
 tn_trace_hit body_feel(const scene_tables *scene, tn_id id, tn_vec3 delta);
