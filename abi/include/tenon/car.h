@@ -10,7 +10,8 @@
 
 #define TN_CARS "tenon.cars/1"
 
-#define TN_EVENT_CRASHED "crashed"           /* the car a drove into b, and lost `speed` */
+/* The car a drove into b and lost `speed`. The number is the speed at which the two closed. */
+#define TN_EVENT_CRASHED "crashed"
 #define TN_EVENT_GEAR_CHANGED "gear_changed" /* the car a is now in the gear `number` */
 
 #define TN_GEAR_REVERSE (-1)

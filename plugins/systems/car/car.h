@@ -7,6 +7,7 @@
 #include <tenon/system.h>
 
 #include "common/base/array.h"
+#include "common/base/meetings.h"
 #include "common/collision/body_move.h"
 
 enum pedal {
@@ -28,8 +29,15 @@ struct car {
     uint32_t stopping; /* the pedal that has been braking, and will not drive until released */
     int32_t gear;      /* as last announced */
     float rpm_fraction;
-    float freedom;    /* 1, or what is left of its pace while it scrapes along something */
-    tn_vec3 velocity; /* as last given to the scene */
+    float freedom;     /* 1, or what is left of its pace while it scrapes along something */
+    tn_vec3 velocity;  /* its speed along its facing, and its skid */
+    tn_vec3 skid;      /* from a blow that its wheels could not take up by rolling */
+    tn_vec3 remainder; /* of its moves, still to be made */
+    meeting meetings[MOST_MEETINGS];
+
+    /* Within a tick. */
+    float last_speed, drive;
+    uint32_t has_moved;
 };
 
 typedef ARRAY(struct car) car_list;
@@ -50,7 +58,8 @@ tn_status refuse_bad_model(const tn_car_model *model, tn_error *error);
 
 /* drivetrain.c: what happens inside a car. It knows nothing of the scene. */
 float run_pedals(struct car *car, float dt, float metre); /* returns the drive, in -1..1 */
-float steering_rate(const struct car *car);               /* degrees a second, clockwise */
+float weight_of(const struct car *car);
+float steering_rate(const struct car *car); /* degrees a second, clockwise */
 void burn_fuel(struct car *car, float metres);
 void shift_gears(struct car *car, float drive, float metre);
 void limit_speed(struct car *car, float speed);
@@ -59,7 +68,19 @@ bool is_reversing(const struct car *car, float metre);
 /* road.c */
 tn_system system_table(struct fleet *fleet);
 
+/* impacts.c: a normal points at the car. What stands fast is a wall, and all else a body. */
+bool stands_fast(const struct fleet *fleet, tn_id id);
+tn_status hit_wall(const struct fleet *fleet, struct car *car, const tn_walk_result *move,
+                   tn_error *error);
+tn_status hit_body(const struct fleet *fleet, struct car *car, tn_id id, tn_vec3 normal,
+                   tn_error *error);
+/* Those that it reaches, or that reach it, within the time. */
+tn_status meet_loose_bodies(const struct fleet *fleet, struct car *car, float time,
+                            tn_error *error);
+
 /* fleet.c */
+struct car *find_car(const struct fleet *fleet, tn_id id); /* or NULL */
+tn_vec3 forward_of(const struct fleet *fleet, const struct car *car);
 void fill_tables(struct fleet *fleet);
 
 /* section.c */

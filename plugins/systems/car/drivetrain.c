@@ -36,7 +36,7 @@ static effort read_pedals(struct car *car, float metre)
     return wish;
 }
 
-static float weight_of(const struct car *car)
+float weight_of(const struct car *car)
 {
     return car->model.mass + car->load;
 }

@@ -18,13 +18,18 @@ static uint32_t position_of(const car_list *cars, tn_id id)
     return first;
 }
 
-static struct car *find_car(const struct fleet *fleet, tn_id id)
+struct car *find_car(const struct fleet *fleet, tn_id id)
 {
     const uint32_t at = position_of(&fleet->cars, id);
     return at < fleet->cars.count && fleet->cars.items[at].id == id &&
                    tn_body_read(fleet->scene.bodies, id).kind == TN_BODY_KINEMATIC
                ? &fleet->cars.items[at]
                : NULL;
+}
+
+tn_vec3 forward_of(const struct fleet *fleet, const struct car *car)
+{
+    return tn_bearing_forward(tn_body_definition(fleet->scene.bodies, car->id).facing, 0);
 }
 
 /* Up to the size that the caller's header knows. */
@@ -128,8 +133,8 @@ static void set_speed(const tn_cars *cars, tn_id id, float speed)
     if (car && isfinite(speed)) {
         limit_speed(car, speed);
         car->freedom = 1;
-        car->velocity = tn_scale(tn_bearing_forward(tn_body_definition(cars->bodies, id).facing, 0),
-                                 car->speed);
+        car->velocity = tn_scale(forward_of(cars->self, car), car->speed);
+        car->skid = tn_vec(0, 0, 0);
         tn_body_set_velocity(cars->bodies, id, car->velocity);
     }
 }

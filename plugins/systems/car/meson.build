@@ -1,5 +1,14 @@
 plugins += {
   'car': {
-    'sources': files('drivetrain.c', 'fleet.c', 'models.c', 'plugin.c', 'road.c', 'section.c', 'state.c'),
+    'sources': files(
+      'drivetrain.c',
+      'fleet.c',
+      'impacts.c',
+      'models.c',
+      'plugin.c',
+      'road.c',
+      'section.c',
+      'state.c',
+    ),
   },
 }

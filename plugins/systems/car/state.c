@@ -4,8 +4,8 @@
 #include "common/io/copies.h"
 
 enum {
-    VERSION = 1,
-    CAR_BYTES = 152,
+    VERSION = 2,
+    LEAST_CAR_BYTES = 152,
 };
 
 #define ARRAYS_OF(fleet) ARRAY_HANDLES(ARRAY_HANDLE(&(fleet)->cars))
@@ -57,9 +57,15 @@ static void write_car(const tn_sink *sink, const struct car *car)
     write_float(sink, car->rpm_fraction);
     write_float(sink, car->freedom);
     write_vec3(sink, car->velocity);
+    write_vec3(sink, car->skid);
+    write_vec3(sink, car->remainder);
+    for (const meeting *entry = car->meetings; entry != car->meetings + MOST_MEETINGS; entry++) {
+        write_u64(sink, entry->other);
+        write_float(sink, entry->time_left);
+    }
 }
 
-static struct car read_car(byte_reader *reader)
+static struct car read_car(byte_reader *reader, uint32_t version)
 {
     struct car car = {.id = read_u64(reader), .model.size = sizeof(tn_car_model)};
     car.model.gears = (int32_t)read_u32(reader);
@@ -84,6 +90,15 @@ static struct car read_car(byte_reader *reader)
     car.rpm_fraction = read_between(reader, 0, 1);
     car.freedom = read_between(reader, 0, 1);
     car.velocity = read_vec3(reader);
+    if (version < 2) {
+        return car;
+    }
+    car.skid = read_vec3(reader);
+    car.remainder = read_vec3(reader);
+    for (meeting *entry = car.meetings; entry != car.meetings + MOST_MEETINGS; entry++) {
+        entry->other = read_u64(reader);
+        entry->time_left = read_between(reader, 0, 1);
+    }
     return car;
 }
 
@@ -107,20 +122,20 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
     if (chunk->purpose == TN_STATE_CHECKPOINT) {
         return copies_check(chunk, fleet->scene.host, ARRAYS_OF(fleet), error);
     }
-    if (chunk->version != VERSION) {
+    if (chunk->version > VERSION) {
         return tn_fail(error, TN_UNSUPPORTED,
                        "the cars were saved in version %u, which is after %d", chunk->version,
                        VERSION);
     }
     car_list *cars = &fleet->staged;
     byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
-    const uint32_t count = read_count(&reader, CAR_BYTES);
+    const uint32_t count = read_count(&reader, LEAST_CAR_BYTES);
     if (!ARRAY_RESERVE(fleet->scene.host, cars, count)) {
         return tn_fail_memory(error);
     }
     for (cars->count = 0; cars->count < count; cars->count++) {
         struct car *car = &cars->items[cars->count];
-        *car = read_car(&reader);
+        *car = read_car(&reader, chunk->version);
         reader.failed |= cars->count > 0 && tn_id_slot(car[-1].id) >= tn_id_slot(car->id);
     }
     return reader.failed || reader.left

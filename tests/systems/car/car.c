@@ -178,25 +178,6 @@ FIELD_TEST(one_accident_is_one_crash, GROUNDS | RATES)
     }
 }
 
-FIELD_TEST(a_loose_crate_is_shoved_and_another_car_is_a_wall, SOLVERS)
-{
-    set_gravity(in, 0);
-    const tn_id id = tn_car_add(in->cars, TN_CAR_PRESET_CAR, tn_vec(0, 0, 0), NULL);
-    const tn_id crate = field_cube(in, 0, 3, 0);
-    set_velocity(in, id, 0, 10, 0);
-    run_for(in, 1);
-    assert_int_equal(count_of(in, TN_EVENT_CRASHED), 0);
-    assert_near(speed_now(in, id), 9, 0.05);
-    assert_near(position_of(in, crate).y - position_of(in, id).y, 1.5, 0.01);
-    in->on.bodies->remove(in->on.bodies, crate);
-    const tn_id truck = tn_car_add(in->cars, TN_CAR_PRESET_TRUCK, native(in, 0, 15, 0), NULL);
-    run_for(in, 1);
-    assert_true(stage_event(&in->on, TN_EVENT_CRASHED, 0).b == truck);
-    assert_string_equal(tn_body_tag(in->on.bodies, truck), "truck");
-    assert_vec_near(position_of(in, id), tn_vec(0, 12.5f, 0), 1e-3);
-    assert_near(position_of(in, truck).y, 15, 1e-6);
-}
-
 FIELD_TEST(stale_ids_and_bad_numbers_change_nothing, UNITS)
 {
     const tn_cars *cars = in->cars;
@@ -251,7 +232,6 @@ int main(void)
         field_test(steering_follows_the_radius_up_to_the_top_rate),
         field_test(the_tank_runs_dry_and_can_be_filled),
         field_test(one_accident_is_one_crash),
-        field_test(a_loose_crate_is_shoved_and_another_car_is_a_wall),
         field_test(stale_ids_and_bad_numbers_change_nothing),
         cmocka_unit_test(the_ini_changes_a_preset_or_says_why_not),
     };

@@ -1,1 +1,3 @@
-test_programs += {'systems/car': {'sources': files('car.c'), 'dependencies': [field]}}
+foreach name : ['car', 'impacts']
+  test_programs += {'car/' + name: {'sources': files(name + '.c'), 'dependencies': [field]}}
+endforeach
