@@ -34,11 +34,12 @@ static const char *keep_text(level *self, const char *text)
 static void release_group(const tn_host *host, level_group *group)
 {
     void *const blocks[] = {
-        group->pieces.items,   group->solids.items,          group->blocks.items,
-        group->corners.items,  group->vertices.items,        group->planes.items,
-        group->faces.items,    group->face_materials.items,  group->face_indices.items,
-        group->meshes.items,   group->mesh_vertices.items,   group->mesh_indices.items,
-        group->contents.items, group->triangle_meshes.items, group->items,
+        group->pieces.items,       group->solids.items,          group->blocks.items,
+        group->corners.items,      group->vertices.items,        group->planes.items,
+        group->faces.items,        group->face_materials.items,  group->face_indices.items,
+        group->meshes.items,       group->mesh_vertices.items,   group->mesh_indices.items,
+        group->contents.items,     group->triangle_meshes.items, group->items,
+        group->vertex_slots.items,
     };
     for (uint32_t i = 0; i < TN_COUNT(blocks); i++) {
         host->release(host, blocks[i]);
@@ -219,6 +220,7 @@ static const tn_geometry *level_geometry(const tn_world *world)
 tn_status level_finish(level_builder *builder, float scale, const char *summary, level **result,
                        tn_error *error)
 {
+    level_end_identity(builder);
     level *self = take_result(builder);
     self->geometry.scale = scale;
     self->geometry.summary = keep_text(self, summary ? summary : "");

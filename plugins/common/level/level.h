@@ -40,6 +40,10 @@ tn_status level_add_entity(level_builder *builder, const tn_entity *entity, tn_e
 tn_status level_add_spawn(level_builder *builder, tn_spawn spawn, tn_error *error);
 void level_set_game(level_builder *builder, uint32_t game);
 
+/* Whatever is added after this has no say in the level's hash: a map's models, without which it is
+ * still the same level to a snapshot. */
+void level_end_identity(level_builder *builder);
+
 /* Uses up the builder, on failure too. `scale` and `summary` are those of tn_geometry. */
 tn_status level_finish(level_builder *builder, float scale, const char *summary, level **result,
                        tn_error *error);

@@ -1,10 +1,5 @@
-/* Completes a level once its arrays have stopped moving: pointers, trees and the hash. */
-#include "common/base/hash.h"
+/* Completes a level once its arrays have stopped moving: pointers and trees. */
 #include "storage.h"
-
-#define HASH_ARRAY(hash, array)                                                                    \
-    hash_bytes(hash_bytes((hash), &(array).count, sizeof(uint32_t)), (array).items,                \
-               (array).count * sizeof(*(array).items))
 
 static void link_pieces(level_group *group)
 {
@@ -115,41 +110,6 @@ static bool index_items(const level *self, level_group *group, tn_bounds *whole)
     return group->items != NULL;
 }
 
-static uint64_t hash_text(uint64_t hash, const char *text)
-{
-    return hash_bytes(hash, text, strlen(text) + 1);
-}
-
-static uint64_t hash_level(const level *self)
-{
-    uint64_t hash = HASH_ARRAY(HASH_START, self->spawns);
-    for (uint32_t i = 0; i < self->groups.count; i++) {
-        const level_group *group = &self->groups.items[i];
-        hash = HASH_ARRAY(hash, group->planes);
-        hash = HASH_ARRAY(hash, group->faces);
-        hash = HASH_ARRAY(hash, group->face_materials);
-        hash = HASH_ARRAY(hash, group->mesh_vertices);
-        hash = HASH_ARRAY(hash, group->mesh_indices);
-        hash = HASH_ARRAY(hash, group->contents);
-        for (uint32_t mesh = 0; mesh < group->meshes.count; mesh++) {
-            hash = hash_bytes(hash, &group->meshes.items[mesh].triangle_count, sizeof(uint32_t));
-            hash = hash_bytes(hash, &group->meshes.items[mesh].material, sizeof(uint32_t));
-        }
-    }
-    for (uint32_t i = 0; i < self->materials.count; i++) {
-        hash = hash_text(hash, self->materials.items[i]);
-    }
-    for (uint32_t i = 0; i < self->entities.count; i++) {
-        const tn_entity *entity = &self->entities.items[i];
-        hash = hash_bytes(hash, &entity->group, sizeof entity->group);
-        for (uint32_t field = 0; field < entity->field_count; field++) {
-            hash = hash_text(hash, entity->fields[field].key);
-            hash = hash_text(hash, entity->fields[field].value);
-        }
-    }
-    return hash;
-}
-
 bool level_index(level *self)
 {
     for (uint32_t i = 0; i < self->groups.count; i++) {
@@ -161,7 +121,8 @@ bool level_index(level *self)
             .mesh_count = group->meshes.count,
         };
         link_pieces(group);
-        if (!level_weld(self->host, group) || !index_items(self, group, &listed.bounds) ||
+        ARRAY_RELEASE(self->host, &group->vertex_slots);
+        if (!index_items(self, group, &listed.bounds) ||
             !ARRAY_PUSH(self->host, &self->listed_groups, listed)) {
             return false;
         }
@@ -177,6 +138,5 @@ bool level_index(level *self)
     geometry->entity_count = self->entities.count;
     geometry->spawns = self->spawns.items;
     geometry->spawn_count = self->spawns.count;
-    geometry->hash = hash_level(self);
     return true;
 }

@@ -1,5 +1,4 @@
 /* Takes in triangles, and welds each group's into one list of vertices. */
-#include "common/base/hash.h"
 #include "storage.h"
 
 static tn_status check_mesh(const level *self, const tn_mesh *mesh, tn_error *error)
@@ -20,6 +19,67 @@ static tn_status check_mesh(const level *self, const tn_mesh *mesh, tn_error *er
     return TN_OK;
 }
 
+/* The slot that holds the vertex, or else the empty one where it belongs. */
+static uint32_t *vertex_slot(const level_group *group, tn_vec3 vertex)
+{
+    uint32_t bits[3];
+    memcpy(bits, &vertex, sizeof bits);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        hash = (hash ^ hash >> 32 ^ bits[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    uint32_t *slots = group->vertex_slots.items;
+    const uint32_t count = group->vertex_slots.count;
+    uint32_t at = (uint32_t)((hash >> 32) * count >> 32);
+    while (slots[at] && !tn_vec_equal(group->mesh_vertices.items[slots[at] - 1], vertex)) {
+        at = at + 1 < count ? at + 1 : 0;
+    }
+    return &slots[at];
+}
+
+/* Leaves half of the slots empty after so many more vertices. */
+static bool make_room_for_vertices(const tn_host *host, level_group *group, uint64_t more)
+{
+    const uint64_t wanted = group->mesh_vertices.count + more;
+    if (2 * wanted <= group->vertex_slots.count) {
+        return true;
+    }
+    const uint64_t count = 2 * (wanted + group->mesh_vertices.count);
+    ARRAY_RELEASE(host, &group->vertex_slots);
+    if (!ARRAY_RESERVE(host, &group->mesh_vertices, count / 2) ||
+        !ARRAY_RESERVE(host, &group->vertex_slots, count)) {
+        return false;
+    }
+    group->vertex_slots.count = (uint32_t)count;
+    for (uint32_t i = 0; i < group->mesh_vertices.count; i++) {
+        *vertex_slot(group, group->mesh_vertices.items[i]) = i + 1;
+    }
+    return true;
+}
+
+/* There is room for its indices. False when memory runs out. */
+static bool add_triangle(const tn_host *host, level_group *group, const tn_vec3 corners[3])
+{
+    const dvec area =
+        dvec_area(dvec_from(corners[0]), dvec_from(corners[1]), dvec_from(corners[2]));
+    if (!(dvec_dot(area, area) > 0)) {
+        return true;
+    }
+    if (!make_room_for_vertices(host, group, 3)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t *slot = vertex_slot(group, corners[i]);
+        if (!*slot) {
+            group->mesh_vertices.items[group->mesh_vertices.count++] = corners[i];
+            *slot = group->mesh_vertices.count;
+        }
+        group->mesh_indices.items[group->mesh_indices.count++] = *slot - 1;
+    }
+    group->triangle_meshes.items[group->triangle_meshes.count++] = group->meshes.count;
+    return true;
+}
+
 tn_status level_add_mesh(level_builder *builder, uint32_t group, const tn_mesh *mesh,
                          tn_error *error)
 {
@@ -31,23 +91,18 @@ tn_status level_add_mesh(level_builder *builder, uint32_t group, const tn_mesh *
     level_group *target = &self->groups.items[group];
     const uint32_t before = target->triangle_meshes.count;
     const uint64_t most = (uint64_t)before + mesh->triangle_count;
-    if (!ARRAY_RESERVE(self->host, &target->triangle_meshes, most) ||
-        !ARRAY_RESERVE(self->host, &target->mesh_vertices, 3 * most) ||
-        !ARRAY_RESERVE(self->host, &target->meshes, target->meshes.count + 1)) {
-        return tn_fail_memory(error);
-    }
-    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        tn_vec3 *corners = &target->mesh_vertices.items[target->mesh_vertices.count];
+    /* A surface has about half as many vertices as triangles. */
+    bool fits = ARRAY_RESERVE(self->host, &target->triangle_meshes, most) &&
+                ARRAY_RESERVE(self->host, &target->mesh_indices, 3 * most) &&
+                ARRAY_RESERVE(self->host, &target->meshes, target->meshes.count + 1) &&
+                make_room_for_vertices(self->host, target, mesh->triangle_count * UINT64_C(9) / 16);
+    for (size_t triangle = 0; triangle < mesh->triangle_count && fits; triangle++) {
+        tn_vec3 corners[3];
         for (size_t i = 0; i < 3; i++) {
             /* Adding zero turns -0 into 0, so that equal vertices have equal bits. */
             corners[i] = tn_add(mesh->vertices[mesh->indices[3 * triangle + i]], tn_vec(0, 0, 0));
         }
-        const dvec area =
-            dvec_area(dvec_from(corners[0]), dvec_from(corners[1]), dvec_from(corners[2]));
-        if (dvec_dot(area, area) > 0) {
-            target->mesh_vertices.count += 3;
-            target->triangle_meshes.items[target->triangle_meshes.count++] = target->meshes.count;
-        }
+        fits = add_triangle(self->host, target, corners);
     }
     if (target->triangle_meshes.count > before) {
         target->meshes.items[target->meshes.count++] = (tn_mesh){
@@ -56,46 +111,7 @@ tn_status level_add_mesh(level_builder *builder, uint32_t group, const tn_mesh *
             .material = mesh->material,
         };
     }
-    return TN_OK;
-}
-
-bool level_weld(const tn_host *host, level_group *group)
-{
-    const uint32_t count = group->mesh_vertices.count;
-    if (count == 0) {
-        return true;
-    }
-    /* A hash table of vertex indices plus one. */
-    const uint64_t slot_count = (uint64_t)count + count / 2;
-    uint32_t *slots = host->allocate(host, slot_count * sizeof *slots);
-    if (!slots || !ARRAY_RESERVE(host, &group->mesh_indices, count)) {
-        host->release(host, slots);
-        return false;
-    }
-    tn_vec3 *vertices = group->mesh_vertices.items;
-    uint32_t distinct = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const tn_vec3 vertex = vertices[i];
-        uint64_t at = hash_bytes(HASH_START, &vertex, sizeof vertex) % slot_count;
-        while (slots[at] && !tn_vec_equal(vertices[slots[at] - 1], vertex)) {
-            at = (at + 1) % slot_count;
-        }
-        if (!slots[at]) {
-            vertices[distinct++] = vertex;
-            slots[at] = distinct;
-        }
-        group->mesh_indices.items[group->mesh_indices.count++] = slots[at] - 1;
-    }
-    host->release(host, slots);
-
-    tn_vec3 *fitted = host->allocate(host, distinct * sizeof *fitted);
-    if (!fitted) {
-        return false;
-    }
-    group->mesh_vertices.items = memcpy(fitted, vertices, distinct * sizeof *fitted);
-    group->mesh_vertices.count = group->mesh_vertices.capacity = distinct;
-    host->release(host, vertices);
-    return true;
+    return fits ? TN_OK : tn_fail_memory(error);
 }
 
 tn_status level_from_shape(const tn_host *host, const tn_convex *triangles, tn_shape *shape,

@@ -32,7 +32,8 @@ typedef struct level_group {
     ARRAY(uint32_t) face_indices;
 
     ARRAY(tn_mesh) meshes;
-    ARRAY(tn_vec3) mesh_vertices; /* three a triangle, until they are welded */
+    ARRAY(tn_vec3) mesh_vertices;
+    ARRAY(uint32_t) vertex_slots; /* while it is built: a hash table of their indices plus one */
     ARRAY(uint32_t) mesh_indices;
     ARRAY(uint32_t) triangle_meshes;
 
@@ -58,14 +59,12 @@ struct level_builder {
     ARRAY(uint32_t) material_slots; /* a hash table of material indices plus one */
     ARRAY(dplane) sides;            /* room for the brush at hand */
     polyhedron solid;
+    bool has_identity;
 };
 
 /* Refuses a group or a material that has not been added. */
 tn_status level_check_indices(const level *self, uint32_t group, uint32_t material,
                               tn_error *error);
-
-/* Welds the group's meshes. False when memory runs out. */
-bool level_weld(const tn_host *host, level_group *group);
 
 /* Completes the groups, their listing and their trees. False when memory runs out. */
 bool level_index(level *self);
