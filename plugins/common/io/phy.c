@@ -2,6 +2,8 @@
  * list of points. Records find each other by offsets from themselves. */
 #include "phy.h"
 
+#include <tenon/vector.h>
+
 #include "bytes.h"
 #include "common/math/convex_hull.h"
 #include "number.h"
