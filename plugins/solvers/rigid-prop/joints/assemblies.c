@@ -1,142 +1,139 @@
-/* Takes the rows of assemblies out of their lanes for exact.h, and puts the impulses back. Compiled
- * for each width. */
-#include "bundle.h"
+/* Sets up the exact solve of assemblies for a step, and warm starts them. Compiled for each width.
+ */
 #include "exact.h"
 
-/* One joint. */
-typedef struct joint_lane {
-    joint_strip strip;
-    uint32_t lane;
-    uint32_t bodies[2];
-} joint_lane;
+/* A rigid row's give, over the inverse of the whole assembly's mass. It settles what redundant rows
+ * leave open, and bounds the forces between rows that contradict each other. */
+#define RIGID_GIVE 0.01f
+#define CAUTION 0.01f /* for an error that is taken back at a metre or a radian a second */
 
-INLINE joint_lane lane_at(const workspace *work, uint32_t place)
+static exact_system *place_system(const workspace *work, uint32_t index)
 {
-    const joint_strip strip = joint_strip_at(work, place / LANES, false, false);
-    const uint32_t own = place % BATCH_LANES;
-    return (joint_lane){
-        strip, place % LANES, {strip.batch->rows[0][own], strip.batch->rows[1][own]}};
+    const assembly_set *set = &work->assembly_sets[index];
+    const system_layout at = layout_of_system(set);
+    uint8_t *bytes = work->exact + set->offset;
+    exact_body *bodies = (exact_body *)(bytes + at.bodies);
+    exact_system *system = system_at(work, index);
+    *system = (exact_system){
+        .equations = {.rows = (row_equation *)(bytes + at.rows),
+                      .panels = (equation_panel *)(bytes + at.panels),
+                      .earlier_ends = (uint32_t *)(bytes + at.ends),
+                      .entries = (panel_column *)(bytes + at.entries),
+                      .panel_count = set->size.panels,
+                      .matrix = {(skyline_panel *)(bytes + at.skyline),
+                                 (double *)(bytes + at.reciprocals), (double *)(bytes + at.values),
+                                 (panel_column *)(bytes + at.sums)}},
+        .bodies = bodies,
+        .bodies_end = bodies + set->size.bodies,
+        .first_bundle = set->lanes.first / LANES,
+        .end_bundle = (set->lanes.first + set->lanes.count - 1) / LANES + 1};
+    return system;
 }
 
-/* Its rows are those of the batch that it uses itself, and `bit` is as in a layout. */
-static exact_row begin_row(const workspace *work, const joint_lane *own, uint32_t bit,
-                           joint_row *row)
+static void begin_joint(const workspace *work, const exact_system *system, exact_strip strip,
+                        uint32_t lane)
 {
-    const joint_bundle *bundle = own->strip.bundle;
-    const uint32_t lane = own->lane, measure = bit % 8;
-    exact_row new = {.source = (float *)row + lane,
-                     .bodies = {own->bodies[0], own->bodies[1]},
-                     .kind = bit < 8    ? EXACT_LOCK
-                             : bit < 16 ? EXACT_DRIVE
-                                        : EXACT_LIMIT,
-                     .is_angle = is_angle(measure),
-                     .most = bundle->breaking[is_angle(measure)][lane]};
-    if (!new.is_angle) {
-        const tn_vec3 first = lane_of(&bundle->arms[0], lane),
-                      second = lane_of(&bundle->arms[1], lane);
-        const tn_vec3 end = tn_add(lane_of(&bundle->apart, lane), second);
-        const bool is_rope = measure == TN_JOINT_DISTANCE;
-        new.levers[0] = tn_length(is_rope ? first : end);
-        new.levers[1] = tn_length(second);
-        new.sway = is_rope ? 2 / tn_max(tn_length(tn_sub(end, first)), work->terms.slop) : 0;
+    const joint_plan *plan = &work->terms.rigid->joint_plan;
+    const joint_batch *batch = strip.joints.batch;
+    const uint32_t place = strip.joints.lane + lane;
+    const joint_link *link = &plan->links.items[plan->link_of.items[batch->joints[place]]];
+    const ordered_joint *ordered = &plan->order.items[link->order];
+    const assembly *whole = &plan->assemblies.items[ordered->assembly];
+    exact_bundle *bundle = strip.bundle;
+    bundle->gives[0][lane] = RIGID_GIVE / whole->mass;
+    bundle->gives[1][lane] = RIGID_GIVE / whole->mass / (whole->reach * whole->reach);
+    bundle->caution[lane] = whole->has_loops ? CAUTION : 0;
+    exact_body *bodies[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        bundle->bodies[side][lane] = whole->before.bodies + ordered->bodies[side];
+        bodies[side] = &system->bodies[bundle->bodies[side][lane]];
+        if (bodies[side]->row == NONE) {
+            begin_body(work, batch->rows[side][place], whole->is_slung, bodies[side]);
+        }
     }
-    return new;
+    uint32_t equation = whole->before.panels * PANEL_ROWS + ordered->rows;
+    exact_row *row = bundle->rows;
+    for (uint32_t left = strip.rows; left; left &= left - 1, row++) {
+        if (rows_in(link->layout) & left & -left) {
+            for (uint32_t side = 0; side < 2; side++) {
+                if (link->nodes[side] != NONE) {
+                    WIDE(add_end)(&system->equations, equation, side, &bodies[side]->ends);
+                }
+            }
+            row->equations[lane] = equation++;
+        }
+    }
+}
+
+static void begin_strip(const workspace *work, const exact_system *system, exact_strip strip)
+{
+    const joint_bundle *joints = strip.joints.bundle;
+    const wide3 end = add3(joints->apart, joints->arms[1]);
+    const float substep = work->terms.substep;
+    *strip.bundle = (exact_bundle){
+        .levers = {length3(end) * substep, length3(joints->arms[1]) * substep},
+        .distance_lever = length3(joints->arms[0]) * substep,
+        .sway = 2 * substep /
+                wide_max(length3(sub3(end, joints->arms[0])), wide_splat(work->terms.slop))};
+    joint_push push = {0};
+    for (uint32_t left = strip.rows, index = 0; left; left &= left - 1, index++) {
+        const joint_row *row = row_at(strip.joints, index);
+        exact_row *own = &strip.bundle->rows[index];
+        *own = (exact_row){.state = ~row->is_used & UNCHANGED};
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            own->equations[lane] = system->equations.panel_count * PANEL_ROWS;
+        }
+        add_tension(&push, measure_of_row(left), row->impulse);
+    }
+    const uint32_t *lanes = strip.joints.batch->joints + strip.joints.lane;
+    for (uint32_t lane = 0; lane < LANES && lanes[lane] != NONE; lane++) {
+        begin_joint(work, system, strip, lane);
+    }
+    push_bodies(system, strip, &push);
 }
 
 void WIDE(begin_assemblies)(const workspace *work, index_span span)
 {
-    for (const assembly *own = work->assemblies + span.first;
-         own != work->assemblies + span.first + span.count; own++) {
-        exact_row *next = exact_rows(work, own);
-        for (uint32_t place = own->joints.first; place < own->joints.first + own->joints.count;
-             place++) {
-            const joint_lane joint = lane_at(work, place);
-            const joint_layout all = joint.strip.batch->layout;
-            uint32_t index = 0;
-            for (uint32_t left = rows_in(all); left; left &= left - 1, index++) {
-                joint_row *row = row_at(joint.strip, index);
-                if (row->is_used[joint.lane]) {
-                    *next = begin_row(work, &joint, (uint32_t)__builtin_ctz(left), row);
-                    next++->impulse = row->impulse[joint.lane];
-                }
+    for (uint32_t index = span.first; index < span.first + span.count; index++) {
+        exact_system *system = place_system(work, index);
+        WIDE(clear_equations)(&system->equations);
+        FOR_EACH_EXACT_BODY (body, system) {
+            body->row = NONE;
+        }
+        for (uint32_t i = system->first_bundle; i < system->end_bundle; i++) {
+            begin_strip(work, system, exact_strip_at(work, i));
+        }
+        WIDE(lay_out_equations)(&system->equations);
+        FOR_EACH_EXACT_BODY (body, system) {
+            note_stiffness(body);
+            inflate(body, true);
+            if (body->is_slung) {
+                add_drag(body, work->terms.substep);
             }
         }
-        exact_begin(work, own);
     }
-}
-
-/* A float of the lane that a row came from. */
-#define SOURCE(row, field) ((row)->source[offsetof(joint_freedom, field) / sizeof(float)])
-
-static tn_vec3 vector_from(const float *x)
-{
-    return tn_vec(x[0], x[LANES], x[(size_t)2 * LANES]);
-}
-
-static void fetch_rows(const workspace *work, const assembly *own)
-{
-    exact_row *rows = exact_rows(work, own);
-    for (exact_row *each = rows; each != rows + own->row_count; each++) {
-        each->linear = vector_from(&SOURCE(each, row.linear));
-        each->angular[0] = vector_from(&SOURCE(each, row.angular.a));
-        each->angular[1] = vector_from(&SOURCE(each, row.angular.b));
-        each->impulse = SOURCE(each, row.impulse);
-        each->low = each->high = SOURCE(each, row.low);
-        if (each->kind != EXACT_LOCK) {
-            each->high = SOURCE(each, high);
-            each->give = SOURCE(each, give);
-            each->most = SOURCE(each, most);
-        }
-    }
-}
-
-static void solve_assemblies(const workspace *work, index_span span, bool is_biased)
-{
-    for (const assembly *own = work->assemblies + span.first;
-         own != work->assemblies + span.first + span.count; own++) {
-        exact_row *rows = exact_rows(work, own);
-        fetch_rows(work, own);
-        exact_solve(work, own, is_biased);
-        for (exact_row *each = rows; each != rows + own->row_count; each++) {
-            SOURCE(each, row.impulse) = each->impulse;
-        }
-    }
-}
-
-void WIDE(biased_assemblies)(const workspace *work, index_span span)
-{
-    solve_assemblies(work, span, true);
-}
-
-void WIDE(relax_assemblies)(const workspace *work, index_span span)
-{
-    solve_assemblies(work, span, false);
 }
 
 void WIDE(warm_start_assemblies)(const workspace *work, index_span span)
 {
-    for (const assembly *own = work->assemblies + span.first;
-         own != work->assemblies + span.first + span.count; own++) {
-        for (uint32_t place = own->joints.first; place < own->joints.first + own->joints.count;
-             place++) {
-            const joint_lane joint = lane_at(work, place);
-            joint_bundle *bundle = joint.strip.bundle;
-            body_row *a = &work->velocities[joint.bodies[0]],
-                     *b = &work->velocities[joint.bodies[1]];
-            const tn_vec3 linear = lane_of(&bundle->pending_linear, joint.lane);
-            a->linear = tn_add_scaled(a->linear, linear, -a->inverse_mass);
-            b->linear = tn_add_scaled(b->linear, linear, b->inverse_mass);
-            a->angular = tn_sub(a->angular, lane_of(&bundle->pending.a, joint.lane));
-            b->angular = tn_add(b->angular, lane_of(&bundle->pending.b, joint.lane));
-
-            set_lane(&bundle->pending_linear, joint.lane, tn_vec(0, 0, 0));
-            set_lane(&bundle->pending.a, joint.lane, tn_vec(0, 0, 0));
-            set_lane(&bundle->pending.b, joint.lane, tn_vec(0, 0, 0));
+    for (uint32_t index = span.first; index < span.first + span.count; index++) {
+        const exact_system *system = system_at(work, index);
+        FOR_EACH_EXACT_BODY (body, system) {
+            clear_impulse(body);
         }
-        exact_row *rows = exact_rows(work, own);
-        for (exact_row *each = rows; each != rows + own->row_count && work->terms.is_repeated;
-             each++) {
-            SOURCE(each, row.total) += each->impulse;
+        for (uint32_t i = system->first_bundle; i < system->end_bundle; i++) {
+            const exact_strip strip = exact_strip_at(work, i);
+            joint_bundle *joints = strip.joints.bundle;
+            const joint_push push = {
+                .impulse = {joints->pending_linear, joints->pending.a, joints->pending.b}};
+            push_bodies(system, strip, &push);
+            joints->pending_linear = joints->pending.a = joints->pending.b = (wide3){0};
+            if (work->terms.is_repeated) {
+                tally_rows(strip.joints);
+            }
+        }
+        FOR_EACH_EXACT_BODY (body, system) {
+            push_row(work, body);
         }
     }
 }

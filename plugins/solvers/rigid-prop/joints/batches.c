@@ -48,11 +48,32 @@ static bool count_buckets(rigid_solver *rigid)
         const index_span own = group_of(rigid, own_node(link))->joint_colours;
         if (link->bucket != NONE) {
             link->bucket = (own.first + link->bucket) * JOINT_SORTS + sort_of(link->layout);
+            plan->buckets.items[link->bucket]++;
         }
-        plan->buckets
-            .items[link->bucket != NONE ? link->bucket : (own.first + own.count) * JOINT_SORTS]++;
     }
     return true;
+}
+
+static uint32_t *exact_bucket(const joint_plan *plan, const island_group *group)
+{
+    const index_span colours = group->joint_colours;
+    return &plan->buckets.items[(size_t)(colours.first + colours.count) * JOINT_SORTS];
+}
+
+/* An assembly begins a batch, unless it fits into what is left of the last one. */
+static void count_sets(rigid_solver *rigid)
+{
+    joint_plan *plan = &rigid->joint_plan;
+    for (uint32_t i = 0; i < plan->assemblies.count; i++) {
+        assembly *own = &plan->assemblies.items[i];
+        island_group *group = group_of(rigid, own->node);
+        uint32_t *lanes = exact_bucket(plan, group);
+        const uint32_t left = -*lanes % BATCH_LANES;
+        own->opens_set = own->joints.count > left;
+        own->lane = *lanes + (own->opens_set ? left : 0);
+        *lanes = own->lane + own->joints.count;
+        group->assembly_sets.count += own->opens_set;
+    }
 }
 
 /* Turns the buckets' counts into their first lanes. */
@@ -62,15 +83,13 @@ bool count_joints(rigid_solver *rigid)
     if (plan->links.count == 0 || !count_buckets(rigid)) {
         return plan->links.count == 0;
     }
-    for (uint32_t i = 0; i < plan->found.count; i++) {
-        group_of(rigid, plan->found.items[i].node)->assemblies.count++;
-    }
-    uint32_t batches = 0, assemblies = 0;
+    count_sets(rigid);
+    uint32_t batches = 0, sets = 0;
     for (uint32_t i = 0; i < rigid->plan.groups.count; i++) {
         island_group *group = &rigid->plan.groups.items[i];
-        const uint32_t own_assemblies = group->assemblies.count;
-        group->assemblies = (index_span){assemblies, 0};
-        assemblies += own_assemblies;
+        const uint32_t own_sets = group->assembly_sets.count;
+        group->assembly_sets = (index_span){sets, 0};
+        sets += own_sets;
         group->joint_batches.first = batches;
         for (uint32_t j = 0; j <= group->joint_colours.count; j++) {
             const size_t colour = group->joint_colours.first + j;
@@ -123,20 +142,28 @@ static void place_link(rigid_solver *rigid, const joint_link *link, uint32_t pla
     }
 }
 
-static void place_assembly(rigid_solver *rigid, assembly own)
+static void place_assembly(rigid_solver *rigid, assembly *own)
 {
     joint_plan *plan = &rigid->joint_plan;
-    island_group *group = group_of(rigid, own.node);
-    const index_span colours = group->joint_colours;
-    uint32_t *place = &plan->buckets.items[(size_t)(colours.first + colours.count) * JOINT_SORTS];
-    const ordered_joint *order = plan->order.items + own.joints.first;
-    own.joints.first = *place - group->joint_batches.first * BATCH_LANES;
-    for (uint32_t i = 0; i < own.joints.count; i++) {
-        place_link(rigid, &plan->links.items[order[i].link], (*place)++);
+    island_group *group = group_of(rigid, own->node);
+    const uint32_t place = *exact_bucket(plan, group) + own->lane;
+    const ordered_joint *order = plan->order.items + own->joints.first;
+    for (uint32_t i = 0; i < own->joints.count; i++) {
+        place_link(rigid, &plan->links.items[order[i].link], place + i);
     }
-    own.offset = group->exact_bytes;
-    group->exact_bytes += exact_bytes(&own);
-    plan->assemblies.items[group->assemblies.first + group->assemblies.count++] = own;
+    group->assembly_sets.count += own->opens_set;
+    assembly_set *set =
+        &plan->sets.items[group->assembly_sets.first + group->assembly_sets.count - 1];
+    if (own->opens_set) {
+        *set = (assembly_set){.lanes.first = place - group->joint_batches.first * BATCH_LANES,
+                              .offset = group->exact_bytes};
+    }
+    own->before = set->size;
+    set->lanes.count += own->joints.count;
+    set->size.bodies += own->size.bodies;
+    set->size.panels += own->size.panels;
+    set->size.tiles += own->size.tiles;
+    group->exact_bytes = set->offset + layout_of_system(set).end;
 }
 
 void fill_joint_batches(rigid_solver *rigid)
@@ -156,8 +183,8 @@ void fill_joint_batches(rigid_solver *rigid)
             place_link(rigid, link, plan->buckets.items[link->bucket]++);
         }
     }
-    for (uint32_t i = 0; i < plan->found.count; i++) {
-        place_assembly(rigid, plan->found.items[i]);
+    for (uint32_t i = 0; i < plan->assemblies.count; i++) {
+        place_assembly(rigid, &plan->assemblies.items[i]);
     }
     for (uint32_t i = 0; i < rigid->plan.groups.count; i++) {
         island_group *group = &rigid->plan.groups.items[i];
@@ -166,9 +193,9 @@ void fill_joint_batches(rigid_solver *rigid)
             batch->lock_count = (uint8_t)__builtin_popcount(batch->layout.locks);
             batch->drive_count = (uint8_t)__builtin_popcount(batch->layout.drives);
             batch->freedom_count = (uint8_t)(rows_of(batch->layout) - batch->lock_count);
+            batch->is_exact = batch >= batches + exact_batches(plan, group).first;
             batch->is_ball = batch->lock_count == 3 && batch->layout.traits & JOINT_PINNED &&
-                             batch->layout.traits & JOINT_UNBREAKABLE &&
-                             batch < batches + exact_batches(plan, group).first;
+                             batch->layout.traits & JOINT_UNBREAKABLE && !batch->is_exact;
             batch->offset = group->joint_floats;
             group->joint_floats += floats_of(batch);
         }

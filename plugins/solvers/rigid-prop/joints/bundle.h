@@ -168,6 +168,24 @@ INLINE void add_jacobian(joint_jacobian *sum, joint_jacobian part, wide factor)
     sum->b = add3(sum->b, scale3(part.b, factor));
 }
 
+INLINE wide speed_of(joint_jacobian jacobian, const wide_bodies *bodies)
+{
+    return dot3(jacobian.linear, sub3(bodies->linear[1].xyz, bodies->linear[0].xyz)) +
+           (dot3(jacobian.b, bodies->angular[1]) - dot3(jacobian.a, bodies->angular[0]));
+}
+
+/* Of the substep that has ended. */
+INLINE void tally_rows(joint_strip strip)
+{
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < strip.lock_count; i++) {
+        lock_at(strip, i)->total += lock_at(strip, i)->impulse;
+    }
+    for (uint32_t i = 0; i < strip.freedom_count; i++) {
+        strip.freedoms[i].row.total += strip.freedoms[i].row.impulse;
+    }
+}
+
 /* Solves the locks' equations in place. */
 INLINE void solve_locks(joint_strip strip, wide *values)
 {

@@ -1,429 +1,319 @@
+/* The exact solve of a substep. Which limits and drives are at their bounds is found by trying,
+ * from how they were: an active set. Compiled for each width. */
 #include "exact.h"
 
-#include "../rigid.h"
-#include "skyline.h"
+#include <float.h>
 
-/* A rigid row's give, over the inverse of the whole assembly's mass. It settles what redundant rows
- * leave open, and bounds the forces between rows that contradict each other. */
-#define RIGID_GIVE 0.01
-#define SLUNG_DAMPING 0.02f /* seconds */
 #define FREE_ROUNDS 6u
-#define CAUTION 0.01f /* for an error that is taken back at a metre or a radian a second */
+#define UNSEEN_SLOPS 1.0f /* a second */
 #define MOST_CAUTION 0.1f
-#define DAMPED 0.05f /* the share of its spin that added inertia loses in a substep */
-/* Inertia that is added faster than this takes on no momentum, which would come from nowhere. */
-#define STEADY_GROWTH 1.4f
+#define SPEED_TOLERANCE 1e-4f /* metres or radians a second */
 
-enum row_state {
-    AT_LOW, /* its speed is held at `low` */
-    AT_HIGH,
-    RELEASED, /* it has no impulse */
-    PUSHING,  /* it has its most */
-    PULLING,
-    UNCHANGED,
-};
-
-/* An assembly's bytes hold its rows and then these. */
-typedef struct exact_system {
+typedef struct exact_sweep {
     const workspace *work;
-    exact_row *rows;
-    uint32_t row_count;
-    skyline_row *matrix;
-    double *entries;
-    uint32_t *active;   /* the rows that the matrix has */
-    uint32_t *factored; /* how many those are, or NONE once the factors are out of date */
-    uint32_t *body_count, *bodies;
-    double gives[2]; /* of a rigid length, and of an angle */
+    exact_system *system;
     bool is_biased;
-} exact_system;
+} exact_sweep;
 
-uint64_t exact_bytes(const assembly *own)
-{
-    const uint64_t rows = own->row_count, words = rows + 2 + 2ull * own->joints.count;
-    const uint64_t bytes = rows * (sizeof(exact_row) + sizeof(skyline_row)) +
-                           (own->envelope + rows) * sizeof(double) + words * sizeof(uint32_t);
-    return (bytes + TN_ALIGNMENT - 1) / TN_ALIGNMENT * TN_ALIGNMENT;
-}
+/* A row, with what this sweep asks of it. */
+typedef struct aimed_row {
+    joint_row *row;
+    exact_row *exact;
+    wide low, high, give, most; /* as in joint_freedom */
+    wide back;                  /* the speed at which it takes an error back */
+    float unit;                 /* a metre or a radian */
+    bool is_angle, is_drive, is_limit;
+} aimed_row;
 
-static exact_system system_of(const workspace *work, const assembly *own)
+/* `left` is as for measure_of_row. */
+INLINE aimed_row aim_row(const exact_sweep *sweep, exact_strip strip, uint32_t left, uint32_t index)
 {
-    exact_system system = {
-        .work = work, .rows = exact_rows(work, own), .row_count = own->row_count};
-    system.matrix = (skyline_row *)(system.rows + own->row_count);
-    system.entries = (double *)(system.matrix + own->row_count);
-    system.active = (uint32_t *)(system.entries + own->envelope + own->row_count);
-    system.factored = system.active + own->row_count;
-    system.body_count = system.factored + 1;
-    system.bodies = system.body_count + 1;
-    system.gives[0] = RIGID_GIVE / own->mass;
-    system.gives[1] = system.gives[0] / ((double)own->reach * own->reach);
-    return system;
-}
-
-static exact_body *body_at(const exact_system *system, uint32_t row)
-{
-    return &system->work->exact_bodies[row];
-}
-
-/* Gives each body the inertia that its rows' impulses call for, with their changes. It lets small
- * differences be, and unless `is_new` it only adds. Returns whether it changed any. */
-static bool inflate(const exact_system *system, bool is_new)
-{
-    const workspace *work = system->work;
-    for (uint32_t i = 0; i < *system->body_count; i++) {
-        memset(body_at(system, system->bodies[i])->stiffness, 0, sizeof(float[2]));
+    const wide zero = {0};
+    aimed_row own = {.row = row_at(strip.joints, index),
+                     .exact = &strip.bundle->rows[index],
+                     .is_angle = is_angle(measure_of_row(left))};
+    own.unit = own.is_angle ? 1 : sweep->work->terms.rigid->host->metre;
+    if (index < strip.joints.lock_count) {
+        own.low = own.high = sweep->is_biased ? own.row->low : zero;
+        own.most = strip.joints.bundle->breaking[own.is_angle];
+        own.back = wide_abs(own.row->low);
+        return own;
     }
-    for (const exact_row *row = system->rows; row != system->rows + system->row_count; row++) {
-        const float tension = fabsf(row->impulse + (float)row->change) * work->terms.substep;
-        for (uint32_t side = 0; side < 2; side++) {
-            float *stiffness = body_at(system, row->bodies[side])->stiffness;
-            stiffness[0] += tension * row->sway;
-            stiffness[1] += tension * row->levers[side];
+    const joint_freedom *freedom = (const joint_freedom *)own.row;
+    own.is_drive = index < strip.joints.lock_count + strip.joints.drive_count;
+    own.is_limit = !own.is_drive;
+    const bool is_slack = own.is_limit && !sweep->is_biased;
+    own.low = is_slack ? wide_min(own.row->low, zero) : own.row->low;
+    own.high = is_slack ? wide_max(freedom->high, zero) : freedom->high;
+    own.give = freedom->give;
+    own.most = freedom->most;
+    own.back = own.is_drive ? zero : wide_max(wide_max(own.row->low, -freedom->high), zero);
+    return own;
+}
+
+#define FOR_EACH_BOUNDED_ROW(left, index, strip)                                                   \
+    for (uint32_t left = (strip).bounded_rows,                                                     \
+                  index = left == (strip).rows ? 0 : (strip).joints.lock_count;                    \
+         (left); (left) &= (left)-1, (index)++)
+
+INLINE wide_mask state_where(wide_mask lanes, enum row_state state, wide_mask otherwise)
+{
+    return (lanes & (int32_t)state) | (~lanes & otherwise);
+}
+
+/* The relaxing sweep leaves springs as they are. */
+static void guess_states(const exact_sweep *sweep, exact_strip strip)
+{
+    FOR_EACH_BOUNDED_ROW (left, index, strip) {
+        const aimed_row own = aim_row(sweep, strip, left, index);
+        const wide impulse = own.row->impulse;
+        wide_mask state =
+            state_where(impulse >= own.most, PUSHING, (impulse <= -own.most) & PULLING);
+        if (own.is_limit) {
+            /* An end that it has left behind asks for a great speed, and must not be tried. */
+            const wide_mask is_one_sided = own.low != own.high;
+            state = state_where(is_one_sided, RELEASED, state);
+            state = state_where(is_one_sided & (impulse > 0) & (own.low > -1), AT_LOW, state);
+            state = state_where(is_one_sided & (impulse < 0) & (own.high < 1), AT_HIGH, state);
+        }
+        state = sweep->is_biased ? state : state_where(own.give > 0, UNCHANGED, state);
+        own.exact->state = state_where(~own.row->is_used, UNCHANGED, state);
+    }
+}
+
+/* Gives the rows that are not held the impulses of their states. */
+static void push_bounded_rows(const exact_sweep *sweep, exact_strip strip)
+{
+    joint_push push = {0};
+    bool pushes = false;
+    FOR_EACH_BOUNDED_ROW (left, index, strip) {
+        const aimed_row own = aim_row(sweep, strip, left, index);
+        const wide_mask state = own.exact->state;
+        const wide zero = {0};
+        const wide wanted =
+            wide_select(state == PUSHING, own.most, wide_select(state == PULLING, -own.most, zero));
+        own.exact->change =
+            wide_select((state > AT_HIGH) & (state != UNCHANGED), wanted - own.row->impulse, zero);
+        if (wide_bits(own.exact->change != 0)) {
+            add_jacobian(&push.impulse, jacobian_of(own.row), own.exact->change);
+            pushes = true;
         }
     }
-    bool has_changed = false;
-    for (uint32_t i = 0; i < *system->body_count; i++) {
-        const uint32_t index = system->bodies[i];
-        exact_body *body = body_at(system, index);
-        const inertia_columns *factors = &work->factors[index];
-        const float inverse_mass = work->velocities[index].inverse_mass;
-        const float wanted[] = {body->stiffness[0] * inverse_mass,
-                                body->stiffness[1] * length_squared(factors->x),
-                                body->stiffness[1] * length_squared(factors->y),
-                                body->stiffness[1] * length_squared(factors->z)};
-        for (uint32_t k = 0; k < 4; k++) {
-            const float had = body->inflation[k];
-            if (is_new ? wanted[k] > 1.25f * had || tn_max(wanted[k], 0.8f) < 0.8f * had
-                       : wanted[k] > 2 * had) {
-                body->inflation[k] = tn_max(wanted[k], 1);
-                body->compliance[k] =
-                    (k ? 1.0 : inverse_mass) / (body->inflation[k] + body->drag[k]);
-                has_changed = true;
-            }
-        }
-    }
-    *system->factored = has_changed ? NONE : *system->factored;
-    return has_changed;
-}
-
-/* Rayleigh's damping, in proportion to the geometric stiffness. A bridge without any would ring for
- * ever, as no real one does. */
-static void add_drag(const exact_system *system)
-{
-    const workspace *work = system->work;
-    for (uint32_t i = 0; i < *system->body_count; i++) {
-        exact_body *body = body_at(system, system->bodies[i]);
-        const inertia_columns *factors = &work->factors[system->bodies[i]];
-        const tn_vec3 columns[] = {factors->x, factors->y, factors->z};
-        for (uint32_t k = 1; k < 4; k++) {
-            body->drag[k] = SLUNG_DAMPING / work->terms.substep * body->stiffness[1] *
-                            length_squared(columns[k - 1]);
-            body->compliance[k] = 1.0 / (body->inflation[k] + body->drag[k]);
-        }
+    if (pushes) {
+        push_bodies(sweep->system, strip, &push);
     }
 }
 
-void exact_begin(const workspace *work, const assembly *own)
+INLINE wide_bodies gather_field(const exact_system *system, exact_strip strip, size_t field)
 {
-    const exact_system system = system_of(work, own);
-    for (const exact_row *row = system.rows; row != system.rows + system.row_count; row++) {
-        *body_at(&system, row->bodies[0]) = *body_at(&system, row->bodies[1]) = (exact_body){0};
-    }
-    *system.body_count = 0;
-    for (uint32_t i = 0; i < 2 * system.row_count; i++) {
-        const uint32_t index = system.rows[i / 2].bodies[i % 2];
-        if (!body_at(&system, index)->is_listed) {
-            body_at(&system, index)->is_listed = true;
-            system.bodies[(*system.body_count)++] = index;
-            for (uint32_t k = 0; k < 4; k++) {
-                body_at(&system, index)->inflation[k] = 1;
-                body_at(&system, index)->compliance[k] =
-                    k ? 1 : work->velocities[index].inverse_mass;
-            }
-        }
-    }
-    memset(system.active, 0, system.row_count * sizeof *system.active);
-    *system.factored = NONE;
-    inflate(&system, true);
-    if (own->is_slung) {
-        add_drag(&system);
-    }
-}
-
-static float component(const body_row *row, uint32_t index)
-{
-    float values[sizeof *row / sizeof(float)];
-    memcpy(values, row, sizeof values);
-    return values[index < 3 ? index : index + 1];
-}
-
-/* Of one of a body's six velocities: its whole inertia over its own, */
-static float inertia_of(const exact_body *body, uint32_t index)
-{
-    const uint32_t axis = index < 3 ? 0 : index - 2;
-    return body->inflation[axis] + body->drag[axis];
-}
-
-/* and the momentum that the added part brings into the substep. */
-static double momentum_of(const workspace *work, uint32_t row, uint32_t index)
-{
-    const exact_body *body = &work->exact_bodies[row];
-    const uint32_t axis = index < 3 ? 0 : index - 2;
-    const float added = tn_min(body->inflation[axis], STEADY_GROWTH * body->carried[axis]) - 1;
-    return (double)added * (index < 3 ? 1 : 1 - DAMPED) * component(&work->earlier[row], index);
-}
-
-/* The velocities that the bodies have with their present inflation, before any row changes. */
-static void reset_bodies(const exact_system *system)
-{
-    const workspace *work = system->work;
-    for (uint32_t i = 0; i < *system->body_count; i++) {
-        const uint32_t index = system->bodies[i];
-        exact_body *body = body_at(system, index);
-        body->first = NONE;
-#pragma GCC unroll 6
-        for (uint32_t k = 0; k < 6; k++) {
-            body->velocity[k] = (double)component(&work->velocities[index], k) + body->held[k];
-            if (inertia_of(body, k) > 1) {
-                body->velocity[k] =
-                    (body->velocity[k] + momentum_of(work, index, k)) / inertia_of(body, k);
-            }
-        }
-    }
-}
-
-static void apply(const exact_system *system, const exact_row *row)
-{
-    for (uint32_t side = 0; side < 2; side++) {
-        exact_body *body = body_at(system, row->bodies[side]);
-        const double change = side ? row->change : -row->change,
-                     push = change * body->compliance[0];
-        body->velocity[0] += push * row->linear.x;
-        body->velocity[1] += push * row->linear.y;
-        body->velocity[2] += push * row->linear.z;
-        body->velocity[3] += change * body->compliance[1] * row->angular[side].x;
-        body->velocity[4] += change * body->compliance[2] * row->angular[side].y;
-        body->velocity[5] += change * body->compliance[3] * row->angular[side].z;
-    }
-}
-
-static double along(tn_vec3 direction, const double *values)
-{
-    return direction.x * values[0] + direction.y * values[1] + direction.z * values[2];
-}
-
-static double speed_of(const exact_system *system, const exact_row *row)
-{
-    const double *a = body_at(system, row->bodies[0])->velocity,
-                 *b = body_at(system, row->bodies[1])->velocity;
-    return along(row->linear, b) - along(row->linear, a) + along(row->angular[1], b + 3) -
-           along(row->angular[0], a + 3);
-}
-
-static double give_of(const exact_system *system, const exact_row *row)
-{
-    return row->give > 0 ? row->give : system->gives[row->is_angle];
-}
-
-/* Appends a row's equation to the matrix, and returns where the next one's entries go. */
-static double *enter_row(const exact_system *system, uint32_t count, double *entries)
-{
-    const exact_row *row = &system->rows[system->active[count]];
-    skyline_row *own = &system->matrix[count];
-    double responses[2][6];
-    own->first = count;
-    for (uint32_t side = 0; side < 2; side++) {
-        exact_body *body = body_at(system, row->bodies[side]);
-        const double sign = side ? 1 : -1, *compliance = body->compliance;
-        const tn_vec3 linear = row->linear, angular = row->angular[side];
-        const double response[] = {
-            sign * compliance[0] * linear.x,  sign * compliance[0] * linear.y,
-            sign * compliance[0] * linear.z,  sign * compliance[1] * angular.x,
-            sign * compliance[2] * angular.y, sign * compliance[3] * angular.z};
-        memcpy(responses[side], response, sizeof response);
-        body->first = body->first == NONE ? count : body->first;
-        own->first = body->first < own->first ? body->first : own->first;
-    }
-    own->entries = entries - own->first;
-    for (uint32_t j = own->first; j <= count; j++) {
-        const exact_row *other = &system->rows[system->active[j]];
-        double sum = 0;
+    wide_bodies bodies;
 #pragma GCC unroll 2
-        for (uint32_t side = 0; side < 2; side++) {
-            const uint32_t body = other->bodies[side];
-            if (body == row->bodies[0] || body == row->bodies[1]) {
-                const double *response = responses[body == row->bodies[1]];
-                const double part =
-                    along(other->linear, response) + along(other->angular[side], response + 3);
-                sum += side ? part : -part;
-            }
-        }
-        own->entries[j] = sum;
+    for (int side = 0; side < 2; side++) {
+        const lane_places places =
+            lanes_in(system->bodies, sizeof(exact_body), strip.bundle->bodies[side]);
+        bodies.linear[side] = gather(&places, field + offsetof(body_row, linear));
+        bodies.angular[side] = gather(&places, field + offsetof(body_row, angular)).xyz;
     }
-    own->entries[count] += own->entries[count] * row->caution + give_of(system, row);
-    return entries + (count - own->first + 1);
+    return bodies;
+}
+
+INLINE lane_places equations_of(const exact_system *system, const exact_row *row)
+{
+    return lanes_in(system->equations.rows, sizeof(row_equation), row->equations);
+}
+
+/* A row that is not held gets an equation that changes nothing.
+ *
+ * In a loop, rows nearly repeat each other, and their errors need not agree. Mending those in one
+ * go would take a wild move, so a row with an error is trusted less, as in Levenberg and
+ * Marquardt's method. Caution slows its changes, and takes nothing from the load that it holds. */
+static void write_equations(const exact_sweep *sweep, exact_strip strip)
+{
+    exact_system *system = sweep->system;
+    const wide_bodies bodies = gather_field(system, strip, offsetof(exact_body, velocity));
+    const wide_bodies roots = gather_field(system, strip, offsetof(exact_body, root));
+    for (uint32_t left = strip.rows, index = 0; left; left &= left - 1, index++) {
+        const aimed_row own = aim_row(sweep, strip, left, index);
+        const wide_mask is_held = own.exact->state <= AT_HIGH;
+        system->is_factored &= !wide_bits(is_held ^ own.exact->was_held);
+        own.exact->was_held = is_held;
+
+        const joint_jacobian row = jacobian_of(own.row);
+        const wide zero = {0}, weight = wide_select(is_held, wide_splat(1), zero);
+        const wide give = wide_select(own.give > 0, own.give, strip.bundle->gives[own.is_angle]);
+        const wide leak = !sweep->is_biased ? zero : own.is_drive ? own.give : give;
+        const wide lack = wide_select(own.exact->state == AT_LOW, own.low, own.high) -
+                          speed_of(row, &bodies) - leak * own.row->impulse;
+        const wide back = own.back * (1 / own.unit);
+        const lane_places places = equations_of(system, own.exact);
+        scatter(&places, offsetof(row_equation, first_linear),
+                times3(scale3(row.linear, -weight), roots.linear[0].xyz),
+                wide_select(is_held, lack, zero));
+        scatter(&places, offsetof(row_equation, first_angular),
+                times3(scale3(row.a, -weight), roots.angular[0]),
+                wide_select(is_held, give, wide_splat(1)));
+        scatter(&places, offsetof(row_equation, second_linear),
+                times3(scale3(row.linear, weight), roots.linear[1].xyz),
+                wide_min(strip.bundle->caution * back * back, wide_splat(MOST_CAUTION)));
+        scatter(&places, offsetof(row_equation, second_angular),
+                times3(scale3(row.b, weight), roots.angular[1]), zero);
+    }
+}
+
+static void push_held_rows(const exact_sweep *sweep, exact_strip strip)
+{
+    joint_push push = {0};
+    for (uint32_t left = strip.rows, index = 0; left; left &= left - 1, index++) {
+        const joint_row *row = row_at(strip.joints, index);
+        exact_row *own = &strip.bundle->rows[index];
+        const lane_places places = equations_of(sweep->system, own);
+        const wide solved = gather(&places, offsetof(row_equation, second_angular)).w;
+        own->change = wide_select(own->was_held, solved, own->change);
+        add_jacobian(&push.impulse, jacobian_of(row), solved);
+        add_tension(&push, measure_of_row(left), row->impulse + own->change);
+    }
+    push_bodies(sweep->system, strip, &push);
+}
+
+/* Gives limits and drives the states that they should have had, by what the solve made of them.
+ * Returns whether any has changed. */
+static bool update_states(const exact_sweep *sweep, exact_strip strip, bool may_hold)
+{
+    if (!strip.bounded_rows) {
+        return false;
+    }
+    const wide_bodies bodies = gather_field(sweep->system, strip, offsetof(exact_body, velocity));
+    wide_mask changes = {0};
+    FOR_EACH_BOUNDED_ROW (left, index, strip) {
+        const aimed_row own = aim_row(sweep, strip, left, index);
+        const wide_mask was = own.exact->state, is_held = was <= AT_HIGH;
+        const wide impulse = own.row->impulse + own.exact->change;
+        const wide_mask sticks =
+            ((was == AT_LOW) & (impulse < 0)) | ((was == AT_HIGH) & (impulse > 0));
+        wide_mask state = state_where(is_held & (impulse > own.most), PUSHING, was);
+        state = state_where(is_held & (impulse < -own.most), PULLING, state);
+        state = state_where(sticks & (own.low != own.high), RELEASED, state);
+        if (may_hold) {
+            const wide speed = speed_of(jacobian_of(own.row), &bodies) + own.give * impulse;
+            const wide low = own.low - speed, high = speed - own.high;
+            const float tolerance = SPEED_TOLERANCE * own.unit;
+            state = state_where(((was == RELEASED) & (high > tolerance)) |
+                                    ((was == PULLING) & (high < -tolerance)),
+                                AT_HIGH, state);
+            state = state_where(((was == RELEASED) & (low > tolerance)) |
+                                    ((was == PUSHING) & (low < -tolerance)),
+                                AT_LOW, state);
+        }
+        changes |= state != was;
+        own.exact->state = state;
+    }
+    return wide_bits(changes);
+}
+
+/* Returns whether rounding them may have left a light body with a speed that shows. */
+static bool keep_changes(const exact_sweep *sweep, exact_strip strip)
+{
+    wide most = {0};
+    for (uint32_t i = 0; i < strip.joints.lock_count + strip.joints.freedom_count; i++) {
+        row_at(strip.joints, i)->impulse += strip.bundle->rows[i].change;
+        most = wide_max(wide_abs(strip.bundle->rows[i].change), most);
+    }
+    return wide_bits(FLT_EPSILON * most * strip.joints.bundle->inverse_mass >
+                     sweep->work->terms.slop * UNSEEN_SLOPS);
+}
+
+INLINE void for_each_strip(const exact_sweep *sweep,
+                           void (*work_on)(const exact_sweep *sweep, exact_strip strip))
+{
+    for (uint32_t i = sweep->system->first_bundle; i < sweep->system->end_bundle; i++) {
+        work_on(sweep, exact_strip_at(sweep->work, i));
+    }
 }
 
 /* With the rows in their present states. Sets their changes, and the bodies' velocities. */
-static void solve_once(const exact_system *system)
+static void solve_once(const exact_sweep *sweep)
 {
-    reset_bodies(system);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < system->row_count; i++) {
-        exact_row *row = &system->rows[i];
-        const float wanted[] = {[RELEASED] = 0,
-                                [PUSHING] = row->most,
-                                [PULLING] = -row->most,
-                                [UNCHANGED] = row->impulse};
-        if (row->state <= AT_HIGH) {
-            *system->factored = system->active[count] == i ? *system->factored : NONE;
-            system->active[count++] = i;
-        } else if ((row->change = (double)wanted[row->state] - row->impulse) != 0) {
-            apply(system, row);
-        }
+    exact_system *system = sweep->system;
+    FOR_EACH_EXACT_BODY (body, system) {
+        clear_impulse(body);
     }
-    double *entries = system->entries;
-    for (uint32_t i = 0; i < count; i++) {
-        if (count != *system->factored) {
-            entries = enter_row(system, i, entries);
-            skyline_eliminate(system->matrix, i);
-        }
-        const exact_row *row = &system->rows[system->active[i]];
-        system->matrix[i].value = (row->state == AT_LOW ? row->low : row->high) -
-                                  speed_of(system, row) -
-                                  (system->is_biased && (row->kind != EXACT_DRIVE || row->give > 0)
-                                       ? give_of(system, row) * row->impulse
-                                       : 0);
+    for_each_strip(sweep, push_bounded_rows);
+    FOR_EACH_EXACT_BODY (body, system) {
+        find_velocity(sweep->work, body);
     }
-    *system->factored = count;
-    skyline_substitute(system->matrix, count);
-    for (uint32_t i = 0; i < count; i++) {
-        exact_row *row = &system->rows[system->active[i]];
-        row->change = system->matrix[i].value;
-        apply(system, row);
+    for_each_strip(sweep, write_equations);
+    WIDE(solve_equations)(&system->equations, system->is_factored);
+    system->is_factored = true;
+    for_each_strip(sweep, push_held_rows);
+    FOR_EACH_EXACT_BODY (body, system) {
+        find_velocity(sweep->work, body);
+        note_stiffness(body);
     }
 }
 
-/* In a loop, rows nearly repeat each other, and their errors need not agree. Mending those in one
- * go would take a wild move, so a row with an error is trusted less, as in Levenberg and
- * Marquardt's method. It slows the row's changes, and takes nothing from the load that it holds. */
-static float caution_for(const exact_system *system, const exact_row *row)
+/* Should the states not settle, rows are from then on only let go, which must end and leaves none
+ * pulling where it can only push. */
+static bool needs_another_round(const exact_sweep *sweep, uint32_t round)
 {
-    const float metre = row->is_angle ? 1 : system->work->terms.rigid->host->metre;
-    const float back =
-        row->kind == EXACT_DRIVE ? 0 : tn_max(tn_max(row->low, -row->high), 0) / metre;
-    return tn_min(CAUTION * back * back, MOST_CAUTION);
-}
-
-static uint8_t first_state(const exact_row *row, bool is_biased)
-{
-    if (row->give > 0 && !is_biased) {
-        return UNCHANGED;
-    }
-    if (row->kind != EXACT_LIMIT || row->low == row->high) {
-        return row->impulse >= row->most ? PUSHING : row->impulse <= -row->most ? PULLING : AT_LOW;
-    }
-    /* An end that it has left behind asks for a great speed, and must not be tried. */
-    return row->impulse > 0 && row->low > -1   ? AT_LOW
-           : row->impulse < 0 && row->high < 1 ? AT_HIGH
-                                               : RELEASED;
-}
-
-/* The state that a limit or a drive should have been in, by what the solve made of it. */
-static uint8_t next_state(const exact_system *system, const exact_row *row)
-{
-    const double impulse = row->impulse + row->change;
-    if (row->state <= AT_HIGH) {
-        const bool sticks =
-            row->low != row->high && (row->state == AT_LOW ? impulse < 0 : impulse > 0);
-        return sticks                 ? RELEASED
-               : impulse > row->most  ? PUSHING
-               : impulse < -row->most ? PULLING
-                                      : row->state;
-    }
-    const double speed = speed_of(system, row) + row->give * impulse;
-    const double tolerance = 1e-4 * (row->is_angle ? 1 : system->work->terms.rigid->host->metre);
-    switch (row->state) {
-    case RELEASED:
-        return speed < row->low - tolerance    ? AT_LOW
-               : speed > row->high + tolerance ? AT_HIGH
-                                               : RELEASED;
-    case PUSHING:
-        return speed > row->low + tolerance ? AT_LOW : PUSHING;
-    case PULLING:
-        return speed < row->high - tolerance ? AT_HIGH : PULLING;
-    default:
-        return UNCHANGED;
-    }
-}
-
-static bool update_states(const exact_system *system, bool may_hold)
-{
+    exact_system *system = sweep->system;
     bool has_changed = false;
-    for (exact_row *row = system->rows; row != system->rows + system->row_count; row++) {
-        const uint8_t state =
-            !may_hold && row->state > AT_HIGH ? row->state : next_state(system, row);
-        has_changed |= state != row->state;
-        row->state = state;
+    for (uint32_t i = system->first_bundle; i < system->end_bundle; i++) {
+        has_changed |= update_states(sweep, exact_strip_at(sweep->work, i), round < FREE_ROUNDS);
     }
+    if (has_changed || round >= 2 * FREE_ROUNDS) {
+        return has_changed;
+    }
+    FOR_EACH_EXACT_BODY (body, system) {
+        has_changed |= inflate(body, false);
+    }
+    system->is_factored &= !has_changed;
     return has_changed;
 }
 
-/* What a body was given, less what it got, is what its added inertia held. */
-static void finish(const exact_system *system)
+/* Returns whether the result is rough, as keep_changes does. */
+static bool solve_system(const exact_sweep *sweep)
 {
-    const workspace *work = system->work;
-    for (uint32_t i = 0; i < *system->body_count; i++) {
-        const uint32_t index = system->bodies[i];
-        exact_body *body = body_at(system, index);
-        const double *v = body->velocity;
-        if (index > work->body_count) {
-            continue;
-        }
-#pragma GCC unroll 6
-        for (uint32_t k = 0; k < 6; k++) {
-            const float added = inertia_of(body, k) - 1;
-            body->held[k] = added > 0 ? (float)(added * v[k] - momentum_of(work, index, k)) : 0;
-        }
-        work->velocities[index].linear = tn_vec((float)v[0], (float)v[1], (float)v[2]);
-        work->velocities[index].angular = tn_vec((float)v[3], (float)v[4], (float)v[5]);
+    const exact_system *system = sweep->system;
+    for_each_strip(sweep, guess_states);
+    uint32_t round = 0;
+    do {
+        solve_once(sweep);
+    } while (needs_another_round(sweep, ++round));
+    FOR_EACH_EXACT_BODY (body, system) {
+        finish_body(sweep->work, body);
     }
-    for (exact_row *row = system->rows; row != system->rows + system->row_count; row++) {
-        row->impulse = (float)(row->impulse + row->change);
-        row->change = 0;
+    bool is_rough = false;
+    for (uint32_t i = system->first_bundle; i < system->end_bundle; i++) {
+        is_rough |= keep_changes(sweep, exact_strip_at(sweep->work, i));
+    }
+    return is_rough;
+}
+
+static void solve_assemblies(const workspace *work, index_span span, bool is_biased)
+{
+    for (uint32_t index = span.first; index < span.first + span.count; index++) {
+        exact_system *system = system_at(work, index);
+        const exact_sweep sweep = {work, system, is_biased};
+        system->is_factored &= !work->terms.is_first_sweep;
+        if (is_biased && work->terms.is_first_sweep) {
+            FOR_EACH_EXACT_BODY (body, system) {
+                memcpy(body->carried, body->inflation, sizeof body->carried);
+                inflate(body, true);
+            }
+        }
+        /* Iterative refinement, for loads of a hundred thousand times a link's mass and more. */
+        if (solve_system(&sweep)) {
+            solve_system(&sweep);
+        }
     }
 }
 
-/* Which limits and drives are at their bounds is found by trying, from how they were. Should that
- * not settle, rows are from then on only let go, which must end and leaves none pulling where it
- * can only push. */
-void exact_solve(const workspace *work, const assembly *own, bool is_biased)
+void WIDE(biased_assemblies)(const workspace *work, index_span span)
 {
-    exact_system system = system_of(work, own);
-    system.is_biased = is_biased;
-    if (is_biased && work->terms.is_first_sweep) {
-        for (uint32_t i = 0; i < *system.body_count; i++) {
-            exact_body *body = body_at(&system, system.bodies[i]);
-            memcpy(body->carried, body->inflation, sizeof body->carried);
-        }
-        inflate(&system, true);
-    }
-    *system.factored = work->terms.is_first_sweep ? NONE : *system.factored;
-    for (exact_row *row = system.rows; row != system.rows + system.row_count; row++) {
-        row->caution = own->has_loops ? caution_for(&system, row) : 0;
-        if (!is_biased && row->kind != EXACT_DRIVE) {
-            row->low = row->kind == EXACT_LOCK ? 0 : tn_min(row->low, 0);
-            row->high = row->kind == EXACT_LOCK ? 0 : tn_max(row->high, 0);
-        }
-        row->state = first_state(row, is_biased);
-    }
-    for (uint32_t round = 1;; round++) {
-        solve_once(&system);
-        const bool is_free = round < FREE_ROUNDS;
-        if (!update_states(&system, is_free) &&
-            !(round < 2 * FREE_ROUNDS && inflate(&system, false))) {
-            break;
-        }
-    }
-    finish(&system);
+    solve_assemblies(work, span, true);
+}
+
+void WIDE(relax_assemblies)(const workspace *work, index_span span)
+{
+    solve_assemblies(work, span, false);
 }

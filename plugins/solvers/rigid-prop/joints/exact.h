@@ -2,59 +2,142 @@
  * a load along a chain one link at a time, and only the lighter link's share of it; this carries it
  * whole. For chains and trees it takes linear time, as David Baraff showed.
  *
- * A light link under great tension would still shiver, as the tension turns it back faster than a
- * substep can follow. So it is given as much more inertia as that geometric stiffness calls for,
- * after Andrews, Teichmann and Kry, and only while it does. */
+ * Rows stay in their joints' lanes, where their speeds are measured and their impulses applied.
+ * Only their equations are taken out. */
 #ifndef RIGID_EXACT_H
 #define RIGID_EXACT_H
 
-#include "../solve/kernels.h"
+#include "bundle.h"
+#include "common/math/quad.h"
+#include "inflation.h"
 
-enum exact_kind {
-    EXACT_LOCK,
-    EXACT_DRIVE,
-    EXACT_LIMIT
+enum row_state {
+    AT_LOW, /* its speed is held at `low` */
+    AT_HIGH,
+    RELEASED, /* it has no impulse */
+    PUSHING,  /* it has its most */
+    PULLING,
+    UNCHANGED,
 };
 
-/* As joint_row and joint_freedom. */
 typedef struct exact_row {
-    tn_vec3 linear, angular[2];
-    float low, high, give, most, impulse;
-    float caution;      /* the share that is added to its diagonal */
-    uint32_t bodies[2]; /* rows of the group */
-    /* The stiffness that each unit of its force adds: to each body's turning, and to both's moving.
-     */
-    float levers[2], sway;
-    uint8_t kind, state;
-    bool is_angle;
-    double change;
-    float *source;
+    uint32_t equations[LANES];
+    wide_mask state;
+    wide_mask was_held; /* when the matrix was factored */
+    wide change;
 } exact_row;
 
-/* Its moving, and then its turning about each principal axis. */
-typedef struct exact_body {
-    double velocity[6];
-    double compliance[4]; /* the inverse of its inertia as inflated, in a row's coordinates */
-    float inflation[4];   /* that inertia over its own */
-    float drag[4];        /* what damping adds to it, which carries no momentum */
-    float carried[4];     /* the same in the last substep */
-    float held[6];        /* the velocity that the added inertia has kept from it in this one */
-    float stiffness[2];
-    uint32_t first; /* of its rows in the matrix */
-    bool is_listed;
-} exact_body;
+/* It follows a bundle's freedoms. */
+typedef struct exact_bundle {
+    uint32_t bodies[2][LANES]; /* of the set */
+    wide gives[2];             /* of a rigid length, and of an angle */
+    wide caution;
+    /* The stiffness that each unit of impulse adds to the bodies' turning. A distance has a lever
+     * of its own on the first, and also stiffens their moving. */
+    wide levers[2], distance_lever, sway;
+    exact_row rows[];
+} exact_bundle;
 
-uint64_t exact_bytes(const assembly *own);
+_Static_assert(sizeof(exact_bundle) == EXACT_JOINT_FLOATS * sizeof(wide) &&
+                   sizeof(exact_row) == EXACT_ROW_FLOATS * sizeof(wide),
+               "the plan leaves room for them");
 
-static inline exact_row *exact_rows(const workspace *work, const assembly *own)
+/* An assembly_set's bytes begin with this. */
+typedef struct exact_system {
+    equation_set equations;
+    exact_body *bodies, *bodies_end;
+    uint32_t first_bundle, end_bundle;
+    bool is_factored;
+} exact_system;
+
+/* Where the rest of them begin. */
+typedef struct system_layout {
+    uint64_t bodies, rows, panels, entries, sums, reciprocals, values, skyline, ends, end;
+} system_layout;
+
+static inline system_layout layout_of_system(const assembly_set *set)
 {
-    return (exact_row *)(work->exact + own->offset);
+    const uint64_t panels = set->size.panels, rows = panels * PANEL_ROWS;
+    system_layout at;
+    at.bodies = aligned(sizeof(exact_system));
+    at.rows = at.bodies + aligned(set->size.bodies * sizeof(exact_body));
+    at.panels = at.rows + (rows + 1) * sizeof(row_equation);
+    at.entries = at.panels + panels * sizeof(equation_panel);
+    at.sums = at.entries + set->size.tiles * sizeof(panel_column[PANEL_ROWS]);
+    at.reciprocals = at.sums + rows * sizeof(panel_column);
+    at.values = at.reciprocals + rows * sizeof(double);
+    at.skyline = at.values + rows * sizeof(double);
+    at.ends = at.skyline + panels * sizeof(skyline_panel);
+    at.end = aligned(at.ends + 2 * rows * sizeof(uint32_t));
+    return at;
 }
 
-/* Once a step, when the rows have their bodies and impulses. */
-void exact_begin(const workspace *work, const assembly *own);
+INLINE exact_system *system_at(const workspace *work, uint32_t index)
+{
+    return (exact_system *)(work->exact + work->assembly_sets[index].offset);
+}
 
-/* Changes the rows' impulses and the bodies' velocities. */
-void exact_solve(const workspace *work, const assembly *own, bool is_biased);
+#define FOR_EACH_EXACT_BODY(body, system)                                                          \
+    for (exact_body *body = (system)->bodies; (body) != (system)->bodies_end; (body)++)
+
+typedef struct exact_strip {
+    joint_strip joints;
+    exact_bundle *bundle;
+    uint32_t rows;         /* as rows_in has them */
+    uint32_t bounded_rows; /* all but the locks that nothing can break */
+} exact_strip;
+
+INLINE exact_strip exact_strip_at(const workspace *work, uint32_t bundle)
+{
+    const joint_strip joints = joint_strip_at(work, bundle, false, false);
+    const joint_layout all = joints.batch->layout;
+    return (exact_strip){joints, (exact_bundle *)(joints.freedoms + joints.freedom_count),
+                         rows_in(all),
+                         rows_in(all) ^ (all.traits & JOINT_UNBREAKABLE ? all.locks : 0u)};
+}
+
+/* What a strip's rows do to their bodies. */
+typedef struct joint_push {
+    joint_jacobian impulse;
+    wide tension, distance_tension; /* sizes of the impulses along axes, and of a distance's */
+} joint_push;
+
+INLINE void add_tension(joint_push *push, uint32_t measure, wide impulse)
+{
+    if (measure <= TN_JOINT_Z) {
+        push->tension += wide_abs(impulse);
+    } else if (measure == TN_JOINT_DISTANCE) {
+        push->distance_tension += wide_abs(impulse);
+    }
+}
+
+/* Lanes share bodies, so they are added one by one. */
+INLINE void push_bodies(const exact_system *system, exact_strip strip, const joint_push *push)
+{
+    const exact_bundle *bundle = strip.bundle;
+    const wide sway = push->distance_tension * bundle->sway;
+    quad pushes[LANES][2][2];
+    lane_places places;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < LANES; i++) {
+        places.at[i] = (char *)pushes[i];
+    }
+    scatter(&places, 0, sub3((wide3){0}, push->impulse.linear), sway);
+    scatter(&places, sizeof(quad), sub3((wide3){0}, push->impulse.a),
+            push->tension * bundle->levers[0] + push->distance_tension * bundle->distance_lever);
+    scatter(&places, 2 * sizeof(quad), push->impulse.linear, sway);
+    scatter(&places, 3 * sizeof(quad), push->impulse.b,
+            (push->tension + push->distance_tension) * bundle->levers[1]);
+    const uint32_t *joints = strip.joints.batch->joints + strip.joints.lane;
+    exact_body *bodies = system->bodies;
+    for (uint32_t i = 0; i < LANES && joints[i] != NONE; i++) {
+#pragma GCC unroll 2
+        for (uint32_t side = 0; side < 2; side++) {
+            quad *impulse = (quad *)bodies[bundle->bodies[side][i]].impulse;
+            impulse[0] += pushes[i][side][0];
+            impulse[1] += pushes[i][side][1];
+        }
+    }
+}
 
 #endif

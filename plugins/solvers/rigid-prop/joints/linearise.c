@@ -95,8 +95,17 @@ INLINE void factor_locks(joint_strip strip)
     }
 }
 
+/* An exact solve has its own factor, but springs and motors are aimed by these. */
+INLINE bool needs_masses(joint_strip strip)
+{
+    return strip.is_ball || !strip.batch->is_exact || !(strip.batch->layout.traits & JOINT_PASSIVE);
+}
+
 INLINE void project_freedom(joint_strip strip, joint_freedom *freedom)
 {
+    if (!needs_masses(strip)) {
+        return;
+    }
     const joint_bundle *bundle = strip.bundle;
     const uint32_t count = strip.lock_count;
     joint_row *row = &freedom->row;
@@ -205,7 +214,9 @@ INLINE void linearise_strip(const workspace *work, joint_strip strip)
         set_row(strip.bundle, &pose, measure, now.gradient, lock);
         lock->low = speed_back(&work->terms, measure, now.position - lock->value, 1);
     }
-    factor_locks(strip);
+    if (needs_masses(strip)) {
+        factor_locks(strip);
+    }
     if (strip.freedom_count > 0) {
         linearise_freedoms(work, strip, &pose);
     }

@@ -15,7 +15,7 @@
 typedef struct order_search {
     rigid_solver *rigid;
     ordered_joint *order;
-    uint32_t count, anchor_count;
+    uint32_t count, anchor_count, body_count;
     uint64_t cost;
     float reach;
 } order_search;
@@ -27,16 +27,21 @@ static void append(order_search *search, uint32_t index)
     ordered_joint *own = &search->order[search->count];
     uint32_t first = search->count;
     for (uint32_t side = 0; side < 2; side++) {
-        if (link->nodes[side] != NONE) {
-            uint32_t *known = &plan->nodes.items[link->nodes[side]].first;
-            *known = *known == NONE ? search->count : *known;
-            first = *known < first ? *known : first;
+        if (link->nodes[side] == NONE) {
+            own->bodies[side] = search->body_count++;
+            search->anchor_count++;
+            continue;
         }
+        joint_node *node = &plan->nodes.items[link->nodes[side]];
+        node->first = node->first == NONE ? search->count : node->first;
+        first = node->first < first ? node->first : first;
+        own->bodies[side] = node->place;
     }
     const uint32_t rows = rows_of(link->layout);
     own->link = index;
+    own->first_row = search->order[first].rows;
     own[1].rows = own->rows + rows;
-    own[1].envelope = own->envelope + (uint64_t)rows * (own[1].rows - search->order[first].rows);
+    own[1].envelope = own->envelope + (uint64_t)rows * (own[1].rows - own->first_row);
     search->cost += rows * (own[1].envelope - search->order[first].envelope);
     search->count++;
 }
@@ -58,6 +63,7 @@ static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_dep
         }
         plan->nodes.items[node].visit = visit;
         plan->nodes.items[node].first = NONE;
+        plan->nodes.items[node].place = search.body_count++;
         const uint32_t body = rigid->awake.items[node];
         search.reach += rigid->store.bodies.items[body].outline.reach;
         FOR_EACH_JOINT (joint, &rigid->store, body) {
@@ -65,7 +71,6 @@ static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_dep
             const uint32_t *ends = plan->links.items[index].nodes;
             const uint32_t other = ends[ends[0] == node];
             if (other == NONE || plan->nodes.items[other].visit == visit) {
-                search.anchor_count += other == NONE;
                 append(&search, index);
             } else {
                 frontier[tail++] = other;
@@ -73,6 +78,25 @@ static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_dep
         }
     }
     return search;
+}
+
+/* A panel reaches back as far as any of its rows does. */
+static assembly_size size_of(const order_search *search)
+{
+    assembly_size size = {.bodies = search->body_count};
+    uint32_t reached = 0; /* by the last panel */
+    for (const ordered_joint *own = search->order; own != search->order + search->count; own++) {
+        const uint32_t first = own->first_row / PANEL_ROWS;
+        if (own->rows % PANEL_ROWS > 0 && first < reached) {
+            size.tiles += reached - first;
+            reached = first;
+        }
+        while (size.panels * PANEL_ROWS < own[1].rows) {
+            size.tiles += ++size.panels - first;
+            reached = first;
+        }
+    }
+    return size;
 }
 
 void order_assembly(rigid_solver *rigid, uint32_t first)
@@ -91,11 +115,14 @@ void order_assembly(rigid_solver *rigid, uint32_t first)
         return;
     }
     plan->nodes.items[first].is_exact = true;
-    plan->found.items[plan->found.count++] =
+    for (uint32_t i = 0; i < search.count; i++) {
+        search.order[i].assembly = plan->assemblies.count;
+        plan->links.items[search.order[i].link].order = plan->order.count + i;
+    }
+    plan->assemblies.items[plan->assemblies.count++] =
         (assembly){.joints = {plan->order.count, search.count},
                    .node = first,
-                   .row_count = (uint32_t)rows,
-                   .envelope = (uint32_t)search.order[search.count].envelope,
+                   .size = size_of(&search),
                    .mass = plan->nodes.items[first].mass,
                    .reach = search.reach,
                    .has_loops = has_loops(sum),

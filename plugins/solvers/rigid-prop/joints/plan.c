@@ -31,7 +31,7 @@ static bool reserve_links(rigid_solver *rigid)
            ARRAY_RESERVE(host, &plan->link_of, joints) &&
            ARRAY_RESERVE(host, &plan->links, joints) &&
            ARRAY_RESERVE(host, &plan->order, 2 * joints + 1) &&
-           ARRAY_RESERVE(host, &plan->found, joints / 2 + 1) &&
+           ARRAY_RESERVE(host, &plan->sets, joints / 2 + 1) &&
            ARRAY_RESERVE(host, &plan->assemblies, joints / 2 + 1) &&
            ARRAY_RESERVE(host, &plan->frontier, 2 * joints + 1) &&
            ARRAY_RESERVE(host, &plan->nodes, rigid->awake.count);
@@ -185,7 +185,7 @@ static bool wants_exact(const joint_node *first)
 bool link_joints(rigid_solver *rigid)
 {
     joint_plan *plan = &rigid->joint_plan;
-    plan->links.count = plan->found.count = plan->order.count = plan->visit = 0;
+    plan->links.count = plan->assemblies.count = plan->order.count = plan->visit = 0;
     if (rigid->store.joints.count == 0) {
         return true;
     }
@@ -227,7 +227,7 @@ void joint_plan_release(const tn_host *host, joint_plan *plan)
     ARRAY_RELEASE(host, &plan->nodes);
     ARRAY_RELEASE(host, &plan->frontier);
     ARRAY_RELEASE(host, &plan->order);
-    ARRAY_RELEASE(host, &plan->found);
+    ARRAY_RELEASE(host, &plan->sets);
     ARRAY_RELEASE(host, &plan->assemblies);
     ARRAY_RELEASE(host, &plan->buckets);
     ARRAY_RELEASE(host, &plan->colours);

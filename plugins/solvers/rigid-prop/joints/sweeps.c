@@ -24,12 +24,6 @@ INLINE void scatter_ends(const workspace *work, joint_strip strip, const wide_bo
     }
 }
 
-INLINE wide speed_of(joint_jacobian jacobian, const wide_bodies *bodies)
-{
-    return dot3(jacobian.linear, sub3(bodies->linear[1].xyz, bodies->linear[0].xyz)) +
-           (dot3(jacobian.b, bodies->angular[1]) - dot3(jacobian.a, bodies->angular[0]));
-}
-
 INLINE void apply(wide_bodies *bodies, const joint_jacobian *impulse)
 {
     bodies->linear[0].xyz =
@@ -133,18 +127,6 @@ INLINE void hold_freedom(joint_strip strip, uint32_t index, wide_bodies *bodies,
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < strip.lock_count; i++) {
         lock_at(strip, i)->impulse -= row->coupling[i] * change;
-    }
-}
-
-/* Of the substep that has ended. */
-INLINE void tally_rows(joint_strip strip)
-{
-#pragma GCC unroll 3
-    for (uint32_t i = 0; i < strip.lock_count; i++) {
-        lock_at(strip, i)->total += lock_at(strip, i)->impulse;
-    }
-    for (uint32_t i = 0; i < strip.freedom_count; i++) {
-        strip.freedoms[i].row.total += strip.freedoms[i].row.impulse;
     }
 }
 

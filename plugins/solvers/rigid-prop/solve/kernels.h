@@ -70,14 +70,18 @@ typedef struct workspace {
     float *constraints;
     /* These are for a group with joints. */
     const joint_batch *joint_batches, *joint_batches_end;
-    const assembly *assemblies;
+    const assembly_set *assembly_sets;
     tn_quat *turns; /* by row: its rotation within the step; or NULL */
     float *joints;
-    struct exact_body *exact_bodies; /* by row */
     uint8_t *exact;
     blank_contact *blank;
     atomic_bool *bounces; /* some contact is to */
 } workspace;
+
+static inline uint64_t aligned(uint64_t bytes)
+{
+    return (bytes + TN_ALIGNMENT - 1) / TN_ALIGNMENT * TN_ALIGNMENT;
+}
 
 /* Works on some of a group's batches or rows. */
 typedef void kernel(const workspace *work, index_span span);
@@ -85,7 +89,8 @@ typedef void kernel(const workspace *work, index_span span);
 /* Works on some of one of the solver's lists. Jobs are numbered in the order of their spans. */
 typedef void span_job(struct rigid_solver *rigid, index_span span, uint32_t job);
 
-/* For the joints of a colour, or for some assemblies. The former prepare and linearise themselves.
+/* For the joints of a colour, or for some sets of assemblies. The former prepare and linearise
+ * themselves.
  */
 typedef struct joint_kernels {
     kernel *warm_start, *biased, *relax;

@@ -52,7 +52,7 @@ typedef struct island_group {
      * the last word on a prop that is pressed against it. */
     uint32_t moving_colours, static_colours;
     /* As joints/plan.h has them. */
-    index_span joint_batches, joint_colours, assemblies;
+    index_span joint_batches, joint_colours, assembly_sets;
     uint32_t joint_floats;
     uint64_t exact_bytes;
 } island_group;

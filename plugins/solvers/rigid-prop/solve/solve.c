@@ -4,7 +4,6 @@
 
 #include <sched.h>
 
-#include "../joints/exact.h"
 #include "effort.h"
 
 #define DAMPING_RATIO 10.0f   /* of the springs that contacts are */
@@ -109,8 +108,8 @@ static void sweep(solve_worker *worker, sweep_tasks tasks)
                       group->joint_colours.count);
     }
     for (uint32_t i = 0; i <= group->colours.count; i++) {
-        if (i == group->moving_colours && tasks.assemblies && group->assemblies.count > 0) {
-            run_stage(worker, tasks.assemblies, (index_span){0, group->assemblies.count});
+        if (i == group->moving_colours && tasks.assemblies && group->assembly_sets.count > 0) {
+            run_stage(worker, tasks.assemblies, (index_span){0, group->assembly_sets.count});
         }
         if (i < group->colours.count) {
             run_stage(worker, tasks.contacts, rigid->plan.colours.items[group->colours.first + i]);
@@ -175,9 +174,9 @@ static void take_substep(solve_worker *worker, uint32_t number)
     terms->is_first_sweep = true;
     if (terms->is_repeated) {
         run_stage(worker, kernels->repeat, rows);
-        if (group->assemblies.count > 0) {
+        if (group->assembly_sets.count > 0) {
             run_stage(worker, kernels->assemblies.warm_start,
-                      (index_span){0, group->assemblies.count});
+                      (index_span){0, group->assembly_sets.count});
         }
     }
     const sweep_tasks biased = {kernels->biased, kernels->joints.biased,
@@ -188,7 +187,7 @@ static void take_substep(solve_worker *worker, uint32_t number)
     if (has_joints(group)) {
         run_stage(worker, kernels->turn, rows);
     }
-    if (group->assemblies.count > 0) {
+    if (group->assembly_sets.count > 0) {
         run_stage(worker, kernels->linearise, exact_batches(&rigid->joint_plan, group));
     }
     terms->is_first_sweep = true;
@@ -215,11 +214,11 @@ static void solve_group(solve_worker *worker)
         run_stage(worker, note_start, rows);
     }
     run_stage(worker, kernels->prepare, batches);
-    if (group->assemblies.count > 0) {
+    if (group->assembly_sets.count > 0) {
         const index_span exact = exact_batches(&worker->team->rigid->joint_plan, group);
         run_stage(worker, kernels->prepare_joints, exact);
         run_stage(worker, kernels->linearise, exact);
-        run_stage(worker, kernels->begin_assemblies, (index_span){0, group->assemblies.count});
+        run_stage(worker, kernels->begin_assemblies, (index_span){0, group->assembly_sets.count});
     }
     sweep(worker, (sweep_tasks){kernels->warm_start, kernels->joints.warm_start,
                                 kernels->assemblies.warm_start});
@@ -242,14 +241,9 @@ static void solve_group(solve_worker *worker)
     worker->work.blank = NULL;
 }
 
-static uint64_t aligned(uint64_t bytes)
-{
-    return (bytes + TN_ALIGNMENT - 1) / TN_ALIGNMENT * TN_ALIGNMENT;
-}
-
 /* Where the parts of a group's workspace begin. Its contacts come first. */
 typedef struct workspace_layout {
-    uint64_t joints, exact, exact_bodies, turns, rows, end;
+    uint64_t joints, exact, turns, rows, end;
 } workspace_layout;
 
 static workspace_layout layout_of(const island_group *group)
@@ -258,9 +252,7 @@ static workspace_layout layout_of(const island_group *group)
     workspace_layout at;
     at.joints = aligned(group->constraint_floats * lanes);
     at.exact = at.joints + aligned(group->joint_floats * lanes);
-    at.exact_bodies = at.exact + group->exact_bytes;
-    at.turns =
-        at.exact_bodies + aligned(group->assemblies.count > 0 ? rows * sizeof(exact_body) : 0);
+    at.turns = at.exact + group->exact_bytes;
     at.rows = at.turns + aligned(has_joints(group) ? rows * sizeof(tn_quat) : 0);
     at.end = at.rows + rows * (ROW_BYTES + (weighs_energy(group) ? ENERGY_ROW_BYTES : 0));
     return at;
@@ -319,10 +311,9 @@ static solve_worker worker_on(solve_team *team, const island_group *group, uint8
         const joint_plan *plan = &team->rigid->joint_plan;
         work.joint_batches = plan->batches.items + group->joint_batches.first;
         work.joint_batches_end = work.joint_batches + group->joint_batches.count;
-        work.assemblies = plan->assemblies.items + group->assemblies.first;
+        work.assembly_sets = plan->sets.items + group->assembly_sets.first;
         work.turns = (tn_quat *)(memory + at.turns);
         work.joints = (float *)(memory + at.joints);
-        work.exact_bodies = (exact_body *)(memory + at.exact_bodies);
         work.exact = memory + at.exact;
     }
     return (solve_worker){.team = team, .group = group, .work = work, .shares = 1};
