@@ -37,6 +37,7 @@ rigid_sources = rigid_wide_sources + files(
   'inertia.c',
   'jobs.c',
   'joints/batches.c',
+  'joints/belts.c',
   'joints/edit.c',
   'joints/energy.c',
   'joints/order.c',

@@ -41,7 +41,9 @@ static void begin_joint(const workspace *work, const exact_system *system, exact
     const assembly *whole = &plan->assemblies.items[ordered->assembly];
     exact_bundle *bundle = strip.bundle;
     bundle->gives[0][lane] = RIGID_GIVE / whole->mass;
-    bundle->gives[1][lane] = RIGID_GIVE / whole->mass / (whole->reach * whole->reach);
+    /* A loop of hinges holds itself flat several times over, and would twist itself ever harder. */
+    const float arm = whole->reach / (whole->has_loops ? (float)whole->size.bodies : 1);
+    bundle->gives[1][lane] = RIGID_GIVE / whole->mass / (arm * arm);
     bundle->caution[lane] = whole->has_loops ? CAUTION : 0;
     exact_body *bodies[2];
     for (uint32_t side = 0; side < 2; side++) {
@@ -72,6 +74,7 @@ static void begin_strip(const workspace *work, const exact_system *system, exact
     const float substep = work->terms.substep;
     *strip.bundle = (exact_bundle){
         .levers = {length3(end) * substep, length3(joints->arms[1]) * substep},
+        .angle_lever = wide_splat(substep),
         .distance_lever = length3(joints->arms[0]) * substep,
         .sway = 2 * substep /
                 wide_max(length3(sub3(end, joints->arms[0])), wide_splat(work->terms.slop))};

@@ -34,7 +34,7 @@ typedef struct exact_bundle {
     wide caution;
     /* The stiffness that each unit of impulse adds to the bodies' turning. A distance has a lever
      * of its own on the first, and also stiffens their moving. */
-    wide levers[2], distance_lever, sway;
+    wide levers[2], angle_lever, distance_lever, sway;
     exact_row rows[];
 } exact_bundle;
 
@@ -99,7 +99,8 @@ INLINE exact_strip exact_strip_at(const workspace *work, uint32_t bundle)
 /* What a strip's rows do to their bodies. */
 typedef struct joint_push {
     joint_jacobian impulse;
-    wide tension, distance_tension; /* sizes of the impulses along axes, and of a distance's */
+    /* The sizes of their impulses along axes, along a distance, and about axes. */
+    wide tension, distance_tension, torsion;
 } joint_push;
 
 INLINE void add_tension(joint_push *push, uint32_t measure, wide impulse)
@@ -108,6 +109,8 @@ INLINE void add_tension(joint_push *push, uint32_t measure, wide impulse)
         push->tension += wide_abs(impulse);
     } else if (measure == TN_JOINT_DISTANCE) {
         push->distance_tension += wide_abs(impulse);
+    } else {
+        push->torsion += wide_abs(impulse);
     }
 }
 
@@ -116,6 +119,7 @@ INLINE void push_bodies(const exact_system *system, exact_strip strip, const joi
 {
     const exact_bundle *bundle = strip.bundle;
     const wide sway = push->distance_tension * bundle->sway;
+    const wide turning = push->torsion * bundle->angle_lever;
     quad pushes[LANES][2][2];
     lane_places places;
 #pragma GCC unroll 8
@@ -124,10 +128,11 @@ INLINE void push_bodies(const exact_system *system, exact_strip strip, const joi
     }
     scatter(&places, 0, sub3((wide3){0}, push->impulse.linear), sway);
     scatter(&places, sizeof(quad), sub3((wide3){0}, push->impulse.a),
-            push->tension * bundle->levers[0] + push->distance_tension * bundle->distance_lever);
+            push->tension * bundle->levers[0] + push->distance_tension * bundle->distance_lever +
+                turning);
     scatter(&places, 2 * sizeof(quad), push->impulse.linear, sway);
     scatter(&places, 3 * sizeof(quad), push->impulse.b,
-            (push->tension + push->distance_tension) * bundle->levers[1]);
+            (push->tension + push->distance_tension) * bundle->levers[1] + turning);
     const uint32_t *joints = strip.joints.batch->joints + strip.joints.lane;
     exact_body *bodies = system->bodies;
     for (uint32_t i = 0; i < LANES && joints[i] != NONE; i++) {

@@ -212,7 +212,8 @@ INLINE void linearise_strip(const workspace *work, joint_strip strip)
         const measured now = measure_lock(strip.bundle, &pose, measure);
         joint_row *lock = lock_at(strip, index++);
         set_row(strip.bundle, &pose, measure, now.gradient, lock);
-        lock->low = speed_back(&work->terms, measure, now.position - lock->value, 1);
+        const wide error = wide_select(lock->is_used, now.position - lock->value, (wide){0});
+        lock->low = speed_back(&work->terms, measure, error, 1);
     }
     if (needs_masses(strip)) {
         factor_locks(strip);

@@ -16,7 +16,7 @@
 #define LOCK_FLOATS 26u
 #define BALL_LOCK_FLOATS 12u
 #define FREEDOM_FLOATS 46u
-#define EXACT_JOINT_FLOATS 9u
+#define EXACT_JOINT_FLOATS 10u
 #define EXACT_ROW_FLOATS 4u
 
 #define PANEL_ROWS 4u /* as in skyline.h */
@@ -54,6 +54,7 @@ typedef struct joint_node {
     uint32_t assembly;
     uint32_t joint_count, body_count;
     float mass, most_inverse_mass;
+    float island_mass; /* in an island's first node, if there is any belt */
     float arm_squared; /* of its furthest anchor, from its origin */
     colour_set colours;
     uint32_t visit; /* the last search that reached it */
@@ -163,6 +164,7 @@ static inline index_span exact_batches(const joint_plan *plan, const island_grou
 
 /* In the order of plan_make. False when memory runs out. */
 bool link_joints(struct rigid_solver *rigid);
+void relieve_belts(struct rigid_solver *rigid);
 bool count_joints(struct rigid_solver *rigid);
 void fill_joint_batches(struct rigid_solver *rigid);
 

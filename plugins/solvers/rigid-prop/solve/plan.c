@@ -290,6 +290,7 @@ bool plan_make(rigid_solver *rigid)
         return false;
     }
     sum_up_islands(plan);
+    relieve_belts(rigid);
     if (!form_groups(rigid) || !count_buckets(host, plan) || !count_joints(rigid) ||
         !lay_out(host, plan)) {
         return false;
