@@ -17,7 +17,7 @@ static exact_system *place_system(const workspace *work, uint32_t index)
     *system = (exact_system){
         .equations = {.rows = (row_equation *)(bytes + at.rows),
                       .panels = (equation_panel *)(bytes + at.panels),
-                      .earlier_ends = (uint32_t *)(bytes + at.ends),
+                      .ends = (end_link *)(bytes + at.ends),
                       .entries = (panel_column *)(bytes + at.entries),
                       .panel_count = set->size.panels,
                       .matrix = {(skyline_panel *)(bytes + at.skyline),

@@ -16,16 +16,17 @@ void WIDE(add_end)(const equation_set *set, uint32_t row, uint32_t side, body_en
 {
     const uint32_t index = row / PANEL_ROWS, own = side * PANEL_ROWS + row % PANEL_ROWS;
     equation_panel *panel = &set->panels[index];
-    if (body->last_end / PANEL_ENDS != index) {
+    if (body->panel != index) {
         size_t *first = &set->matrix.panels[index].first;
         body->first_row = body->first_row < row ? body->first_row : row;
         *first = *first < body->first_row ? *first : body->first_row;
+        body->panel = index;
         body->place = panel->body_count++;
         panel->end_bits[body->place] = 0;
     }
-    const uint32_t end = index * PANEL_ENDS + own;
-    set->earlier_ends[end] = body->last_end;
-    panel->last_ends[body->place] = body->last_end = end;
+    end_link *end = &set->ends[2 * row + side];
+    *end = (end_link){body->last, (const double *)panel->ends + own, row};
+    panel->last_ends[body->place] = body->last = end;
     panel->end_bits[body->place] |= (uint8_t)(1u << own);
 }
 
@@ -75,8 +76,7 @@ INLINE void widen_ends(row_equation *rows, equation_panel *panel)
 #define FOUR_ONES(bits) ONES(bits), ONES((bits) + 1), ONES((bits) + 2), ONES((bits) + 3)
 
 /* Adds the products of a panel's ends on one body with all of that body's ends up to there. */
-INLINE void enter_body(const equation_set *set, const equation_panel *panel, uint32_t place,
-                       panel_column *columns)
+INLINE void enter_body(const equation_panel *panel, uint32_t place, panel_column *columns)
 {
     static const panel_column ones[] = {FOUR_ONES(0), FOUR_ONES(4), FOUR_ONES(8), FOUR_ONES(12)};
     const wide_column firsts = column_load(ones[panel->end_bits[place] % TN_COUNT(ones)]);
@@ -87,11 +87,9 @@ INLINE void enter_body(const equation_set *set, const equation_panel *panel, uin
         own[i] = column_add(column_times(column_load(panel->ends[i][0]), firsts),
                             column_times(column_load(panel->ends[i][1]), seconds));
     }
-    const equation_panel *panels = set->panels;
-    const uint32_t *earlier_ends = set->earlier_ends;
-    for (size_t end = panel->last_ends[place]; end != NONE; end = earlier_ends[end]) {
-        const double *other = (const double *)panels[end / PANEL_ENDS].ends + end % PANEL_ENDS;
-        double *column = columns[end / PANEL_ENDS * PANEL_ROWS + end % PANEL_ROWS];
+    for (const end_link *end = panel->last_ends[place]; end; end = end->earlier) {
+        const double *other = end->jacobian;
+        double *column = columns[end->row];
         wide_column sums[3];
 #pragma GCC unroll 3
         for (size_t i = 0; i < 3; i++) {
@@ -110,7 +108,7 @@ INLINE void enter_panel(const equation_set *set, size_t index)
     panel_column *columns = set->matrix.panels[index].columns;
     widen_ends(rows, panel);
     for (uint32_t i = 0; i < panel->body_count; i++) {
-        enter_body(set, panel, i, columns);
+        enter_body(panel, i, columns);
     }
     FOR_EACH_PANEL_ROW (i) {
         double *diagonal = &columns[index * PANEL_ROWS + i][i];

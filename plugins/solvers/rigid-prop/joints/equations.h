@@ -23,15 +23,21 @@ typedef struct row_equation {
 typedef struct equation_panel {
     _Alignas(TN_ALIGNMENT) panel_column ends[6][2];
     /* For each of the bodies that its rows have: the last end on it, and a bit for all. */
-    uint32_t last_ends[PANEL_ENDS];
+    const struct end_link *last_ends[PANEL_ENDS];
     uint8_t end_bits[PANEL_ENDS];
     uint32_t body_count;
 } equation_panel;
 
+typedef struct end_link {
+    const struct end_link *earlier; /* the end before it on its body, or NULL */
+    const double *jacobian;         /* its parts lie PANEL_ENDS apart */
+    size_t row;
+} end_link;
+
 typedef struct equation_set {
     row_equation *rows; /* with one more, which is not solved, for lanes that are not used */
     equation_panel *panels;
-    uint32_t *earlier_ends; /* by end: the one before it on its body, or NONE */
+    end_link *ends;
     panel_column *entries;
     uint32_t panel_count, column_count;
     skyline matrix;
@@ -39,8 +45,9 @@ typedef struct equation_set {
 
 /* What the equations have of a body so far. */
 typedef struct body_ends {
-    uint32_t first_row, last_end; /* or NONE */
-    uint32_t place;               /* among the bodies of that end's panel */
+    const end_link *last;
+    uint32_t first_row;
+    uint32_t panel, place; /* of its last end, and its own among that panel's bodies */
 } body_ends;
 
 /* Once a step: clear them, add every end that is on a dynamic body row by row, and lay them out. */

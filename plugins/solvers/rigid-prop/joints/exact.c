@@ -5,6 +5,7 @@
 #include <float.h>
 
 #define FREE_ROUNDS 6u
+#define SLIGHT_SPEED 0.1f /* likewise */
 #define UNSEEN_SLOPS 1.0f /* a second */
 #define MOST_CAUTION 0.1f
 #define SPEED_TOLERANCE 1e-4f /* metres or radians a second */
@@ -289,6 +290,22 @@ static bool solve_system(const exact_sweep *sweep)
     return is_rough;
 }
 
+/* The relaxing sweep takes out the speed that mending errors left. Where that is slight, the next
+ * step's first solve does as well. */
+static bool needs_relaxing(const exact_sweep *sweep)
+{
+    const solve_terms *terms = &sweep->work->terms;
+    wide back = {0};
+    for (uint32_t i = sweep->system->first_bundle; i < sweep->system->end_bundle; i++) {
+        const exact_strip strip = exact_strip_at(sweep->work, i);
+        for (uint32_t left = strip.rows, index = 0; left; left &= left - 1, index++) {
+            const aimed_row own = aim_row(sweep, strip, left, index);
+            back = wide_max(own.back * (1 / own.unit), back);
+        }
+    }
+    return !terms->is_first_sweep || wide_bits(back > SLIGHT_SPEED);
+}
+
 static void solve_assemblies(const workspace *work, index_span span, bool is_biased)
 {
     for (uint32_t index = span.first; index < span.first + span.count; index++) {
@@ -300,6 +317,9 @@ static void solve_assemblies(const workspace *work, index_span span, bool is_bia
                 memcpy(body->carried, body->inflation, sizeof body->carried);
                 inflate(body, true);
             }
+        }
+        if (!is_biased && !needs_relaxing(&sweep)) {
+            continue;
         }
         /* Iterative refinement, for loads of a hundred thousand times a link's mass and more. */
         if (solve_system(&sweep)) {

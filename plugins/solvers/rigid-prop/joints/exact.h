@@ -68,7 +68,7 @@ static inline system_layout layout_of_system(const assembly_set *set)
     at.values = at.reciprocals + rows * sizeof(double);
     at.skyline = at.values + rows * sizeof(double);
     at.ends = at.skyline + panels * sizeof(skyline_panel);
-    at.end = aligned(at.ends + 2 * rows * sizeof(uint32_t));
+    at.end = aligned(at.ends + 2 * rows * sizeof(end_link));
     return at;
 }
 

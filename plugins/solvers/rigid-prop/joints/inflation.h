@@ -59,7 +59,7 @@ INLINE void begin_body(const workspace *work, uint32_t row, bool is_slung, exact
     }
     body->row = row;
     body->is_slung = is_slung;
-    body->ends = (body_ends){NONE, NONE, 0};
+    body->ends = (body_ends){.first_row = NONE, .panel = NONE};
 }
 
 INLINE void clear_impulse(exact_body *body)

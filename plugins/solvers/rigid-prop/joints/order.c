@@ -46,17 +46,19 @@ static void append(order_search *search, uint32_t index)
     search->count++;
 }
 
-/* Each body brings its joints with the bodies before it, and with what holds it. */
-static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_depth_first)
+/* Each body brings its joints with the bodies before it, and with what holds it. It gives up
+ * once it has cost that much. */
+static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_depth_first,
+                                ordered_joint *order, uint64_t most_cost)
 {
     joint_plan *plan = &rigid->joint_plan;
-    order_search search = {.rigid = rigid, .order = plan->order.items + plan->order.count};
+    order_search search = {.rigid = rigid, .order = order};
     const uint32_t visit = ++plan->visit;
     uint32_t *frontier = plan->frontier.items;
     uint32_t head = 0, tail = 0;
     search.order[0] = (ordered_joint){0};
     frontier[tail++] = start;
-    while (head < tail) {
+    while (head < tail && search.cost < most_cost) {
         const uint32_t node = is_depth_first ? frontier[--tail] : frontier[head++];
         if (plan->nodes.items[node].visit == visit) {
             continue;
@@ -99,15 +101,30 @@ static assembly_size size_of(const order_search *search)
     return size;
 }
 
+/* It begins with the way that is likely to be better. */
+static order_search find_order(rigid_solver *rigid, uint32_t first)
+{
+    const joint_plan *plan = &rigid->joint_plan;
+    const joint_node *sum = &plan->nodes.items[first];
+    const bool is_deep = sum->joint_count <= sum->body_count;
+    ordered_joint *order = plan->order.items + plan->order.count;
+    const order_search likely = search_from(rigid, first, is_deep, order, UINT64_MAX);
+    if (likely.cost <= (uint64_t)CHEAP_ROW * order[likely.count].rows) {
+        return likely;
+    }
+    order_search other = search_from(rigid, first, !is_deep, order + likely.count + 1, likely.cost);
+    if (other.cost >= likely.cost) {
+        return likely;
+    }
+    other.order = memcpy(order, other.order, (other.count + 1) * sizeof *order);
+    return other;
+}
+
 void order_assembly(rigid_solver *rigid, uint32_t first)
 {
     joint_plan *plan = &rigid->joint_plan;
-    order_search search = search_from(rigid, first, true);
-    const uint64_t rows = search.order[search.count].rows, deep_cost = search.cost;
-    if (deep_cost > CHEAP_ROW * rows) {
-        search = search_from(rigid, first, false);
-        search = search.cost > deep_cost ? search_from(rigid, first, true) : search;
-    }
+    const order_search search = find_order(rigid, first);
+    const uint64_t rows = search.order[search.count].rows;
     const joint_node *sum = &plan->nodes.items[first];
     const bool is_uneven = sum->mass * sum->most_inverse_mass > UNEVEN * (float)sum->body_count;
     if (search.cost > DEAREST_ROW * rows &&

@@ -30,7 +30,7 @@ static bool reserve_links(rigid_solver *rigid)
     return bits_reserve(host, &plan->awake, joints) && ARRAY_RESERVE(host, &plan->listed, joints) &&
            ARRAY_RESERVE(host, &plan->link_of, joints) &&
            ARRAY_RESERVE(host, &plan->links, joints) &&
-           ARRAY_RESERVE(host, &plan->order, 2 * joints + 1) &&
+           ARRAY_RESERVE(host, &plan->order, 2 * joints + 2) &&
            ARRAY_RESERVE(host, &plan->sets, joints / 2 + 1) &&
            ARRAY_RESERVE(host, &plan->assemblies, joints / 2 + 1) &&
            ARRAY_RESERVE(host, &plan->frontier, 2 * joints + 1) &&
