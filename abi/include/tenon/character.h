@@ -96,34 +96,25 @@ typedef struct tn_footing {
     uint32_t known;
     tn_vec3 position;
     float height;
-    float grip; /* scales friction and acceleration on this ground */
 } tn_footing;
 
-static inline tn_footing tn_footing_on(const tn_move_request *request, const tn_ground *ground)
+static inline tn_footing tn_footing_on(const tn_ground *ground)
 {
-    (void)request;
-    const tn_footing footing = {ground->kind == TN_GROUND_FLOOR, ground->position, ground->height,
-                                1};
+    const tn_footing footing = {ground->kind == TN_GROUND_FLOOR, ground->position, ground->height};
     return footing;
 }
 
-/* tn_update_ground, without its trace where the last tick ended on a floor of the level and nothing
- * has moved or thrown the character since. Keep `footing` up with tn_footing_on after each move. */
-static inline tn_ground tn_recall_ground(const tn_walker *walker, const tn_move_request *request,
-                                         tn_footing *footing, tn_mover_state *state,
-                                         tn_move_result *result)
+/* tn_update_ground, without its trace where the last move ended on a floor of the level and nothing
+ * has moved or thrown the character since. `footing` is of the ground that that move returned. */
+static inline tn_ground tn_recall_ground(const tn_walker *walker, const tn_footing *footing,
+                                         tn_mover_state *state, tn_move_result *result)
 {
-    tn_ground ground = tn_no_ground(state->position);
-    if (footing->known && state->ground == TN_ID_WORLD && state->velocity.z <= 0 &&
-        tn_vec_equal(footing->position, state->position)) {
-        ground.kind = TN_GROUND_FLOOR;
-        ground.height = footing->height;
-        ground.object = state->ground;
-        ground.normal = state->ground_normal;
-    } else {
-        ground = tn_update_ground(walker, state, result);
-        *footing = tn_footing_on(request, &ground);
+    if (!footing->known || state->ground != TN_ID_WORLD || state->velocity.z > 0 ||
+        !tn_vec_equal(footing->position, state->position)) {
+        return tn_update_ground(walker, state, result);
     }
+    const tn_ground ground = {TN_GROUND_FLOOR, footing->height,      state->ground,
+                              state->position, state->ground_normal, {0, 0, 0}};
     return ground;
 }
 

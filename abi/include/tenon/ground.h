@@ -27,7 +27,6 @@ typedef struct tn_ground {
     tn_vec3 position; /* of the feet, when they rest on it */
     tn_vec3 normal;
     tn_vec3 velocity; /* of the surface */
-    const char *material;
 } tn_ground;
 
 static inline int tn_ground_holds(const tn_ground *ground)
@@ -37,7 +36,7 @@ static inline int tn_ground_holds(const tn_ground *ground)
 
 static inline tn_ground tn_no_ground(tn_vec3 position)
 {
-    const tn_ground ground = {TN_GROUND_NONE, 0, TN_ID_NONE, position, {0, 0, 0}, {0, 0, 0}, ""};
+    const tn_ground ground = {TN_GROUND_NONE, 0, TN_ID_NONE, position, {0, 0, 0}, {0, 0, 0}};
     return ground;
 }
 
@@ -51,8 +50,7 @@ static inline tn_ground tn_ground_at(const tn_walker *walker, const tn_trace_hit
                                      uint32_t kind)
 {
     const float height = tn_hull_rounding(walker->hull) * (1 - hit->normal.z);
-    const tn_ground ground = {kind,        height,        hit->object,  hit->position,
-                              hit->normal, hit->velocity, hit->material};
+    const tn_ground ground = {kind, height, hit->object, hit->position, hit->normal, hit->velocity};
     return ground;
 }
 

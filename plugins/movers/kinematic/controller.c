@@ -40,9 +40,9 @@ void controller_move(const tn_move_request *request, float inch, tn_mover_state 
     };
     memory own;
     memcpy(&own, state->own, sizeof own);
-    const tn_ground ground = tn_recall_ground(&walker, request, &own.footing, state, result);
+    const tn_ground ground = tn_recall_ground(&walker, &own.footing, state, result);
     const bool grounded = tn_ground_holds(&ground);
-    const float grip = own.footing.grip;
+    const float grip = grounded ? tn_move_grip(request) : 1;
 
     const tn_vec3 input = tn_command_direction(&request->command);
     if (tn_length(input) >= DEAD_ZONE) {
@@ -66,7 +66,7 @@ void controller_move(const tn_move_request *request, float inch, tn_mover_state 
 
     const tn_vec3 gravity = mover_gravity(request, settings->gravity);
     const tn_ground reached = tn_move_and_collide(&walker, &ground, gravity, dt, state, result);
-    own.footing = tn_footing_on(request, &reached);
+    own.footing = tn_footing_on(&reached);
     memcpy(state->own, &own, sizeof own);
     state->mode = state->ground == TN_ID_NONE ? AIRBORNE : GROUNDED;
 }

@@ -139,7 +139,7 @@ static void travel(runner *r, const tn_ground *ground, forces acting)
     state->velocity = tn_add(tn_drag(state->velocity, acting.drag, r->dt / 2), acting.press);
     const tn_ground reached = tn_move_and_collide(
         &r->walker, ground, tn_scale(r->gravity, acting.gravity), r->dt, state, r->result);
-    r->memory.footing = tn_footing_on(r->request, &reached);
+    r->memory.footing = tn_footing_on(&reached);
 
     const tn_vec3 inward = tn_normalize(acting.press);
     const float closing = tn_dot(tn_sub(state->velocity, r->memory.wall_velocity), inward);
@@ -153,8 +153,7 @@ static void tick(runner *r)
     buffer_jump(r);
     crouch_or_stand(r);
     r->at_ladder = tn_update_volumes(&r->walker, r->state);
-    const tn_ground ground =
-        tn_recall_ground(&r->walker, r->request, &r->memory.footing, r->state, r->result);
+    const tn_ground ground = tn_recall_ground(&r->walker, &r->memory.footing, r->state, r->result);
     follow_ground(r);
     choose_move(r);
 
@@ -179,12 +178,12 @@ void runner_move(const tn_move_request *request, float inch, tn_mover_state *sta
 {
     const parkour_settings *settings = request->settings;
     runner r = {
-        .request = request,
         .settings = settings,
         .command = request->command,
         .input = tn_limit(tn_command_direction(&request->command), 1),
         .gravity = mover_gravity(request, settings->gravity),
         .dt = request->dt,
+        .grip = tn_move_grip(request),
         .walker = {request->world, state->hull, TN_MASK_PLAYER, inch,
                    tn_sin_cos(settings->max_slope).cos, settings->step_size},
         .state = state,

@@ -75,12 +75,12 @@ static forces run(runner *r)
     if (wades(r)) {
         top_speed = tn_min(top_speed, settings->swim_speed);
     }
-    const float grip = r->memory.footing.grip;
     const tn_vec3 direction = tn_normalize(r->input);
     const float wished = top_speed * tn_length(r->input);
     const float surplus = tn_max(tn_dot(r->state->velocity, direction) - wished, 0);
-    const tn_vec3 kept = tn_drag(tn_scale(direction, surplus), grip * settings->ground_drag, r->dt);
-    const float rate = grip * (wished > 0 ? settings->acceleration : settings->braking);
+    const tn_vec3 kept =
+        tn_drag(tn_scale(direction, surplus), r->grip * settings->ground_drag, r->dt);
+    const float rate = r->grip * (wished > 0 ? settings->acceleration : settings->braking);
     r->state->velocity =
         tn_steer_toward(r->state->velocity, tn_add_scaled(kept, direction, wished), rate * r->dt);
     return (forces){0};
@@ -148,18 +148,16 @@ static void boost(runner *r)
 {
     const parkour_settings *settings = r->settings;
     const float room = settings->run_speed + settings->slide_boost - speed_of(r);
-    r->state->velocity =
-        tn_add_scaled(r->state->velocity, tn_normalize(r->state->velocity),
-                      tn_clamp(room, 0, r->memory.footing.grip * settings->slide_boost));
+    r->state->velocity = tn_add_scaled(r->state->velocity, tn_normalize(r->state->velocity),
+                                       tn_clamp(room, 0, r->grip * settings->slide_boost));
 }
 
 static forces coast(runner *r)
 {
-    const float grip = r->memory.footing.grip;
-    steer(r, grip * r->settings->slide_steering, 0);
+    steer(r, r->grip * r->settings->slide_steering, 0);
     const tn_vec3 downhill = tn_clip(r->gravity, r->state->ground_normal);
     set_horizontal(r, tn_add_scaled(r->state->velocity, downhill, r->dt));
-    return (forces){.drag = grip * r->settings->slide_drag};
+    return (forces){.drag = r->grip * r->settings->slide_drag};
 }
 
 /* Bullet jump */

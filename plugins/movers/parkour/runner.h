@@ -45,12 +45,12 @@ typedef struct memory {
 } memory;
 
 typedef struct runner {
-    const tn_move_request *request;
     const parkour_settings *settings;
     tn_command command;
     tn_vec3 input; /* level, and at most 1 long */
     tn_vec3 gravity;
     float dt;
+    float grip; /* scales friction and acceleration on the ground */
     bool at_ladder;
     float ledge_distance; /* from the runner's axis, while it holds one */
     tn_walker walker;
