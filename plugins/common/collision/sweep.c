@@ -44,8 +44,9 @@ static void lift(surroundings *around, tn_vec3 start, tn_trace_hit *hit)
     }
     gap best = unsafe;
     for (int i = 0; i < MOST_LIFTS; i++) {
-        *position = dvec_round(
-            dvec_add_scaled(dvec_from(*position), unsafe.normal, around->skin - unsafe.width));
+        *position = position_clear_of(
+            dvec_add_scaled(dvec_from(*position), unsafe.normal, around->skin - unsafe.width),
+            unsafe.normal, around->skin);
         if (!find_unsafe_gap(around, &unsafe)) {
             hit->position = *position;
             return;

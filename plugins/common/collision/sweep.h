@@ -24,6 +24,9 @@
 #define LEAST_ROUNDING (1.0 / 32)
 #define MOST_ROUNDING 0.4
 
+/* In skins: the most that rounding one coordinate of an end may take from its gap. */
+#define DEEPEST_ROUNDING 0.25
+
 typedef struct sweep_hit {
     /* The least wins. It is a fraction, or for a hit from within the skin it is below zero by how
      * deep within, so that the nearest surface wins. */
@@ -73,6 +76,22 @@ static inline void sweep_begin(sweep *trace, const tn_trace_request *request, tn
     trace->rubbed = false;
 }
 
+/* Kilometres out, floats are further apart than a skin. There a coordinate that would be rounded
+ * far into the surface is rounded out of it. */
+static inline float round_clear(double coordinate, double outward, double skin)
+{
+    const float nearest = (float)coordinate;
+    return (coordinate - nearest) * outward > DEEPEST_ROUNDING * skin
+               ? nextafterf(nearest, outward > 0 ? INFINITY : -INFINITY)
+               : nearest;
+}
+
+static inline tn_vec3 position_clear_of(dvec position, dvec normal, double skin)
+{
+    return tn_vec(round_clear(position.x, normal.x, skin), round_clear(position.y, normal.y, skin),
+                  round_clear(position.z, normal.z, skin));
+}
+
 #define MOST_GAPS 6
 
 /* Lists the surfaces that are within a request's margin, deepest first, and returns how many. */
@@ -93,7 +112,8 @@ static inline void sweep_finish(const sweep *trace, const tn_trace_request *requ
         const double fraction = trace->best.stop;
         hit->fraction = tn_min((float)fraction, 1 - FLT_EPSILON / 2);
         hit->position =
-            dvec_round(dvec_add_scaled(dvec_from(request->start), trace->move, fraction));
+            position_clear_of(dvec_add_scaled(dvec_from(request->start), trace->move, fraction),
+                              trace->best.normal, trace->skin);
         hit->normal = dvec_round(trace->best.normal);
     }
     if (trace->rubbed && !trace->flags && !tn_vec_equal(request->start, request->end)) {
