@@ -8,6 +8,7 @@
 static const float TOP_METRES_A_SECOND = 1e6f;
 /* A body that is given this much more upward speed has left the ground. */
 static const float TAKE_OFF_METRES_A_SECOND = 0.1f;
+static const uint32_t LINEAR_LOCKS = TN_BODY_LOCK_X | TN_BODY_LOCK_Y | TN_BODY_LOCK_Z;
 
 enum {
     TOUCHES_A_BODY = 2 /* room made in advance; more is found when needed */
@@ -38,12 +39,14 @@ void release_world(body_world *world)
         const outline *shape = &world->outlines.items[slot];
         release_parts(host, shape->parts, shape->part_count);
     }
-    void *const arrays[] = {
-        world->bodies.items,         world->outlines.items,       world->neighbourhoods.items,
-        world->claims.entries.items, world->claims.buckets.items, world->touches.items,
-        world->ignored.items,        world->travellers.items,     world->found.items,
-        world->turns.items,          world->motions.items,        world->changes.items,
-        world->runways.items};
+    void *const arrays[] = {world->bodies.items,         world->outlines.items,
+                            world->neighbourhoods.items, world->claims.entries.items,
+                            world->claims.buckets.items, world->touches.items,
+                            world->ignored.items,        world->travellers.items,
+                            world->found.items,          world->turns.items,
+                            world->motions.items,        world->changes.items,
+                            world->runways.items,        world->movers.items,
+                            world->impacts.items,        world->hits.items};
     for (uint32_t i = 0; i < TN_COUNT(arrays); i++) {
         host->release(host, arrays[i]);
     }
@@ -59,7 +62,10 @@ bool reserve_slots(body_world *world, uint64_t count)
            ARRAY_RESERVE(host, &world->runways, count) &&
            ARRAY_RESERVE(host, &world->travellers, count) &&
            ARRAY_RESERVE(host, &world->found, count) && ARRAY_RESERVE(host, &world->turns, count) &&
+           ARRAY_RESERVE(host, &world->movers, count) &&
            ARRAY_RESERVE(host, &world->motions, count) &&
+           ARRAY_RESERVE(host, &world->impacts, TOUCHES_A_BODY * count) &&
+           ARRAY_RESERVE(host, &world->hits, count) &&
            ARRAY_RESERVE(host, &world->touches, TOUCHES_A_BODY * count) &&
            ARRAY_RESERVE(host, &world->changes, TOUCHES_A_BODY * count) &&
            grid_reserve(host, &world->claims, (uint32_t)count);
@@ -87,6 +93,7 @@ static tn_status copy_parts(const tn_host *host, const tn_body *given, part **ma
     tn_status status = parts ? TN_OK : tn_fail_memory(error);
     for (uint32_t i = 0; i < given->shape_count && status == TN_OK; i++) {
         parts[i].shape = given->shapes[i];
+        parts[i].surface = given->surfaces ? given->surfaces[i] : tn_surface_unset();
         if (parts[i].shape.kind == TN_SHAPE_CONVEX) {
             const tn_convex *convex = parts[i].shape.convex;
             status = wrap_part(host, &parts[i], convex->vertices, convex->vertex_count, error);
@@ -102,6 +109,7 @@ void set_pose(const body_world *world, body *item, tn_pose pose)
 {
     outline *whole = outline_of(world, item);
     whole->pose = pose;
+    whole->remainder = tn_vec(0, 0, 0);
     const tn_shape *shape = &whole->parts[0].shape;
     const tn_pose placed = tn_pose_multiply(pose, shape->offset);
     const bool upright = placed.rotation.x == 0 && placed.rotation.y == 0 && placed.rotation.z == 0;
@@ -180,6 +188,7 @@ tn_status define_body(body_world *world, tn_id id, const tn_body *given, tn_erro
     world->bodies.count = slot < world->bodies.count ? world->bodies.count : slot + 1;
     body *item = &world->bodies.items[slot];
     outline *shape = &world->outlines.items[slot];
+    item->last_touch = item->id == id && is_dynamic(item) ? item->last_touch : NO_INDEX;
     item->id = id;
     drop_claim(world, item);
     release_parts(world->host, shape->parts, shape->part_count);
@@ -192,7 +201,10 @@ tn_status define_body(body_world *world, tn_id id, const tn_body *given, tn_erro
                        .mask = given->mask};
 
     item->kind = (uint8_t)given->kind;
-    item->velocity = made_finite(world, given->velocity);
+    item->locks = (uint8_t)(is_dynamic(item) ? given->flags & LINEAR_LOCKS : 0);
+    item->one_way = !is_dynamic(item) && (given->flags & TN_BODY_ONE_WAY);
+    world->has_surfaces |= given->surfaces != NULL;
+    item->velocity = unlocked(item, made_finite(world, given->velocity));
     item->force = is_dynamic(item) ? item->force : tn_vec(0, 0, 0);
     item->inverse_mass = 1 / given->mass;
     item->bounciness = given->bounciness;
@@ -261,8 +273,8 @@ void set_velocity(const body_world *world, body *item, tn_vec3 velocity)
         leave_ground(item);
     }
     /* A game that sets a level velocity means along the floor, even when that is a lift's. */
-    item->velocity =
-        tn_add_scaled(made_finite(world, velocity), world->up, rise == 0 ? item->lift : 0);
+    item->velocity = unlocked(
+        item, tn_add_scaled(made_finite(world, velocity), world->up, rise == 0 ? item->lift : 0));
 }
 
 tn_status ignore_pair(body_world *world, body *a, body *b, bool ignored, tn_error *error)

@@ -2,7 +2,7 @@
 #ifndef BODY_WORLD_H
 #define BODY_WORLD_H
 
-#include <tenon/solver.h>
+#include <tenon/solver_contacts.h>
 
 #include "grid.h"
 
@@ -32,7 +32,9 @@ typedef struct body {
     bool grounded;    /* after the last step */
     bool unsettled;   /* it may be inside the level */
     bool ignores;     /* it may be in an ignored pair */
-    tn_vec3 centre;   /* of its bounds */
+    uint8_t locks;    /* TN_BODY_LOCK_X, Y and Z; only of a dynamic body */
+    bool one_way;
+    tn_vec3 centre; /* of its bounds */
     tn_vec3 half;
     /* A rider's includes its carrier's upward speed, which is `lift`, but not its sideways one. */
     tn_vec3 velocity;
@@ -44,14 +46,16 @@ typedef struct body {
     float time_left; /* as a share of this step */
     float inverse_mass;
     float bounciness, ground_drag, damping, gravity_scale, max_speed;
-    uint32_t first_touch;
-    tn_id carrier;  /* the kinematic body under it, or under its stack */
-    tn_vec3 offset; /* of a dynamic body's centre from its position */
+    uint32_t first_touch; /* in this step */
+    uint32_t last_touch;  /* the first of the last step's */
+    tn_id carrier;        /* the kinematic body under it, or under its stack */
+    tn_vec3 offset;       /* of a dynamic body's centre from its position */
 } body;
 
 /* A shape, and for a convex one the points from which its hull was wrapped. */
 typedef struct part {
     tn_shape shape;
+    tn_surface surface;
     tn_convex *hull;
     tn_vec3 *points;
     uint32_t point_count;
@@ -65,6 +69,8 @@ typedef struct outline {
     tn_pose other; /* while it travels: its target before the step, and its start during it */
     tn_bounds way; /* around both, during the step */
     tn_vec3 anchor;
+    tn_vec3 remainder; /* see far.h */
+    tn_vec3 burden;    /* see forces.h */
     uint64_t category, mask;
 } outline;
 
@@ -91,13 +97,16 @@ typedef struct runway {
 /* A dynamic body in contact with another body or with one surface of the level. */
 typedef struct touch {
     tn_id ids[2];
-    tn_vec3 normal;   /* out of the second */
-    tn_vec3 reported; /* the normal as the scene last heard it */
+    tn_vec3 normal;     /* out of the second */
+    tn_vec3 reported;   /* the normal as the scene last heard it */
+    tn_vec3 impulse;    /* on the first, in this step */
+    float last_impulse; /* the last step's, along the normal */
     uint32_t part;
     uint32_t next[2]; /* in the list of each side that is dynamic */
     bool pressed;     /* there is no gap */
     bool braced[2];   /* that side leans on something that cannot give way */
     bool struck;      /* in this step */
+    bool told;        /* the scene hears of it in this step */
     bool ended;
 } touch;
 
@@ -115,8 +124,11 @@ typedef struct body_world {
     float dt;
     tn_vec3 gravity;
     tn_vec3 up;
-    bool has_riders; /* may be true when there are none */
+    bool has_riders;   /* may be true when there are none */
+    bool has_surfaces; /* of bodies; likewise */
+    bool has_burdens;
     bool out_of_memory;
+    const tn_surface *const *level_surfaces; /* the step's */
 
     /* By slot. Only `bodies` keeps its count. */
     ARRAY(body) bodies;
@@ -131,8 +143,11 @@ typedef struct body_world {
     ARRAY(uint32_t) travellers; /* kinematic bodies with a target */
     ARRAY(uint32_t) found;
     ARRAY(uint32_t) turns;
+    ARRAY(uint32_t) movers; /* those that slid in this step, as they finished */
     ARRAY(tn_motion) motions;
     ARRAY(tn_touch) changes;
+    ARRAY(tn_touch_detail) impacts; /* for the changes, and when the step ends for the hits too */
+    ARRAY(tn_touch_detail) hits;    /* within touches that already stood */
 } body_world;
 
 /* NULL for a stale id and for TN_ID_WORLD. */
@@ -160,10 +175,30 @@ static inline tn_bounds bounds_of(const body *item)
     return tn_bounds_around(item->centre, item->half);
 }
 
+/* The part of a vector along the axes on which the body may move. */
+static inline tn_vec3 unlocked(const body *item, tn_vec3 v)
+{
+    return !item->locks ? v
+                        : tn_vec(item->locks & TN_BODY_LOCK_X ? 0 : v.x,
+                                 item->locks & TN_BODY_LOCK_Y ? 0 : v.y,
+                                 item->locks & TN_BODY_LOCK_Z ? 0 : v.z);
+}
+
+/* A surface's normal as the body feels it. Sliding along that breaks no lock. */
+static inline tn_vec3 felt_normal(const body *item, tn_vec3 normal)
+{
+    return item->locks ? tn_normalize(unlocked(item, normal)) : normal;
+}
+
+static inline tn_vec3 sideways(const body_world *world, tn_vec3 v)
+{
+    return tn_add_scaled(v, world->up, -tn_dot(v, world->up));
+}
+
 static inline tn_vec3 acceleration_of(const body_world *world, const body *item)
 {
-    return tn_add_scaled(tn_scale(world->gravity, item->gravity_scale), item->force,
-                         item->inverse_mass);
+    return unlocked(item, tn_add_scaled(tn_scale(world->gravity, item->gravity_scale), item->force,
+                                        item->inverse_mass));
 }
 
 /* How far the part of a kinematic body that began this step at a point goes in it. */

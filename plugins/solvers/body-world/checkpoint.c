@@ -91,6 +91,7 @@ static bool parts_are_kept(byte_reader *reader, const body_world *world, const o
         const part *present = kept ? &now->parts[i] : &old;
         old.shape.convex = present->shape.convex;
         kept = kept && same_bits(&old.shape, &present->shape, sizeof(tn_shape)) &&
+               same_bits(&old.surface, &present->surface, sizeof(tn_surface)) &&
                old.point_count == present->point_count &&
                (!points || same_bits(points, present->points, old.point_count * sizeof(tn_vec3)));
     }
@@ -201,6 +202,7 @@ void checkpoint_commit(body_world *world, const tn_chunk *chunk, revival_list *r
     world->gravity = then.world.gravity;
     world->up = then.world.up;
     world->has_riders = then.world.has_riders;
+    world->has_surfaces = then.world.has_surfaces;
 }
 
 void release_revivals(const tn_host *host, revival_list *revived)

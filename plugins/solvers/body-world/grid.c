@@ -2,7 +2,7 @@
 
 static const float FINEST_CELL_METRES = 0.0625f;
 /* Searches reach this much further, for rounding in a corner's distance from the far one. */
-static const float ROUNDING_METRES = 0.01f;
+static const float ROUNDING_METRES = 0.03f;
 
 enum {
     COORDINATE_BITS = 20,

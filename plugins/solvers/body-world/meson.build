@@ -3,6 +3,7 @@ plugins += {
     'sources': files(
       'bodies.c',
       'checkpoint.c',
+      'forces.c',
       'grid.c',
       'lodging.c',
       'move.c',
@@ -13,6 +14,7 @@ plugins += {
       'runway.c',
       'snapshot.c',
       'step.c',
+      'surfaces.c',
       'sweep.c',
       'touches.c',
     ),

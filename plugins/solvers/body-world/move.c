@@ -1,6 +1,7 @@
 #include "move.h"
 
 #include "common/math/planes.h"
+#include "far.h"
 #include "neighbours.h"
 #include "response.h"
 #include "sweep.h"
@@ -20,12 +21,13 @@ static void advance(body_world *world, body *mover, tn_vec3 move, const impact *
                     plane_set *planes)
 {
     const tn_vec3 way = tn_scale(move, hit->fraction);
-    mover->centre = tn_add(tn_add(mover->centre, way), hit->nudge);
+    move_centre(world, mover, way);
     mover->unsettled |= hit->inside;
     if (tn_dot(way, way) > world->skin * world->skin) {
         planes->count = 0;
     }
     if (tn_dot(hit->nudge, hit->nudge) > 0) {
+        move_centre(world, mover, unlocked(mover, hit->nudge));
         claim(world, mover, bounds_of(mover));
     }
 }
@@ -35,6 +37,7 @@ static tn_vec3 shift(body_world *world, body *mover, tn_vec3 wanted, enum sight 
 {
     tn_vec3 done = {0, 0, 0};
     plane_set planes = {0};
+    wanted = unlocked(mover, wanted);
     for (int i = 0; i < MOST_SHIFT_SWEEPS; i++) {
         const tn_vec3 move = planes_allow(&planes, wanted);
         const impact hit = sweep(world, mover, move, sight);
@@ -44,10 +47,13 @@ static tn_vec3 shift(body_world *world, body *mover, tn_vec3 wanted, enum sight 
             break;
         }
         if (sight == SEES_STILL) {
-            const float speed = -tn_dot(wanted, hit.normal) / world->dt;
-            (void)strike(world, mover, hit.other, hit.normal, tn_max(speed, 0));
+            const float speed = tn_max(-tn_dot(wanted, hit.normal) / world->dt, 0);
+            /* A ride changes no velocity, so scraping on along a wall is no new blow. */
+            const bool goes_on = find_touch(world, mover, hit.other, hit.normal);
+            (void)strike(world, mover, hit.other, hit.normal,
+                         (blow){speed, goes_on ? 0 : speed / mover->inverse_mass});
         }
-        planes_add(&planes, hit.normal);
+        planes_add(&planes, felt_normal(mover, hit.normal));
         wanted = tn_scale(wanted, 1 - hit.fraction);
     }
     return done;
@@ -65,7 +71,8 @@ void carry(body_world *world, body *rider)
     }
     /* The rider stops and starts with its lift, and so is never thrown off it. */
     const float lift = tn_dot(rider->carried, world->up) / world->dt;
-    rider->velocity = tn_add_scaled(rider->velocity, world->up, lift - rider->lift);
+    rider->velocity =
+        tn_add_scaled(rider->velocity, unlocked(rider, world->up), lift - rider->lift);
     rider->lift = lift;
 }
 
@@ -75,8 +82,7 @@ bool fly(body_world *world, body *mover)
     if (mover->grounded || !way_is_empty(world, mover, move)) {
         return false;
     }
-    /* A nudge of zero, as in a sweep, so that even the sign of a zero is the same. */
-    mover->centre = tn_add(tn_add(mover->centre, move), tn_vec(0, 0, 0));
+    move_centre(world, mover, move);
     mover->unsettled = false;
     mover->time_left = 0;
     return true;
@@ -140,7 +146,7 @@ static void write_off_spent(body *mover, tn_vec3 surface_velocity, tn_vec3 norma
 {
     const float stopped =
         tn_min(tn_dot(surface_velocity, normal), 0) - tn_dot(mover->spent, normal);
-    mover->spent = tn_add_scaled(mover->spent, normal, tn_max(stopped, 0));
+    mover->spent = tn_add_scaled(mover->spent, unlocked(mover, normal), tn_max(stopped, 0));
 }
 
 /* The walls that a body has run along in one step, and its velocity before them. */
@@ -161,7 +167,7 @@ static void settle_in_corner(const body_world *world, corner *met, body *mover, 
         met->entry = mover->velocity;
         return;
     }
-    planes_add(&met->walls, hit->normal);
+    planes_add(&met->walls, felt_normal(mover, hit->normal));
     if (met->walls.count > 1) {
         mover->velocity = planes_allow(&met->walls, met->entry);
     }
@@ -198,7 +204,7 @@ body *slide(body_world *world, body *mover)
         if (is_dynamic(hit.other) && owes_a_move(world, hit.other, before, since)) {
             return hit.other;
         }
-        planes_add(&planes, hit.normal);
+        planes_add(&planes, felt_normal(mover, hit.normal));
     }
     mover->time_left = 0;
     return NULL;

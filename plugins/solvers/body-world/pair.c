@@ -2,6 +2,7 @@
 
 #include "common/collision/shape_query.h"
 #include "common/shape/bounds.h"
+#include "far.h"
 
 /* Coming nearer by less than this in a sweep is rounding, not an approach. */
 static const float CREEP_SKINS = 0.001f;
@@ -10,6 +11,14 @@ static const float CONVERGED_SKINS = 0.01f;
 static const float GRAZE_SKINS = 0.5f;
 static const float EDGE_DOUBT = 1;
 static const float TRACE_DOUBT = 0.5f;
+/* Far out, a trace of the level is this many times its own rounding long, so it keeps its
+ * direction.
+ */
+static const float LEAST_TRACE_BLURS = 64;
+/* A one-way body holds what meets it within 60 degrees of its own up, */
+static const float FROM_ABOVE_COSINE = 0.5f;
+/* and what has been put into its top by less than this share of its own half height. */
+static const float SUNKEN_SHARE = 0.25f;
 
 enum {
     MOST_ADVANCES = 24
@@ -142,35 +151,57 @@ static uint32_t piece_count(const body_world *world, const body *other)
     return other ? outline_of(world, other)->part_count : world->levels->count;
 }
 
-static piece piece_of(const body_world *world, const body *other, uint32_t index)
+/* Where a mover is for the queries of one obstacle's pieces. */
+typedef struct viewpoint {
+    tn_vec3 origin; /* of the frame in which they are asked */
+    tn_vec3 centre;
+    tn_hull hull;
+} viewpoint;
+
+/* Far out, a body's shapes are asked in the mover's frame. The level cannot be, so there the hull
+ * takes the remainder. */
+static viewpoint viewpoint_of(const body_world *world, const body *mover, const body *other,
+                              tn_vec3 shift)
+{
+    const tn_vec3 none = {0, 0, 0};
+    tn_hull hull = {mover->form == FORM_SPHERE ? TN_HULL_SPHERE : TN_HULL_BOX,
+                    {tn_negate(mover->half), mover->half}};
+    hull = hull_less_skin(hull, world->skin);
+    if (!is_far(world, mover)) {
+        return (viewpoint){none, tn_add(mover->centre, shift), hull};
+    }
+    const tn_vec3 rest = tn_add(outline_of(world, mover)->remainder, shift);
+    if (other) {
+        return (viewpoint){mover->centre, rest, hull};
+    }
+    hull.bounds = tn_bounds_shift(hull.bounds, rest);
+    return (viewpoint){none, mover->centre, hull};
+}
+
+static piece piece_of(const body_world *world, const body *other, uint32_t index, tn_vec3 origin)
 {
     if (!other) {
         return (piece){world->levels->items[index], NULL, {.contents = TN_CONTENTS_SOLID}};
     }
     const outline *whole = outline_of(world, other);
     const tn_shape *shape = &whole->parts[index].shape;
+    const tn_pose pose = {tn_sub(whole->pose.position, origin), whole->pose.rotation};
     return (piece){shape->kind == TN_SHAPE_GROUP ? shape->world : NULL,
                    shape,
                    {.contents = TN_CONTENTS_SOLID,
                     .group = shape->group,
-                    .pose = tn_pose_multiply(whole->pose, shape->offset)}};
-}
-
-static tn_hull hull_of(const body_world *world, const body *mover)
-{
-    const tn_hull hull = {mover->form == FORM_SPHERE ? TN_HULL_SPHERE : TN_HULL_BOX,
-                          {tn_negate(mover->half), mover->half}};
-    return hull_less_skin(hull, world->skin);
+                    .pose = tn_pose_multiply(pose, shape->offset)}};
 }
 
 static impact sweep_pieces(const body_world *world, const body *mover, const body *other,
-                           tn_vec3 from, tn_vec3 move)
+                           tn_vec3 shift, tn_vec3 move)
 {
+    const viewpoint seen = viewpoint_of(world, mover, other, shift);
     impact first = MISS;
     for (uint32_t i = 0; i < piece_count(world, other); i++) {
-        const piece asked = piece_of(world, other, i);
-        const tn_trace_request request = {sizeof request, hull_of(world, mover), from,
-                                          tn_add(from, move), asked.filter};
+        const piece asked = piece_of(world, other, i, seen.origin);
+        const tn_trace_request request = {sizeof request, seen.hull, seen.centre,
+                                          tn_add(seen.centre, move), asked.filter};
         tn_trace_hit hit;
         if (asked.world) {
             asked.world->trace(asked.world, &request, &hit);
@@ -183,19 +214,39 @@ static impact sweep_pieces(const body_world *world, const body *mover, const bod
             first.fraction = hit.fraction;
             first.doubt = TRACE_DOUBT;
             first.normal = hit.normal;
-            first.nudge = tn_sub(hit.position, tn_add_scaled(from, move, hit.fraction));
+            first.nudge = tn_sub(hit.position, tn_add_scaled(seen.centre, move, hit.fraction));
+            first.piece = i;
+            first.material = asked.world ? hit.material : NULL;
         }
     }
     return first;
 }
 
-static overlap overlap_pieces(const body_world *world, const body *mover, const body *other,
-                              tn_vec3 at)
+/* The trace's end is rounded, so it is drawn out until that hardly turns it. Where it stops is
+ * rounded too, so only its fraction counts. */
+static impact sweep_far_level(const body_world *world, const body *mover, tn_vec3 shift,
+                              tn_vec3 move)
 {
+    const float length = tn_length(move);
+    const float stretch = length > 0 ? tn_max(LEAST_TRACE_BLURS * blur_of(mover) / length, 1) : 1;
+    const tn_vec3 drawn_out = tn_scale(move, stretch);
+    impact hit = sweep_pieces(world, mover, NULL, shift, drawn_out);
+    const tn_vec3 traced = tn_sub(tn_add(mover->centre, drawn_out), mover->centre);
+    const float approach = tn_dot(move, hit.normal);
+    const float room = hit.fraction * tn_dot(traced, hit.normal);
+    hit.fraction = hit.fraction < 1 && approach < room ? room / approach : 1;
+    hit.nudge = tn_vec(0, 0, 0);
+    return hit.fraction < 1 ? hit : hit.inside ? INSIDE : MISS;
+}
+
+static overlap overlap_pieces(const body_world *world, const body *mover, const body *other,
+                              tn_vec3 shift)
+{
+    const viewpoint seen = viewpoint_of(world, mover, other, shift);
     overlap deepest = {0};
     for (uint32_t i = 0; i < piece_count(world, other); i++) {
-        const piece asked = piece_of(world, other, i);
-        const tn_contact_request request = {sizeof request, hull_of(world, mover), at, 0,
+        const piece asked = piece_of(world, other, i, seen.origin);
+        const tn_contact_request request = {sizeof request, seen.hull, seen.centre, 0,
                                             asked.filter};
         tn_contact contact;
         const bool found =
@@ -209,28 +260,46 @@ static overlap overlap_pieces(const body_world *world, const body *mover, const 
     return deepest;
 }
 
-impact sweep_pair(const body_world *world, const body *mover, body *other, tn_vec3 from,
+static bool is_from_above(const body_world *world, const body *platform, tn_vec3 normal)
+{
+    const tn_vec3 up = tn_rotate(outline_of(world, platform)->pose.rotation, AXES[2]);
+    return tn_dot(normal, up) > FROM_ABOVE_COSINE;
+}
+
+impact sweep_pair(const body_world *world, const body *mover, body *other, tn_vec3 shift,
                   tn_vec3 move)
 {
+    if (!other) {
+        return is_far(world, mover) ? sweep_far_level(world, mover, shift, move)
+                                    : sweep_pieces(world, mover, NULL, shift, move);
+    }
     impact hit;
-    if (!other || other->form == FORM_OTHER) {
-        hit = sweep_pieces(world, mover, other, from, move);
+    if (other->form == FORM_OTHER) {
+        hit = sweep_pieces(world, mover, other, shift, move);
     } else {
         const rounded_box sum = sum_of(mover, other);
-        const tn_vec3 apart = tn_sub(from, other->centre);
+        const tn_vec3 apart = way_from(world, other, mover, shift);
         hit = sum.radius > 0 ? sweep_rounded(sum, apart, move, world->skin)
                              : sweep_sharp(sum.core, apart, move, world->skin);
+    }
+    if (other->one_way && !is_from_above(world, other, hit.normal)) {
+        hit = MISS;
     }
     hit.other = other;
     return hit;
 }
 
-overlap overlap_pair(const body_world *world, const body *mover, body *other, tn_vec3 at)
+overlap overlap_pair(const body_world *world, const body *mover, body *other, tn_vec3 shift)
 {
-    overlap found =
-        !other || other->form == FORM_OTHER
-            ? overlap_pieces(world, mover, other, at)
-            : overlap_rounded(sum_of(mover, other), tn_sub(at, other->centre), world->skin);
+    overlap found = !other || other->form == FORM_OTHER
+                        ? overlap_pieces(world, mover, other, shift)
+                        : overlap_rounded(sum_of(mover, other),
+                                          way_from(world, other, mover, shift), world->skin);
+    if (other && other->one_way &&
+        !(is_from_above(world, other, found.normal) && found.depth < SUNKEN_SHARE * mover->half.z &&
+          tn_dot(mover->velocity, found.normal) <= 0)) {
+        found = (overlap){0};
+    }
     found.other = other;
     return found;
 }

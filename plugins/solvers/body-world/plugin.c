@@ -1,14 +1,17 @@
+#include <tenon/materials.h>
 #include <tenon/plugin.h>
 
 #include "bodies.h"
 #include "checkpoint.h"
 #include "common/base/hash.h"
+#include "forces.h"
 #include "lodging.h"
 #include "snapshot.h"
 #include "step.h"
 
 typedef struct instance {
     tn_solver solver;
+    tn_solver_contacts contacts;
     tn_state state;
     world_list levels;
     body_world now;
@@ -117,6 +120,19 @@ static tn_status step(const tn_solver *solver, const tn_step_request *request,
     return step_world(world_of(solver), request, report, error);
 }
 
+static const tn_touch_detail *impacts(const tn_solver_contacts *table, uint32_t *count)
+{
+    const body_world *world = &((instance *)table->self)->now;
+    *count = world->impacts.count;
+    return world->impacts.items;
+}
+
+static void contacts(const tn_solver_contacts *table, tn_id id, tn_touch_visitor visit,
+                     void *context)
+{
+    visit_contacts(&((instance *)table->self)->now, id, visit, context);
+}
+
 static void save(const tn_state *state, const tn_sink *sink)
 {
     instance *self = state->self;
@@ -158,21 +174,23 @@ static tn_status create(const tn_create_request *request, void **made, tn_error 
     self->now = self->staged = empty_world(request->host, &self->levels);
     self->state =
         (tn_state){sizeof(tn_state), SNAPSHOT_VERSION, self, save, check, commit, hash_saved_state};
-    self->solver = (tn_solver){.size = sizeof(tn_solver),
-                               .self = self,
-                               .defaults = {.mass = 1, .density = 600, .ground_drag = 8},
-                               .add_world = add_world,
-                               .remove_world = remove_world,
-                               .add = define,
-                               .remove = remove_by_id,
-                               .redefine = define,
-                               .place = place,
-                               .set_target = aim,
-                               .set_velocity = launch,
-                               .add_force = add_force,
-                               .wake = wake,
-                               .ignore = ignore,
-                               .step = step};
+    self->contacts = (tn_solver_contacts){sizeof(tn_solver_contacts), 0, self, impacts, contacts};
+    self->solver = (tn_solver){
+        .size = sizeof(tn_solver),
+        .self = self,
+        .defaults = {.mass = 1, .density = 600, .friction = TN_USUAL_FRICTION, .ground_drag = 8},
+        .add_world = add_world,
+        .remove_world = remove_world,
+        .add = define,
+        .remove = remove_by_id,
+        .redefine = define,
+        .place = place,
+        .set_target = aim,
+        .set_velocity = launch,
+        .add_force = add_force,
+        .wake = wake,
+        .ignore = ignore,
+        .step = step};
     return TN_OK;
 }
 
@@ -191,9 +209,10 @@ static void destroy(void *made)
 static const void *table(void *made, const char *interface)
 {
     const instance *self = made;
-    return strcmp(interface, TN_SOLVER) == 0  ? (const void *)&self->solver
-           : strcmp(interface, TN_STATE) == 0 ? &self->state
-                                              : NULL;
+    return strcmp(interface, TN_SOLVER) == 0            ? (const void *)&self->solver
+           : strcmp(interface, TN_SOLVER_CONTACTS) == 0 ? (const void *)&self->contacts
+           : strcmp(interface, TN_STATE) == 0           ? &self->state
+                                                        : NULL;
 }
 
 static const tn_plugin descriptor = {
@@ -203,10 +222,12 @@ static const tn_plugin descriptor = {
     .name = "body-world",
     .version = TENON_VERSION,
     .help = "boxes and spheres that never rotate: predictable, and easy to tell by sound",
-    .offers = (const char *const[]){TN_SOLVER, TN_STATE, NULL},
+    .offers = (const char *const[]){TN_SOLVER, TN_SOLVER_CONTACTS, TN_STATE, NULL},
     .capabilities = (const char *const[]){TN_CAN_CONTINUOUS, TN_CAN_SEAMLESS, TN_CAN_NATIVE_UNITS,
                                           TN_CAN_EXACT_RESTORE, TN_CAN_EQUAL_BITS,
-                                          TN_CAN_HOST_MEMORY, TN_CAN_NO_GLOBALS, NULL},
+                                          TN_CAN_HOST_MEMORY, TN_CAN_NO_GLOBALS, TN_CAN_SURFACES,
+                                          TN_CAN_SURFACE_VELOCITY, TN_CAN_AXIS_LOCKS,
+                                          TN_CAN_ONE_WAY, TN_CAN_HEIGHT_FIELDS, TN_CAN_FAR, NULL},
     .create = create,
     .destroy = destroy,
     .table = table,

@@ -1,6 +1,8 @@
 #include "response.h"
 
 #include "common/math/planes.h"
+#include "forces.h"
+#include "surfaces.h"
 #include "touches.h"
 
 /* A push of which less than this share is left, once braces have taken theirs, moves nothing. */
@@ -10,11 +12,6 @@ static const float STILL_METRES_A_SECOND = 0.001f;
  */
 static const float LEAST_BOUNCE_METRES = 0.01f;
 static const float LEAST_BOUNCE_STEPS = 4;
-
-static tn_vec3 sideways(const body_world *world, tn_vec3 v)
-{
-    return tn_add_scaled(v, world->up, -tn_dot(v, world->up));
-}
 
 float closing_speed(const body_world *world, const body *mover, const body *other, tn_vec3 normal)
 {
@@ -44,10 +41,10 @@ static tn_vec3 give_of(const body_world *world, const body *item, tn_vec3 direct
         const tn_vec3 normal = normal_at(contact, side);
         if (contact->pressed && contact->braced[side] && !contact->ended &&
             closing_speed(world, item, find_body(world, contact->ids[!side]), normal) > -still) {
-            planes_add(&braces, normal);
+            planes_add(&braces, felt_normal(item, normal));
         }
     }
-    const tn_vec3 give = planes_allow(&braces, direction);
+    const tn_vec3 give = planes_allow(&braces, unlocked(item, direction));
     return tn_dot(give, direction) < JAMMED_SHARE ? tn_vec(0, 0, 0) : give;
 }
 
@@ -83,6 +80,20 @@ static float least_bounce(const body_world *world, float weight)
                   sqrtf(2 * weight * LEAST_BOUNCE_METRES * world->host->metre));
 }
 
+static float bounce_speed(const body_world *world, const body *mover, body *other, tn_vec3 normal,
+                          float speed)
+{
+    const float bounce = speed * bounciness_between(world, mover, other, normal);
+    if (bounce == 0) {
+        return 0;
+    }
+    const tn_vec3 acceleration = acceleration_of(world, mover);
+    const float weight = find_touch(world, mover, other, normal)
+                             ? tn_length(acceleration)
+                             : tn_max(-tn_dot(acceleration, normal), 0);
+    return bounce > least_bounce(world, weight) ? bounce : 0;
+}
+
 void collide(body_world *world, body *mover, body *other, tn_vec3 normal)
 {
     const float closing = closing_speed(world, mover, other, normal);
@@ -95,36 +106,42 @@ void collide(body_world *world, body *mover, body *other, tn_vec3 normal)
         is_dynamic(other) ? give_of(world, other, tn_negate(normal)) : tn_vec(0, 0, 0);
 
     /* An obstacle that is free falls as the mover does. */
-    const tn_vec3 acceleration = acceleration_of(world, mover);
-    const float weight = -tn_dot(acceleration, normal);
-    const float pull = is_zero(theirs) ? weight : 0;
+    const float pull = is_zero(theirs) ? -tn_dot(acceleration_of(world, mover), normal) : 0;
     const float speed = impact_speed(world, mover, closing, pull);
 
-    float rebound = speed * tn_max(mover->bounciness, other ? other->bounciness : 0);
-    if (rebound > 0) {
-        const bool lasting = find_touch(world, mover, other, normal);
-        const float least =
-            least_bounce(world, lasting ? tn_length(acceleration) : tn_max(weight, 0));
-        rebound = rebound > least ? tn_max(rebound + gain_since_middle(world, mover, pull), 0) : 0;
-    }
+    const float bounce = speed > 0 ? bounce_speed(world, mover, other, normal, speed) : 0;
+    const float rebound =
+        bounce > 0 ? tn_max(bounce + gain_since_middle(world, mover, pull), 0) : 0;
 
-    touch *contact = strike(world, mover, other, normal, speed);
-    if (contact) {
-        contact->braced[side_of(contact, mover)] = is_zero(theirs);
-        contact->braced[!side_of(contact, mover)] = is_zero(mine);
+    /* Caught between two immovable things, the mover only stops. */
+    const bool caught = is_zero(mine) && is_zero(theirs);
+    const float mobility = (caught ? 1 : tn_dot(mine, normal)) * mover->inverse_mass -
+                           (is_zero(theirs) ? 0 : tn_dot(theirs, normal) * other->inverse_mass);
+    touch *contact =
+        strike(world, mover, other, normal, (blow){speed, (speed + bounce) / mobility});
+    if (!contact) {
+        return;
     }
+    contact->braced[side_of(contact, mover)] = is_zero(theirs);
+    contact->braced[!side_of(contact, mover)] = is_zero(mine);
     if (closing <= 0) {
         return;
     }
+    const float change = caught ? closing : closing + rebound;
+    const float impulse = change / mobility;
     if (is_zero(theirs)) {
-        /* Caught between two immovable things, the mover only stops. */
-        mover->velocity = is_zero(mine) ? tn_add_scaled(mover->velocity, normal, closing)
-                                        : tn_add_scaled(mover->velocity, mine,
-                                                        (closing + rebound) / tn_dot(mine, normal));
-        return;
+        mover->velocity = caught
+                              ? tn_add_scaled(mover->velocity, unlocked(mover, normal), change)
+                              : tn_add_scaled(mover->velocity, mine, change / tn_dot(mine, normal));
+    } else {
+        mover->velocity = tn_add_scaled(mover->velocity, mine, impulse * mover->inverse_mass);
+        other->velocity = tn_add_scaled(other->velocity, theirs, impulse * other->inverse_mass);
     }
-    const float impulse = (closing + rebound) / (tn_dot(mine, normal) * mover->inverse_mass -
-                                                 tn_dot(theirs, normal) * other->inverse_mass);
-    mover->velocity = tn_add_scaled(mover->velocity, mine, impulse * mover->inverse_mass);
-    other->velocity = tn_add_scaled(other->velocity, theirs, impulse * other->inverse_mass);
+    add_impulse(contact, mover, tn_scale(normal, impulse));
+    if (!caught) {
+        add_burden(world, mover, tn_scale(tn_sub(normal, mine), impulse));
+    }
+    if (is_dynamic(other)) {
+        add_burden(world, other, tn_scale(tn_add(normal, theirs), -impulse));
+    }
 }

@@ -1,5 +1,7 @@
 #include "runway.h"
 
+#include "far.h"
+
 static const float RUNWAY_SECONDS = 1;
 static const float LONGEST_METRES = 4;
 /* How far rounding may take a body from the line. */
@@ -36,7 +38,7 @@ static runway lay_runway(const body_world *world, const body *mover)
     const tn_vec3 under = tn_sub(mover->centre, tn_vec(0, 0, mover->half.z + world->skin));
     runway ahead = {.start = mover->centre, .direction = tn_normalize(way), .laid = true};
     if (tn_dot(way, way) > 0 && has_floor(world, under, tn_add(under, way))) {
-        const impact wall = sweep_pair(world, mover, NULL, mover->centre, way);
+        const impact wall = sweep_pair(world, mover, NULL, NO_SHIFT, way);
         const bool plain =
             !wall.inside && tn_dot(wall.nudge, wall.nudge) < world->skin * world->skin / 64;
         /* Only halfway to a wall, which is for the level itself to report. */
@@ -53,10 +55,10 @@ impact sweep_level(const body_world *world, const body *mover, tn_vec3 move)
         is_on(known, tn_add(mover->centre, tn_vec(move.x, move.y, 0)), world->skin)) {
         return move.z < 0 ? (impact){.normal = {0, 0, 1}} : (impact){.fraction = 1};
     }
-    const impact hit = sweep_pair(world, mover, NULL, mover->centre, move);
+    const impact hit = sweep_pair(world, mover, NULL, NO_SHIFT, move);
     const bool stands = hit.normal.z == 1 && !hit.inside && tn_dot(hit.nudge, hit.nudge) == 0 &&
                         hit.fraction * tn_length(move) < WIDTH_SKINS * world->skin;
-    if (stands && mover->grounded) {
+    if (stands && mover->grounded && !is_far(world, mover)) {
         *known = lay_runway(world, mover);
     }
     return hit;

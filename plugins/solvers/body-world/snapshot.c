@@ -3,6 +3,7 @@
 #include "bodies.h"
 #include "common/io/bytes.h"
 #include "neighbours.h"
+#include "touches.h"
 
 /* Beyond any place or size that the scene allows, and small enough to square. */
 static const float FARTHEST_METRES = 1e7f;
@@ -19,12 +20,17 @@ enum {
     UNSETTLED = 2,
     TRAVELS = 4,
     HAS_RUNWAY = 8,
+    HAS_REMAINDER = 16,
+    HAS_SURFACES = 32,
+    ONE_WAY = 64,
+    LOCKS_SHIFT = 8,
 };
 
 enum {
     PRESSED = 1,
     FIRST_IS_BRACED = 2,
     SECOND_IS_BRACED = 4,
+    HAS_IMPULSE = 8,
 };
 
 static uint32_t bit_if(bool set, uint32_t bit)
@@ -50,6 +56,26 @@ static void write_part(const body_world *world, const part *piece, const tn_sink
     }
 }
 
+static bool has_surfaces(const outline *shape)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        const tn_surface *surface = &shape->parts[i].surface;
+        any |= tn_is_set(surface->friction) || tn_is_set(surface->bounciness) ||
+               tn_is_set(surface->velocity.x);
+    }
+    return any;
+}
+
+static void write_surface(const tn_surface *surface, const tn_sink *sink)
+{
+    write_float(sink, surface->friction);
+    write_float(sink, surface->bounciness);
+    write_float(sink, surface->velocity.x);
+    write_float(sink, surface->velocity.y);
+    write_float(sink, surface->velocity.z);
+}
+
 static void write_body(const body_world *world, const body *item, const tn_sink *sink)
 {
     const outline *shape = outline_of(world, item);
@@ -73,8 +99,12 @@ static void write_body(const body_world *world, const body *item, const tn_sink 
     write_vec3(sink, shape->anchor);
     write_u64(sink, item->carrier);
     const runway *known = &world->runways.items[tn_id_slot(item->id)];
-    write_u32(sink, bit_if(known->laid, HAS_RUNWAY) | bit_if(item->grounded, GROUNDED) |
-                        bit_if(item->unsettled, UNSETTLED) | bit_if(item->travels, TRAVELS));
+    const uint32_t flags = bit_if(known->laid, HAS_RUNWAY) | bit_if(item->grounded, GROUNDED) |
+                           bit_if(item->unsettled, UNSETTLED) | bit_if(item->travels, TRAVELS) |
+                           bit_if(!tn_vec_equal(shape->remainder, tn_vec(0, 0, 0)), HAS_REMAINDER) |
+                           bit_if(has_surfaces(shape), HAS_SURFACES) |
+                           bit_if(item->one_way, ONE_WAY) | (uint32_t)item->locks << LOCKS_SHIFT;
+    write_u32(sink, flags);
     if (item->travels) {
         write_pose(sink, shape->other);
     }
@@ -82,6 +112,12 @@ static void write_body(const body_world *world, const body *item, const tn_sink 
         write_vec3(sink, known->start);
         write_vec3(sink, known->direction);
         write_float(sink, known->length);
+    }
+    if (flags & HAS_REMAINDER) {
+        write_vec3(sink, shape->remainder);
+    }
+    for (uint32_t i = 0; (flags & HAS_SURFACES) && i < shape->part_count; i++) {
+        write_surface(&shape->parts[i].surface, sink);
     }
 }
 
@@ -100,9 +136,10 @@ static void write_touches(const body_world *world, const tn_sink *sink)
             write_vec3(sink, contact->normal);
             write_vec3(sink, contact->reported);
             write_u32(sink, contact->part);
-            write_u32(sink, bit_if(contact->pressed, PRESSED) |
+            write_u32(sink, HAS_IMPULSE | bit_if(contact->pressed, PRESSED) |
                                 bit_if(contact->braced[0], FIRST_IS_BRACED) |
                                 bit_if(contact->braced[1], SECOND_IS_BRACED));
+            write_vec3(sink, contact->impulse);
         }
     }
 }
@@ -211,6 +248,49 @@ static bool read_shapes(byte_reader *reader, const body_world *world, shape_stor
     return true;
 }
 
+static tn_surface read_surface(byte_reader *reader, const body_world *world)
+{
+    tn_surface surface = tn_surface_unset();
+    surface.friction = read_float(reader);
+    surface.bounciness = read_float(reader);
+    surface.velocity.x = read_float(reader);
+    surface.velocity.y = read_float(reader);
+    surface.velocity.z = read_float(reader);
+    reader->failed |= surface.friction < 0 || isinf(surface.friction) || surface.bounciness > 1 ||
+                      (tn_is_set(surface.velocity.x) &&
+                       !tn_vec_equal(made_finite(world, surface.velocity), surface.velocity));
+    return surface;
+}
+
+/* The flags, and the fields that they announce. Version 1 lacks only some of the flags. */
+static void read_extras(byte_reader *reader, body_world *world, body *item)
+{
+    outline *shape = outline_of(world, item);
+    const uint32_t flags = read_u32(reader);
+    item->grounded = flags & GROUNDED;
+    item->unsettled = flags & UNSETTLED;
+    item->one_way = flags & ONE_WAY;
+    item->locks = (uint8_t)(flags >> LOCKS_SHIFT);
+    if (flags & TRAVELS) {
+        set_target(world, item, read_place(reader, world));
+        reader->failed |= item->kind != TN_BODY_KINEMATIC;
+    }
+    if (flags & HAS_RUNWAY) {
+        runway *known = &world->runways.items[tn_id_slot(item->id)];
+        known->laid = true;
+        known->start = read_vec3(reader);
+        known->direction = read_vec3(reader);
+        known->length = read_finite(reader);
+    }
+    if (flags & HAS_REMAINDER) {
+        shape->remainder = read_within(reader, world->host->metre);
+    }
+    for (uint32_t i = 0; (flags & HAS_SURFACES) && i < shape->part_count; i++) {
+        shape->parts[i].surface = read_surface(reader, world);
+        world->has_surfaces = true;
+    }
+}
+
 static tn_status read_body(byte_reader *reader, body_world *world, tn_id id, shape_store *store)
 {
     tn_body given = tn_body_default();
@@ -246,21 +326,8 @@ static tn_status read_body(byte_reader *reader, body_world *world, tn_id id, sha
     item->calm = read_finite(reader);
     outline_of(world, item)->anchor = read_vec3(reader);
     item->carrier = read_u64(reader);
-    const uint32_t flags = read_u32(reader);
-    item->grounded = flags & GROUNDED;
-    item->unsettled = flags & UNSETTLED;
     world->has_riders |= item->carrier != TN_ID_NONE;
-    if (flags & TRAVELS) {
-        set_target(world, item, read_place(reader, world));
-        reader->failed |= item->kind != TN_BODY_KINEMATIC;
-    }
-    if (flags & HAS_RUNWAY) {
-        runway *known = &world->runways.items[tn_id_slot(id)];
-        known->laid = true;
-        known->start = read_vec3(reader);
-        known->direction = read_vec3(reader);
-        known->length = read_finite(reader);
-    }
+    read_extras(reader, world, item);
     return TN_OK;
 }
 
@@ -300,15 +367,29 @@ static tn_status read_relations(byte_reader *reader, body_world *world)
         contact.pressed = flags & PRESSED;
         contact.braced[0] = flags & FIRST_IS_BRACED;
         contact.braced[1] = flags & SECOND_IS_BRACED;
+        contact.impulse = flags & HAS_IMPULSE ? read_vec3(reader) : tn_vec(0, 0, 0);
         reader->failed |= contact.ids[0] == contact.ids[1];
         status = ARRAY_PUSH(world->host, &world->touches, contact) ? TN_OK : TN_NO_MEMORY;
     }
     return status;
 }
 
+/* Leaves the touches listed as a step does. */
+static void list_touches(body_world *world)
+{
+    for (uint32_t i = 0; i < world->touches.count; i++) {
+        link_touch(world, i);
+    }
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        body *item = &world->bodies.items[slot];
+        item->last_touch = item->first_touch;
+        item->first_touch = NO_INDEX;
+    }
+}
+
 tn_status read_world(body_world *world, const tn_chunk *chunk, tn_error *error)
 {
-    if (chunk->version != SNAPSHOT_VERSION) {
+    if (chunk->version < 1 || chunk->version > SNAPSHOT_VERSION) {
         return tn_fail(error, TN_UNSUPPORTED,
                        "the state of body-world is of version %u, and this one reads up to %d",
                        chunk->version, SNAPSHOT_VERSION);
@@ -320,7 +401,9 @@ tn_status read_world(body_world *world, const tn_chunk *chunk, tn_error *error)
     if (status == TN_NO_MEMORY) {
         return tn_fail_memory(error);
     }
-    return status != TN_OK || reader.failed || reader.left
-               ? tn_fail(error, TN_BAD_INPUT, "the state of body-world is damaged")
-               : TN_OK;
+    if (status != TN_OK || reader.failed || reader.left) {
+        return tn_fail(error, TN_BAD_INPUT, "the state of body-world is damaged");
+    }
+    list_touches(world);
+    return TN_OK;
 }

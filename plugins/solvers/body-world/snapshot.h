@@ -7,7 +7,7 @@
 #include "body_world.h"
 
 enum {
-    SNAPSHOT_VERSION = 1
+    SNAPSHOT_VERSION = 2 /* which added flags, surfaces, remainders and impulses */
 };
 
 void write_world(const body_world *world, const tn_sink *sink);

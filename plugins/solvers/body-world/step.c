@@ -1,12 +1,13 @@
 #include "step.h"
 
 #include "bodies.h"
+#include "forces.h"
 #include "lodging.h"
 #include "move.h"
 #include "neighbours.h"
+#include "surfaces.h"
 #include "touches.h"
 
-static const float GROUND_COSINE = 0.7f; /* the steepest that a body stands on */
 /* Drag never quite stops a body, and denormal numbers are slow. */
 static const float STOPPED_METRES_A_SECOND = 1e-5f;
 
@@ -30,6 +31,23 @@ static float share_kept(float loss_a_second, float dt)
     return tn_max(1 - loss_a_second * dt, 0);
 }
 
+/* The velocity after a step of ground drag. */
+static tn_vec3 drag_on_ground(const body_world *world, const body *item, tn_vec3 velocity)
+{
+    touch *ground = ground_touch(world, item);
+    const traction under = traction_on(world, item, ground);
+    const tn_vec3 at_rest =
+        tn_add(tn_scale(world->up, tn_dot(velocity, world->up)), unlocked(item, under.belt));
+    const tn_vec3 slip = tn_sub(velocity, at_rest);
+    const float stopped = STOPPED_METRES_A_SECOND * world->host->metre;
+    const bool slides = tn_dot(slip, slip) > stopped * stopped;
+    const float kept = slides ? share_kept(under.grip * item->ground_drag, world->dt) : 0;
+    if (ground && slides) {
+        add_impulse(ground, item, tn_scale(slip, (kept - 1) / item->inverse_mass));
+    }
+    return tn_add_scaled(at_rest, slip, kept);
+}
+
 static void accelerate(const body_world *world, body *item)
 {
     const tn_vec3 up = world->up;
@@ -37,12 +55,7 @@ static void accelerate(const body_world *world, body *item)
     velocity = tn_add_scaled(velocity, acceleration_of(world, item), world->dt);
     velocity = tn_scale(velocity, share_kept(item->damping, world->dt));
     if (item->grounded) {
-        const tn_vec3 vertical = tn_scale(up, tn_dot(velocity, up));
-        const tn_vec3 level = tn_sub(velocity, vertical);
-        const float stopped = STOPPED_METRES_A_SECOND * world->host->metre;
-        const bool slides = tn_dot(level, level) > stopped * stopped;
-        velocity =
-            tn_add_scaled(vertical, level, slides ? share_kept(item->ground_drag, world->dt) : 0);
+        velocity = drag_on_ground(world, item, velocity);
     }
     const float square = tn_dot(velocity, velocity);
     if (!(square <= item->max_speed * item->max_speed)) {
@@ -50,14 +63,14 @@ static void accelerate(const body_world *world, body *item)
     } else if (square == 0) {
         velocity = tn_vec(0, 0, 0);
     }
-    item->velocity = tn_add_scaled(velocity, up, item->lift);
+    item->velocity = unlocked(item, tn_add_scaled(velocity, up, item->lift));
 }
 
 static void begin_turn(body_world *world, body *item)
 {
     const bool first = item->progress == WAITING;
     if (first) {
-        item->spent = tn_scale(world->up, item->lift);
+        item->spent = unlocked(item, tn_scale(world->up, item->lift));
         if (item->calm == 0 || !stays_lodged(world, item)) {
             accelerate(world, item);
         }
@@ -86,28 +99,20 @@ static void take_turn(body_world *world, body *first)
         } else {
             item->progress = MOVED;
             world->turns.count--;
+            if (item->shoves == 0) {
+                world->movers.items[world->movers.count++] = tn_id_slot(item->id);
+            }
         }
     }
 }
 
 static void find_ground(body_world *world, body *item)
 {
-    const body *ground = NULL;
-    float best = 0;
-    FOR_TOUCHES(contact, world, item)
-    {
-        const int side = side_of(contact, item);
-        const float level = tn_dot(normal_at(contact, side), world->up);
-        /* What bears its weight counts before what is only near. */
-        const float merit = level + (contact->struck ? 1.0f : 0.0f);
-        if (!contact->ended && level > GROUND_COSINE && merit > best) {
-            best = merit;
-            ground = find_body(world, contact->ids[!side]);
-        }
-    }
+    const touch *contact = item->first_touch != NO_INDEX ? ground_touch(world, item) : NULL;
+    const body *ground = contact ? partner_in(world, contact, item) : NULL;
     const body *carrier = is_dynamic(ground) ? find_body(world, ground->carrier) : ground;
     const bool rides = carrier && carrier->kind == TN_BODY_KINEMATIC;
-    item->grounded = best > 0;
+    item->grounded = contact;
     item->carrier = rides ? carrier->id : TN_ID_NONE;
     item->lift = rides ? tn_dot(travel_at(world, carrier, item->centre), world->up) / world->dt : 0;
     world->has_riders |= rides;
@@ -124,6 +129,7 @@ static void report_motion(body_world *world, body *item)
     item->progress = WAITING;
     item->shoves = 0;
     item->time_left = 1;
+    item->last_touch = item->first_touch;
     item->first_touch = NO_INDEX;
 }
 
@@ -140,7 +146,9 @@ tn_status step_world(body_world *world, const tn_step_request *request, tn_step_
     world->up = tn_dot(up, up) > 0 ? up : tn_vec(0, 0, 1);
     world->gravity = request->gravity;
     world->dt = request->dt;
-    world->motions.count = world->changes.count = 0;
+    world->level_surfaces = TN_HAS(tn_step_request, request, surfaces) ? request->surfaces : NULL;
+    world->motions.count = world->changes.count = world->movers.count = 0;
+    world->impacts.count = world->hits.count = 0;
     world->out_of_memory = false;
     link_touches(world);
 
@@ -161,6 +169,8 @@ tn_status step_world(body_world *world, const tn_step_request *request, tn_step_
         }
     }
     review_touches(world);
+    pass_burdens_down(world);
+    world->level_surfaces = NULL;
 
     world->has_riders = false;
     FOR_DYNAMIC(item, world)

@@ -1,15 +1,8 @@
 #include "sweep.h"
 
+#include "far.h"
 #include "neighbours.h"
 #include "runway.h"
-
-/* Kinematic bodies are put at their targets when a step begins. One that should still have some way
- * to go is instead met from a place that is shifted by as much. */
-static tn_vec3 lead_of(const body_world *world, const body *mover, const body *other)
-{
-    return tn_scale(tn_sub(travel_at(world, other, mover->centre), mover->carried),
-                    mover->shoves ? 0 : mover->time_left);
-}
 
 static bool slot_precedes(const body *a, const body *b)
 {
@@ -30,8 +23,8 @@ static void keep_first(impact *first, const impact *hit, float share_a_skin)
 static inline tn_bounds claim_way(body_world *world, const body *mover, tn_vec3 move)
 {
     const tn_bounds start = bounds_of(mover);
-    const tn_bounds way =
-        tn_bounds_grow(tn_bounds_merge(start, tn_bounds_shift(start, move)), world->skin);
+    const tn_bounds way = tn_bounds_grow(tn_bounds_merge(start, tn_bounds_shift(start, move)),
+                                         world->skin + blur_of(mover));
     claim(world, mover, way);
     return way;
 }
@@ -67,11 +60,11 @@ impact sweep(body_world *world, const body *mover, tn_vec3 move, enum sight sigh
                 continue;
             }
             const tn_vec3 lead = lead_of(world, mover, other);
-            hit = sweep_pair(world, mover, other, tn_add(mover->centre, lead),
+            hit = sweep_pair(world, mover, other, lead,
                              sight == SEES_ALL ? tn_sub(move, lead) : move);
         } else if (moves && bounds_meet(way, bounds_of(other)) &&
                    (sight == SEES_ALL || !is_dynamic(other))) {
-            hit = sweep_pair(world, mover, other, mover->centre, move);
+            hit = sweep_pair(world, mover, other, NO_SHIFT, move);
         } else {
             continue;
         }
@@ -86,10 +79,10 @@ impact sweep(body_world *world, const body *mover, tn_vec3 move, enum sight sigh
 overlap deepest_overlap(body_world *world, const body *mover)
 {
     const neighbours near = neighbours_of(world, mover);
-    const tn_bounds inner = tn_bounds_grow(bounds_of(mover), -world->skin / 2);
+    const tn_bounds inner = tn_bounds_grow(bounds_of(mover), blur_of(mover) - world->skin / 2);
     overlap deepest = {0};
     if (mover->unsettled && near.near_level) {
-        deepest = overlap_pair(world, mover, NULL, mover->centre);
+        deepest = overlap_pair(world, mover, NULL, NO_SHIFT);
     }
     for (uint32_t i = 0; i < near.count; i++) {
         body *other = &world->bodies.items[near.slots[i]];
@@ -98,8 +91,7 @@ overlap deepest_overlap(body_world *world, const body *mover)
             continue;
         }
         const overlap found = overlap_pair(
-            world, mover, other,
-            other->travels ? tn_add(mover->centre, lead_of(world, mover, other)) : mover->centre);
+            world, mover, other, other->travels ? lead_of(world, mover, other) : NO_SHIFT);
         if (found.depth > deepest.depth ||
             (found.depth == deepest.depth && slot_precedes(other, deepest.other))) {
             deepest = found;

@@ -3,13 +3,16 @@
 #include "lodging.h"
 #include "neighbours.h"
 #include "response.h"
+#include "surfaces.h"
 #include "sweep.h"
 
-static const float PARTING_GAP_METRES = 0.005f;
 static const float SAME_SURFACE_COSINE = 0.866f; /* 30 degrees */
 static const float TURNED_COSINE = 0.985f;       /* 10 degrees */
+static const float GROUND_COSINE = 0.7f;         /* the steepest that a body stands on */
+/* A blow that is less than so many times the last step's is steady pushing, and no impact. */
+static const float SUDDEN_RATIO = 2;
 
-static void link_touch(body_world *world, uint32_t index)
+void link_touch(body_world *world, uint32_t index)
 {
     touch *contact = &world->touches.items[index];
     for (int side = 0; side < 2; side++) {
@@ -28,8 +31,11 @@ void link_touches(body_world *world)
         const touch *contact = &world->touches.items[i];
         if (!contact->ended && find_body(world, contact->ids[0]) &&
             (contact->ids[1] == TN_ID_WORLD || find_body(world, contact->ids[1]))) {
-            world->touches.items[kept] = *contact;
-            world->touches.items[kept].struck = false;
+            touch *lasting = &world->touches.items[kept];
+            *lasting = *contact;
+            lasting->struck = lasting->told = false;
+            lasting->last_impulse = tn_dot(lasting->impulse, lasting->normal);
+            lasting->impulse = tn_vec(0, 0, 0);
             link_touch(world, kept++);
         } else if (!contact->ended) {
             dislodge(find_body(world, contact->ids[0]));
@@ -61,27 +67,77 @@ touch *find_touch(const body_world *world, const body *mover, const body *other,
     return best;
 }
 
-static void report(body_world *world, touch *contact, uint32_t change, float speed)
+touch *ground_touch(const body_world *world, const body *item)
+{
+    touch *ground = NULL;
+    float best = 0;
+    FOR_TOUCHES(contact, world, item)
+    {
+        const float level = tn_dot(normal_at(contact, side_of(contact, item)), world->up);
+        /* What bears its weight counts before what is only near. */
+        const float merit = level + (contact->struck ? 1.0f : 0.0f);
+        if (!contact->ended && level > GROUND_COSINE && merit > best) {
+            best = merit;
+            ground = contact;
+        }
+    }
+    return ground;
+}
+
+static tn_vec3 point_of(const body *first, const body *second, tn_vec3 n)
+{
+    const tn_vec3 point = tn_sub(
+        first->centre, tn_vec(n.x * first->half.x, n.y * first->half.y, n.z * first->half.z));
+    return second ? tn_vec_min(tn_vec_max(point, bounds_of(second).min), bounds_of(second).max)
+                  : point;
+}
+
+tn_touch_detail describe_touch(const body_world *world, const touch *contact)
 {
     const body *first = find_body(world, contact->ids[0]);
-    const body *second = find_body(world, contact->ids[1]);
-    const tn_vec3 n = contact->normal;
-    tn_vec3 point = tn_sub(first->centre,
-                           tn_vec(n.x * first->half.x, n.y * first->half.y, n.z * first->half.z));
-    if (second) {
-        point = tn_vec_min(tn_vec_max(point, bounds_of(second).min), bounds_of(second).max);
+    body *second = find_body(world, contact->ids[1]);
+    const face touched = face_touched(world, first, second, contact->normal);
+    return (tn_touch_detail){.a = contact->ids[0],
+                             .b = contact->ids[1],
+                             .part = contact->part,
+                             .point = point_of(first, second, contact->normal),
+                             .normal = contact->normal,
+                             .shapes = {0, second ? touched.piece : 0},
+                             .material = touched.material};
+}
+
+static tn_touch_detail describe_blow(const body_world *world, touch *contact, blow hit)
+{
+    tn_touch_detail detail = describe_touch(world, contact);
+    detail.speed = hit.speed;
+    detail.impulse = hit.impulse;
+    contact->told = true;
+    return detail;
+}
+
+static void report(body_world *world, touch *contact, uint32_t change, blow hit)
+{
+    tn_touch news = {contact->ids[0], contact->ids[1], contact->part, {0, 0, 0},
+                     contact->normal, hit.speed,       change};
+    if (change != TN_TOUCH_ENDED) {
+        const tn_touch_detail detail = describe_blow(world, contact, hit);
+        news.point = detail.point;
+        world->out_of_memory |= !ARRAY_PUSH(world->host, &world->impacts, detail);
     }
-    contact->reported = n;
-    const tn_touch news = {contact->ids[0], contact->ids[1], contact->part, point, n,
-                           speed,           change};
+    contact->reported = contact->normal;
     world->out_of_memory |= !ARRAY_PUSH(world->host, &world->changes, news);
 }
 
-static void turn(body_world *world, touch *contact, tn_vec3 normal, float speed)
+/* A touch that stands may turn, or be hit anew. */
+static void renew(body_world *world, touch *contact, tn_vec3 normal, blow hit)
 {
     contact->normal = normal;
     if (tn_dot(normal, contact->reported) < TURNED_COSINE) {
-        report(world, contact, TN_TOUCH_TURNED, speed);
+        report(world, contact, TN_TOUCH_TURNED, hit);
+    } else if (hit.speed >= TN_LEAST_IMPACT_SPEED * world->host->metre && !contact->told &&
+               !contact->struck && hit.impulse > SUDDEN_RATIO * tn_max(contact->last_impulse, 0)) {
+        world->out_of_memory |=
+            !ARRAY_PUSH(world->host, &world->hits, describe_blow(world, contact, hit));
     }
 }
 
@@ -95,11 +151,11 @@ static uint32_t unused_part(const body_world *world, const body *mover, tn_id ot
     return number;
 }
 
-touch *strike(body_world *world, body *mover, body *other, tn_vec3 normal, float speed)
+touch *strike(body_world *world, body *mover, body *other, tn_vec3 normal, blow hit)
 {
     touch *contact = find_touch(world, mover, other, normal);
     if (contact) {
-        turn(world, contact, side_of(contact, mover) ? tn_negate(normal) : normal, speed);
+        renew(world, contact, side_of(contact, mover) ? tn_negate(normal) : normal, hit);
     } else {
         const tn_id id = other ? other->id : TN_ID_WORLD;
         const touch fresh = {
@@ -110,7 +166,7 @@ touch *strike(body_world *world, body *mover, body *other, tn_vec3 normal, float
         }
         link_touch(world, world->touches.count - 1);
         contact = &world->touches.items[world->touches.count - 1];
-        report(world, contact, TN_TOUCH_BEGAN, speed);
+        report(world, contact, TN_TOUCH_BEGAN, hit);
     }
     contact->struck = contact->pressed = true;
     contact->braced[side_of(contact, mover)] = !is_dynamic(other);
@@ -127,10 +183,10 @@ static bool still_touches(body_world *world, touch *contact, const body *mover, 
 {
     const float gap = PARTING_GAP_METRES * world->host->metre;
     const tn_vec3 probe = tn_scale(contact->normal, -gap);
-    impact hit = sweep_pair(world, mover, other, mover->centre, probe);
+    impact hit = sweep_pair(world, mover, other, NO_SHIFT, probe);
     if (has_many_surfaces(other) && hit.fraction < 1 && !meets_surface(&hit, contact->normal)) {
         /* In a crease the other surface is in the way, so feel along that. */
-        hit = sweep_pair(world, mover, other, mover->centre,
+        hit = sweep_pair(world, mover, other, NO_SHIFT,
                          tn_add_scaled(probe, hit.normal, -tn_dot(probe, hit.normal)));
         hit.fraction = meets_surface(&hit, contact->normal) ? hit.fraction : 1;
     }
@@ -138,7 +194,7 @@ static bool still_touches(body_world *world, touch *contact, const body *mover, 
         return false;
     }
     contact->pressed = hit.inside || hit.fraction * gap < world->skin;
-    turn(world, contact, hit.fraction < 1 ? hit.normal : contact->normal, 0);
+    renew(world, contact, hit.fraction < 1 ? hit.normal : contact->normal, (blow){0});
     if (is_dynamic(other)) {
         contact->braced[0] = is_braced(world, other, tn_negate(contact->normal));
         contact->braced[1] = is_braced(world, mover, contact->normal);
@@ -152,7 +208,7 @@ static void hand_over(body_world *world, body *mover, tn_vec3 normal)
     const float gap = PARTING_GAP_METRES * world->host->metre;
     const impact hit = sweep(world, mover, tn_scale(normal, -gap), SEES_UNYIELDING);
     if (meets_surface(&hit, normal) && !find_touch(world, mover, hit.other, hit.normal)) {
-        (void)strike(world, mover, hit.other, hit.normal, 0);
+        (void)strike(world, mover, hit.other, hit.normal, (blow){0});
     }
 }
 
@@ -172,9 +228,12 @@ void review_touches(body_world *world)
         contact->ended = true;
         dislodge(mover);
         dislodge(other);
-        report(world, contact, TN_TOUCH_ENDED, 0);
+        report(world, contact, TN_TOUCH_ENDED, (blow){0});
         if (possible && !is_dynamic(other)) {
             hand_over(world, mover, contact->normal);
         }
+    }
+    for (uint32_t i = 0; i < world->hits.count; i++) {
+        world->out_of_memory |= !ARRAY_PUSH(world->host, &world->impacts, world->hits.items[i]);
     }
 }
