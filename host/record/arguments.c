@@ -64,7 +64,7 @@ static bool tape_first_word(tape *reel, uint32_t *word, bool has_more)
 static void tape_shape(tape *reel, const roster *worlds, tn_shape *shape)
 {
     const bool has_density = tape_first_word(reel, &shape->kind, shape->density != 0);
-    TAPE_FIELDS(reel, shape, tn_shape, offset, radius);
+    tape_words(reel, &shape->offset, offsetof(tn_shape, convex) - offsetof(tn_shape, offset));
     if (has_density) {
         tape_words(reel, &shape->density, sizeof shape->density);
     }
