@@ -31,6 +31,7 @@ if import('fs').exists('systems/buoyancy/meson.build')
   subdir('systems/buoyancy')
 endif
 subdir('worlds/brush')
+subdir('worlds/gltf')
 subdir('worlds/mesh')
 
 plugin_link_arguments = ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map']
@@ -43,6 +44,7 @@ endif
 foreach name, package : {
   'box3d': 'Box3D (github.com/erincatto/box3d)',
   'bullet': 'Bullet (Debian\'s libbullet-dev)',
+  'gltf': 'Jansson (Debian\'s libjansson-dev)',
   'jolt': 'Jolt (conda-forge\'s jolt-physics)',
   'viewer': 'SDL2 with OpenGL and libpng (Debian\'s libsdl2-dev, libgl-dev, libpng-dev)',
 }

@@ -23,7 +23,8 @@ static const option *option_at(const command *chosen, uint32_t index)
 
 operand_rule operands_of(const command *chosen)
 {
-    return chosen->takes_ini ? (operand_rule){"FILE", "an ini file", 1, 1} : chosen->operands;
+    return chosen->takes_ini ? (operand_rule){"FILE", "an ini file or a level", 1, 1}
+                             : chosen->operands;
 }
 
 void print_command_help(const command *chosen)

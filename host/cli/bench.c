@@ -214,7 +214,7 @@ static exit_status run_bench(const arguments *given, tn_error *error)
 
 const command bench_command = {.name = "bench",
                                .help = "Times solvers in turn on the same scenes",
-                               .operands = {"FILE...", "an ini file", 1, UINT32_MAX},
+                               .operands = {"FILE...", "an ini file or a level", 1, UINT32_MAX},
                                .takes_settings = true,
                                .options = options,
                                .option_count = TN_COUNT(options),

@@ -55,6 +55,7 @@ typedef struct command {
 } command;
 
 extern const command run_command, check_command, trace_command, contents_command, plugins_command;
+extern const command init_command;
 extern const command bench_command, new_command, play_command, replay_command, validate_command;
 
 /* `words` follow the command's name and end with NULL. Release the result even after a failure. */

@@ -6,8 +6,9 @@
 #include "command.h"
 
 static const command *const commands[] = {
-    &run_command,     &play_command, &check_command,    &trace_command, &contents_command,
-    &plugins_command, &new_command,  &validate_command, &bench_command, &replay_command,
+    &run_command,      &play_command,     &init_command,    &check_command,
+    &trace_command,    &contents_command, &plugins_command, &new_command,
+    &validate_command, &bench_command,    &replay_command,
 };
 
 static void print_help(FILE *to)

@@ -6,10 +6,7 @@
 #include <tenon/solver.h>
 #include <tenon/system.h>
 
-#include "command.h"
-#include "validate/verdict.h"
-
-#define LOADING_SECONDS 10u
+#include "survey.h"
 
 static const char *or_empty(const char *text)
 {
@@ -187,53 +184,11 @@ static void print_reference(void *context, const tn_plugin_report *report)
     print_controls(plugin);
 }
 
-typedef struct listing {
-    tn_sim_options options;
-    tn_plugin_visitor print;
-    tn_error *error;
-    const char *name; /* of the plugin on trial */
-    bool *survived;   /* shared with the child that tries it */
-} listing;
-
-static void ignore(void *context, const tn_plugin_report *report)
-{
-    (void)context, (void)report;
-}
-
-static void try_loading(void *context)
-{
-    const listing *list = context;
-    (void)tn_plugins_visit(&list->options, list->name, ignore, NULL, NULL);
-    *list->survived = true;
-}
-
-static void print_if_harmless(void *context, const tn_plugin_report *found)
-{
-    listing *list = context;
-    list->name = found->name;
-    *list->survived = false;
-    (void)judge_in_child(try_loading, list, LOADING_SECONDS);
-    if (*list->survived) {
-        (void)tn_plugins_visit(&list->options, found->name, list->print, list->error, list->error);
-        return;
-    }
-    tn_error problem;
-    tn_error_write(&problem, "%s: it crashes or hangs as it loads; was it built for this machine?",
-                   found->path);
-    list->print(list->error, &(tn_plugin_report){.problem = problem.message});
-}
-
 static exit_status plugins(const arguments *given, tn_error *error)
 {
-    listing list = {.options = {.size = sizeof list.options, .plugin_path = given->plugin_path},
-                    .print = given->operand ? print_reference : print_line,
-                    .error = error,
-                    .survived = shared_allocate(sizeof(bool))};
     error->message[0] = '\0';
-    const tn_status status = list.survived ? tn_plugins_list(&list.options, given->operand,
-                                                             print_if_harmless, &list, error)
-                                           : tn_fail_memory(error);
-    shared_release(list.survived, sizeof(bool));
+    const tn_status status = survey_plugins(
+        given, given->operand, given->operand ? print_reference : print_line, error, error);
     return status == TN_OK && !error->message[0] ? EXIT_OK : EXIT_BAD_INPUT;
 }
 

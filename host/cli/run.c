@@ -54,7 +54,7 @@ static tn_status prepare(run *job, tn_error *error)
         status = tn_recorder_create(&sink, &chosen, &job->recorder, error);
     }
     tn_sim *sim = NULL;
-    status = status == TN_OK ? tn_sim_open(given->operand, &chosen, &sim, error) : status;
+    status = status == TN_OK ? open_operand(given, &chosen, &sim, error) : status;
     status = status == TN_OK ? session_around(&job->state, sim, given->operand, error) : status;
     return status == TN_OK && given->values[LOAD]
                ? load_snapshot(&job->state, given->values[LOAD], error)

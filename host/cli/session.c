@@ -1,7 +1,10 @@
 #include "session.h"
 
+#include <stdlib.h>
 #include <tenon/inspect.h>
 #include <time.h>
+
+#include "level_ini.h"
 
 static void print_warning(void *context, uint32_t level, const char *message)
 {
@@ -28,11 +31,24 @@ tn_sim_options session_options(const arguments *given, bool with_notes)
                             .log = with_notes ? print_warning_or_note : print_warning};
 }
 
+tn_status open_operand(const arguments *given, const tn_sim_options *options, tn_sim **sim,
+                       tn_error *error)
+{
+    char *text = NULL;
+    tn_status status = level_ini(given, &text, NULL, error);
+    if (status == TN_OK) {
+        status = text ? tn_sim_open_text(text, LEVEL_INI_NAME, options, sim, error)
+                      : tn_sim_open(given->operand, options, sim, error);
+    }
+    free(text);
+    return status;
+}
+
 tn_status session_open(session *opened, const arguments *given, bool with_notes, tn_error *error)
 {
     const tn_sim_options options = session_options(given, with_notes);
     *opened = (session){.path = given->operand};
-    const tn_status status = tn_sim_open(given->operand, &options, &opened->sim, error);
+    const tn_status status = open_operand(given, &options, &opened->sim, error);
     return status == TN_OK ? session_around(opened, opened->sim, given->operand, error) : status;
 }
 

@@ -24,6 +24,10 @@ typedef struct session {
 /* Warnings go to standard error, and notes too if they are wanted. */
 tn_sim_options session_options(const arguments *given, bool with_notes);
 
+/* The operand, which is an ini or a level. */
+tn_status open_operand(const arguments *given, const tn_sim_options *options, tn_sim **sim,
+                       tn_error *error);
+
 /* Close `sim` after either, even if it fails. `path` is for messages. */
 tn_status session_around(session *opened, tn_sim *sim, const char *path, tn_error *error);
 tn_status session_open(session *opened, const arguments *given, bool with_notes, tn_error *error);

@@ -41,6 +41,21 @@ typedef struct tn_need {
     uint32_t reserved;
 } tn_need;
 
+/* A kind of file that a world reads, and the ini in which to try one: see `tenon init`. The file's
+ * path goes into the first path setting of the plugin's own section. */
+typedef struct tn_level_format {
+    const char *extensions; /* in lower case, between spaces: ".gltf .glb" */
+    /* Each of these may be NULL. Lines end with their break. */
+    const char *modules;  /* lines for [modules], but the world's */
+    const char *settings; /* lines for the plugin's own section */
+    const char *sections; /* any others, but [scene] and the player's */
+    const char *gravity;  /* downward, with its unit, unless the first entity has a "gravity" */
+    /* The first format with the extension is for any level. A later one takes its place if the
+     * level proves to be of this TN_GAME_. */
+    uint32_t game;
+    uint32_t reserved;
+} tn_level_format;
+
 typedef struct tn_create_request {
     uint32_t size;
     uint32_t section_count;
@@ -76,6 +91,10 @@ typedef struct tn_plugin {
     const tn_interface *interfaces; /* the calls of those that it offers to games */
     uint32_t input_count;
     uint32_t interface_count;
+
+    const tn_level_format *formats; /* the level files that it reads */
+    uint32_t format_count;
+    uint32_t reserved;
 } tn_plugin;
 
 #define TN_PLUGIN_ENTRY "tn_plugin_entry"

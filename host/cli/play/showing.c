@@ -26,7 +26,7 @@ static tn_status list_systems(const arguments *given, FILE *to, tn_error *error)
                                     .overrides = given->overrides,
                                     .plugin_path = given->plugin_path};
     tn_sim *sim = NULL;
-    const tn_status status = tn_sim_open(given->operand, &options, &sim, error);
+    const tn_status status = open_operand(given, &options, &sim, error);
     if (status != TN_OK) {
         return status;
     }

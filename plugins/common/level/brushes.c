@@ -4,6 +4,8 @@
 
 /* In inches. Compilers store planes as floats, so their bevels can cut off about this much. */
 #define SLIVER 0.002
+/* In inches. A brush is carved from a block, and a smaller one leaves its corners more exact. */
+#define USUAL_REACH 1048576.0
 /* How far from 1 a normal's squared length may be. */
 #define UNIT_ERROR 1e-3
 
@@ -38,23 +40,35 @@ static tn_status read_sides(level_builder *builder, uint32_t group, const brush_
     return TN_OK;
 }
 
-static tn_status find_corners(level_builder *builder, uint32_t side_count, tn_error *error)
+static bool is_unbounded(const polyhedron *solid)
+{
+    bool unbounded = false;
+    for (uint32_t face = 0; face < solid->faces.count; face++) {
+        unbounded |= solid->sources.items[face] == CARVE_BLOCK;
+    }
+    return unbounded;
+}
+
+static tn_status carve_within(level_builder *builder, uint32_t side_count, double inches)
 {
     const tn_host *host = builder->result->host;
-    const double reach = LEVEL_REACH * host->inch;
+    const double reach = inches * host->inch;
     const dvec greatest = {reach, reach, reach};
-    const tn_status status = carve(host, dvec_negate(greatest), greatest, builder->sides.items,
-                                   side_count, SLIVER * host->inch, &builder->solid);
+    return carve(host, dvec_negate(greatest), greatest, builder->sides.items, side_count,
+                 SLIVER * host->inch, &builder->solid);
+}
+
+static tn_status find_corners(level_builder *builder, uint32_t side_count, tn_error *error)
+{
+    tn_status status = carve_within(builder, side_count, USUAL_REACH);
+    if (status == TN_BAD_INPUT || (status == TN_OK && is_unbounded(&builder->solid))) {
+        status = carve_within(builder, side_count, LEVEL_REACH);
+    }
     if (status != TN_OK) {
         return status == TN_BAD_INPUT ? tn_fail(error, status, "it has no volume")
                                       : tn_fail_memory(error);
     }
-    for (uint32_t face = 0; face < builder->solid.faces.count; face++) {
-        if (builder->solid.sources.items[face] == CARVE_BLOCK) {
-            return tn_fail(error, TN_BAD_INPUT, "it is unbounded");
-        }
-    }
-    return TN_OK;
+    return is_unbounded(&builder->solid) ? tn_fail(error, TN_BAD_INPUT, "it is unbounded") : TN_OK;
 }
 
 static bool store_planes(void *context, const plane_block *blocks, uint32_t block_count)

@@ -61,6 +61,7 @@ void level_destroy(level *self)
     ARRAY_RELEASE(host, &self->groups);
     ARRAY_RELEASE(host, &self->listed_groups);
     ARRAY_RELEASE(host, &self->materials);
+    ARRAY_RELEASE(host, &self->surfaces);
     ARRAY_RELEASE(host, &self->entities);
     ARRAY_RELEASE(host, &self->spawns);
     ARRAY_RELEASE(host, &self->copies);
@@ -147,13 +148,22 @@ tn_status level_add_material(level_builder *builder, const char *name, uint32_t 
     uint32_t *slot = material_slot(builder, name);
     if (*slot == 0) {
         const char *copy = keep_text(self, name);
-        if (!copy || !ARRAY_PUSH(self->host, &self->materials, copy)) {
+        if (!copy || !ARRAY_RESERVE(self->host, &self->surfaces, self->surfaces.count + 1) ||
+            !ARRAY_PUSH(self->host, &self->materials, copy)) {
             return tn_fail_memory(error);
         }
+        self->surfaces.items[self->surfaces.count++] = tn_surface_unset();
         *slot = self->materials.count;
     }
     *material = *slot - 1;
     return TN_OK;
+}
+
+void level_describe_material(level_builder *builder, uint32_t material, tn_surface surface)
+{
+    level *self = builder->result;
+    self->surfaces.items[material] = surface;
+    builder->has_surfaces = true;
 }
 
 tn_status level_add_group(level_builder *builder, uint32_t *group, tn_error *error)
@@ -221,7 +231,9 @@ tn_status level_finish(level_builder *builder, float scale, const char *summary,
                        tn_error *error)
 {
     level_end_identity(builder);
+    const bool has_surfaces = builder->has_surfaces;
     level *self = take_result(builder);
+    self->geometry.surfaces = has_surfaces ? self->surfaces.items : NULL;
     self->geometry.scale = scale;
     self->geometry.summary = keep_text(self, summary ? summary : "");
     if (!self->geometry.summary || !level_index(self)) {

@@ -17,6 +17,9 @@ void level_abandon(level_builder *builder);
 /* The index of the material of that name, added if it is new. */
 tn_status level_add_material(level_builder *builder, const char *name, uint32_t *material,
                              tn_error *error);
+/* What the level itself says of a material that has been added. */
+void level_describe_material(level_builder *builder, uint32_t material, tn_surface surface);
+
 tn_status level_add_group(level_builder *builder, uint32_t *group, tn_error *error);
 
 /* In doubles, since corners are found by intersecting sides. */

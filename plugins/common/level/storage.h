@@ -8,8 +8,8 @@
 #include "common/spatial/tree.h"
 #include "level.h"
 
-/* In inches: sixteen times the range that simulations support. */
-#define LEVEL_REACH 1048576.0
+/* In inches: 426 km, well beyond the range that simulations support. */
+#define LEVEL_REACH 16777216.0
 
 /* In skins: how far beyond its hull a trace looks in the tree. Ahead, anything within the skin can
  * stop it. A face that it does not approach matters only within the safe gap, so a hull that slides
@@ -49,6 +49,7 @@ struct level {
     ARRAY(level_group) groups;
     ARRAY(tn_group) listed_groups;
     ARRAY(const char *) materials;
+    ARRAY(tn_surface) surfaces; /* one for each material */
     ARRAY(tn_entity) entities;
     ARRAY(tn_spawn) spawns;
     ARRAY(void *) copies; /* of names and fields */
@@ -59,7 +60,7 @@ struct level_builder {
     ARRAY(uint32_t) material_slots; /* a hash table of material indices plus one */
     ARRAY(dplane) sides;            /* room for the brush at hand */
     polyhedron solid;
-    bool has_identity;
+    bool has_identity, has_surfaces;
 };
 
 /* Refuses a group or a material that has not been added. */

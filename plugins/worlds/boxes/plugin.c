@@ -17,10 +17,10 @@ static const uint32_t contents_bits[] = {TN_CONTENTS_SOLID,  TN_CONTENTS_WATER,
                                          TN_CONTENTS_SLIME,  TN_CONTENTS_LAVA};
 
 static const tn_setting block_settings[] = {
-    {TN_FIELD(block, min, NUMBER, LENGTH), .components = 3, .least = "-1000000 in",
-     .most = "1000000 in", .help = "the corner with the least x, y and z"},
-    {TN_FIELD(block, max, NUMBER, LENGTH), .components = 3, .least = "-1000000 in",
-     .most = "1000000 in", .help = "the corner with the greatest x, y and z"},
+    {TN_FIELD(block, min, NUMBER, LENGTH), .components = 3, .least = "-400000 m",
+     .most = "400000 m", .help = "the corner with the least x, y and z"},
+    {TN_FIELD(block, max, NUMBER, LENGTH), .components = 3, .least = "-400000 m",
+     .most = "400000 m", .help = "the corner with the greatest x, y and z"},
     {TN_FIELD(block, contents, CHOICE, NONE), .fallback = "solid", .choices = contents_names,
      .help = "what fills it"},
     {TN_FIELD(block, material, TEXT, NONE), .help = "a name that traces and contacts report"},

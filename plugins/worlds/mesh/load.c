@@ -4,7 +4,7 @@
 #include "common/level/track_surface.h"
 #include "kcl.h"
 
-#define SUPPORTED_METRES 2000.0f
+#define SUPPORTED_METRES 6000.0f
 
 typedef struct mesh_file {
     obj_model model;
@@ -60,7 +60,8 @@ static void make_native(const tn_host *host, const mesh_settings *settings, obj_
     }
     if (largest > SUPPORTED_METRES * host->metre) {
         tn_log(host, TN_LOG_WARNING,
-               "%s reaches %.0f m from the origin, and objects stop at %.0f m; check [mesh] scale",
+               "%s reaches %.0f m from the origin, and most objects stop at %.0f m; check [mesh] "
+               "scale",
                settings->file, (double)(largest / host->metre), (double)SUPPORTED_METRES);
     }
 }

@@ -1,5 +1,6 @@
 #include <tenon/plugin.h>
 
+#include "common/level/starter.h"
 #include "load.h"
 
 static const char *const up_axes[] = {[UP_IS_Y] = "y", [UP_IS_Z] = "z", NULL};
@@ -48,6 +49,9 @@ const tn_plugin *tn_plugin_entry(void)
                                             .settings = settings,
                                             .setting_count = TN_COUNT(settings),
                                             .values_size = sizeof(mesh_settings)};
+    static const tn_level_format formats[] = {
+        {.extensions = ".obj", .settings = "scale = 1\nup = y\n", METRIC_STARTER},
+        {.extensions = ".kcl", .settings = "scale = 0.01\n", METRIC_STARTER}};
     static const tn_plugin plugin = {.size = sizeof plugin,
                                      .abi_major = TN_ABI_MAJOR,
                                      .abi_minor = TN_ABI_MINOR,
@@ -60,6 +64,8 @@ const tn_plugin *tn_plugin_entry(void)
                                      .section_kind_count = 1,
                                      .create = create,
                                      .destroy = destroy,
-                                     .table = table};
+                                     .table = table,
+                                     .formats = formats,
+                                     .format_count = TN_COUNT(formats)};
     return &plugin;
 }

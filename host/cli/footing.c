@@ -1,0 +1,82 @@
+#include "footing.h"
+
+#include <stdbool.h>
+
+#define RINGS 24 /* of columns around the middle */
+#define MOST_FLOORS 32u
+#define LEVEL_NORMAL 0.9f
+#define WALKABLE_NORMAL 0.71f
+
+typedef struct footing_search {
+    const tn_world *world;
+    tn_hull person;
+    float metre, top, bottom;
+} footing_search;
+
+static tn_trace_hit move(const footing_search *search, tn_vec3 from, tn_vec3 by)
+{
+    return tn_world_trace(search->world, search->person, from, tn_add(from, by), TN_MASK_PLAYER);
+}
+
+/* Whether there is ground two metres to every side, and nothing in the way. */
+static bool is_open(const footing_search *search, tn_vec3 feet)
+{
+    static const tn_vec3 ways[] = {{2, 0, 0}, {-2, 0, 0}, {0, 2, 0}, {0, -2, 0}};
+    const tn_vec3 raised = tn_add(feet, tn_vec(0, 0, 0.45f * search->metre));
+    bool open = true;
+    for (uint32_t i = 0; i < TN_COUNT(ways) && open; i++) {
+        const tn_trace_hit aside = move(search, raised, tn_scale(ways[i], search->metre));
+        open = aside.fraction == 1 && !aside.flags &&
+               move(search, aside.position, tn_vec(0, 0, -search->metre)).normal.z > LEVEL_NORMAL;
+    }
+    return open;
+}
+
+/* The highest floor that has a ceiling, so as not to start on a roof, or else the highest. */
+static bool search_column(const footing_search *search, float x, float y, bool must_be_open,
+                          tn_vec3 *feet)
+{
+    bool found = false;
+    tn_vec3 from = {x, y, search->top};
+    for (uint32_t i = 0; i < MOST_FLOORS && from.z > search->bottom; i++) {
+        const tn_trace_hit hit = move(search, from, tn_vec(0, 0, search->bottom - from.z));
+        const uint32_t liquids =
+            search->world->contents(search->world, hit.position, TN_MASK_LIQUID);
+        if (hit.normal.z > WALKABLE_NORMAL && !liquids &&
+            tn_world_fits(search->world, search->person, hit.position, TN_MASK_PLAYER) &&
+            (!must_be_open || is_open(search, hit.position))) {
+            const bool is_indoors =
+                move(search, hit.position, tn_vec(0, 0, search->top - hit.position.z)).fraction < 1;
+            *feet = is_indoors || !found ? hit.position : *feet;
+            found = true;
+            if (is_indoors) {
+                break;
+            }
+        }
+        from.z = hit.position.z - search->person.bounds.max.z;
+    }
+    return found;
+}
+
+tn_vec3 find_footing(const tn_world *world, tn_bounds bounds, float metre)
+{
+    const footing_search search = {
+        world,
+        tn_hull_box(tn_vec(-metre / 2, -metre / 2, 0), tn_vec(metre / 2, metre / 2, 1.9f * metre)),
+        metre, bounds.max.z + metre, bounds.min.z - metre};
+    const tn_vec3 middle = tn_bounds_centre(bounds);
+    const tn_vec3 step = tn_scale(tn_bounds_half(bounds), 1.0f / (RINGS + 1));
+    tn_vec3 feet = {middle.x, middle.y, search.top};
+    for (int pass = 0; pass < 2 * (RINGS + 1); pass++) {
+        const int ring = pass % (RINGS + 1);
+        for (int i = -ring; i <= ring; i++) {
+            for (int k = -ring; k <= ring; k += i == -ring || i == ring ? 1 : 2 * ring) {
+                if (search_column(&search, middle.x + (float)i * step.x,
+                                  middle.y + (float)k * step.y, pass <= RINGS, &feet)) {
+                    return feet;
+                }
+            }
+        }
+    }
+    return feet;
+}
