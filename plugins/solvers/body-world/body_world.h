@@ -126,6 +126,7 @@ typedef struct body_world {
     tn_vec3 up;
     bool has_riders;   /* may be true when there are none */
     bool has_surfaces; /* of bodies; likewise */
+    bool has_far;      /* claims; likewise */
     bool has_burdens;
     bool out_of_memory;
     const tn_surface *const *level_surfaces; /* the step's */

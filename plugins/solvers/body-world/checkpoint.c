@@ -203,6 +203,7 @@ void checkpoint_commit(body_world *world, const tn_chunk *chunk, revival_list *r
     world->up = then.world.up;
     world->has_riders = then.world.has_riders;
     world->has_surfaces = then.world.has_surfaces;
+    world->has_far = then.world.has_far;
 }
 
 void release_revivals(const tn_host *host, revival_list *revived)

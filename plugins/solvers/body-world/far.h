@@ -10,21 +10,26 @@
 
 #define FAR_METRES 1024.0f
 
-static inline float farthest_coordinate(const body *item)
+static inline float farthest_coordinate(tn_vec3 point)
 {
-    const tn_vec3 size = tn_vec_abs(item->centre);
+    const tn_vec3 size = tn_vec_abs(point);
     return tn_max(size.x, tn_max(size.y, size.z));
+}
+
+static inline bool lies_far(const body_world *world, tn_vec3 point)
+{
+    return farthest_coordinate(point) > FAR_METRES * world->host->metre;
 }
 
 static inline bool is_far(const body_world *world, const body *item)
 {
-    return farthest_coordinate(item) > FAR_METRES * world->host->metre;
+    return __builtin_expect(world->has_far, 0) && lies_far(world, item->centre);
 }
 
-/* More than the bounds of this body and of one beside it can be off by. */
-static inline float blur_of(const body *item)
+/* Far out, more than the bounds of this body and of one beside it can be off by. */
+static inline float blur_of(const body_world *world, const body *item)
 {
-    return 4 * FLT_EPSILON * farthest_coordinate(item);
+    return is_far(world, item) ? 4 * FLT_EPSILON * farthest_coordinate(item->centre) : 0;
 }
 
 static inline void move_centre(const body_world *world, body *item, tn_vec3 move)

@@ -17,8 +17,8 @@ enum {
 static const float LEAST_SHOVE_SKINS = 0.1f;
 
 /* Goes as far as the impact. The planes that it leaned on are left behind once it gets anywhere. */
-static void advance(body_world *world, body *mover, tn_vec3 move, const impact *hit,
-                    plane_set *planes)
+static inline void advance(body_world *world, body *mover, tn_vec3 move, const impact *hit,
+                           plane_set *planes)
 {
     const tn_vec3 way = tn_scale(move, hit->fraction);
     move_centre(world, mover, way);
@@ -96,6 +96,10 @@ static float push_out(body_world *world, body *mover, tn_vec3 direction, float d
 
 void get_free(body_world *world, body *mover)
 {
+    const neighbourhood *near = neighbourhood_of(world, mover);
+    if (!mover->unsettled && near->count == 0) {
+        return;
+    }
     for (int i = 0; i < MOST_OVERLAPS; i++) {
         const overlap found = deepest_overlap(world, mover);
         if (found.depth == 0) {

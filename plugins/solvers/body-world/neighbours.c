@@ -1,5 +1,7 @@
 #include "neighbours.h"
 
+#include "far.h"
+
 /* A claim reaches this share of the body's thinnest half size each way, and some skins. */
 static const float SLACK_SHARE = 0.25f;
 static const float SLACK_SKINS = 16;
@@ -124,4 +126,6 @@ void renew_claim(body_world *world, const body *item, tn_bounds needed)
         list_neighbour(&world->neighbourhoods.items[near.slots[i]], slot);
     }
     grid_insert(&world->claims, slot, claimed);
+    world->has_far |=
+        is_dynamic(item) && (lies_far(world, claimed.min) || lies_far(world, claimed.max));
 }

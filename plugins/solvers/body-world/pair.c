@@ -228,7 +228,8 @@ static impact sweep_far_level(const body_world *world, const body *mover, tn_vec
                               tn_vec3 move)
 {
     const float length = tn_length(move);
-    const float stretch = length > 0 ? tn_max(LEAST_TRACE_BLURS * blur_of(mover) / length, 1) : 1;
+    const float stretch =
+        length > 0 ? tn_max(LEAST_TRACE_BLURS * blur_of(world, mover) / length, 1) : 1;
     const tn_vec3 drawn_out = tn_scale(move, stretch);
     impact hit = sweep_pieces(world, mover, NULL, shift, drawn_out);
     const tn_vec3 traced = tn_sub(tn_add(mover->centre, drawn_out), mover->centre);

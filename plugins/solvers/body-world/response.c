@@ -44,7 +44,8 @@ static tn_vec3 give_of(const body_world *world, const body *item, tn_vec3 direct
             planes_add(&braces, felt_normal(item, normal));
         }
     }
-    const tn_vec3 give = planes_allow(&braces, unlocked(item, direction));
+    const tn_vec3 free = unlocked(item, direction);
+    const tn_vec3 give = braces.count ? planes_allow(&braces, free) : free;
     return tn_dot(give, direction) < JAMMED_SHARE ? tn_vec(0, 0, 0) : give;
 }
 
@@ -94,11 +95,32 @@ static float bounce_speed(const body_world *world, const body *mover, body *othe
     return bounce > least_bounce(world, weight) ? bounce : 0;
 }
 
+/* Whether the mover's one touch is with this surface, which cannot give way, and it only leans
+ * there.
+ */
+static bool rests_alone(const body_world *world, const body *mover, const body *other,
+                        const touch *contact, tn_vec3 normal, float closing)
+{
+    return contact && !is_dynamic(other) && !mover->locks && contact->next[0] == NO_INDEX &&
+           contact->ids[1] == (other ? other->id : TN_ID_WORLD) && !contact->ended &&
+           tn_vec_equal(contact->normal, normal) &&
+           impact_speed(world, mover, closing, -tn_dot(acceleration_of(world, mover), normal)) == 0;
+}
+
 void collide(body_world *world, body *mover, body *other, tn_vec3 normal)
 {
     const float closing = closing_speed(world, mover, other, normal);
     /* Two that fall side by side can be a rounding apart without having met. */
     if (closing <= 0 && is_dynamic(other) && !find_touch(world, mover, other, normal)) {
+        return;
+    }
+    touch *standing = touch_at(world, mover->first_touch);
+    if (closing > 0 && rests_alone(world, mover, other, standing, normal, closing)) {
+        /* What the rest comes to for a body that only bears its own weight, as most do. */
+        mover->velocity = tn_add_scaled(mover->velocity, normal, closing / tn_dot(normal, normal));
+        add_impulse(standing, mover, tn_scale(normal, closing / mover->inverse_mass));
+        standing->struck = standing->pressed = standing->braced[0] = true;
+        standing->braced[1] = false;
         return;
     }
     const tn_vec3 mine = give_of(world, mover, normal);
@@ -138,7 +160,7 @@ void collide(body_world *world, body *mover, body *other, tn_vec3 normal)
         other->velocity = tn_add_scaled(other->velocity, theirs, impulse * other->inverse_mass);
     }
     add_impulse(contact, mover, tn_scale(normal, impulse));
-    if (!caught) {
+    if (!caught && !tn_vec_equal(mine, normal)) {
         add_burden(world, mover, tn_scale(tn_sub(normal, mine), impulse));
     }
     if (is_dynamic(other)) {

@@ -56,7 +56,7 @@ static void write_part(const body_world *world, const part *piece, const tn_sink
     }
 }
 
-static bool has_surfaces(const outline *shape)
+static bool has_own_surfaces(const outline *shape)
 {
     bool any = false;
     for (uint32_t i = 0; i < shape->part_count; i++) {
@@ -102,7 +102,7 @@ static void write_body(const body_world *world, const body *item, const tn_sink 
     const uint32_t flags = bit_if(known->laid, HAS_RUNWAY) | bit_if(item->grounded, GROUNDED) |
                            bit_if(item->unsettled, UNSETTLED) | bit_if(item->travels, TRAVELS) |
                            bit_if(!tn_vec_equal(shape->remainder, tn_vec(0, 0, 0)), HAS_REMAINDER) |
-                           bit_if(has_surfaces(shape), HAS_SURFACES) |
+                           bit_if(has_own_surfaces(shape), HAS_SURFACES) |
                            bit_if(item->one_way, ONE_WAY) | (uint32_t)item->locks << LOCKS_SHIFT;
     write_u32(sink, flags);
     if (item->travels) {

@@ -35,7 +35,8 @@ static float share_kept(float loss_a_second, float dt)
 static tn_vec3 drag_on_ground(const body_world *world, const body *item, tn_vec3 velocity)
 {
     touch *ground = ground_touch(world, item);
-    const traction under = traction_on(world, item, ground);
+    const traction under =
+        ground && has_surfaces(world) ? traction_on(world, item, ground) : (traction){.grip = 1};
     const tn_vec3 at_rest =
         tn_add(tn_scale(world->up, tn_dot(velocity, world->up)), unlocked(item, under.belt));
     const tn_vec3 slip = tn_sub(velocity, at_rest);
@@ -54,7 +55,7 @@ static void accelerate(const body_world *world, body *item)
     tn_vec3 velocity = tn_add_scaled(item->velocity, up, -item->lift);
     velocity = tn_add_scaled(velocity, acceleration_of(world, item), world->dt);
     velocity = tn_scale(velocity, share_kept(item->damping, world->dt));
-    if (item->grounded) {
+    if (item->grounded && item->ground_drag > 0) {
         velocity = drag_on_ground(world, item, velocity);
     }
     const float square = tn_dot(velocity, velocity);

@@ -20,11 +20,6 @@ face face_touched(const body_world *world, const body *mover, body *other, tn_ve
     return (face){hit.piece, hit.material};
 }
 
-static bool has_surfaces(const body_world *world)
-{
-    return world->has_surfaces || world->level_surfaces;
-}
-
 /* What the scene says of one of a world's materials. */
 static tn_surface material_of(const body_world *world, const tn_world *level, const char *name)
 {
@@ -84,14 +79,10 @@ static tn_surface surface_under(const body_world *world, const body *item, const
 
 traction traction_on(const body_world *world, const body *item, const touch *ground)
 {
-    traction found = {1, {0, 0, 0}};
-    if (!ground || !has_surfaces(world)) {
-        return found;
-    }
     tn_surface under = surface_under(world, item, ground);
     const float friction = sqrtf(tn_set_or(own_surface(world, item)->friction, TN_USUAL_FRICTION) *
                                  tn_set_or(under.friction, TN_USUAL_FRICTION));
-    found.grip = tn_min(friction / TN_USUAL_FRICTION, 1);
+    traction found = {tn_min(friction / TN_USUAL_FRICTION, 1), {0, 0, 0}};
 
     for (int i = 0; i < TALLEST_STACK && !tn_is_set(under.velocity.x); i++) {
         item = partner_in(world, ground, item);

@@ -5,6 +5,11 @@
 
 #include "body_world.h"
 
+static inline bool has_surfaces(const body_world *world)
+{
+    return world->has_surfaces || world->level_surfaces;
+}
+
 /* As in an impact. */
 typedef struct face {
     uint32_t piece;
@@ -22,7 +27,6 @@ typedef struct traction {
     tn_vec3 belt; /* the level velocity of the surface under the body, or under its stack */
 } traction;
 
-/* `ground` may be NULL. */
 traction traction_on(const body_world *world, const body *item, const touch *ground);
 
 #endif

@@ -24,7 +24,7 @@ static inline tn_bounds claim_way(body_world *world, const body *mover, tn_vec3 
 {
     const tn_bounds start = bounds_of(mover);
     const tn_bounds way = tn_bounds_grow(tn_bounds_merge(start, tn_bounds_shift(start, move)),
-                                         world->skin + blur_of(mover));
+                                         world->skin + blur_of(world, mover));
     claim(world, mover, way);
     return way;
 }
@@ -79,7 +79,8 @@ impact sweep(body_world *world, const body *mover, tn_vec3 move, enum sight sigh
 overlap deepest_overlap(body_world *world, const body *mover)
 {
     const neighbours near = neighbours_of(world, mover);
-    const tn_bounds inner = tn_bounds_grow(bounds_of(mover), blur_of(mover) - world->skin / 2);
+    const tn_bounds inner =
+        tn_bounds_grow(bounds_of(mover), blur_of(world, mover) - world->skin / 2);
     overlap deepest = {0};
     if (mover->unsettled && near.near_level) {
         deepest = overlap_pair(world, mover, NULL, NO_SHIFT);

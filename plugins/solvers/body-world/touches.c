@@ -8,7 +8,6 @@
 
 static const float SAME_SURFACE_COSINE = 0.866f; /* 30 degrees */
 static const float TURNED_COSINE = 0.985f;       /* 10 degrees */
-static const float GROUND_COSINE = 0.7f;         /* the steepest that a body stands on */
 /* A blow that is less than so many times the last step's is steady pushing, and no impact. */
 static const float SUDDEN_RATIO = 2;
 
@@ -65,23 +64,6 @@ touch *find_touch(const body_world *world, const body *mover, const body *other,
         }
     }
     return best;
-}
-
-touch *ground_touch(const body_world *world, const body *item)
-{
-    touch *ground = NULL;
-    float best = 0;
-    FOR_TOUCHES(contact, world, item)
-    {
-        const float level = tn_dot(normal_at(contact, side_of(contact, item)), world->up);
-        /* What bears its weight counts before what is only near. */
-        const float merit = level + (contact->struck ? 1.0f : 0.0f);
-        if (!contact->ended && level > GROUND_COSINE && merit > best) {
-            best = merit;
-            ground = contact;
-        }
-    }
-    return ground;
 }
 
 static tn_vec3 point_of(const body *first, const body *second, tn_vec3 n)

@@ -5,6 +5,8 @@
 
 #include "body_world.h"
 
+#define GROUND_COSINE 0.7f /* the steepest that a body stands on */
+
 #define FOR_TOUCHES(contact, world, item)                                                          \
     FOR_TOUCHES_FROM(contact, world, item, (item)->first_touch)
 #define FOR_TOUCHES_FROM(contact, world, item, first)                                              \
@@ -49,7 +51,22 @@ void link_touches(body_world *world);
 touch *find_touch(const body_world *world, const body *mover, const body *other, tn_vec3 normal);
 
 /* The touch that a dynamic body stands on, or NULL. */
-touch *ground_touch(const body_world *world, const body *item);
+static inline touch *ground_touch(const body_world *world, const body *item)
+{
+    touch *ground = NULL;
+    float best = 0;
+    FOR_TOUCHES(contact, world, item)
+    {
+        const float level = tn_dot(normal_at(contact, side_of(contact, item)), world->up);
+        /* What bears its weight counts before what is only near. */
+        const float merit = level + (contact->struck ? 1.0f : 0.0f);
+        if (!contact->ended && level > GROUND_COSINE && merit > best) {
+            best = merit;
+            ground = contact;
+        }
+    }
+    return ground;
+}
 
 /* Where a touch is and which shapes make it, with no speed, impulse or force. */
 tn_touch_detail describe_touch(const body_world *world, const touch *contact);
