@@ -73,6 +73,9 @@ PARKOUR_TEST(a_runner_hangs_without_input_and_then_shifts_pulls_up_drops_or_hops
     player.command.side = -1;
     run_for(&player, 1);
     assert_vec_near(player.position, tn_vec(-0.4f, 2, 3 - 1.6f), 0.005);
+    run_for(&player, 10);
+    assert_mode(player, "ledge_grab");
+    assert_between(player.position.y, 19.7, 19.9);
 
     player = hanging;
     press(&player, TN_BUTTON_JUMP);
@@ -157,6 +160,51 @@ PARKOUR_TEST(a_jump_that_falls_short_by_any_amount_within_reach_is_saved, ANY_RA
     course_close(level);
 }
 
+/* Blocks of all heights, some turned and some leaning, with a pool and a ladder among them. */
+static course *open_ruins(course_setup setup, uint64_t *seed)
+{
+    course *level = open_floor(setup, "");
+    for (int i = 0; i < 60; i++) {
+        const float yaw = i % 2 ? random_between(seed, 0, 90) : 0;
+        const float lean = i % 3 ? 0 : random_between(seed, -0.4f, 0.4f);
+        const float x = random_between(seed, -14, 14);
+        const float y = random_between(seed, -14, 14);
+        const float z = i % 5 ? 0 : random_between(seed, 0, 4);
+        const tn_vec3 ahead = tn_scale(tn_view_forward(yaw, 0), random_between(seed, 0.1f, 5));
+        const tn_vec3 aside = tn_scale(tn_view_right(yaw), random_between(seed, 0.1f, 5));
+        course_slab(level, tn_vec(x, y, z), ahead, aside,
+                    tn_scale(tn_vec(lean, 0, 1), random_between(seed, 0.1f, 6)));
+    }
+    course_volume(level, tn_vec(-20, -20, 0), tn_vec(-5, 20, 2.5f), TN_CONTENTS_WATER);
+    course_volume(level, tn_vec(3, 3, 0), tn_vec(5, 5, 7), TN_CONTENTS_LADDER);
+    return level;
+}
+
+PARKOUR_TEST(a_wanderer_among_ruins_is_never_flung_and_finishes_every_pull, ANY_RATE)
+{
+    uint64_t seed = (uint64_t)(setup.rate + 2 * setup.world + setup.metric);
+    course *level = open_ruins(setup, &seed);
+    runner player = runner_at(level, tn_vec(0, 0, 12));
+    int grabs = 0;
+    float pulling = 0;
+    for (int tick = 0; tick < ticks_in(&player, 90); tick++) {
+        if (random_between(&seed, 0, 0.5f) < player.dt && pulling == 0) {
+            const float home = tn_atan2(-player.position.y, -player.position.x);
+            player.command = (tn_command){.forward = 1,
+                                          .yaw = home + random_between(&seed, -110, 110),
+                                          .pitch = random_between(&seed, -30, 30)};
+        }
+        const bool jumps = pulling > 0.2f || random_between(&seed, 0, 0.7f) < player.dt;
+        press(&player, jumps ? TN_BUTTON_JUMP : 0);
+        grabs += is_in(&player, "ledge_grab") && pulling == 0;
+        pulling = is_in(&player, "ledge_grab") ? pulling + player.dt : 0;
+        assert_below(pulling, 1.5);
+        assert_below(player.velocity.z, 13);
+    }
+    assert_above(grabs, 0);
+    course_close(level);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +215,7 @@ int main(void)
         course_test(a_fence_is_climbed_over),
         course_test(stairs_a_cleared_box_and_a_low_wall_that_is_run_along_are_not_grabbed),
         course_test(a_jump_that_falls_short_by_any_amount_within_reach_is_saved),
+        course_test(a_wanderer_among_ruins_is_never_flung_and_finishes_every_pull),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,10 +23,10 @@ typedef struct ledge {
 
 /* An upright pole finds the nearest face at any height, however thin the ledge. Then a ray comes
  * down from the hands just past it. */
-static bool feel_ledge(const runner *r, tn_vec3 way, float pole_height, float hands, ledge *found)
+static bool feel_ledge(const runner *r, tn_vec3 feet, tn_vec3 way, float pole_height, float hands,
+                       ledge *found)
 {
     const tn_world *world = r->walker.world;
-    const tn_vec3 feet = r->state->position;
     const float half = POLE_INCHES * r->walker.inch;
     const tn_hull pole = tn_hull_box(tn_vec(-half, -half, 0), tn_vec(half, half, pole_height));
     const tn_trace_hit face =
@@ -41,6 +41,21 @@ static bool feel_ledge(const runner *r, tn_vec3 way, float pole_height, float ha
     *found = (ledge){normal, top.velocity, tn_dot(tn_sub(feet, face.position), normal) + half,
                      top.position.z - feet.z};
     return !top.flags && top.normal.z >= r->walker.standable;
+}
+
+/* Feels squarely for a ledge that was like this a tick ago. */
+static bool feel_again(const runner *r, tn_vec3 feet, ledge *held)
+{
+    const tn_vec3 way = tn_scale(held->normal, -wall_search(r, held->velocity));
+    /* There was room to crouch above it, so half of that is clear. */
+    const float hands = held->height + runner_hull(r->settings, true).bounds.max.z / 2;
+    return feel_ledge(r, feet, way, hands, hands, held);
+}
+
+static ledge remembered(const runner *r)
+{
+    return (ledge){r->memory.wall, r->memory.wall_velocity, r->ledge_distance,
+                   r->memory.ledge_height};
 }
 
 static void take_ledge(runner *r, const ledge *held)
@@ -99,10 +114,12 @@ bool reaches_ledge(runner *r)
     /* Twice the reach, since the way may be slanted. */
     const tn_vec3 way = tn_scale(tn_normalize(r->input), 2 * wall_reach(r, 0));
     const float hands = settings->height + settings->ledge_reach;
+    const tn_vec3 feet = r->state->position;
     ledge near;
     tn_vec3 end;
-    if (!feel_ledge(r, way, r->state->hull.bounds.max.z, hands, &near) || !is_wanted(r, &near) ||
-        is_a_stair(r, &near) || !has_way_up(r, &near, &end)) {
+    if (!feel_ledge(r, feet, way, r->state->hull.bounds.max.z, hands, &near) ||
+        !is_wanted(r, &near) || is_a_stair(r, &near) || !has_way_up(r, &near, &end) ||
+        !feel_again(r, feet, &near)) {
         return false;
     }
     const bool stands =
@@ -117,6 +134,15 @@ static float ease(const runner *r, float distance)
 {
     const float most = r->settings->ledge_speed;
     return tn_clamp(distance * tn_min(EASING_RATE, 1 / r->dt), -most, most);
+}
+
+/* The velocity along the ledge of a runner who hangs, and stops before its end. */
+static tn_vec3 shimmy(const runner *r, float speed)
+{
+    const tn_vec3 velocity = tn_scale(tn_clip(r->input, r->memory.wall), speed);
+    const tn_vec3 hand = tn_scale(tn_normalize(velocity), r->settings->radius / 2 + speed * r->dt);
+    ledge beside = remembered(r);
+    return feel_again(r, tn_add(r->state->position, hand), &beside) ? velocity : tn_vec(0, 0, 0);
 }
 
 forces hold_ledge(runner *r)
@@ -137,7 +163,7 @@ forces hold_ledge(runner *r)
                              ? tn_max(arriving, crawl)
                              : ease(r, r->ledge_distance - settings->radius);
 
-    tn_vec3 velocity = tn_add_scaled(tn_scale(tn_clip(r->input, m->wall), crawl), m->wall, -inward);
+    tn_vec3 velocity = tn_add_scaled(pulls ? tn_vec(0, 0, 0) : shimmy(r, crawl), m->wall, -inward);
     velocity.z = ease(r, m->ledge_height - aim);
     r->state->velocity = tn_add(velocity, m->wall_velocity);
     return (forces){0};
@@ -146,11 +172,8 @@ forces hold_ledge(runner *r)
 bool ledge_over(runner *r)
 {
     const memory *m = &r->memory;
-    const tn_vec3 way = tn_scale(m->wall, -wall_search(r, m->wall_velocity));
-    /* There was room to crouch above it, so half of that is clear. */
-    const float hands = m->ledge_height + runner_hull(r->settings, true).bounds.max.z / 2;
-    ledge held;
-    if (steering_into(r, m->wall) < -LETTING_GO || !feel_ledge(r, way, hands, hands, &held) ||
+    ledge held = remembered(r);
+    if (steering_into(r, m->wall) < -LETTING_GO || !feel_again(r, r->state->position, &held) ||
         !keeps_hold(r, held.distance, held.velocity)) {
         /* Or the edge would throw a fast runner upward. */
         const float rise = m->wall_velocity.z + ease(r, FINGER_INCHES * r->walker.inch);
