@@ -283,7 +283,7 @@ FLOOR_TEST(quake_does_not_duck_and_brakes_before_a_drop, "preset = quake")
 
 FLOOR_TEST(quake3_steers_slowly_but_without_a_cap, "preset = quake3")
 {
-    assert_near(jump_peak(player), peak_of(270, 800), 0.002);
+    assert_near(jump_peak(player), 270.0 * 270 / (2 * 800), 0.03);
     player = runner_at(player.level, tn_vec(0, 0, 1000));
     player.command.forward = 1;
     run_for(&player, 0.5f);

@@ -25,10 +25,17 @@ tn_status mover_instance_create(const mover_definition *definition,
 void mover_instance_destroy(void *instance);
 const void *mover_instance_table(void *instance, const char *interface);
 
-/* The gravity of a mover whose own downward `setting` may be unset. */
-static inline tn_vec3 mover_gravity(const tn_move_request *request, float setting)
+/* The gravity of a mover whose own downward `setting` may be unset: before the actor's scale, which
+ * is what the strength of its legs is reckoned by, and after it. */
+static inline tn_vec3 mover_usual_gravity(const tn_move_request *request, float setting)
 {
     return tn_is_set(setting) ? tn_vec(0, 0, -setting) : request->gravity;
+}
+
+static inline tn_vec3 mover_gravity(const tn_move_request *request, float setting)
+{
+    return tn_scale(mover_usual_gravity(request, setting),
+                    request->gravity_scale != 0 ? request->gravity_scale : 1);
 }
 
 /* Short rows for a long table of settings. */

@@ -13,14 +13,14 @@ static float jump_speed(const player *p)
         return settings->jump_speed;
     }
     const float height = tn_set_or(settings->jump_height, JUMP_HEIGHT_INCHES * p->walker.inch);
-    return sqrtf(2 * tn_max(-p->gravity.z, 0) * height);
+    return sqrtf(2 * tn_max(-mover_usual_gravity(p->request, settings->gravity).z, 0) * height);
 }
 
 static void check_jump(player *p)
 {
     if (!pressing(p, TN_BUTTON_JUMP)) {
         p->memory.jump_held = false;
-    } else if (wants_jump(p) && on_ground(p) && p->state->water_level < EYES) {
+    } else if (wants_jump(p) && on_ground(p) && p->state->water_level < TN_WATER_EYES) {
         p->state->velocity.z = jump_speed(p);
         tn_leave_ground(p->state);
         p->memory.jump_held = true;
@@ -36,7 +36,7 @@ static void noclip_move(player *p)
     const wish wanted = wish_to_fly(p);
     state->velocity = tn_scale(wanted.direction, wanted.speed);
     state->position = tn_add_scaled(state->position, state->velocity, p->dt);
-    state->water_level = DRY;
+    state->water_level = TN_WATER_DRY;
     tn_leave_ground(state);
 }
 
@@ -96,13 +96,45 @@ static void ground_move(player *p)
     tn_mover_state *state = p->state;
     state->velocity.z = 0;
     /* Friction first, so that acceleration has the last word and max_speed is reached exactly. */
-    apply_friction(p);
-    accelerate(p, wish_to_run(p), p->settings->accelerate);
+    const float grip = ground_grip(p);
+    apply_friction(p, grip);
+    accelerate(p, wish_to_run(p),
+               grip > 0 ? p->settings->accelerate * grip : p->settings->slick_accelerate);
+    if (grip == 0) {
+        const tn_vec3 downhill = tn_horizontal(tn_clip(p->gravity, state->ground_normal));
+        state->velocity = tn_add_scaled(state->velocity, downhill, p->dt);
+    }
     if (!launch_off_ramp(p)) {
         const tn_ground ground = {.position = state->position, .normal = state->ground_normal};
         tn_walk(&p->walker, &ground, p->dt, state, p->result);
     }
     count_footsteps(p);
+}
+
+/* Quake III tries a blocked flight a step higher too, unless it is rising with no floor near. */
+static bool step_in_the_air(player *p, const tn_travel *flight)
+{
+    tn_mover_state *state = p->state;
+    if (!p->settings->air_step || !(flight->flags & TN_TRAVEL_WALL) ||
+        (flight->velocity.z > 0 &&
+         tn_stay_on_ground(&p->walker, state->position).kind != TN_GROUND_FLOOR)) {
+        return false;
+    }
+    /* Air control from a standstill goes less than the skin in a tick, which would never get the
+     * box over the ledge. */
+    const float reach = tn_length(tn_horizontal(state->velocity)) * p->dt;
+    const float haste = reach > 0 ? tn_max(TN_TOUCH_INCHES * p->walker.inch / reach, 1) : 1;
+    const tn_ground from = tn_no_ground(state->position);
+    tn_travel stepped;
+    tn_ground ledge;
+    if (!tn_try_step(&p->walker, &from, state->velocity, haste * p->dt, flight, &stepped, &ledge) ||
+        ledge.kind != TN_GROUND_FLOOR || ledge.position.z <= flight->position.z) {
+        return false;
+    }
+    tn_travel_commit(&stepped, state, p->result);
+    settle_on(p, &ledge);
+    tn_report_step(&p->walker, &from, &ledge, p->result);
+    return true;
 }
 
 static void air_move(player *p)
@@ -114,6 +146,9 @@ static void air_move(player *p)
 
     tn_travel travel = tn_travel_from(state->position, state->velocity);
     tn_slide(&p->walker, &travel, p->dt);
+    if (step_in_the_air(p, &travel)) {
+        return;
+    }
     tn_travel_commit(&travel, state, p->result);
     categorize_position(p);
 
@@ -135,7 +170,8 @@ static uint32_t tick(player *p)
         noclip_move(p);
         return NOCLIP;
     }
-    update_water_and_ladder(p);
+    notice_kick_and_teleport(p);
+    p->on_ladder = tn_update_volumes(&p->walker, p->state);
     if (!ground_is_known(p)) {
         categorize_position(p);
     }
@@ -147,7 +183,7 @@ static uint32_t tick(player *p)
         ladder_move(p);
         return LADDER;
     }
-    if (p->state->water_level >= WAIST && !on_ground(p)) {
+    if (p->state->water_level >= TN_WATER_WAIST && !on_ground(p)) {
         water_move(p);
         return on_ground(p) ? GROUNDED : SWIMMING;
     }
@@ -156,7 +192,7 @@ static uint32_t tick(player *p)
     } else {
         air_move(p);
     }
-    p->state->velocity = tn_limit(p->state->velocity, p->settings->max_velocity);
+    limit_velocity(p);
     return on_ground(p) ? GROUNDED : AIRBORNE;
 }
 
@@ -167,6 +203,7 @@ void player_move(const tn_move_request *request, float inch, tn_mover_state *sta
     player p = {
         .settings = settings,
         .command = request->command,
+        .request = request,
         .gravity = mover_gravity(request, settings->gravity),
         .dt = request->dt,
         .walker = {request->world, state->hull, TN_MASK_PLAYER, inch, settings->standable_normal,
@@ -182,6 +219,8 @@ void player_move(const tn_move_request *request, float inch, tn_mover_state *sta
     state->flags = state->mode == NOCLIP ? TN_MOVER_GHOST : 0;
     p.memory.ground_known = state->mode != NOCLIP;
     p.memory.looked_from = state->position;
+    p.memory.rise = state->velocity.z;
+    p.memory.skid = tn_max(p.memory.skid - p.dt, 0);
     memcpy(state->own, &p.memory, sizeof p.memory);
 }
 

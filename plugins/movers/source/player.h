@@ -3,7 +3,7 @@
 #define SOURCE_PLAYER_H
 
 #include <stdbool.h>
-#include <tenon/step.h>
+#include <tenon/character.h>
 
 #include "settings.h"
 
@@ -16,13 +16,6 @@ enum {
     MODE_COUNT
 };
 
-enum {
-    DRY,
-    FEET,
-    WAIST,
-    EYES
-};
-
 /* What a player remembers, in tn_mover_state.own. */
 typedef struct memory {
     uint32_t ducked;
@@ -30,13 +23,16 @@ typedef struct memory {
     uint32_t ground_known; /* the state's ground was looked for at `looked_from` */
     tn_vec3 looked_from;
     float stride;      /* distance since the last footstep */
-    uint32_t jumping;  /* it has not landed since its last jump */
+    uint32_t jumping;  /* it has not landed since it jumped or was kicked upward */
     float jumped_from; /* the height of that */
+    float rise;        /* the upward speed with which the last tick ended */
+    float skid;        /* seconds for which the ground has no grip */
 } memory;
 
 typedef struct player {
     const source_settings *settings;
     tn_command command;
+    const tn_move_request *request;
     tn_vec3 gravity;
     float dt;
     tn_walker walker;
@@ -77,14 +73,16 @@ wish wish_to_run(const player *p);
 wish wish_to_swim(const player *p);
 wish wish_to_climb(const player *p);
 wish wish_to_fly(const player *p);
-void apply_friction(player *p);
+void apply_friction(player *p, float grip);
 void apply_water_drag(player *p);
 void accelerate(player *p, wish wanted, float rate);
 void air_accelerate(player *p, wish wanted);
+void limit_velocity(player *p);
 
-/* surroundings.c: water, ladders, ground and headroom. */
+/* surroundings.c: kicks, teleports, ground and headroom. */
 void set_hull(const source_settings *settings, bool ducked, tn_mover_state *state);
-void update_water_and_ladder(player *p);
+void notice_kick_and_teleport(player *p);
+float ground_grip(const player *p); /* from 0 on a slick floor to 1 on a usual one */
 bool ground_is_known(const player *p);
 void categorize_position(player *p);
 void settle_on(player *p, const tn_ground *ground);

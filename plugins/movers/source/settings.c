@@ -13,15 +13,21 @@ static const tn_setting settings[] = {
     NUMBER(friction, RATE, "4", "0", NULL, "share of the speed lost a second on the ground"),
     NUMBER(stop_speed, SPEED, "100 in/s", "0", NULL, "friction acts on at least this speed"),
     NUMBER(edge_friction, NONE, "1", "0", NULL, "multiplies friction just before a drop"),
+    NUMBER(slick_accelerate, RATE, "0", "0", NULL, "accelerate, on ground that has no grip at all"),
+    NUMBER(teleport_skid, TIME, "0", "0", NULL, "the ground has no grip for so long after one"),
 
     NUMBER(air_accelerate, RATE, "10", "0", NULL, "wished speeds gained a second in the air"),
     NUMBER(air_speed_cap, SPEED, "30 in/s", "0", NULL,
            "air control adds speed along the wish only up to this"),
+    NUMBER(rising_air_control, NONE, "1", "0", NULL,
+           "multiplies air_accelerate while rising no faster than lift_off_speed"),
     NUMBER(gravity, ACCELERATION, NULL, "0", NULL, "downward; the scene's when left out"),
     NUMBER(max_velocity, SPEED, "3500 in/s", "0", NULL, "limit on the speed in any direction"),
     NUMBER(jump_height, LENGTH, NULL, "0", NULL,
            "what a jump is aimed at; wins over jump_speed; 57 in when both are left out"),
     NUMBER(jump_speed, SPEED, NULL, "0", NULL, "upward speed of a jump, whatever the gravity"),
+    NUMBER(tuck_share, NONE, "1", "0", "1",
+           "of the height lost by a crouch_jump, the share by which the feet rise"),
 
     NUMBER(step_size, LENGTH, "18 in", "0", NULL, "tallest stair"),
     NUMBER(standable_normal, NONE, "0.7", "0.05", "1", "least z of a floor's normal"),
@@ -53,6 +59,9 @@ static const tn_setting settings[] = {
     SWITCH(auto_hop, "off", "holding jump jumps again on landing"),
     SWITCH(slope_fix, "off", "every landing on a slope turns the velocity along it"),
     SWITCH(edge_fix, "off", "touching the very end of a ledge is a landing"),
+    SWITCH(air_step, "off", "a player who is not rising steps onto ledges in the air too"),
+    SWITCH(duck_slows_air, "on", "duck_factor cuts air control as well as ground speed"),
+    SWITCH(limit_each_axis, "off", "max_velocity limits x, y and z apart"),
 };
 
 static const tn_preset presets[] = {
@@ -62,7 +71,10 @@ static const tn_preset presets[] = {
             "jump_speed = 160 in/s\n"
             "duck_factor = 0.33333333\n"
             "safe_fall_speed = 526.5 in/s\n"
-            "fatal_fall_speed = 922.5 in/s\n"},
+            "fatal_fall_speed = 922.5 in/s\n"
+            "rising_air_control = 0.25\n"
+            "duck_slows_air = off\n"
+            "limit_each_axis = on\n"},
     {"quake", "jump_speed = 270 in/s\n"
               "edge_friction = 2\n"
               "hull_height = 56 in\n"
@@ -73,7 +85,9 @@ static const tn_preset presets[] = {
               "swim_factor = 0.7\n"
               "ground_probe = 1 in\n"
               "lift_off_speed = 180 in/s\n"
-              "max_velocity = 2000 in/s\n"},
+              "max_velocity = 2000 in/s\n"
+              "limit_each_axis = on\n"
+              "slick_accelerate = 10\n"},
     {"quake3", "jump_speed = 270 in/s\n"
                "friction = 6\n"
                "air_accelerate = 1\n"
@@ -89,7 +103,27 @@ static const tn_preset presets[] = {
                "swim_factor = 0.5\n"
                "swim_accelerate = 4\n"
                "swim_friction = 3\n"
-               "ground_probe = 0.25 in\n"},
+               "ground_probe = 0.25 in\n"
+               "half_step_gravity = on\n"
+               "air_step = on\n"
+               "duck_slows_air = off\n"
+               "slick_accelerate = 1\n"
+               "teleport_skid = 0.16 s\n"},
+    /* Counter-Strike: Source as surf servers set it up, by the figures of Momentum Mod. */
+    {"surf", "gravity = 800 in/s2\n"
+             "max_speed = 260 in/s\n"
+             "accelerate = 5\n"
+             "stop_speed = 75 in/s\n"
+             "air_accelerate = 150\n"
+             "rising_air_control = 0.25\n"
+             "hull_height = 62 in\n"
+             "duck_height = 45 in\n"
+             "duck_eye_height = 47 in\n"
+             "tuck_share = 0.5\n"
+             "duck_slows_air = off\n"
+             "limit_each_axis = on\n"
+             "auto_hop = on\n"
+             "slope_fix = on\n"},
 };
 
 const tn_section_kind source_section = {

@@ -1,31 +1,24 @@
 #include "player.h"
 
-#define ANKLE_INCHES 2.0f
-
-static uint32_t contents_at_height(const player *p, float height, uint32_t wanted)
+/* What the caller has done to the state since the last tick. A teleport takes the ground away, and
+ * goes further than any platform carries in a tick. */
+void notice_kick_and_teleport(player *p)
 {
-    const tn_world *world = p->walker.world;
-    return world->contents(world, tn_add(p->state->position, tn_vec(0, 0, height)), wanted);
+    const tn_mover_state *state = p->state;
+    memory *known = &p->memory;
+    if (state->velocity.z > tn_max(known->rise, 0) + TN_LEAVING_INCHES_A_SECOND * p->walker.inch) {
+        known->jumping = true;
+        known->jumped_from = state->position.z;
+    }
+    if (p->settings->teleport_skid > 0 && known->ground_known && !on_ground(p) &&
+        tn_length(tn_sub(state->position, known->looked_from)) > p->settings->hull_width) {
+        known->skid = p->settings->teleport_skid;
+    }
 }
 
-void update_water_and_ladder(player *p)
+float ground_grip(const player *p)
 {
-    tn_mover_state *state = p->state;
-    const uint32_t either = TN_MASK_LIQUID | TN_CONTENTS_LADDER;
-    const uint32_t ankle = contents_at_height(p, ANKLE_INCHES * p->walker.inch, either);
-    const uint32_t waist = contents_at_height(p, state->hull.bounds.max.z / 2,
-                                              ankle & TN_MASK_LIQUID ? either : TN_CONTENTS_LADDER);
-
-    if (!(ankle & TN_MASK_LIQUID)) {
-        state->water_level = DRY;
-    } else if (!(waist & TN_MASK_LIQUID)) {
-        state->water_level = FEET;
-    } else {
-        state->water_level =
-            contents_at_height(p, state->eye_height, TN_MASK_LIQUID) ? EYES : WAIST;
-    }
-    /* By the waist alone, a ladder would let go half a body below its top. */
-    p->on_ladder = ((ankle | waist) & TN_CONTENTS_LADDER) != 0;
+    return p->memory.skid > 0 ? 0 : tn_move_grip(p->request);
 }
 
 /* Climbing, swimming and a weak jump start too slowly to get out of the ground probe's reach in one
@@ -35,8 +28,8 @@ static bool is_lifting_off(const player *p)
     if (p->on_ladder) {
         return wish_to_climb(p).direction.z > 0;
     }
-    if (p->state->water_level >= WAIST) {
-        const bool can_jump = p->state->water_level == WAIST && wants_jump(p);
+    if (p->state->water_level >= TN_WATER_WAIST) {
+        const bool can_jump = p->state->water_level == TN_WATER_WAIST && wants_jump(p);
         return !can_jump && (p->command.up > 0 || pressing(p, TN_BUTTON_JUMP));
     }
     const float reach = p->settings->ground_probe + 2 * TN_SKIN_INCHES * p->walker.inch;
@@ -83,7 +76,7 @@ void settle_on(player *p, const tn_ground *ground)
             }
         }
         const bool placed_here = !p->memory.ground_known && p->fall_speed == 0;
-        if (!placed_here && !p->on_ladder && state->water_level < WAIST) {
+        if (!placed_here && !p->on_ladder && state->water_level < TN_WATER_WAIST) {
             report_landing(p);
         }
     }
@@ -136,8 +129,10 @@ void apply_duck(player *p)
         return;
     }
     tn_vec3 position = p->state->position;
-    if (settings->crouch_jump && !on_ground(p) && !p->on_ladder && p->state->water_level < WAIST) {
-        const float tuck = height_of(settings, false) - height_of(settings, true);
+    if (settings->crouch_jump && !on_ground(p) && !p->on_ladder &&
+        p->state->water_level < TN_WATER_WAIST) {
+        const float tuck =
+            settings->tuck_share * (height_of(settings, false) - height_of(settings, true));
         position.z += ducks ? tuck : -tuck;
     }
     if (ducks ||

@@ -1,5 +1,3 @@
-#include <tenon/character.h>
-
 #include "player.h"
 
 /* Shorter input is none. */
@@ -36,10 +34,10 @@ wish wish_to_run(const player *p)
     if (pressing(p, TN_BUTTON_WALK)) {
         limit = tn_min(limit, settings->walk_speed);
     }
-    if (p->memory.ducked) {
+    if (p->memory.ducked && (on_ground(p) || settings->duck_slows_air)) {
         limit *= settings->duck_factor;
     }
-    if (p->state->water_level >= WAIST) {
+    if (p->state->water_level >= TN_WATER_WAIST) {
         return wish_for(free_input(&p->command, 0), limit * settings->swim_factor);
     }
     return wish_for(tn_command_direction(&p->command), limit);
@@ -79,14 +77,14 @@ static bool nears_a_drop(const player *p)
     return hit.fraction == 1 && hit.flags == 0;
 }
 
-void apply_friction(player *p)
+void apply_friction(player *p, float grip)
 {
     const source_settings *settings = p->settings;
     const float speed = tn_length(p->state->velocity);
     if (speed == 0) {
         return;
     }
-    float friction = settings->friction;
+    float friction = settings->friction * grip;
     if (settings->edge_friction != 1 && nears_a_drop(p)) {
         friction *= settings->edge_friction;
     }
@@ -97,7 +95,7 @@ void apply_friction(player *p)
 void apply_water_drag(player *p)
 {
     const float friction = tn_set_or(p->settings->swim_friction, p->settings->friction);
-    const float depth = (float)p->state->water_level / (float)EYES;
+    const float depth = (float)p->state->water_level / (float)TN_WATER_EYES;
     p->state->velocity = tn_scale(p->state->velocity, tn_max(1 - friction * depth * p->dt, 0));
 }
 
@@ -117,6 +115,19 @@ void accelerate(player *p, wish wanted, float rate)
 /* The cap lowers the ceiling and not the rate. Air strafing and surfing both come from that. */
 void air_accelerate(player *p, wish wanted)
 {
-    accelerate_up_to(p, wanted, p->settings->air_accelerate,
-                     tn_min(wanted.speed, p->settings->air_speed_cap));
+    const source_settings *settings = p->settings;
+    const float rise = p->state->velocity.z;
+    const float control =
+        rise > 0 && rise <= settings->lift_off_speed ? settings->rising_air_control : 1;
+    accelerate_up_to(p, wanted, settings->air_accelerate * control,
+                     tn_min(wanted.speed, settings->air_speed_cap));
+}
+
+void limit_velocity(player *p)
+{
+    const float most = p->settings->max_velocity;
+    const tn_vec3 corner = tn_vec(most, most, most), velocity = p->state->velocity;
+    p->state->velocity = p->settings->limit_each_axis
+                             ? tn_vec_max(tn_negate(corner), tn_vec_min(velocity, corner))
+                             : tn_limit(velocity, most);
 }
