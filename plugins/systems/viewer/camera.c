@@ -8,6 +8,8 @@
 #define CLEARANCE_METRES 0.25f /* from walls */
 #define HEADING_LAG_SECONDS 0.2f
 #define MUCH_FURTHER 1.3f
+#define NEAR_SHARE 0.004f /* of the range */
+#define LEAST_NEAR_METRES 0.0005f
 #define MOST_PITCH 89.0f
 #define OVERHEAD_PITCH (-78.0f)
 
@@ -148,7 +150,22 @@ static void settle_behind(camera *lens, const stage *on, const pilot *user, tn_v
     }
 }
 
-void camera_place(camera *lens, const stage *on, const pilot *user, float fraction)
+/* The farther the near plane, the finer the depths in the distance. So it comes closer only as
+ * something comes close to the eye: to a third of the gap, which keeps its corners clear too. */
+static void fit_near_plane(viewpoint *view, const stage *on, tn_id unseen)
+{
+    const float least = LEAST_NEAR_METRES * on->host->metre;
+    const tn_world *scene =
+        unseen ? on->queries->view_of(on->queries, unseen) : on->queries->view(on->queries);
+    tn_contact_request request = tn_contacts_at(tn_hull_sphere(least), view->eye, TN_MASK_SOLID);
+    request.margin = 3 * NEAR_SHARE * view->range;
+    tn_contact nearest = {.depth = -request.margin};
+    (void)scene->contacts(scene, &request, &nearest, 1);
+    /* From inside a solid it is the rest of the scene that is looked at. */
+    view->near = tn_max((nearest.depth > least ? request.margin : -nearest.depth) / 3, least);
+}
+
+static void follow_subject(camera *lens, const stage *on, const pilot *user, float fraction)
 {
     const tn_object subject = tn_body_read(on->bodies, user->subject);
     if (lens->mode == CAMERA_FREE || subject.id == TN_ID_NONE) {
@@ -178,4 +195,10 @@ void camera_place(camera *lens, const stage *on, const pilot *user, float fracti
         back_away(view, on, focus, distance);
         view->range += user->kind == SUBJECT_ACTOR ? 0 : distance;
     }
+}
+
+void camera_place(camera *lens, const stage *on, const pilot *user, float fraction)
+{
+    follow_subject(lens, on, user, fraction);
+    fit_near_plane(&lens->view, on, lens->mode == CAMERA_EYES ? user->subject : TN_ID_NONE);
 }

@@ -32,7 +32,8 @@ static const key_help flying_keys[] = {
 static const key_help common_keys[] = {
     {"M-click", "drag a prop"},
     {"Tab", "next subject"}, {"V", "camera"}, {"P", "pause"}, {", .", "step"}, {"R", "rewind"},
-    {"G", "wireframe"}, {"F5", "reload"}, {"H", "hide keys"}, {"Esc", "unlock, quit"}, {0}};
+    {"G", "wireframe"}, {"F4", "clips"}, {"F5", "reload"}, {"H", "hide keys"},
+    {"Esc", "unlock, quit"}, {0}};
 /* clang-format on */
 
 static float line_height(const hud *shown)
@@ -214,7 +215,7 @@ void hud_write(overlay *sheet, const hud *shown)
     const tn_world *level = shown->on->queries->level(shown->on->queries);
     const uint32_t liquid = level->contents(level, shown->lens->view.eye, TN_MASK_LIQUID);
     if (liquid) {
-        const colour tint = colour_with_alpha(colour_of_surface(liquid, ""), 100);
+        const colour tint = colour_with_alpha(colour_of_surface(liquid, "", false), 100);
         overlay_box(sheet, 0, 0, shown->width, shown->height, tint);
     }
     if (shown->lens->mode == CAMERA_EYES || input_has_mouse()) {

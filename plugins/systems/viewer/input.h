@@ -15,6 +15,7 @@
 #define ASK_WIREFRAME 0x400u
 #define ASK_KEYS 0x800u
 #define ASK_NOCLIP 0x1000u
+#define ASK_CLIPS 0x2000u
 
 /* From the window's middle, in halves of its height. A mouse that is taken points at the middle. */
 typedef struct pointer {

@@ -1,9 +1,12 @@
+#include <tenon/height_field.h>
+
 #include "palette.h"
 #include "picture.h"
 
 #define PROBE_INCHES 0.5f
 #define BACKING_INCHES 0.2f
 #define PLANE_METRES 1000.0f
+#define MOST_CELLS_A_SIDE 512u /* that are drawn of a height field */
 
 void picture_face(sketch *page, const tn_convex *convex, uint32_t index, tn_pose pose, colour tint)
 {
@@ -42,7 +45,8 @@ static bool is_backing(const char *material)
            strcasestr(material, "noshader");
 }
 
-static void picture_piece(sketch *page, const tn_world *world, const tn_piece *piece, tn_pose pose)
+static void picture_piece(sketch *page, const tn_world *world, const tn_piece *piece, tn_pose pose,
+                          bool shows_clips)
 {
     const tn_geometry *geometry = world->geometry(world);
     const float inch = page->host->inch;
@@ -54,7 +58,7 @@ static void picture_piece(sketch *page, const tn_world *world, const tn_piece *p
         const tn_vec3 setback = tn_scale(piece->convex.planes[i].normal,
                                          is_backing(material) ? -BACKING_INCHES * inch : 0);
         picture_face(page, &piece->convex, i, tn_pose_multiply(pose, tn_pose_at(setback)),
-                     colour_of_surface(piece->contents, material));
+                     colour_of_surface(piece->contents, material, shows_clips));
     }
 }
 
@@ -71,17 +75,52 @@ void picture_mesh(sketch *page, const tn_mesh *mesh, tn_pose pose, colour tint)
     }
 }
 
-void picture_group(sketch *page, const tn_world *world, uint32_t index, tn_pose pose)
+void picture_group(sketch *page, const tn_world *world, uint32_t index, tn_pose pose,
+                   bool shows_clips)
 {
     const tn_geometry *geometry = world->geometry(world);
     const tn_group *group = &geometry->groups[index];
     for (uint32_t i = 0; i < group->piece_count; i++) {
-        picture_piece(page, world, &group->pieces[i], pose);
+        picture_piece(page, world, &group->pieces[i], pose, shows_clips);
     }
     for (uint32_t i = 0; i < group->mesh_count; i++) {
         const tn_mesh *mesh = &group->meshes[i];
-        picture_mesh(page, mesh, pose,
-                     colour_of_surface(mesh->contents, geometry->materials[mesh->material]));
+        picture_mesh(
+            page, mesh, pose,
+            colour_of_surface(mesh->contents, geometry->materials[mesh->material], shows_clips));
+    }
+}
+
+/* A square of `stride` cells each way, or less at the far edges, made of what its first cell is. */
+static void picture_cells(sketch *page, const tn_height_field *field, uint32_t column, uint32_t row,
+                          uint32_t stride, colour tint)
+{
+    static const uint32_t halves[] = {0, 1, 2, 0, 2, 3};
+    const uint32_t right = column + stride < field->columns ? column + stride : field->columns - 1;
+    const uint32_t top = row + stride < field->rows ? row + stride : field->rows - 1;
+    const tn_vec3 corners[] = {
+        tn_field_vertex(field, column, row), tn_field_vertex(field, right, row),
+        tn_field_vertex(field, right, top), tn_field_vertex(field, column, top)};
+    const tn_mesh square = {.vertices = corners, .indices = halves, .triangle_count = 2};
+    picture_mesh(page, &square, tn_pose_at(tn_vec(0, 0, 0)), tint);
+}
+
+static void picture_field(sketch *page, const tn_geometry *level, const tn_height_field *field,
+                          bool shows_clips)
+{
+    colour tints[UINT8_MAX + 1];
+    for (uint32_t i = 0; i < field->kind_count && i < TN_COUNT(tints); i++) {
+        const tn_cell_kind kind = field->kinds[i];
+        tints[i] = colour_of_surface(kind.contents, level->materials[kind.material], shows_clips);
+    }
+    const uint32_t cells = (field->columns > field->rows ? field->columns : field->rows) - 1;
+    const uint32_t stride = (cells + MOST_CELLS_A_SIDE - 1) / MOST_CELLS_A_SIDE;
+    for (uint32_t row = 0; row + 1 < field->rows; row += stride) {
+        for (uint32_t column = 0; column + 1 < field->columns; column += stride) {
+            const uint8_t kind =
+                field->cells ? field->cells[(size_t)row * (field->columns - 1) + column] : 0;
+            picture_cells(page, field, column, row, stride, tints[kind]);
+        }
     }
 }
 
@@ -100,20 +139,24 @@ static void picture_plane(sketch *page, const stage *on)
     sketch_triangle(page, corners + 2, tn_vec(0, 0, 1), tint);
 }
 
-void picture_level(sketch *page, const stage *on)
+void picture_level(sketch *page, const stage *on, bool shows_clips)
 {
     const tn_world *world = NULL;
     for (uint32_t i = 0; (world = on->queries->world(on->queries, i)); i++) {
-        picture_group(page, world, 0, tn_pose_at(tn_vec(0, 0, 0)));
+        picture_group(page, world, 0, tn_pose_at(tn_vec(0, 0, 0)), shows_clips);
+        const tn_geometry *level = world->geometry(world);
+        for (uint32_t field = 0; field < tn_height_field_count(level); field++) {
+            picture_field(page, level, &level->height_fields[field], shows_clips);
+        }
     }
     if (!on->queries->world(on->queries, 0)) {
         picture_plane(page, on);
     }
 }
 
-uint64_t level_identity(const stage *on)
+uint64_t level_identity(const stage *on, bool shows_clips)
 {
-    uint64_t identity = 1;
+    uint64_t identity = shows_clips ? 2 : 1;
     const tn_world *world = NULL;
     for (uint32_t i = 0; (world = on->queries->world(on->queries, i)); i++) {
         identity = 31 * identity + world->geometry(world)->hash;

@@ -48,7 +48,7 @@ static void picture_sheet(sketch *page, const tn_convex *triangles, tn_pose pose
 }
 
 static void picture_shape(sketch *page, const tn_shape *shape, tn_pose pose, colour tint,
-                          int pattern)
+                          int pattern, const casting *cast)
 {
     const float radius = shape->radius;
     switch (shape->kind) {
@@ -70,7 +70,7 @@ static void picture_shape(sketch *page, const tn_shape *shape, tn_pose pose, col
         picture_sheet(page, shape->convex, pose, tint);
         break;
     case TN_SHAPE_GROUP:
-        picture_group(page, shape->world, shape->group, pose);
+        picture_group(page, shape->world, shape->group, pose, cast->shows_clips);
         break;
     default:
         sketch_model(page, MODEL_BALL,
@@ -108,7 +108,7 @@ static void picture_body(sketch *page, const stage *on, const tn_object *object,
     const int pattern = body.kind == TN_BODY_FIXED ? PATTERN_GRID : can_turn ? PATTERN_QUARTERS : 0;
     for (uint32_t i = 0; i < body.shape_count; i++) {
         picture_shape(page, &body.shapes[i], tn_pose_multiply(pose, body.shapes[i].offset), tint,
-                      pattern);
+                      pattern, cast);
     }
     if (is_leading && !can_turn) {
         figure_arrow(page, object, pose, heading_of(on, object->id));

@@ -68,10 +68,13 @@ static bool is_sky(const char *material)
            strcasestr(material, "skies/") || strcasestr(material, "toolsskybox");
 }
 
-colour colour_of_surface(uint32_t contents, const char *material)
+colour colour_of_surface(uint32_t contents, const char *material, bool shows_clips)
 {
     if (contents & TN_CONTENTS_SOLID) {
         return is_sky(material) ? unseen : colour_of_material(material);
+    }
+    if (shows_clips && (contents & TN_CONTENTS_PLAYER_CLIP)) {
+        return (colour){225, 70, 190, 150};
     }
     return contents & TN_CONTENTS_LAVA      ? (colour){255, 96, 24, 200}
            : contents & TN_CONTENTS_SLIME   ? (colour){110, 190, 40, 150}

@@ -6,8 +6,8 @@
 
 #include "draw/sketch.h"
 
-/* Without alpha for what is not shown, such as the sky and clip brushes. */
-colour colour_of_surface(uint32_t contents, const char *material);
+/* Without alpha for what is not shown, such as the sky. */
+colour colour_of_surface(uint32_t contents, const char *material, bool shows_clips);
 
 /* `is_leading` gives a body the bright colours that actors have. */
 colour colour_of_object(const tn_object *object, bool is_leading);

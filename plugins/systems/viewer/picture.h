@@ -5,13 +5,14 @@
 #include "draw/sketch.h"
 #include "viewer.h"
 
-/* Changes when a world is added or removed. */
-uint64_t level_identity(const stage *on);
+/* Changes when a world is added or removed, and with `shows_clips`. */
+uint64_t level_identity(const stage *on, bool shows_clips);
 
 /* The static worlds or, where there are none, a plane to judge distance by. */
-void picture_level(sketch *page, const stage *on);
+void picture_level(sketch *page, const stage *on, bool shows_clips);
 
-void picture_group(sketch *page, const tn_world *world, uint32_t index, tn_pose pose);
+void picture_group(sketch *page, const tn_world *world, uint32_t index, tn_pose pose,
+                   bool shows_clips);
 
 /* A face of a polyhedron, with its edges. */
 void picture_mesh(sketch *page, const tn_mesh *mesh, tn_pose pose, colour tint);
@@ -21,7 +22,7 @@ typedef struct casting {
     float fraction; /* of the way from the previous poses to the present ones */
     tn_id subject;
     bool hides_subject; /* the camera is inside it */
-    bool shows_wireframe;
+    bool shows_wireframe, shows_clips;
 } casting;
 
 void picture_objects(sketch *page, const stage *on, const casting *cast);

@@ -40,6 +40,8 @@ static const tn_setting settings[] = {
     {KEY(pitch, NUMBER, ANGLE), .least = "-90", .most = "90", .help = "of a free camera"},
     {KEY(wireframe, SWITCH, NONE), .fallback = "off",
      .help = "shows true shapes, clip brushes, contacts and wheels' forces"},
+    {KEY(clips, SWITCH, NONE), .fallback = "off",
+     .help = "shows what stops only players, as many surf ramps do"},
     {KEY(keys, SWITCH, NONE), .fallback = "on", .help = "lists the keys on the screen"},
 };
 /* clang-format on */
@@ -59,7 +61,7 @@ typedef struct viewer {
     overlay sheet;
     uint64_t stored_level; /* its identity; 0 for none */
     uint64_t last_tick;    /* that has run; a frame of any other follows a restore */
-    bool shows_wireframe, shows_keys;
+    bool shows_wireframe, shows_clips, shows_keys;
 } viewer;
 
 static tn_status find_subject(const viewer *self, tn_id *subject, tn_error *error)
@@ -86,6 +88,7 @@ static void take_over(viewer *self, viewer *old)
     old->screen = (window){0};
     old->devices = (input){0};
     self->shows_wireframe = old->shows_wireframe;
+    self->shows_clips = old->shows_clips;
     self->shows_keys = old->shows_keys;
     const char *name = tn_body_read(old->on.bodies, old->user.subject).name;
     const tn_id same = *name ? self->on.bodies->find(self->on.bodies, name) : TN_ID_NONE;
@@ -163,6 +166,7 @@ static uint32_t poll_user(const tn_viewer *table, float seconds)
         camera_choose(&self->lens, &self->user, (self->lens.mode + 1) % (CAMERA_FREE + 1));
     }
     self->shows_wireframe ^= (wanted.asks & ASK_WIREFRAME) != 0;
+    self->shows_clips ^= (wanted.asks & ASK_CLIPS) != 0;
     self->shows_keys ^= (wanted.asks & ASK_KEYS) != 0;
     follow_mouse(self, &wanted);
     camera_listen(&self->lens, &self->on, &self->user, &wanted, seconds);
@@ -177,10 +181,10 @@ static uint32_t poll_user(const tn_viewer *table, float seconds)
 static bool compose(viewer *self, const tn_frame *frame)
 {
     renderer *painter = &self->screen.painter;
-    const uint64_t level = level_identity(&self->on);
+    const uint64_t level = level_identity(&self->on, self->shows_clips);
     if (level != self->stored_level) {
         sketch whole = {.host = self->on.host};
-        picture_level(&whole, &self->on);
+        picture_level(&whole, &self->on, self->shows_clips);
         if (!whole.out_of_memory) {
             renderer_store_level(painter, &whole);
             self->stored_level = level;
@@ -193,7 +197,7 @@ static bool compose(viewer *self, const tn_frame *frame)
     sketch_clear(&self->page);
     picture_objects(&self->page, &self->on,
                     &(casting){fraction, self->user.subject, self->lens.mode == CAMERA_EYES,
-                               self->shows_wireframe});
+                               self->shows_wireframe, self->shows_clips});
     drag_picture(&self->hand, &self->on, &self->page, fraction);
     self->sheet.triangles.count = 0;
     self->sheet.out_of_memory = false;
@@ -262,6 +266,7 @@ static tn_status create(const tn_create_request *request, void **created, tn_err
     self->follow_place = tn_section_place(&request->sections[0], "follow");
     self->page.host = self->sheet.host = host;
     self->shows_wireframe = values->wireframe;
+    self->shows_clips = values->clips;
     self->shows_keys = values->keys;
     return TN_OK;
 }

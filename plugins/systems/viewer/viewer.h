@@ -16,7 +16,7 @@ typedef struct viewer_settings {
     uint32_t camera;
     tn_vec3 position;
     float yaw, pitch;
-    uint32_t wireframe, keys;
+    uint32_t wireframe, clips, keys;
 } viewer_settings;
 
 typedef struct stage {

@@ -291,6 +291,29 @@ static void a_joint_is_drawn(void **state)
     }
 }
 
+static void playerclips_are_shown_when_asked_for(void **state)
+{
+    static uint8_t pixels[SCREEN_HEIGHT][SCREEN_WIDTH][3];
+    write_ini("[block clip]\nmin = 100 -64 0\nmax = 132 64 128\ncontents = playerclip\n");
+    for (int clips = 0; clips < 2; clips++) {
+        take_screenshot(text_of("--set viewer.clips=%d", clips), pixels);
+        const uint8_t *pixel = pixels[130][SCREEN_WIDTH / 2 + 7];
+        assert_int_equal(is_green(tn_vec(pixel[0], pixel[1], pixel[2])), !clips);
+    }
+}
+
+/* Its face is 2 cm from the eye and 16 mm wide, so it reaches 40 pixels out from the middle. */
+static void a_die_just_before_the_eye_is_drawn(void **state)
+{
+    static uint8_t pixels[SCREEN_HEIGHT][SCREEN_WIDTH][3];
+    write_yard("rigid-prop", "[body die]\nbox = 0.016 0.016 0.016\nposition = -3.972 0 0.5\n");
+    take_screenshot("", pixels);
+    const uint8_t *die = pixels[70][SCREEN_WIDTH / 2 + 30],
+                  *sky = pixels[70][SCREEN_WIDTH / 2 + 50];
+    assert_true(is_red(tn_vec(die[0], die[1], die[2])));
+    assert_true(is_blue(tn_vec(sky[0], sky[1], sky[2])));
+}
+
 static void without_a_display_it_says_so_and_points_to_the_plot(void **state)
 {
     write_ini("");
@@ -327,6 +350,8 @@ int main(void)
         cmocka_unit_test(a_joint_is_drawn),
         cmocka_unit_test(a_screenshot_shows_its_tick_in_perspective),
         cmocka_unit_test(the_wireframe_shows_a_contact_through_the_crate_that_covers_it),
+        cmocka_unit_test(playerclips_are_shown_when_asked_for),
+        cmocka_unit_test(a_die_just_before_the_eye_is_drawn),
         cmocka_unit_test(without_a_display_it_says_so_and_points_to_the_plot),
         cmocka_unit_test(the_host_links_no_graphics_library),
     };

@@ -1,6 +1,5 @@
 #include "projection.h"
 
-#define NEAR_SHARE 0.004f /* of the range */
 #define SUN_YAW (-125.0f)
 #define SUN_PITCH 56.0f
 
@@ -17,7 +16,7 @@ matrix eye_projection(const viewpoint *from, float aspect)
     const float zoom = half_view.cos / half_view.sin;
     return (matrix){{{tn_scale(right, zoom / aspect), 0},
                      {tn_scale(up, zoom), 0},
-                     {forward, -2 * NEAR_SHARE * from->range},
+                     {forward, -2 * from->near},
                      {forward, 0}}};
 }
 

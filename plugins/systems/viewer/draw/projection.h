@@ -14,6 +14,7 @@ typedef struct viewpoint {
     float yaw, pitch;
     float field_of_view; /* from top to bottom */
     float range;         /* how far ahead things matter: it sizes the shadows and the haze */
+    float near;          /* nothing nearer is drawn */
 } viewpoint;
 
 typedef struct matrix {
