@@ -30,6 +30,11 @@
 #define TN_EVENT_DIED "died"             /* the text is the cause */
 #define TN_EVENT_RESPAWNED "respawned"   /* at `point` */
 
+/* A world lists a collision model that comes with its level as an entity of this class. Its "model"
+ * is the file's name, its "mass" is in kilograms if it has one, and its group holds the convex
+ * pieces in the model's own frame. */
+#define TN_COLLISION_MODEL_CLASS "info_collision_model"
+
 typedef struct tn_entities tn_entities;
 struct tn_entities {
     uint32_t size;
@@ -41,7 +46,7 @@ struct tn_entities {
 
     /* Sends an input such as "Use", "Open" or "Kill" to every entity that has the name as its
      * targetname or as its body's. It acts at the end of the next tick. Returns how many will get
-     * it: none when the input is unknown. `activator` may be TN_ID_NONE. */
+     * it: none when the input is unknown or needs a parameter. `activator` may be TN_ID_NONE. */
     uint32_t (*send)(const tn_entities *entities, const char *name, const char *input,
                      tn_id activator);
 };

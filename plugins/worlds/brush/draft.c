@@ -1,6 +1,7 @@
 #include "draft.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "common/io/number.h"
 #include "import.h"
@@ -31,6 +32,11 @@ void draft_add_field(importer *import, span key, span value)
     }
 }
 
+void draft_replace_value(importer *import, uint32_t index, span value)
+{
+    import->draft.fields.items[index].value = keep_text(import, value);
+}
+
 static bool has_key(const draft *entity, draft_field field, const char *key)
 {
     return span_is(span_of(entity->characters.items + field.key), key);
@@ -49,6 +55,24 @@ void draft_set_field(importer *import, const char *key, const char *value)
     draft_add_field(import, span_of(key), span_of(value));
 }
 
+/* Printed as whole thousandths, since "%f" would follow the locale. */
+void draft_set_numbers(importer *import, const char *key, const double *values, uint32_t count)
+{
+    char text[96] = "";
+    for (uint32_t i = 0; i < count; i++) {
+        const long long value = llrint(values[i] * 1000);
+        const size_t length = strlen(text);
+        (void)snprintf(text + length, sizeof text - length, "%s%s%lld.%03lld", i ? " " : "",
+                       value < 0 ? "-" : "", llabs(value) / 1000, llabs(value) % 1000);
+    }
+    draft_set_field(import, key, text);
+}
+
+void draft_set_vector(importer *import, const char *key, dvec value)
+{
+    draft_set_numbers(import, key, (const double[]){value.x, value.y, value.z}, 3);
+}
+
 const char *draft_value(const draft *entity, const char *key)
 {
     for (uint32_t i = entity->fields.count; i-- > 0;) {
@@ -58,6 +82,12 @@ const char *draft_value(const draft *entity, const char *key)
         }
     }
     return NULL;
+}
+
+bool draft_value_is(const draft *entity, const char *key, const char *value)
+{
+    const char *found = draft_value(entity, key);
+    return found && span_is(span_of(found), value);
 }
 
 bool draft_numbers(importer *import, const char *key, double *values, uint32_t count)
@@ -138,12 +168,17 @@ void draft_end_mesh(importer *import, uint32_t contents, uint32_t material)
     entity->open_index = entity->indices.count;
 }
 
-void draft_clear(draft *entity)
+void draft_drop_geometry(draft *entity)
 {
-    entity->characters.count = entity->fields.count = 0;
     entity->brushes.count = entity->sides.count = entity->side_marks.count = 0;
     entity->meshes.count = entity->vertices.count = entity->indices.count = 0;
-    entity->line = entity->open_side = entity->open_vertex = entity->open_index = 0;
+    entity->open_side = entity->open_vertex = entity->open_index = 0;
+}
+
+void draft_clear(draft *entity)
+{
+    draft_drop_geometry(entity);
+    entity->line = entity->characters.count = entity->fields.count = 0;
 }
 
 void draft_release(importer *import)

@@ -52,11 +52,21 @@ typedef struct draft {
 
 void draft_add_field(importer *import, span key, span value);
 
+/* Gives the index-th field another value, which must not lie in the draft. */
+void draft_replace_value(importer *import, uint32_t index, span value);
+
 /* Adds a field in place of any with that key. */
 void draft_set_field(importer *import, const char *key, const char *value);
 
+/* The same for up to three numbers, to a thousandth. */
+void draft_set_numbers(importer *import, const char *key, const double *values, uint32_t count);
+void draft_set_vector(importer *import, const char *key, dvec value);
+
 /* The last value of a key in any letter case, or NULL. Valid until the next field is added. */
 const char *draft_value(const draft *entity, const char *key);
+
+/* Whether the key has that value, both in any letter case. */
+bool draft_value_is(const draft *entity, const char *key, const char *value);
 
 /* Reads `count` coordinates from a field. False when it is absent, and with a warning when it holds
  * something else. */
@@ -74,6 +84,9 @@ uint32_t draft_add_vertex(importer *import, dvec position);
 /* Counter-clockwise seen from the front. */
 void draft_add_triangle(importer *import, uint32_t a, uint32_t b, uint32_t c);
 void draft_end_mesh(importer *import, uint32_t contents, uint32_t material);
+
+/* Keeps the fields alone. */
+void draft_drop_geometry(draft *entity);
 
 /* Empties the draft for the next entity, keeping its memory. */
 void draft_clear(draft *entity);

@@ -1,7 +1,5 @@
 #include "entity.h"
 
-#include <stdlib.h>
-
 #include "ladder.h"
 #include "planes.h"
 
@@ -37,15 +35,25 @@ static uint32_t contents_in_role(brush_role role, uint32_t contents)
         return (contents & TN_CONTENTS_LADDER) ? contents : TN_CONTENTS_LADDER;
     case ROLE_DECORATION:
         return 0;
+    case ROLE_SOLID:
+    case ROLE_STATIC:
+        /* To the compilers the trigger texture is only unseen: it is the class that makes a
+         * trigger. With a class that we do not know, the texture is the best hint there is. */
+        return contents == TN_CONTENTS_TRIGGER ? TN_CONTENTS_SOLID : contents;
     default:
         return contents;
     }
 }
 
+static bool is_movable(brush_role role)
+{
+    return role == ROLE_MOVABLE || role == ROLE_SOLID;
+}
+
 /* Made on first use, so that an entity without anything to collide with has no group. */
 static uint32_t group_of(importer *import, destination *to)
 {
-    if (to->group == 0 && (to->role == ROLE_MOVABLE || to->role == ROLE_TRIGGER)) {
+    if (to->group == 0 && (is_movable(to->role) || to->role == ROLE_TRIGGER)) {
         import_check(import, level_add_group(import->builder, &to->group, import->error));
         import->tally.groups++;
     }
@@ -105,7 +113,7 @@ static void add_brush(importer *import, destination *to, const draft_brush *brus
 static void add_mesh(importer *import, destination *to, const draft_mesh *mesh)
 {
     /* Triangles have no inside, so they cannot be triggers or ladders. */
-    if (to->role != ROLE_STATIC && to->role != ROLE_MOVABLE) {
+    if (to->role != ROLE_STATIC && !is_movable(to->role)) {
         import->tally.idle_surfaces++;
         return;
     }
@@ -155,15 +163,7 @@ static void take_origin_from(importer *import, const draft_brush *brush)
         skip_brush(import, brush, "it marks an origin but is not closed");
         return;
     }
-    /* Printed as whole thousandths, since "%f" would follow the locale. */
-    char text[96] = "";
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        const long long value = llrint(dvec_part(centre, axis) * 1000);
-        const size_t length = strlen(text);
-        (void)snprintf(text + length, sizeof text - length, "%s%s%lld.%03lld", axis ? " " : "",
-                       value < 0 ? "-" : "", llabs(value) / 1000, llabs(value) % 1000);
-    }
-    draft_set_field(import, "origin", text);
+    draft_set_vector(import, "origin", centre);
 }
 
 static void add_fields(importer *import, uint32_t group)
@@ -219,6 +219,28 @@ static void draft_ladder_between_points(importer *import, dvec shift)
     draft_end_brush(import, TN_CONTENTS_LADDER, 0, import->draft.line);
 }
 
+static void add_geometry(importer *import, destination *to)
+{
+    const draft *entity = &import->draft;
+    for (uint32_t i = 0; i < entity->brushes.count && import_ok(import); i++) {
+        const draft_brush *brush = &entity->brushes.items[i];
+        if (brush->contents != MARK_ORIGIN) {
+            add_brush(import, to, brush);
+        } else if (to->role != ROLE_STATIC) {
+            take_origin_from(import, brush);
+        }
+    }
+    for (uint32_t i = 0; i < entity->meshes.count && import_ok(import); i++) {
+        add_mesh(import, to, &entity->meshes.items[i]);
+    }
+}
+
+void entity_merge_into_level(importer *import)
+{
+    add_geometry(import, &(destination){.role = ROLE_STATIC});
+    draft_clear(&import->draft);
+}
+
 void entity_commit(importer *import, brush_placement placement)
 {
     draft *entity = &import->draft;
@@ -232,18 +254,7 @@ void entity_commit(importer *import, brush_placement placement)
     if (to.role == ROLE_LADDER && entity->brushes.count == 0) {
         draft_ladder_between_points(import, to.shift);
     }
-
-    for (uint32_t i = 0; i < entity->brushes.count && import_ok(import); i++) {
-        const draft_brush *brush = &entity->brushes.items[i];
-        if (brush->contents != MARK_ORIGIN) {
-            add_brush(import, &to, brush);
-        } else if (to.role != ROLE_STATIC) {
-            take_origin_from(import, brush);
-        }
-    }
-    for (uint32_t i = 0; i < entity->meshes.count && import_ok(import); i++) {
-        add_mesh(import, &to, &entity->meshes.items[i]);
-    }
+    add_geometry(import, &to);
     add_fields(import, to.group);
     if (is_spawn && import_ok(import)) {
         add_spawn(import);

@@ -18,4 +18,7 @@ void entity_read_field(importer *import, tokenizer *tokens);
 /* Leaves the draft empty. */
 void entity_commit(importer *import, brush_placement placement);
 
+/* Likewise, but lists no entity: the brushes and meshes only join the static level. */
+void entity_merge_into_level(importer *import);
+
 #endif

@@ -56,6 +56,12 @@ static const struct {
     {"nodrawnonsolid", QUAKE3, MARK_PASSABLE},
     {"nodraw", QUAKE | QUAKE2, TN_CONTENTS_SOLID},
     {"caulk", QUAKES, TN_CONTENTS_SOLID},
+    {"watercaulk", QUAKES, TN_CONTENTS_WATER},
+    {"slimecaulk", QUAKES, TN_CONTENTS_SLIME},
+    {"lavacaulk", QUAKES, TN_CONTENTS_LAVA},
+    {"fogcaulk", QUAKE3, MARK_PASSABLE},
+    {"fullclip", QUAKE3, TN_CONTENTS_PLAYER_CLIP},
+    {"slick*", QUAKE3, TN_CONTENTS_SOLID | MARK_SLICK},
 
     {"toolsclip*", SOURCE, BOTH_CLIPS},
     {"toolsplayerclip*", SOURCE, TN_CONTENTS_PLAYER_CLIP},
@@ -97,22 +103,24 @@ static bool is_letter(char character)
     return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
 }
 
-/* After Quake, liquids are declared in files that do not come with a map, so the name is all there
- * is: "ctfwater" and "water_canals" pass, "waterpipe" and "lavarock" do not. */
-static bool sounds_liquid(span name)
+/* After Quake, liquids and fog are declared in files that do not come with a map, so the name is
+ * all there is: "ctfwater" and "water_canals" pass, "waterpipe" and "lavarock" do not. */
+static bool has_word_ending_in(span name, const char *ending)
 {
-    if (span_has(name, "liquids/")) {
-        return true;
-    }
-    const span base = without_folder(name);
-    for (uint32_t end = 1; end <= base.length; end++) {
-        const span front = {base.start, end};
-        if ((end == base.length || !is_letter(base.start[end])) &&
-            (span_ends(front, "water") || span_ends(front, "lava") || span_ends(front, "slime"))) {
+    for (uint32_t end = 1; end <= name.length; end++) {
+        if ((end == name.length || !is_letter(name.start[end])) &&
+            span_ends((span){name.start, end}, ending)) {
             return true;
         }
     }
     return false;
+}
+
+static bool sounds_liquid(span name)
+{
+    const span base = without_folder(name);
+    return span_has(name, "liquids/") || has_word_ending_in(base, "water") ||
+           has_word_ending_in(base, "lava") || has_word_ending_in(base, "slime");
 }
 
 uint32_t marks_of_texture(game_kind game, span name)
@@ -128,6 +136,9 @@ uint32_t marks_of_texture(game_kind game, span name)
     }
     if (game != GAME_QUAKE && sounds_liquid(name)) {
         return liquid_named(base) | MARK_GUESSED;
+    }
+    if (game == GAME_QUAKE3 && (span_has(name, "fogs/") || has_word_ending_in(base, "fog"))) {
+        return MARK_PASSABLE | MARK_GUESSED;
     }
     return TN_CONTENTS_SOLID | MARK_DRAWN;
 }
@@ -166,6 +177,7 @@ uint32_t marks_of_quake2_side(span name, uint32_t contents, uint32_t surface)
     enum {
         CONTENTS_MIST = 0x40,
         CONTENTS_ORIGIN = 0x1000000,
+        SURFACE_SLICK = 0x2,
         SURFACE_HINT = 0x100,
         SURFACE_SKIP = 0x200,
     };
@@ -177,10 +189,11 @@ uint32_t marks_of_quake2_side(span name, uint32_t contents, uint32_t surface)
     }
     /* Being a ladder or a detail says nothing about what the brush is made of. */
     const uint32_t flagged = contents_of_flags(GAME_QUAKE2, contents);
+    const uint32_t feel = (surface & SURFACE_SLICK ? MARK_SLICK : 0) | (contents & MARK_CURRENTS);
     if ((flagged & ~TN_CONTENTS_LADDER) || (contents & CONTENTS_MIST)) {
-        return flagged | MARK_FLAGGED;
+        return flagged | feel | MARK_FLAGGED;
     }
-    return flagged | marks_of_texture(GAME_QUAKE2, name);
+    return flagged | feel | marks_of_texture(GAME_QUAKE2, name);
 }
 
 uint32_t contents_of_sides(game_kind game, const uint32_t *marks, uint32_t count)
@@ -200,7 +213,7 @@ uint32_t contents_of_sides(game_kind game, const uint32_t *marks, uint32_t count
     /* A liquid's hidden sides may have any texture; but a wall with one side of "wall_slime" is a
      * wall. */
     const bool mistaken = (all & MARK_GUESSED) && (all & MARK_DRAWN);
-    if (((all & TN_MASK_LIQUID) && !mistaken) || (all & MARK_PASSABLE)) {
+    if ((all & (TN_MASK_LIQUID | MARK_PASSABLE)) && !mistaken) {
         return all & TN_MASK_LIQUID;
     }
     /* Quake's compilers only stop drawing a skip side, so a brush of them is an invisible wall. */
@@ -248,6 +261,25 @@ static const struct {
     {"func_regenerate", ROLE_TRIGGER},
     {"func_respawnroom", ROLE_TRIGGER},
     {"func_nav_*", ROLE_TRIGGER},
+
+    {"func_door*", ROLE_SOLID},
+    {"func_wall*", ROLE_SOLID},
+    {"func_button", ROLE_SOLID},
+    {"func_rot_button", ROLE_SOLID},
+    {"momentary_rot_button", ROLE_SOLID},
+    {"func_brush", ROLE_SOLID},
+    {"func_static", ROLE_SOLID},
+    {"func_breakable*", ROLE_SOLID},
+    {"func_explosive", ROLE_SOLID},
+    {"func_physbox*", ROLE_SOLID},
+    {"func_conveyor", ROLE_SOLID},
+    {"func_movelinear", ROLE_SOLID},
+    {"func_plat*", ROLE_SOLID},
+    {"func_train", ROLE_SOLID},
+    {"func_tracktrain", ROLE_SOLID},
+    {"func_rotating", ROLE_SOLID},
+    {"func_bobbing", ROLE_SOLID},
+    {"func_pendulum", ROLE_SOLID},
 };
 
 brush_role role_of_class(span name)

@@ -14,9 +14,11 @@ typedef enum game_kind {
 } game_kind;
 
 /* A side's marks are the TN_CONTENTS_ bits that it asks for, and these. */
+#define MARK_CURRENTS 0x003c0000u /* a bit each for a floor that runs toward +x, +y, -x and -y */
+#define MARK_SLICK 0x00400000u    /* feet find no grip on it */
 #define MARK_PASSABLE 0x00800000u /* the drawn sides beside it are not solid either */
 #define MARK_DRAWN 0x01000000u    /* an ordinary texture */
-#define MARK_GUESSED 0x02000000u  /* a liquid only by the sound of its name */
+#define MARK_GUESSED 0x02000000u  /* a liquid or fog only by the sound of its name */
 #define MARK_FLAGGED 0x04000000u  /* the file gives flags, which outrank every name */
 #define MARK_SKIP 0x08000000u     /* leaves the choice to the other sides */
 #define MARK_HINT 0x10000000u     /* for the compiler alone */
@@ -38,6 +40,7 @@ uint32_t contents_of_flags(game_kind game, uint32_t flags);
 /* What becomes of an entity's brushes. */
 typedef enum brush_role {
     ROLE_MOVABLE, /* a group of their own */
+    ROLE_SOLID,   /* likewise, and never a trigger */
     ROLE_STATIC,  /* part of the level */
     ROLE_TRIGGER, /* a group of triggers, whatever their textures */
     ROLE_LADDER,  /* ladders in the level, whatever their textures */

@@ -2,6 +2,7 @@
 
 #define MOST_WARNINGS_LOGGED 20u
 #define LONGEST_MATERIAL 255u
+#define CURRENT_SPEED 100.0f /* in/s, of a Quake II floor */
 
 void import_check(importer *import, tn_status status)
 {
@@ -76,6 +77,33 @@ uint32_t import_material(importer *import, span name)
     return material;
 }
 
+/* In Quake II it is a side that has the flags and not its texture, so that side's material is named
+ * apart, as "ice:slick" or "belt:current4". */
+uint32_t import_marked_material(importer *import, span name, uint32_t marks)
+{
+    const uint32_t currents = (marks & MARK_CURRENTS) >> __builtin_ctz(MARK_CURRENTS);
+    const bool slick = marks & MARK_SLICK;
+    if (!slick && !currents) {
+        return import_material(import, name);
+    }
+    char own[LONGEST_MATERIAL + 1];
+    (void)snprintf(own, sizeof own, "%.*s%s%s%.0u", SPAN_SHOWN(name), slick ? ":slick" : "",
+                   currents ? ":current" : "", currents);
+    const uint32_t material =
+        import_material(import, import->game == GAME_QUAKE2 ? span_of(own) : name);
+    tn_surface surface = tn_surface_unset();
+    surface.friction = slick ? 0 : surface.friction;
+    if (currents) {
+        const tn_vec3 way = tn_vec((float)(currents & 1) - (float)(currents >> 2 & 1),
+                                   (float)(currents >> 1 & 1) - (float)(currents >> 3 & 1), 0);
+        surface.velocity = tn_scale(way, CURRENT_SPEED * import->host->inch);
+    }
+    if (import_ok(import)) {
+        level_describe_material(import->builder, material, surface);
+    }
+    return material;
+}
+
 void import_begin(importer *import)
 {
     import->builder = level_begin(import->host);
@@ -126,6 +154,12 @@ static void summarise(const importer *import, summary *lines)
     if (counted->displacements) {
         append_count(lines, ", ", counted->displacements, "displacement", "displacements");
     }
+    if (counted->instances) {
+        append_count(lines, ", ", counted->instances, "instance", "instances");
+    }
+    if (counted->packed_props) {
+        append_count(lines, ", ", counted->packed_props, "static prop", "static props");
+    }
     append_count(lines, ", ", counted->groups, "movable group", "movable groups");
     append_count(lines, ", ", counted->spawns, "spawn point", "spawn points");
 
@@ -138,9 +172,8 @@ static void summarise(const importer *import, summary *lines)
     append_skipped(lines, import->curves ? 0 : counted->patches, "patch", "patches",
                    "curves are off");
     append_skipped(lines, counted->hidden_objects, "object", "objects", "hidden in the editor");
-    if (import->game == GAME_SOURCE) {
-        append(lines, "\nskipped any static props: their shapes are in the game's model files");
-    }
+    append_skipped(lines, counted->omitted_entities, "entity", "entities",
+                   "in layers that are left out of export");
 }
 
 tn_status import_finish(importer *import, level **result)

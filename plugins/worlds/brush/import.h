@@ -15,7 +15,7 @@
  * keeps sums and products finite. */
 #define LARGEST_COORDINATE 1e7
 
-/* Of a map in a pack, and of all the compressed lumps of a map. */
+/* Of a map in a pack, of all the compressed lumps of a map, and of all its instances. */
 #define MOST_UNPACKED_MEBIBYTES 512u
 
 typedef struct tally {
@@ -24,6 +24,8 @@ typedef struct tally {
     uint32_t brushes;
     uint32_t patches;
     uint32_t displacements;
+    uint32_t instances;
+    uint32_t packed_props; /* static ones, with their collision models */
     /* Made from them. */
     uint32_t groups;
     uint32_t spawns;
@@ -34,6 +36,7 @@ typedef struct tally {
     uint32_t idle_surfaces;
     uint32_t stray_brushes;
     uint32_t hidden_objects;
+    uint32_t omitted_entities;
     uint32_t warnings;
 } tally;
 
@@ -47,6 +50,7 @@ struct importer {
     level_builder *builder;
     draft draft;
     tally tally;
+    uint64_t instance_bytes;
     uint64_t lump_bytes; /* of a compiled map, unpacked */
     uint64_t references; /* followed from one of its records to another */
     tn_status status;
@@ -78,6 +82,9 @@ TN_PRINTF(3, 4) void import_warn(importer *import, uint32_t line, const char *fo
 
 /* The level's index for a texture's name. */
 uint32_t import_material(importer *import, span name);
+
+/* The same for a side with these marks, of which the material takes the friction and velocity. */
+uint32_t import_marked_material(importer *import, span name, uint32_t marks);
 
 /* Starts the builder; then, once a reader has run, makes the level and frees all else. */
 void import_begin(importer *import);

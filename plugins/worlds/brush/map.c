@@ -11,6 +11,7 @@
 #include "common/io/number.h"
 #include "entity.h"
 #include "formats.h"
+#include "layers.h"
 #include "patch.h"
 #include "solid.h"
 
@@ -20,6 +21,7 @@ typedef struct map_reader {
     uint32_t block; /* its number within the entity, as editors count */
     bool has_valve_axes;
     ARRAY(tn_vec3) control_points;
+    omitted_layers omitted;
 } map_reader;
 
 static bool going(map_reader *map)
@@ -185,7 +187,7 @@ static void read_patch(map_reader *map, int header_numbers)
                              .width = (uint32_t)width,
                              .height = (uint32_t)height,
                              .contents = contents_of_sides(GAME_QUAKE3, &marks, 1),
-                             .material = import_material(map->import, texture)};
+                             .material = import_marked_material(map->import, texture, marks)};
         patch_add(map->import, &curve);
         map->import->tally.patches++;
     }
@@ -212,6 +214,22 @@ static void read_block(map_reader *map, uint32_t opened)
     token_expect(tokens, '}');
 }
 
+/* The world itself stays, without its brushes. */
+static void commit_unless_omitted(map_reader *map)
+{
+    importer *import = map->import;
+    if (layers_omit_draft(import, &map->omitted)) {
+        import->tally.omitted_entities++;
+        draft_drop_geometry(&import->draft);
+        if (!draft_value_is(&import->draft, "classname", "worldspawn")) {
+            import->tally.entities++;
+            draft_clear(&import->draft);
+            return;
+        }
+    }
+    entity_commit(import, IN_PLACE);
+}
+
 static void read_entity(map_reader *map)
 {
     tokenizer *tokens = &map->tokens;
@@ -228,7 +246,7 @@ static void read_entity(map_reader *map)
         }
     }
     if (going(map)) {
-        entity_commit(map->import, IN_PLACE);
+        commit_unless_omitted(map);
     }
 }
 
@@ -255,4 +273,5 @@ void read_map(importer *import, const char *text)
     going(&map);
     import->format = names[import->game][map.has_valve_axes];
     ARRAY_RELEASE(import->host, &map.control_points);
+    ARRAY_RELEASE(import->host, &map.omitted.ids);
 }

@@ -1,5 +1,6 @@
 #include <tenon/plugin.h>
 
+#include "common/level/starter.h"
 #include "load.h"
 
 typedef struct brush_settings {
@@ -64,6 +65,22 @@ static const char *const capabilities[] = {
     NULL,
 };
 
+#define FORMAT(of_game, preset)                                                                    \
+    {                                                                                              \
+        .extensions = ".bsp .map .vmf .pk3",                                                       \
+        .modules = STARTER_MODULES("entities, carry, script"),                                     \
+        .sections = "[simulation]\nunits = inch\nrate = 64\n\n[source]\npreset = " preset "\n",    \
+        .gravity = "800", .game = (of_game)                                                        \
+    }
+
+/* The default preset is the multiplayer movement of Source's games. */
+static const tn_level_format formats[] = {
+    FORMAT(TN_GAME_UNKNOWN, "default"),
+    FORMAT(TN_GAME_QUAKE, "quake"),
+    FORMAT(TN_GAME_QUAKE2, "quake"),
+    FORMAT(TN_GAME_QUAKE3, "quake3"),
+};
+
 static const tn_plugin plugin = {
     .size = sizeof plugin,
     .abi_major = TN_ABI_MAJOR,
@@ -78,6 +95,8 @@ static const tn_plugin plugin = {
     .create = create,
     .destroy = destroy,
     .table = table,
+    .formats = formats,
+    .format_count = TN_COUNT(formats),
 };
 
 const tn_plugin *tn_plugin_entry(void)

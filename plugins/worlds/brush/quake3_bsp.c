@@ -34,6 +34,7 @@ enum {
 };
 
 #define SURFACE_TYPE_PATCH 2
+#define SURFACE_FLAG_SLICK 0x2u
 #define SURFACE_FLAG_LADDER 0x8u
 
 typedef struct quake3_bsp {
@@ -52,7 +53,9 @@ static lump find_lump(importer *import, blob file, lump_kind kind)
 
 static uint32_t material_of(importer *import, record shader)
 {
-    return import_material(import, record_name(shader, SHADER_NAME_SIZE));
+    const bool slick = record_u32(shader, SHADER_SURFACE_FLAGS) & SURFACE_FLAG_SLICK;
+    return import_marked_material(import, record_name(shader, SHADER_NAME_SIZE),
+                                  slick ? MARK_SLICK : 0);
 }
 
 static uint32_t contents_of(record shader)

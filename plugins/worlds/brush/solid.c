@@ -11,7 +11,7 @@ bool solid_add_side(importer *import, const saved_side *side, uint32_t brush)
                     import->tally.entities, brush);
         return false;
     }
-    plane.material = import_material(import, side->texture);
+    plane.material = import_marked_material(import, side->texture, side->marks);
     draft_add_side(import, plane, side->marks);
     return import_ok(import);
 }

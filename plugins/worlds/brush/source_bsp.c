@@ -4,6 +4,7 @@
 #include "displacement.h"
 #include "formats.h"
 #include "source_lumps.h"
+#include "source_props.h"
 
 /* The offsets of the fields that are read, in bytes. */
 enum {
@@ -215,6 +216,9 @@ void read_source_bsp(importer *import, blob file)
     bsp.brush_walks = import_allocate(import, sizeof(uint32_t) * bsp.lumps.brushes.count);
 
     lump_read_entities(import, &bsp.lumps.entities, &bsp.lumps.models, add_model, &bsp);
+    if (import_ok(import)) {
+        source_props_add(import, &bsp.lumps);
+    }
 
     ARRAY_RELEASE(import->host, &bsp.open_nodes);
     import->host->release(import->host, bsp.node_walks);

@@ -1,8 +1,6 @@
 #include "source_lumps.h"
 
-#ifdef HAS_LZMA
-#include <lzma.h>
-#endif
+#include "unpack.h"
 
 enum {
     HEADER_DIRECTORY = 8,
@@ -14,91 +12,43 @@ enum {
     PACKED_SIZE = 8,
     PACKED_PROPERTIES = 12,
     PACKED_DATA = 17,
+
+    /* The game lump is a count and a directory of further lumps. */
+    GAME_ENTRY_SIZE = 16,
+    GAME_ENTRY_OFFSET = 8,
+    GAME_ENTRY_LENGTH = 12,
 };
 
 #define PLANE_LUMP 1u
 #define LEAF_LUMP 10u
-#define MOST_EXPANSION 8192u /* more than LZMA can reach, even on zeros */
+#define GAME_LUMP 35u
+#define PACK_LUMP 40u
 
-#ifdef HAS_LZMA
-static void *allocate_for_lzma(void *context, size_t count, size_t size)
+static bool is_packed(blob stored)
 {
-    const tn_host *host = ((importer *)context)->host;
-    return host->allocate(host, (uint64_t)count * size);
+    return stored.size >= PACKED_DATA && memcmp(stored.bytes, "LZMA", 4) == 0;
 }
-
-static void release_for_lzma(void *context, void *memory)
-{
-    const tn_host *host = ((importer *)context)->host;
-    host->release(host, memory);
-}
-
-/* The stream has no end marker: it is over when the output is full. */
-static void decompress(importer *import, const char *name, record packed, uint8_t *output)
-{
-    const uint32_t full_size = record_u32(packed, PACKED_FULL_SIZE);
-    const uint32_t properties = packed.bytes[PACKED_PROPERTIES];
-    /* A dictionary as large as the output serves any stream, whatever size the file claims. */
-    lzma_options_lzma options = {.dict_size = full_size + LZMA_DICT_SIZE_MIN,
-                                 .lc = properties % 9,
-                                 .lp = properties / 9 % 5,
-                                 .pb = properties / 45};
-    const lzma_filter filters[] = {{LZMA_FILTER_LZMA1, &options}, {LZMA_VLI_UNKNOWN, NULL}};
-    const lzma_allocator allocator = {allocate_for_lzma, release_for_lzma, import};
-    lzma_stream stream = {.allocator = &allocator};
-    lzma_ret result = lzma_raw_decoder(&stream, filters);
-    stream.next_in = packed.bytes + PACKED_DATA;
-    stream.avail_in = record_u32(packed, PACKED_SIZE);
-    stream.next_out = output;
-    stream.avail_out = full_size;
-    while (result == LZMA_OK && stream.avail_out > 0) {
-        result = lzma_code(&stream, LZMA_RUN);
-    }
-    if (result == LZMA_MEM_ERROR) {
-        import_fail_memory(import);
-    } else if (stream.avail_out > 0) {
-        import_fail(import, "the %s lump's LZMA data is damaged", name);
-    }
-    lzma_end(&stream);
-}
-#else
-static void decompress(importer *import, const char *name, record packed, uint8_t *output)
-{
-    (void)packed;
-    (void)output;
-    import_check(import, tn_fail(import->error, TN_UNSUPPORTED,
-                                 "%s: the %s lump is compressed, and this build of the brush "
-                                 "plugin has no liblzma; install liblzma-dev and build again",
-                                 import->file, name));
-}
-#endif
 
 static blob unpack(importer *import, source_lumps *lumps, lump_kind kind, blob stored)
 {
-    if (!import_ok(import) || stored.size < PACKED_DATA || memcmp(stored.bytes, "LZMA", 4) != 0) {
+    if (!import_ok(import) || !is_packed(stored)) {
         return stored;
     }
     const record packed = {.bytes = stored.bytes};
     const uint64_t size = record_u32(packed, PACKED_SIZE);
     const uint64_t full_size = record_u32(packed, PACKED_FULL_SIZE);
-    if (size > stored.size - PACKED_DATA || full_size > size * MOST_EXPANSION) {
+    if (size > stored.size - PACKED_DATA) {
         import_fail(import, "the %s lump has %llu bytes, but claims %llu of LZMA that give %llu",
                     kind.name, (unsigned long long)stored.size, (unsigned long long)size,
                     (unsigned long long)full_size);
         return stored;
     }
-    if (import->lump_bytes + full_size > (uint64_t)MOST_UNPACKED_MEBIBYTES << 20) {
-        import_fail(import, "with the %s lump it unpacks to over %u MiB, which is the limit",
-                    kind.name, MOST_UNPACKED_MEBIBYTES);
-        return stored;
-    }
-    uint8_t *output = import_allocate(import, full_size);
-    if (!output) {
-        return stored;
-    }
-    lumps->unpacked[kind.index] = output;
-    decompress(import, kind.name, packed, output);
-    return (blob){output, full_size};
+    char what[64];
+    (void)snprintf(what, sizeof what, "the %s lump", kind.name);
+    const blob stream = {stored.bytes + PACKED_PROPERTIES, size + LZMA_PROPERTIES_SIZE};
+    const uint8_t *output = lumps->unpacked[kind.index] =
+        unpack_lzma(import, what, stream, full_size);
+    return output ? (blob){output, full_size} : stored;
 }
 
 typedef struct directory_entry {
@@ -128,6 +78,27 @@ static lump find_lump(importer *import, source_lumps *lumps, blob file, lump_kin
     const directory_entry entry = entry_of(file, kind.index);
     const blob stored = lump_locate(import, file, kind, entry.offset, entry.size);
     return lump_over(import, unpack(import, lumps, kind, stored), kind);
+}
+
+/* The directory's offsets count from the start of the file, and its lengths are unpacked ones. */
+static blob find_static_props(importer *import, source_lumps *lumps, blob file)
+{
+    const lump_kind kind = {"static prop", GAME_LUMP, 1};
+    const directory_entry whole = entry_of(file, GAME_LUMP);
+    const blob stored = lump_locate(import, file, kind, whole.offset, whole.size);
+    const uint32_t count = stored.size < 4 ? 0 : record_u32((record){.bytes = stored.bytes}, 0);
+    for (uint64_t i = 0; i < count && 4 + (i + 1) * GAME_ENTRY_SIZE <= stored.size; i++) {
+        const record entry = {.bytes = stored.bytes + 4 + i * GAME_ENTRY_SIZE};
+        if (memcmp(entry.bytes, "prps", 4) == 0) {
+            const uint32_t offset = record_u32(entry, GAME_ENTRY_OFFSET);
+            const blob rest = offset < file.size ? (blob){file.bytes + offset, file.size - offset}
+                                                 : (blob){file.bytes, 0};
+            return is_packed(rest) ? unpack(import, lumps, kind, rest)
+                                   : lump_locate(import, file, kind, (int32_t)offset,
+                                                 record_i32(entry, GAME_ENTRY_LENGTH));
+        }
+    }
+    return (blob){file.bytes, 0};
 }
 
 source_lumps source_lumps_open(importer *import, blob file)
@@ -165,6 +136,10 @@ source_lumps source_lumps_open(importer *import, blob file)
     for (uint32_t i = 0; i < TN_COUNT(wanted) && import_ok(import); i++) {
         *wanted[i].into = find_lump(import, &lumps, file, wanted[i].kind);
     }
+    const directory_entry pack = entry_of(file, PACK_LUMP);
+    lumps.pack =
+        lump_locate(import, file, (lump_kind){"pack", PACK_LUMP, 1}, pack.offset, pack.size);
+    lumps.static_props = find_static_props(import, &lumps, file);
     return lumps;
 }
 

@@ -11,6 +11,8 @@ typedef struct source_lumps {
     lump brushes, sides, planes;
     lump texture_infos, textures, name_offsets, names;
     lump displacements, displacement_points, faces, face_edges, edges, vertices;
+    blob static_props;
+    blob pack;                            /* a zip archive */
     uint8_t *unpacked[SOURCE_LUMP_COUNT]; /* by index; NULL where stored plainly */
 } source_lumps;
 

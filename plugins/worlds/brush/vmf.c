@@ -6,6 +6,7 @@
 #include "displacement.h"
 #include "entity.h"
 #include "formats.h"
+#include "instance.h"
 #include "planes.h"
 #include "solid.h"
 #include "vmf_syntax.h"
@@ -191,6 +192,34 @@ static void read_solid(vmf_reader *vmf, item block)
     ARRAY_RELEASE(import->host, &waiting);
 }
 
+static void read_blocks(importer *import, const char *text, const char *map_path,
+                        const instance *within);
+
+/* An instance's entities are listed after its func_instance, and its world joins the map's. */
+/* NOLINTNEXTLINE(misc-no-recursion): instance_open bounds the depth */
+static void commit(const vmf_reader *vmf, bool is_world)
+{
+    importer *import = vmf->import;
+    if (vmf->within) {
+        instance_adopt_draft(import, vmf->within);
+    }
+    if (vmf->within && is_world) {
+        entity_merge_into_level(import);
+        return;
+    }
+    instance inner = {0};
+    const bool has_inner = draft_value_is(&import->draft, "classname", "func_instance") &&
+                           instance_open(import, vmf->map_path, vmf->within, &inner);
+    entity_commit(import, IN_PLACE);
+    if (has_inner) {
+        const char *own_file = import->file;
+        import->file = inner.path;
+        read_blocks(import, inner.text, vmf->map_path, &inner);
+        import->file = own_file;
+    }
+    instance_close(import, &inner);
+}
+
 static void read_entity(vmf_reader *vmf, item block)
 {
     importer *import = vmf->import;
@@ -209,33 +238,34 @@ static void read_entity(vmf_reader *vmf, item block)
             vmf_skip_item(vmf, found);
         }
     }
-    const char *class_name = draft_value(&import->draft, "classname");
-    if (vmf_going(vmf) && class_name && span_is(span_of(class_name), "func_instance")) {
-        import_warn(import, block.line,
-                    "entity %u is an instance of another file, which is not loaded; collapse "
-                    "instances in Hammer, or load the compiled map",
-                    import->tally.entities);
-    }
-    entity_commit(import, IN_PLACE);
 }
 
-void read_vmf(importer *import, const char *text)
+/* NOLINTNEXTLINE(misc-no-recursion): likewise */
+static void read_blocks(importer *import, const char *text, const char *map_path,
+                        const instance *within)
 {
-    vmf_reader vmf = {.import = import,
-                      .tokens = tokenizer_over(text, import->file, import->error)};
-    import->format = "Hammer VMF";
-    import->game = GAME_SOURCE;
+    vmf_reader vmf = {import, tokenizer_over(text, import->file, import->error), map_path, within};
     bool has_world = false;
     while (token_peek(&vmf.tokens) && vmf_going(&vmf)) {
         const item found = vmf_read_item(&vmf.tokens);
         has_world |= is_block(found, "world");
-        if (is_block(found, "world") || is_block(found, "entity")) {
-            read_entity(&vmf, found);
-        } else {
+        if (!is_block(found, "world") && !is_block(found, "entity")) {
             vmf_skip_item(&vmf, found);
+            continue;
+        }
+        read_entity(&vmf, found);
+        if (vmf_going(&vmf)) {
+            commit(&vmf, is_block(found, "world"));
         }
     }
     if (vmf_going(&vmf) && !has_world) {
         import_fail(import, "it has no \"world\" block; it is cut short, or is not a VMF");
     }
+}
+
+void read_vmf(importer *import, const char *text)
+{
+    import->format = "Hammer VMF";
+    import->game = GAME_SOURCE;
+    read_blocks(import, text, import->file, NULL);
 }

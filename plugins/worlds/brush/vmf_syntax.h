@@ -7,6 +7,8 @@
 typedef struct vmf_reader {
     importer *import;
     tokenizer tokens;
+    const char *map_path;          /* of the outermost file */
+    const struct instance *within; /* or NULL in that file */
 } vmf_reader;
 
 /* A field, or the start of a block whose items come next. */

@@ -46,7 +46,7 @@ static void textures_and_flags_mean_what_their_game_means(void **state)
         {"", "clipboard" PLAIN, NULL, TN_CONTENTS_SOLID},
         {"", "skip" PLAIN, NULL, TN_CONTENTS_SOLID},
         {"", "hint" PLAIN, "skip" PLAIN, 0},
-        {"", "trigger" PLAIN, NULL, TN_CONTENTS_TRIGGER},
+        {"", "trigger" PLAIN, NULL, TN_CONTENTS_SOLID},
         {"", "ladder" PLAIN, NULL, TN_CONTENTS_LADDER},
         {"", "e1u1/clip" PLAIN, NULL, BOTH_CLIPS},
         {"", "e1u1/skip" PLAIN, NULL, 0},
@@ -222,9 +222,63 @@ static void bad_syntax_is_refused_with_line_and_cause(void **state)
     assert_contains(refusal_of_bytes((blob){kcl, sizeof kcl}), "KCL; use the mesh world");
 }
 
+static void a_pool_with_caulked_sides_is_water_and_fog_is_nothing(void **state)
+{
+    static const struct {
+        const char *top, *rest;
+        uint32_t contents;
+    } brushes[] = {{"liquids/clear_calm1", "common/watercaulk", TN_CONTENTS_WATER},
+                   {"sfx/anything", "common/lavacaulk", TN_CONTENTS_LAVA},
+                   {"sfx/hellfog", "common/nodraw", 0},
+                   {"sfx/hellfog", "base_wall/brick", TN_CONTENTS_SOLID}};
+    for (uint32_t i = 0; i < TN_COUNT(brushes); i++) {
+        const loaded map = load_text("// Game: Quake 3\n{\n{\n%s}\n}\n",
+                                     box_sides((tn_bounds){{0, 0, 0}, {64, 64, 64}},
+                                               text_of("%s 0 0 0 1 1", brushes[i].top),
+                                               text_of("%s 0 0 0 1 1", brushes[i].rest)));
+        assert_int_equal(contents_at(map, 32, 32, 32), brushes[i].contents);
+        unload(map);
+    }
+}
+
+static void a_layer_that_is_left_out_of_export_is_absent_with_all_in_it(void **state)
+{
+    for (int omits_default = 0; omits_default < 2; omits_default++) {
+        const loaded map =
+            load_text("{ \"classname\" \"worldspawn\" \"_tb_layer_omit_from_export\" \"%d\"\n%s}\n"
+                      "{ \"classname\" \"func_group\" \"_tb_type\" \"_tb_layer\" \"_tb_id\" \"7\"\n"
+                      "\"_tb_layer_omit_from_export\" \"%d\"\n%s}\n"
+                      "{ \"classname\" \"func_group\" \"_tb_id\" \"2\" \"_tb_layer\" \"7\"\n%s}\n"
+                      "{ \"classname\" \"func_detail\" \"_tb_group\" \"2\"\n%s}\n"
+                      "{ \"classname\" \"info_player_start\"\n}\n",
+                      omits_default, cube_at(0, "a"), !omits_default, cube_at(100, "a"),
+                      cube_at(200, "a"), cube_at(300, "a"));
+        assert_int_equal(map.geometry->groups[0].piece_count, omits_default ? 3 : 1);
+        assert_int_equal(map.geometry->spawn_count, !omits_default);
+        assert_contains(map.geometry->summary, "left out of export");
+        unload(map);
+    }
+}
+
+static void a_value_may_run_over_lines_with_escaped_quotes(void **state)
+{
+    static const char *const values[] = {"a\n\\\"b\\\"\nc", "a \\\"b\\\"\n", "5\\\"\nlong",
+                                         "c:\\maps\\"};
+    for (uint32_t i = 0; i < TN_COUNT(values); i++) {
+        const loaded map =
+            load_text("{\n\"note\" \"%s\"\n\"next\" \"1\"\n%s}\n", values[i], cube_at(0, "a"));
+        assert_string_equal(tn_entity_value(&map.geometry->entities[0], "note"), values[i]);
+        assert_string_equal(tn_entity_value(&map.geometry->entities[0], "next"), "1");
+        unload(map);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pool_with_caulked_sides_is_water_and_fog_is_nothing),
+        cmocka_unit_test(a_layer_that_is_left_out_of_export_is_absent_with_all_in_it),
+        cmocka_unit_test(a_value_may_run_over_lines_with_escaped_quotes),
         cmocka_unit_test(every_dialect_of_side_gives_the_same_brush),
         cmocka_unit_test(textures_and_flags_mean_what_their_game_means),
         cmocka_unit_test(a_class_decides_where_its_brushes_go_even_when_it_comes_last),

@@ -37,7 +37,7 @@ static const listed levels[] = {
      "Valve 220 .map",
      189,
      1595,
-     {{-4096, -4096, -4064}, {4096, 4096, 3072}},
+     {{-4096, -4096, -1280}, {4096, 4096, 3072}}, /* without its omitted layer */
      {-224, 256, 152},
      24},
     {"q1_lobby.map", "Valve 220 .map", 3, 6, {{-200, -200, -200}, {200, 200, 200}}, {0, 0, 8}, 24},
@@ -129,7 +129,9 @@ static void every_level_has_its_listed_counts_bounds_and_spawn(void **state)
         assert_contains(map.geometry->summary,
                         text_of(": %s\n%u entit%s, %u brushes", facts->format, facts->entities,
                                 facts->entities == 1 ? "y" : "ies", facts->brushes));
-        assert_int_equal(map.geometry->entity_count, facts->entities);
+        /* One has a layer of 12 entities, "SCRAP", that is left out of export. */
+        const uint32_t omitted = strcmp(facts->file, "sm224_rabbit.map") == 0 ? 12 : 0;
+        assert_int_equal(map.geometry->entity_count, facts->entities - omitted);
         assert_vec_near(bounds_of_pieces(map.geometry).min, facts->bounds.min, 0.01);
         assert_vec_near(bounds_of_pieces(map.geometry).max, facts->bounds.max, 0.01);
         assert_int_equal(

@@ -50,7 +50,7 @@ static void outputs_become_fields_and_hidden_objects_are_left_out(void **state)
         WORLD "hidden { %s } }\nhidden { entity { \"classname\" \"light\" } }\n"
               "entity { \"classname\" \"func_button\" \"origin\" \"32 32 32\" %s\n"
               "connections { \"OnPressed\" \"a,Open,,0,-1\" \"OnPressed\" \"b,Open,,1,-1\" }\n"
-              "editor { \"color\" \"0 0 0\" } }\nentity { \"classname\" \"func_instance\" }",
+              "editor { \"color\" \"0 0 0\" } }",
         solid("a", ""), solid("a", ""));
     const tn_entity *button = &map.geometry->entities[1];
     assert_int_equal(map.geometry->groups[0].piece_count, 0);
@@ -59,8 +59,76 @@ static void outputs_become_fields_and_hidden_objects_are_left_out(void **state)
     assert_string_equal(button->fields[3].value, "b,Open,,1,-1");
     assert_vec_near(map.geometry->groups[button->group].bounds.max, tn_vec(64, 64, 64), 0);
     assert_contains(map.geometry->summary, "skipped 2 objects: hidden");
-    assert_contains(map.log->warnings, "entity 2 is an instance of another file");
     unload(map);
+}
+
+static void the_class_makes_a_trigger_and_not_the_texture(void **state)
+{
+    static const char *const classes[] = {"func_button", "func_brush", "trigger_once",
+                                          "func_of_a_mod"};
+    for (uint32_t i = 0; i < TN_COUNT(classes); i++) {
+        const loaded map = load_text(WORLD "}\nentity { \"classname\" \"%s\" %s }", classes[i],
+                                     solid("tools/toolstrigger", ""));
+        assert_int_equal(map.geometry->groups[1].pieces[0].contents,
+                         i < 2 ? TN_CONTENTS_SOLID : TN_CONTENTS_TRIGGER);
+        unload(map);
+    }
+}
+
+static const char *instance_of(const char *file, const char *fields)
+{
+    return text_of("entity { \"classname\" \"func_instance\" \"file\" \"%s\" %s }\n", file, fields);
+}
+
+static void an_instance_is_placed_turned_named_and_given_its_variables(void **state)
+{
+    scratch_text(
+        "maps/parts/inner.vmf",
+        WORLD "%s}\n"
+              "entity { \"classname\" \"func_door\" \"targetname\" \"door\" \"movedir\" \"0 0 0\"\n"
+              "\"parentname\" \"@lift\" \"speed\" \"$Speed\" \"origin\" \"10 0 0\" %s\n"
+              "connections { \"OnOpen\" \"lamp,Kill,,0,-1\" \"OnClose\" \"!self,Lock,,0,-1\" } }",
+        solid("a", ""), solid("a", ""));
+    scratch_text(
+        "maps/parts/outer.vmf", WORLD "}\n%s",
+        instance_of("inner",
+                    "\"targetname\" \"b\" \"origin\" \"100 0 0\" \"replace01\" \"$speed $pace\""));
+    const loaded map = load_path(scratch_text(
+        "maps/own/map.vmf", WORLD "}\n%s",
+        instance_of("Parts\\Outer.vmf", "\"targetname\" \"a\" \"origin\" \"0 0 500\" \"angles\" "
+                                        "\"0 90 0\" \"replace01\" \"$pace 7\"")));
+    const tn_entity *door = &map.geometry->entities[3];
+    assert_int_equal(map.log->warning_count, 0);
+    assert_string_equal(tn_entity_value(door, "targetname"), "a-b-door");
+    assert_string_equal(tn_entity_value(door, "parentname"), "@lift");
+    assert_string_equal(tn_entity_value(door, "speed"), "7");
+    assert_string_equal(tn_entity_value(door, "OnOpen"), "a-b-lamp,Kill,,0,-1");
+    assert_string_equal(tn_entity_value(door, "OnClose"), "!self,Lock,,0,-1");
+    assert_string_equal(tn_entity_value(door, "origin"), "0.000 110.000 500.000");
+    assert_string_equal(tn_entity_value(door, "movedir"), "0.000 90.000 0.000");
+    for (uint32_t group = 0; group < 2; group++) {
+        assert_vec_near(map.geometry->groups[group].bounds.min, tn_vec(-64, 100, 500), 1e-4);
+        assert_vec_near(map.geometry->groups[group].bounds.max, tn_vec(0, 164, 564), 1e-4);
+    }
+    unload(map);
+}
+
+static void an_instance_that_is_missing_outside_or_in_itself_is_warned_about(void **state)
+{
+    const char *secret = scratch_text("secret.vmf", WORLD "%s}", solid("a", ""));
+    const char *const cases[][2] = {{"gone.vmf", "maps/gone.vmf"},
+                                    {"../secret.vmf", "leads out of the map's folder"},
+                                    {"a/../../secret", "leads out of the map's folder"},
+                                    {secret, "leads out of the map's folder"},
+                                    {"map.vmf", "it contains itself"}};
+    for (uint32_t i = 0; i < TN_COUNT(cases); i++) {
+        const loaded map =
+            load_path(scratch_text("maps/map.vmf", WORLD "}\n%s", instance_of(cases[i][0], "")));
+        assert_contains(map.log->warnings, "map.vmf:5: entity ");
+        assert_contains(map.log->warnings, cases[i][1]);
+        assert_int_equal(map.geometry->groups[0].piece_count, 0);
+        unload(map);
+    }
 }
 
 /* Clockwise from above, the corner after (64, 0) is (0, 0): so rows advance along -x. */
@@ -232,6 +300,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(materials_mean_what_source_means),
         cmocka_unit_test(outputs_become_fields_and_hidden_objects_are_left_out),
+        cmocka_unit_test(the_class_makes_a_trigger_and_not_the_texture),
+        cmocka_unit_test(an_instance_is_placed_turned_named_and_given_its_variables),
+        cmocka_unit_test(an_instance_that_is_missing_outside_or_in_itself_is_warned_about),
         cmocka_unit_test(a_displacement_replaces_its_solid_and_adds_up_its_moves),
         cmocka_unit_test(a_bad_vmf_is_refused_with_line_and_cause),
         cmocka_unit_test(version_19_has_longer_leaves),
