@@ -5,6 +5,7 @@
 #include <tenon/actors.h>
 #include <tenon/entities.h>
 #include <tenon/events.h>
+#include <tenon/joints.h>
 #include <tenon/queries.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
@@ -16,7 +17,9 @@ enum {
     MODE_AUTO,
     MODE_SINGLE,
     MODE_DEATHMATCH,
-    MODE_TEAM
+    MODE_TEAM,
+    MODE_CTF,
+    MODE_TOURNAMENT
 };
 enum {
     UP_Y,
@@ -35,27 +38,43 @@ typedef struct entities_settings {
 } entities_settings;
 
 #define UNLIMITED UINT32_MAX
+#define NO_FIELD UINT32_MAX
+
+/* Where a wire or a message may lead, other than to a thing. */
+#define TO_ACTIVATOR (NO_THING - 1)
+#define TO_FIRST_PLAYER (NO_THING - 2)
+#define TO_EVERY_PLAYER (NO_THING - 3)
+
+/* The field of an entity that holds a connection. Its parameter is read from there when it is
+ * needed, so that no state holds text. */
+typedef struct citation {
+    uint32_t thing; /* or NO_THING */
+    uint32_t field; /* or NO_FIELD */
+} citation;
 
 /* When its thing gives the output, another gets the input. */
 typedef struct wire {
     output cause;
     input effect;
     uint32_t to;
-    uint32_t delay;     /* ticks */
-    uint32_t uses_left; /* or UNLIMITED */
+    uint32_t delay;           /* ticks */
+    uint32_t uses, uses_left; /* or UNLIMITED */
+    uint32_t field;
+    float seconds;           /* the delay as the level has it */
+    uint32_t format_1_place; /* among the wires of such a snapshot, from 1; or 0 */
 } wire;
 
 /* An input on its way. */
 typedef struct message {
     tn_id activator;
-    uint32_t from; /* or NO_THING */
-    uint32_t to;   /* NO_THING once it is delivered or cancelled */
+    citation from;
+    uint32_t to; /* NO_THING once it is delivered or cancelled */
     uint32_t effect;
     uint32_t delay;
 } message;
 
 enum visit_flag {
-    VISIT_NEW = 1 << 0,
+    VISIT_ADMITTED = 1 << 0, /* it passed the filter as it came */
     VISIT_OVER = 1 << 1,
 };
 
@@ -65,19 +84,42 @@ typedef struct visit {
     tn_id sensor;
     uint32_t thing;
     uint32_t flags;
+    uint32_t age; /* ticks */
 } visit;
+
+/* An actor has used up its one visit to a thing. */
+typedef struct hop {
+    tn_id actor;
+    uint32_t thing;
+} hop;
 
 /* What the level remembers about an actor. */
 typedef struct player {
     tn_id id;
     uint32_t buttons; /* that were down a tick ago */
-    uint32_t spared;  /* ticks until it can be hurt again */
+    uint32_t spared;  /* ticks until a liquid can hurt it again */
     uint32_t dead;    /* and not respawned */
     float harm;
     tn_vec3 drift;      /* the velocity of the currents that carry it */
     tn_vec3 next_drift; /* gathered within a tick */
     tn_spawn home;      /* where it was first seen */
+    bool is_boosted;    /* within a tick */
+    tn_vec3 boost;
+    citation name, class_name; /* what the level has called it, if it has */
+    uint32_t checkpoint;       /* or NO_THING */
 } player;
+
+/* A liquid's damage for each level of depth (feet, waist, eyes), and the seconds between. */
+typedef struct burn {
+    float damage, interval;
+} burn;
+
+/* A joint as the level has it, with its frames in space. */
+typedef struct joint_plan {
+    tn_joint joint;
+    uint32_t ends[2];   /* things, or NO_THING for the level */
+    bool connects_late; /* to the bodies as they stand when it is switched on */
+} joint_plan;
 
 typedef struct entities {
     tn_entities table;
@@ -89,18 +131,25 @@ typedef struct entities {
     const tn_actors *actors;
     const tn_queries *queries;
     const tn_events *events;
+    const tn_joints *joints; /* or NULL */
 
-    ARRAY(thing) things;    /* one for every entity, in the levels' order */
-    ARRAY(uint32_t) active; /* those that are not inert */
+    ARRAY(thing) things;      /* one for every entity, in the levels' order */
+    ARRAY(uint32_t) active;   /* those that are not inert */
+    ARRAY(uint32_t) restless; /* those among them that a tick may move or count down */
     ARRAY(wire) wires;
+    uint32_t format_1_wire_count;
+    ARRAY(joint_plan) joint_plans;
+    ARRAY(void *) blocks; /* that hold things' parts */
     ARRAY(tn_spawn) spawns;
-    float floor; /* the height of the levels' lowest point; unset without a level */
-    bool any_burning_liquid;
+    float floor, ceiling; /* the heights that the levels span; unset without a level */
+    burn lava, slime;     /* zero where there is none */
 
     ARRAY(message) messages; /* never grows after loading */
     ARRAY(visit) visits;
+    ARRAY(hop) hops;
     ARRAY(player) players; /* by slot */
     uint32_t next_spawn;
+    bool any_unbuilt;
 
     /* The first failure of the load or the tick at hand. Work goes on after it, to no effect. */
     tn_status status;
@@ -138,7 +187,7 @@ static inline uint32_t ticks_in(const entities *all, float seconds)
     return (uint32_t)tn_clamp(seconds / all->host->dt + 0.5f, 0, 1e9f);
 }
 
-/* The pull that jump pads and pendulums reckon with: the scene's, or else Quake's. */
+/* The pull that pendulums and joints reckon with: the scene's, or else Quake's. */
 static inline float downward_gravity(const entities *all)
 {
     const float pull = -all->bodies->gravity(all->bodies).z;

@@ -9,7 +9,8 @@
 #define KEY(field, kind, measure) TN_FIELD(entities_settings, field, kind, measure)
 
 static const char *const games[] = {"auto", "quake", "quake2", "quake3", "source", NULL};
-static const char *const modes[] = {"auto", "single", "deathmatch", "team", NULL};
+static const char *const modes[] = {"auto", "single",     "deathmatch", "team",
+                                    "ctf",  "tournament", NULL};
 static const char *const ups[] = {"y", "z", NULL};
 
 /* clang-format off */
@@ -19,7 +20,7 @@ static const tn_setting settings[] = {
     {KEY(mode, CHOICE, NONE), .fallback = "auto", .choices = modes,
      .help = "leaves out the entities of other modes; auto is deathmatch in Quake III, else single"},
     {KEY(models, PATH, NONE),
-     .help = "the game's folder, in which a prop's \"models/NAME.mdl\" or its OBJ is found"},
+     .help = "the game's folder, in which a prop's \"models/NAME\" is found as .phy, .mdl or .obj"},
     {KEY(obj_up, CHOICE, NONE), .fallback = "y", .choices = ups,
      .help = "which axis of a model's OBJ file points up"},
     {KEY(respawn, SWITCH, NONE), .fallback = "on",
@@ -45,11 +46,12 @@ static uint32_t send_input(const tn_entities *table, const char *name, const cha
     entities *all = table->self;
     const input effect = name && input_name ? input_named(span_of(input_name)) : INPUT_COUNT;
     uint32_t count = 0;
-    for (uint32_t i = 0; effect != INPUT_COUNT && i < all->active.count; i++) {
+    for (uint32_t i = 0; effect < INPUT_SET_KEY && i < all->active.count; i++) {
         const thing *item = &all->things.items[all->active.items[i]];
         if (!(item->now.flags & IS_KILLED) &&
             (name_matches(item->name, span_of(name)) || tn_same_name(item->label, name))) {
-            count += post(all, (message){activator, NO_THING, all->active.items[i], effect, 0});
+            count += post(
+                all, (message){activator, {NO_THING, NO_FIELD}, all->active.items[i], effect, 0});
         }
     }
     return count;
@@ -77,7 +79,14 @@ static void destroy(void *instance)
     entities *all = instance;
     ARRAY_RELEASE(all->host, &all->things);
     ARRAY_RELEASE(all->host, &all->active);
+    ARRAY_RELEASE(all->host, &all->restless);
     ARRAY_RELEASE(all->host, &all->wires);
+    ARRAY_RELEASE(all->host, &all->joint_plans);
+    for (uint32_t i = 0; i < all->blocks.count; i++) {
+        all->host->release(all->host, all->blocks.items[i]);
+    }
+    ARRAY_RELEASE(all->host, &all->blocks);
+    ARRAY_RELEASE(all->host, &all->hops);
     ARRAY_RELEASE(all->host, &all->spawns);
     ARRAY_RELEASE(all->host, &all->messages);
     ARRAY_RELEASE(all->host, &all->visits);
@@ -98,6 +107,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     all->actors = tn_host_table(host, TN_ACTORS);
     all->queries = tn_host_table(host, TN_QUERIES);
     all->events = tn_host_table(host, TN_EVENTS);
+    all->joints = tn_host_table(host, TN_JOINTS);
     all->table = (tn_entities){sizeof(tn_entities), 0, all, record, send_input};
     all->system =
         (tn_system){sizeof(tn_system), TN_PHASE_KINEMATIC | TN_PHASE_REACTIONS, all, tick};
@@ -143,7 +153,8 @@ const tn_plugin *tn_plugin_entry(void)
     static const tn_need needs[] = {{.interface = TN_BODIES},
                                     {.interface = TN_ACTORS},
                                     {.interface = TN_QUERIES},
-                                    {.interface = TN_EVENTS}};
+                                    {.interface = TN_EVENTS},
+                                    {.interface = TN_JOINTS, .flags = TN_NEED_OPTIONAL}};
     static const tn_section_kind section = {.name = "entities",
                                             .help = "how a level's entities are read and run",
                                             .settings = settings,

@@ -9,9 +9,13 @@
 #define NO_THING UINT32_MAX
 #define FOREVER (-1.0f) /* as a wait */
 
+#define RETRY_SECONDS 0.1f /* a frame of Quake's game logic */
+#define SLOW_RETRY_SECONDS 0.5f
+
 typedef enum thing_kind {
     KIND_INERT, /* at most a place that others point at */
     KIND_WALL,
+    KIND_CONVEYOR,
     KIND_PROP,
 
     /* These go to and fro between two ends. */
@@ -28,11 +32,14 @@ typedef enum thing_kind {
     KIND_TELEPORTER,
     KIND_JUMP_PAD, /* sets a velocity */
     KIND_CURRENT,  /* carries along */
+    KIND_GRAVITY,  /* scales an actor's by `factor` */
     KIND_HAZARD,
 
     KIND_RELAY,
     KIND_TIMER,
     KIND_CORNER, /* of a train's path */
+    KIND_FILTER,
+    KIND_JOINT,
 } thing_kind;
 
 enum trait {
@@ -53,10 +60,78 @@ enum trait {
     GATED = 1 << 14,  /* it works only for a moment after each use */
     FACING = 1 << 15, /* an actor must look along `travel` */
     KEEPS_VIEW = 1 << 16,
-    KEEPS_VELOCITY = 1 << 17,
+    SOLID = 1 << 17,       /* a trigger that is no sensor */
     TAKES_TURNS = 1 << 18, /* among its targets or destinations */
     JUMPS = 1 << 19,       /* a train gets to this corner at once */
+    PASSES_ACTORS = 1 << 20,
+    NO_PICKUP = 1 << 21,
+    STAYS_SOLID = 1 << 22,    /* switching it off only hides it */
+    FINISHES_MOVES = 1 << 23, /* a use does nothing until it has stopped */
+    TURNS_BACK = 1 << 24,     /* a use while it opens closes it */
+    KEEPS_SPEED = 1 << 25,    /* a corner without a speed leaves a train's as it is */
+    ON_TRACK = 1 << 26,       /* a train takes a corner's speed on arriving, not on leaving */
+    FACES_PATH = 1 << 27,
+    STAYS_LEVEL = 1 << 28, /* as it does so */
+    UNMANS = 1 << 29,      /* from this corner on, a train is no longer IS_MANNED */
+    RESTARTS = 1 << 30,    /* a use cancels what it has yet to send */
 };
+
+/* When a volume acts on a visitor. */
+enum moment {
+    WHILE_INSIDE = 1 << 0,
+    ON_ENTERING = 1 << 1,
+    ON_LEAVING = 1 << 2,
+};
+
+/* How a teleporter's or a jump pad's velocity meets the visitor's own, once `kept` has scaled that.
+ */
+typedef enum blend {
+    BLEND_ADD,
+    BLEND_FASTER,        /* the faster of the two */
+    BLEND_ADD_IF_FASTER, /* their sum if the visitor is the faster, and otherwise the pad's */
+    BLEND_BOOST,         /* as Source's base velocity */
+    BLEND_ONLY_FALL,     /* what is left of its own is the downward part */
+    BLEND_REDIRECT,      /* its own speed, along the destination's facing */
+} blend;
+
+/* How a jump pad flies to its destination. */
+typedef enum arc {
+    ARC_PEAKING,  /* there */
+    ARC_TIMED,    /* in the time that a straight line takes at `speed` */
+    ARC_FLATTEST, /* of the two that start at `speed` */
+    ARC_HIGHEST,
+} arc;
+
+/* What a volume has to do with the checkpoint that an actor last reached. */
+typedef enum checkpoint_role {
+    CHECKPOINT_NONE,
+    CHECKPOINT_MARK,      /* it is one */
+    CHECKPOINT_RETURN,    /* it teleports there, after `wait` */
+    CHECKPOINT_ONE_HOP,   /* likewise, but at once on a second visit */
+    CHECKPOINT_FREE_HOPS, /* every such visit is a first one again */
+} checkpoint_role;
+
+#define MOST_SUBFILTERS 5
+
+typedef struct filter {
+    enum {
+        FILTER_NAME,
+        FILTER_CLASS,
+        FILTER_HEAVIER,
+        FILTER_ALL,
+        FILTER_ANY,
+    } test;
+    bool negated;
+    const char *pattern;
+    uint32_t parts[MOST_SUBFILTERS]; /* or NO_THING */
+} filter;
+
+/* How a condition in a snapshot of format 1 is to be read. */
+typedef enum format_1_meaning {
+    FORMAT_1_SAME,
+    FORMAT_1_OTHER,    /* it was inert, a plain wall or a plain sensor: it starts afresh */
+    FORMAT_1_MIRRORED, /* a door's two ends had each other's names */
+} format_1_meaning;
 
 /* What a thing tells those that are wired to it. The first four match the phases below. */
 typedef enum output {
@@ -72,9 +147,17 @@ typedef enum output {
     OUTPUT_FIRST_ENTERED,
     OUTPUT_LEFT,
     OUTPUT_ALL_LEFT,
+    OUTPUT_SHOT,
+    OUTPUT_SPAWNED,
+    OUTPUT_LOW, /* a timer that takes turns gives these */
+    OUTPUT_HIGH,
+    OUTPUT_USER_1,
+    OUTPUT_USER_2,
+    OUTPUT_USER_3,
+    OUTPUT_USER_4,
 } output;
 
-/* What a thing can be told. */
+/* What a thing can be told. Snapshots store these numbers. */
 typedef enum input {
     INPUT_USE,
     INPUT_TOGGLE,
@@ -88,6 +171,23 @@ typedef enum input {
     INPUT_CANCEL,
     INPUT_RELEASE,
     INPUT_KILL,
+    INPUT_PRESS,
+    INPUT_HOLD,
+    INPUT_SOLIDIFY,
+    INPUT_UNSOLIDIFY,
+    INPUT_RESET,
+    INPUT_USER_1,
+    INPUT_USER_2,
+    INPUT_USER_3,
+    INPUT_USER_4,
+    /* These have a parameter. */
+    INPUT_SET_KEY,
+    INPUT_SET_HEALTH,
+    INPUT_SET_SPEED,
+    INPUT_SET_REAL_SPEED,
+    INPUT_SET_SIGNED_SPEED,
+    INPUT_SET_POSITION,
+    INPUT_SET_WAIT,
     INPUT_COUNT,
 } input;
 
@@ -107,6 +207,8 @@ enum condition_flag {
     IS_DRIVEN = 1 << 5,  /* a machine goes on in this tick */
     IS_MOVING = 1 << 6,  /* its body has a velocity */
     IS_BLOCKED = 1 << 7, /* it has turned back in this tick already */
+    IS_MANNED = 1 << 8,  /* a train that a player could drive, so corners do not set its speed */
+    IS_UNBUILT = 1 << 9, /* a snapshot had no body for it; the next tick makes one */
 };
 
 /* All about a thing that changes. */
@@ -114,6 +216,7 @@ typedef struct condition {
     tn_id body;
     tn_id field;
     tn_id activator;
+    tn_id joint;
     uint32_t flags;
     uint32_t phase;
     uint32_t timer;   /* ticks until its wait is over */
@@ -121,8 +224,11 @@ typedef struct condition {
     uint32_t count;   /* of uses */
     uint32_t corner;  /* that a train is heading for, or NO_THING */
     float progress;   /* 0 to 1, along a door's travel or round a cycle */
-    float speed;      /* a train's */
-    tn_vec3 position; /* likewise */
+    float speed;      /* a train's or a conveyor's; a rotator's share of its own; a door's, or 0 */
+    float goal;       /* a door's progress, a rotator's share of its speed, a timer's wait or 0 */
+    tn_vec3 position; /* a train's */
+    float yaw, pitch; /* likewise */
+    uint32_t padding; /* checkpoints copy it */
 } condition;
 
 typedef struct thing {
@@ -135,33 +241,58 @@ typedef struct thing {
 
     bool has_shape;
     tn_shape shape;
+    const tn_shape *parts; /* convex pieces, for which `shape` stands in if the solver cannot */
+    uint32_t part_count;
     tn_pose rest;     /* of its body, as the level has it */
     tn_bounds bounds; /* likewise */
     tn_bounds field;
     float mass;
 
     tn_vec3 travel;   /* a move; for a jump pad or a current, a velocity */
-    tn_vec3 sidestep; /* a secret door's move before its travel */
+    tn_vec3 sidestep; /* a secret door's move before its travel; from the feet to what is aimed */
     tn_vec3 axis;     /* in its own frame */
     float angle;      /* degrees about the axis */
     float duration;   /* seconds for the travel or the cycle */
     float wait;       /* seconds, or FOREVER */
     float speed;
+    float speed_unit; /* of the numbers that set its speed */
+    float pause;      /* between sidestep and travel, as the way that it would go meanwhile */
+    float spin_up;    /* the share of its speed that a rotator gains a second, or 0 for all */
+    float look_ahead; /* along the path, to where a train faces */
     float damage;
+    float most_damage; /* up to which a hazard's doubles each time */
+    float retry;       /* seconds between two tries at moving what is in its way */
+    float factor;
     uint32_t uses_needed;
-    const char *admits; /* the one name that a trigger reacts to, or NULL */
+    uint32_t joint;     /* its index in entities.joint_plans */
+    bool fires_at_once; /* a timer, on being switched on */
+    filter sieve;
+
+    uint32_t moments;
+    tn_vec3 kept; /* of a visitor's velocity, along each axis */
+    blend blend;
+    arc arc;
+    bool turns_with_landmark;
+    bool fetches_player; /* the first, whoever set it off */
+    checkpoint_role checkpoint;
 
     /* Other things, or NO_THING. */
     uint32_t parent;
     uint32_t destination; /* of a teleporter or a jump pad; the corner after a corner */
     uint32_t landmark;
-    uint32_t namesake; /* the next with the same name */
-    uint32_t teammate; /* the next round a ring, which may hold only itself */
+    uint32_t branch;   /* the corner after a corner that IS_REVERSED */
+    uint32_t previous; /* the corner before a corner */
+    uint32_t filter;
+    uint32_t passenger; /* the prop that a teleporter fetches */
+    uint32_t namesake;  /* the next with the same name */
+    uint32_t teammate;  /* the next round a ring, which may hold only itself */
 
     uint32_t first_wire;
     uint32_t wire_count;
     condition now;
-    condition before; /* as this tick began */
+    condition before;  /* as this tick began */
+    condition at_load; /* before it had bodies */
+    format_1_meaning format_1;
 } thing;
 
 static inline bool goes_to_and_fro(const thing *item)
@@ -174,6 +305,11 @@ static inline bool is_machine(const thing *item)
     return item->kind >= KIND_TRAIN && item->kind <= KIND_SWING;
 }
 
+static inline float wait_of(const thing *item)
+{
+    return item->kind == KIND_TIMER && item->now.goal > 0 ? item->now.goal : item->wait;
+}
+
 static inline bool moves_itself(const thing *item)
 {
     return item->now.phase == PHASE_OPENING || item->now.phase == PHASE_CLOSING ||
@@ -182,7 +318,7 @@ static inline bool moves_itself(const thing *item)
 
 static inline bool is_volume(const thing *item)
 {
-    return item->kind >= KIND_TRIGGER && item->kind <= KIND_HAZARD;
+    return item->kind >= KIND_TRIGGER && item->kind <= KIND_HAZARD && !(item->traits & SOLID);
 }
 
 #endif

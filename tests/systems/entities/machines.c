@@ -36,7 +36,7 @@ static void a_train_takes_its_rider_round_its_path_and_waits_at_corners(void **s
     stage_run(&on, RATE); /* it lands on a deck that is already moving, and skids */
     const tn_vec3 seat = tn_sub(stage_position(&on, "player"), stage_position(&on, "func_train.1"));
     assert_near((double)run_until(&on, TN_EVENT_ARRIVED, 1).tick, 3 * RATE, 1);
-    assert_near((double)run_until(&on, TN_EVENT_ARRIVED, 3).tick, (3 + 1 + 4 + 5) * RATE, 1);
+    assert_near((double)run_until(&on, TN_EVENT_ARRIVED, 3).tick, (3 + 1 + 4 + 0.1 + 5) * RATE, 1);
     assert_vec_near(stage_position(&on, "player"),
                     tn_add(stage_position(&on, "func_train.1"), seat), 0.1);
     stage_close(&on);

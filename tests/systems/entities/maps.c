@@ -1,5 +1,7 @@
 #include "maps.h"
 
+#include <stdlib.h>
+
 static const char *fields(const char *class_name, const char *keys)
 {
     const char *text = text_of("\"classname\" \"%s\"\n", class_name);
@@ -66,4 +68,51 @@ uint32_t send(const stage *on, const char *name, const char *input)
 {
     const tn_entities *entities = sim_table(on->sim, TN_ENTITIES);
     return entities->send(entities, name, input, TN_ID_NONE);
+}
+
+const char *around_origin(const char *class_name, const char *keys)
+{
+    return block(class_name, keys, -32, -32, 0, 32, 32, 16);
+}
+
+const char *gate(void)
+{
+    return block("func_door", "targetname=gate;angle=-1;movedir=-90 0 0;wait=-1", 500, 0, 0, 508,
+                 64, 64);
+}
+
+void put_player(stage *on, float x, float y, float z)
+{
+    tn_body_set_position(on->bodies, stage_id(on, "player"), tn_vec(x, y, z));
+    tn_body_set_velocity(on->bodies, stage_id(on, "player"), tn_vec(0, 0, 0));
+    stage_run(on, 1);
+}
+
+const char *made_of(const char *texture, const char *entity)
+{
+    const char *at = NULL;
+    while ((at = strstr(entity, ") wall 0 0 0 1 1"))) {
+        entity = text_of("%.*s) %s%s", (int)(at - entity), entity, texture,
+                         at + strlen(") wall 0 0 0 1 1"));
+    }
+    return entity;
+}
+
+tn_vec3 target_of(const stage *on, tn_id trigger)
+{
+    const tn_entities *entities = sim_table(on->sim, TN_ENTITIES);
+    const char *target = tn_entity_value(entities->record(entities, trigger), "target");
+    const tn_world *world = on->queries->world(on->queries, 0);
+    const tn_geometry *level = world->geometry(world);
+    for (uint32_t i = 0; i < level->entity_count; i++) {
+        const char *name = tn_entity_value(&level->entities[i], "targetname");
+        if (name && strcmp(name, target) == 0) {
+            char *text = NULL;
+            const float x = strtof(tn_entity_value(&level->entities[i], "origin"), &text);
+            const float y = strtof(text, &text);
+            return tn_vec(x, y, strtof(text, NULL));
+        }
+    }
+    fail();
+    return tn_vec(0, 0, 0);
 }

@@ -2,8 +2,6 @@
 #include "maps.h"
 #include "support/openarena.h"
 
-#include <stdlib.h>
-
 static stage play_at(const char *file, const char *position, const char *script)
 {
     return play(
@@ -14,26 +12,6 @@ static stage play_at(const char *file, const char *position, const char *script)
 static void assert_on_entity(const stage *on, tn_id id, const char *class_name)
 {
     assert_string_equal(tn_body_tag(on->bodies, id), class_name);
-}
-
-/* Where the entity is that a trigger's target names. */
-static tn_vec3 target_of(const stage *on, tn_id trigger)
-{
-    const tn_entities *entities = sim_table(on->sim, TN_ENTITIES);
-    const char *target = tn_entity_value(entities->record(entities, trigger), "target");
-    const tn_world *world = on->queries->world(on->queries, 0);
-    const tn_geometry *level = world->geometry(world);
-    for (uint32_t i = 0; i < level->entity_count; i++) {
-        const char *name = tn_entity_value(&level->entities[i], "targetname");
-        if (name && strcmp(name, target) == 0) {
-            char *text = NULL;
-            const float x = strtof(tn_entity_value(&level->entities[i], "origin"), &text);
-            const float y = strtof(text, &text);
-            return tn_vec(x, y, strtof(text, NULL));
-        }
-    }
-    fail();
-    return tn_vec(0, 0, 0);
 }
 
 /* Its deck is drawn at 320 and rests 192 lower. */

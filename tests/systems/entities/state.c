@@ -73,25 +73,59 @@ static void working_doors_and_triggers_allocate_nothing(void **state)
 
 static const char *random_entity(uint64_t *seed)
 {
-    static const char *const classes[] = {
-        "func_door",        "func_door_rotating", "func_door_secret", "func_movelinear",
-        "func_plat",        "func_button",        "func_train",       "func_tracktrain",
-        "path_corner",      "path_track",         "func_rotating",    "func_bobbing",
-        "func_pendulum",    "func_wall",          "func_breakable",   "trigger_multiple",
-        "trigger_teleport", "target_teleporter",  "point_teleport",   "trigger_push",
-        "target_push",      "trigger_hurt",       "target_kill",      "target_relay",
-        "func_timer",       "logic_auto",         "item_key"};
-    static const char *const keys[] = {"speed",      "wait",  "lip",      "height",
-                                       "delay",      "dmg",   "distance", "spawnflags",
-                                       "spawnflags", "angle", "phase",    "count"};
+    static const char *const classes[] = {"func_door",
+                                          "func_door_rotating",
+                                          "func_door_secret",
+                                          "func_movelinear",
+                                          "func_plat",
+                                          "func_button",
+                                          "func_train",
+                                          "func_tracktrain",
+                                          "path_corner",
+                                          "path_track",
+                                          "func_rotating",
+                                          "func_bobbing",
+                                          "func_pendulum",
+                                          "func_wall",
+                                          "func_breakable",
+                                          "trigger_multiple",
+                                          "trigger_teleport",
+                                          "target_teleporter",
+                                          "point_teleport",
+                                          "trigger_push",
+                                          "target_push",
+                                          "trigger_hurt",
+                                          "target_kill",
+                                          "target_relay",
+                                          "func_timer",
+                                          "logic_auto",
+                                          "item_key",
+                                          "func_physbox",
+                                          "func_conveyor",
+                                          "func_water",
+                                          "phys_hinge",
+                                          "phys_slideconstraint",
+                                          "phys_spring",
+                                          "filter_multi",
+                                          "trigger_gravity",
+                                          "trigger_catapult",
+                                          "trigger_momentum_onehop",
+                                          "trigger_momentum_push"};
+    static const char *const keys[] = {
+        "speed",      "wait",  "lip",   "height", "delay",  "dmg",     "distance",  "spawnflags",
+        "spawnflags", "angle", "phase", "count",  "wheels", "gravity", "massscale", "health"};
     static const char *const numbers[] = {"0",     "-1",    "1",   "33",   "1029",
                                           "0.001", "1e-44", "1e9", "-1e9", "nan"};
-    static const char *const links[] = {"target", "target", "killtarget", "parentname", "team"};
+    static const char *const links[] = {"target",  "target",  "killtarget", "parentname",
+                                        "team",    "attach1", "filtername", "filter01",
+                                        "altpath", "landmark"};
     static const char *const names[] = {"a", "b", "c"};
-    static const char *const inputs[] = {"Use",     "Open", "Close", "Toggle",
-                                         "Reverse", "Kill", "Enable"};
-    const char *text = text_of("targetname=%s;target=%s;%s=%s;OnTrigger=%s,%s,,0,-1", PICK(names),
-                               PICK(names), PICK(links), PICK(names), PICK(names), PICK(inputs));
+    static const char *const inputs[] = {"Use",         "Open",       "Close",  "Toggle",
+                                         "Reverse",     "Kill",       "Enable", "SetSpeed",
+                                         "SetPosition", "RefireTime", "Disable"};
+    const char *text =
+        text_of("targetname=%s;target=%s;%s=%s;OnTrigger=%s,%s,%s,0,-1", PICK(names), PICK(names),
+                PICK(links), PICK(names), PICK(names), PICK(inputs), PICK(numbers));
     for (int i = 0; i < 3; i++) {
         text = text_of("%s;%s=%s", text, PICK(keys), PICK(numbers));
     }

@@ -1,19 +1,6 @@
 /* Triggers, the signals between entities, teleporters, pushes and hazards. */
 #include "maps.h"
 
-#define STANDING "[actor player]\nposition = 0 0 0\n"
-
-static const char *around_origin(const char *class_name, const char *keys)
-{
-    return block(class_name, keys, -32, -32, 0, 32, 32, 16);
-}
-
-static const char *gate(void)
-{
-    return block("func_door", "targetname=gate;angle=-1;movedir=-90 0 0;wait=-1", 500, 0, 0, 508,
-                 64, 64);
-}
-
 static void a_teleporter_sets_place_view_and_velocity_as_its_game_does(void **state)
 {
     static const struct {

@@ -20,21 +20,24 @@ static void read_unknown_solid(loader *load, thing *item)
 }
 
 enum {
-    ANYHOW,
-    WITH_BRUSHES
+    ANYHOW = 0,
+    WITH_BRUSHES = 1 << 0,
+    SINCE_FORMAT_2 = 1 << 1, /* snapshots of format 1 know it as something else, or not at all */
 };
 
 /* The first match counts. */
 static const struct {
     const char *pattern;
     class_reader *read;
-    uint32_t needs;
+    uint32_t flags;
 } classes[] = {
     {"func_door", read_door, WITH_BRUSHES},
     {"func_door_rotating", read_rotating_door, WITH_BRUSHES},
     {"func_door_secret", read_secret_door, WITH_BRUSHES},
     {"prop_door_rotating", read_prop_door, ANYHOW},
     {"func_movelinear", read_slider, WITH_BRUSHES},
+    {"func_water", read_water, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"func_water_analog", read_slider, WITH_BRUSHES | SINCE_FORMAT_2},
     {"func_plat", read_lift, WITH_BRUSHES},
     {"func_button", read_button, WITH_BRUSHES},
     {"func_rot_button", read_rotating_button, WITH_BRUSHES},
@@ -54,7 +57,20 @@ static const struct {
     {"func_bossgate", read_wall, WITH_BRUSHES},
     {"func_breakable*", read_breakable, WITH_BRUSHES},
     {"func_explosive", read_breakable, WITH_BRUSHES},
+    {"func_conveyor", read_conveyor, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"func_physbox*", read_physics_box, WITH_BRUSHES | SINCE_FORMAT_2},
     {"prop_physics*", read_prop, ANYHOW},
+    {"prop_static", read_scenery, SINCE_FORMAT_2},
+    {"prop_dynamic", read_scenery, SINCE_FORMAT_2},
+    {"prop_dynamic_override", read_scenery, SINCE_FORMAT_2},
+
+    {"phys_constraint", read_weld, SINCE_FORMAT_2},
+    {"phys_ballsocket", read_ball_socket, SINCE_FORMAT_2},
+    {"phys_hinge", read_hinge, SINCE_FORMAT_2},
+    {"phys_slideconstraint", read_slide_joint, SINCE_FORMAT_2},
+    {"phys_lengthconstraint", read_rope, SINCE_FORMAT_2},
+    {"phys_ragdollconstraint", read_ragdoll_joint, SINCE_FORMAT_2},
+    {"phys_spring", read_spring, SINCE_FORMAT_2},
 
     {"trigger_multiple", read_trigger, WITH_BRUSHES},
     {"trigger_once", read_single_trigger, WITH_BRUSHES},
@@ -63,6 +79,8 @@ static const struct {
     {"misc_teleporter", read_teleporter_pad, ANYHOW},
     {"target_teleporter", read_point_teleporter, ANYHOW},
     {"point_teleport", read_point_teleporter, ANYHOW},
+    {"trigger_teleport_relative", read_relative_teleporter, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_gravity", read_gravity, WITH_BRUSHES | SINCE_FORMAT_2},
     {"trigger_push", read_push, WITH_BRUSHES},
     {"target_push", read_push, ANYHOW},
     {"trigger_hurt", read_hazard, WITH_BRUSHES},
@@ -71,15 +89,31 @@ static const struct {
     {"weapon_*", read_pickup, ANYHOW},
     {"key_*", read_pickup, ANYHOW},
 
+    {"trigger_momentum_teleport", read_momentum_teleporter, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_momentum_teleport_progress", read_checkpoint_trigger, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_momentum_progress", read_checkpoint_trigger, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_momentum_multihop", read_checkpoint_trigger, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_momentum_onehop", read_checkpoint_trigger, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_momentum_resetonehop", read_checkpoint_trigger, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_momentum_push", read_momentum_push, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_momentum_setspeed", read_speed_setter, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_momentum_catapult", read_catapult, WITH_BRUSHES | SINCE_FORMAT_2},
+    {"trigger_catapult", read_catapult, WITH_BRUSHES | SINCE_FORMAT_2},
+
     {"trigger_relay", read_relay, ANYHOW},
     {"target_relay", read_relay, ANYHOW},
     {"target_delay", read_relay, ANYHOW},
     {"logic_relay", read_relay, ANYHOW},
+    {"trigger_key", read_key_lock, SINCE_FORMAT_2},
     {"trigger_counter", read_counter, ANYHOW},
     {"trigger_always", read_starter, ANYHOW},
     {"logic_auto", read_starter, ANYHOW},
     {"func_timer", read_timer, ANYHOW},
     {"logic_timer", read_timer, ANYHOW},
+    {"filter_activator_name", read_filter, SINCE_FORMAT_2},
+    {"filter_activator_class", read_filter, SINCE_FORMAT_2},
+    {"filter_activator_mass_greater", read_filter, SINCE_FORMAT_2},
+    {"filter_multi", read_filter, SINCE_FORMAT_2},
 
     /* These stop only one team, or only a player who has finished an episode. */
     {"func_respawnroomvisualizer", read_unsimulated, ANYHOW},
@@ -103,14 +137,19 @@ static const struct {
     {"info_notnull", read_nothing, ANYHOW},
     {"info_target", read_nothing, ANYHOW},
     {"info_landmark", read_nothing, ANYHOW},
-    {"filter_activator_name", read_nothing, ANYHOW},
+    {"func_instance*", read_nothing, ANYHOW},
+    {TN_COLLISION_MODEL_CLASS, read_nothing, ANYHOW},
 };
 
-static uint32_t contents_of_group(const tn_group *group)
+/* A compiler makes brushes with the trigger texture solid, and leaves the rest to their class. */
+static uint32_t contents_of_group(const tn_geometry *level, uint32_t index)
 {
+    const tn_group *group = &level->groups[index];
     uint32_t contents = 0;
     for (uint32_t i = 0; i < group->piece_count; i++) {
-        contents |= group->pieces[i].contents;
+        const tn_piece *piece = &group->pieces[i];
+        const bool unseen = span_ends(span_of(level->materials[piece->materials[0]]), "trigger");
+        contents |= unseen ? TN_CONTENTS_TRIGGER : piece->contents;
     }
     for (uint32_t i = 0; i < group->mesh_count; i++) {
         contents |= group->meshes[i].contents;
@@ -127,7 +166,7 @@ static void set_pivot(thing *item, tn_vec3 pivot)
 void hinge_at_origin(loader *load, thing *item)
 {
     if (key_text(item, "origin")) {
-        set_pivot(item, tn_scale(key_vector(load, item, "origin"), load->unit));
+        set_pivot(item, key_point(load, item, "origin"));
     }
 }
 
@@ -145,31 +184,46 @@ static void take_brushes(loader *load, thing *item)
     }
 }
 
+/* "gametype" lists the only modes that have it. OpenArena adds "!gametype". */
+static bool is_left_out_of_quake3(loader *load, const thing *item)
+{
+    static const char *const words[] = {[MODE_SINGLE] = "single",
+                                        [MODE_DEATHMATCH] = "ffa",
+                                        [MODE_TEAM] = "team",
+                                        [MODE_CTF] = "ctf",
+                                        [MODE_TOURNAMENT] = "tournament"};
+    const bool has_teams = load->mode == MODE_TEAM || load->mode == MODE_CTF;
+    const char *only = key_text(item, "gametype"), *never = key_text(item, "!gametype");
+    return key_is_on(load, item, has_teams ? "notteam" : "notfree") ||
+           (load->mode == MODE_SINGLE && key_is_on(load, item, "notsingle")) ||
+           key_is_on(load, item, "notq3a") || (only && !strstr(only, words[load->mode])) ||
+           (never && strstr(never, words[load->mode]));
+}
+
 static bool is_left_out_of_mode(loader *load, const thing *item)
 {
     enum {
         NOT_IN_NORMAL_SKILL = 512,
         NOT_IN_DEATHMATCH = 2048
     };
-    static const char *const quake3_keys[] = {
-        [MODE_SINGLE] = "notsingle", [MODE_DEATHMATCH] = "notfree", [MODE_TEAM] = "notteam"};
     if (load->game == TN_GAME_QUAKE3) {
-        return key_number(load, item, quake3_keys[load->mode], 0) != 0;
+        return is_left_out_of_quake3(load, item);
     }
-    return load->game != TN_GAME_SOURCE &&
+    return !in_source(load) &&
            key_flag(load, item,
                     load->mode == MODE_SINGLE ? NOT_IN_NORMAL_SKILL : NOT_IN_DEATHMATCH);
 }
 
-static class_reader *reader_for(const loader *load, const thing *item)
+static class_reader *choose_reader(const loader *load, thing *item)
 {
     for (uint32_t i = 0; i < TN_COUNT(classes); i++) {
-        if (name_matches(item->class_name, span_of(classes[i].pattern))) {
-            return classes[i].needs == WITH_BRUSHES && !item->has_shape ? NULL : classes[i].read;
+        if (is_class(item, classes[i].pattern)) {
+            item->format_1 = classes[i].flags & SINCE_FORMAT_2 ? FORMAT_1_OTHER : FORMAT_1_SAME;
+            return (classes[i].flags & WITH_BRUSHES) && !item->has_shape ? NULL : classes[i].read;
         }
     }
     const uint32_t contents =
-        item->has_shape ? contents_of_group(&load->level->groups[item->record->group]) : 0;
+        item->has_shape ? contents_of_group(load->level, item->record->group) : 0;
     return contents & TN_MASK_PLAYER        ? read_unknown_solid
            : contents & TN_CONTENTS_TRIGGER ? read_sensor
                                             : read_unsimulated;
@@ -182,12 +236,12 @@ void read_class(loader *load, thing *item)
         return;
     }
     item->name = key_text(item, "targetname");
-    item->rest.position = tn_scale(key_vector(load, item, "origin"), load->unit);
+    item->rest.position = key_point(load, item, "origin");
     item->rest.rotation = key_rotation(load, item);
     if (item->record->group) {
         take_brushes(load, item);
     }
-    class_reader *read = reader_for(load, item);
+    class_reader *read = choose_reader(load, item);
     if (read) {
         read(load, item);
     } else {

@@ -7,11 +7,8 @@
 #define LIFT_FIELD_INCHES 8.0f /* how far it reaches above the deck */
 #define SECRET_DOOR_SPEED 50.0f
 #define SECRET_DOOR_WAIT 5.0f
-
-static bool in_source(const loader *load)
-{
-    return load->game == TN_GAME_SOURCE;
-}
+#define SECRET_DOOR_PAUSE 1.0f
+#define WATER_SPEED 25.0f
 
 /* Quake III and Source can tell a zero from a missing key. */
 static float key_or(loader *load, const thing *item, const char *key, float fallback)
@@ -37,23 +34,24 @@ static void set_travel(loader *load, thing *item, tn_vec3 travel, float usual_sp
 {
     item->travel = travel;
     item->speed = fabsf(key_nonzero(load, item, "speed", usual_speed)) * load->unit;
-    item->duration = (tn_length(travel) + tn_length(item->sidestep)) / item->speed;
+    item->duration = tn_length(travel) / item->speed;
 }
 
 /* It slides by its own size, less a lip that stays in view. */
-static void read_slide(loader *load, thing *item, float usual_lip, float usual_speed)
+static void read_slide(loader *load, thing *item, float lip, float usual_speed)
 {
     const tn_vec3 direction = key_direction(load, item, "movedir");
-    const float lip = key_or(load, item, "lip", usual_lip) * load->unit;
-    set_travel(load, item, tn_scale(direction, extent_along(load, item, direction) - lip),
-               usual_speed);
+    const float distance = extent_along(load, item, direction) - lip * load->unit;
+    set_travel(load, item, tn_scale(direction, distance), usual_speed);
 }
 
 static void set_turn(loader *load, thing *item, tn_vec3 axis, float usual_speed)
 {
     item->axis = axis;
     item->angle = key_nonzero(load, item, "distance", 90);
-    item->duration = fabsf(item->angle / key_nonzero(load, item, "speed", usual_speed));
+    item->speed = fabsf(key_nonzero(load, item, "speed", usual_speed));
+    item->speed_unit = 1;
+    item->duration = fabsf(item->angle) / item->speed;
 }
 
 static void read_turn(loader *load, thing *item, float usual_speed)
@@ -73,7 +71,7 @@ static void read_turn(loader *load, thing *item, float usual_speed)
 static void start_open(thing *item)
 {
     item->now.phase = PHASE_OPEN;
-    item->now.progress = 1;
+    item->now.progress = item->now.goal = 1;
 }
 
 static void read_source_door(loader *load, thing *item)
@@ -83,14 +81,22 @@ static void read_source_door(loader *load, thing *item)
         PASSABLE = 8,
         USE = 256,
         TOUCH = 1024,
-        LOCKED = 2048
+        LOCKED = 2048,
+        NEW_USE_RULES = 65536
     };
     item->traits |= trait_if(key_flag(load, item, USE), ON_USE) |
+                    trait_if(!key_flag(load, item, NEW_USE_RULES), FINISHES_MOVES) |
+                    trait_if(key_flag(load, item, NOT_SOLID_TO_PLAYERS), PASSES_ACTORS) |
                     trait_if(key_flag(load, item, TOUCH), ON_TOUCH) |
-                    trait_if(key_number(load, item, "forceclosed", 0) != 0, CRUSHES);
-    item->has_shape = !key_flag(load, item, NOT_SOLID_TO_PLAYERS | PASSABLE);
+                    trait_if(key_is_on(load, item, "forceclosed"), CRUSHES);
+    item->has_shape = !key_flag(load, item, PASSABLE);
     item->now.flags |= trait_if(key_flag(load, item, LOCKED), IS_LOCKED);
-    if (key_number(load, item, "spawnpos", 0) == 1) {
+    /* The old flag for starting open swaps only a rotating door's ends. */
+    if ((item->traits & FLIPPED) && is_class(item, "func_door")) {
+        item->traits &= ~(uint32_t)FLIPPED;
+        item->format_1 = FORMAT_1_MIRRORED;
+        start_open(item);
+    } else if (!(item->traits & FLIPPED) && key_number(load, item, "spawnpos", 0) == 1) {
         start_open(item);
     }
 }
@@ -125,8 +131,10 @@ static void read_door_manners(loader *load, thing *item)
     item->kind = KIND_DOOR;
     item->wait = read_wait(load, item, load->rules->door_wait);
     item->damage = key_or(load, item, "dmg", in_source(load) ? 0 : 2);
-    item->traits |= trait_if(key_flag(load, item, START_OPEN), FLIPPED) |
-                    trait_if(key_flag(load, item, TOGGLE), TOGGLES);
+    item->traits |=
+        trait_if(key_flag(load, item, START_OPEN), FLIPPED) |
+        (load->game == TN_GAME_QUAKE3 ? TURNS_BACK
+                                      : trait_if(key_flag(load, item, TOGGLE), TOGGLES));
     (in_source(load) ? read_source_door : read_quake_door)(load, item);
     /* A door that turned back could never get where it is meant to stay. */
     item->traits |= trait_if(item->wait < 0 && load->game != TN_GAME_QUAKE3, CRUSHES);
@@ -135,10 +143,24 @@ static void read_door_manners(loader *load, thing *item)
 void read_door(loader *load, thing *item)
 {
     read_door_manners(load, item);
-    read_slide(load, item, load->rules->door_lip, load->rules->door_speed);
+    read_slide(load, item, key_or(load, item, "lip", load->rules->door_lip),
+               load->rules->door_speed);
     if (load->game == TN_GAME_QUAKE2 && load->mode != MODE_SINGLE) {
         item->duration /= 2;
     }
+}
+
+/* Quake II's moving water is a door that only its name can open. */
+void read_water(loader *load, thing *item)
+{
+    enum {
+        START_OPEN = 1
+    };
+    item->kind = KIND_DOOR;
+    item->wait = read_wait(load, item, FOREVER);
+    item->traits |= CRUSHES | trait_if(item->wait < 0, TOGGLES) |
+                    trait_if(key_flag(load, item, START_OPEN), FLIPPED);
+    read_slide(load, item, key_number(load, item, "lip", 0), WATER_SPEED);
 }
 
 void read_rotating_door(loader *load, thing *item)
@@ -162,7 +184,11 @@ void read_prop_door(loader *load, thing *item)
     };
     enum {
         BOTH_WAYS,
-        FORWARD_ONLY
+        BACKWARD_ONLY = 2
+    };
+    enum {
+        OPEN_FORWARD = 1,
+        OPEN_BACKWARD = 2
     };
     if (!take_model(load, item)) {
         return;
@@ -173,11 +199,19 @@ void read_prop_door(loader *load, thing *item)
     item->wait = wait < 0 ? FOREVER : wait;
     item->traits |= trait_if(!key_flag(load, item, IGNORES_USE), ON_USE) |
                     trait_if(key_flag(load, item, USE_CLOSES) && wait < 0, TOGGLES) |
+                    trait_if(key_is_on(load, item, "forceclosed"), CRUSHES) |
                     trait_if(way == BOTH_WAYS, SWINGS_AWAY);
     item->now.flags |= trait_if(key_flag(load, item, LOCKED), IS_LOCKED);
-    set_turn(load, item, tn_vec(0, 0, way == FORWARD_ONLY ? -1 : 1), 100);
-    if (key_flag(load, item, STARTS_OPEN) || key_number(load, item, "spawnpos", 0) != 0) {
+    /* Forward is toward the model's +x, whichever side the leaf is on. */
+    const float forward = item->shape.offset.position.y < 0 ? 1 : -1;
+    set_turn(load, item, tn_vec(0, 0, way == BACKWARD_ONLY ? -forward : forward), 100);
+    item->angle = fabsf(item->angle);
+    const float start =
+        key_flag(load, item, STARTS_OPEN) ? OPEN_FORWARD : key_number(load, item, "spawnpos", 0);
+    if (start != 0) {
         start_open(item);
+        item->now.flags |=
+            trait_if((start == OPEN_BACKWARD) != (way == BACKWARD_ONLY), IS_REVERSED);
     }
 }
 
@@ -208,7 +242,13 @@ void read_secret_door(loader *load, thing *item)
         !item->name || key_flag(load, item, quake2 ? ALWAYS_SHOOT_IN_QUAKE2 : ALWAYS_SHOOT),
         ON_SHOT);
     item->sidestep = tn_scale(aside, width * load->unit);
-    set_travel(load, item, tn_scale(along, length * load->unit), SECRET_DOOR_SPEED);
+    item->travel = tn_scale(along, length * load->unit);
+    item->speed = SECRET_DOOR_SPEED * load->unit;
+    item->pause = SECRET_DOOR_PAUSE * item->speed;
+    item->duration = (fabsf(width) + fabsf(length)) / SECRET_DOOR_SPEED + SECRET_DOOR_PAUSE;
+    item->traits |= CRUSHES | FINISHES_MOVES;
+    item->damage = key_nonzero(load, item, "dmg", 2);
+    item->retry = SLOW_RETRY_SECONDS;
 }
 
 /* Source's func_movelinear is drawn part of the way along, at its "startposition". */
@@ -227,9 +267,9 @@ void read_slider(loader *load, thing *item)
     item->traits |= CRUSHES;
     item->damage = key_number(load, item, "blockdamage", 0);
     item->wait = FOREVER;
-    item->has_shape = !key_flag(load, item, NOT_SOLID);
+    item->has_shape = !key_flag(load, item, NOT_SOLID) || is_class(item, "func_water*");
     item->rest.position = tn_add_scaled(item->rest.position, item->travel, -start);
-    item->now.progress = start;
+    item->now.progress = item->now.goal = start;
     item->now.phase = start == 1 ? PHASE_OPEN : PHASE_CLOSED;
 }
 
@@ -253,13 +293,18 @@ static tn_bounds field_of_lift(loader *load, const thing *lift, float height)
 /* A lift is drawn at its top and rests at its bottom. */
 void read_lift(loader *load, thing *item)
 {
-    const float lip = key_or(load, item, "lip", LIFT_LIP_INCHES);
+    /* Quake and Source have no keys for the lip or the damage. */
+    const bool has_keys = load->game == TN_GAME_QUAKE2 || load->game == TN_GAME_QUAKE3;
+    const float lip = has_keys ? key_or(load, item, "lip", LIFT_LIP_INCHES) : LIFT_LIP_INCHES;
     const float own_height = extent_along(load, item, tn_vec(0, 0, 1)) / load->unit - lip;
-    const float height = key_or(load, item, "height", own_height) * load->unit;
+    const float height =
+        load->unit * (load->game == TN_GAME_QUAKE3 ? key_number(load, item, "height", own_height)
+                                                   : key_nonzero(load, item, "height", own_height));
     item->kind = KIND_LIFT;
-    item->traits |= FLIPPED | ON_TOUCH;
+    item->traits |= FLIPPED | ON_TOUCH | trait_if(load->game == TN_GAME_QUAKE3, TURNS_BACK);
+    item->rest.rotation = tn_quat_identity();
     item->wait = load->rules->lift_wait;
-    item->damage = key_or(load, item, "dmg", 2);
+    item->damage = has_keys ? key_or(load, item, "dmg", 2) : 1;
     item->field = field_of_lift(load, item, height);
     set_travel(load, item, tn_vec(0, 0, -height), load->rules->lift_speed);
 
@@ -281,12 +326,15 @@ static void read_button_manners(loader *load, thing *item)
         LOCKED = 2048
     };
     item->kind = KIND_BUTTON;
+    item->traits |= CRUSHES; /* it does no damage, but waits for the way to clear */
     item->wait = read_wait(load, item, load->rules->button_wait);
     if (in_source(load)) {
-        item->traits |= trait_if(key_flag(load, item, TOGGLE), TOGGLES) |
-                        trait_if(key_flag(load, item, TOUCH), ON_TOUCH) |
-                        trait_if(key_flag(load, item, DAMAGE), ON_SHOT) |
-                        trait_if(key_flag(load, item, USE), ON_USE);
+        item->wait = item->wait != 0 ? item->wait : 1;
+        item->traits |=
+            FINISHES_MOVES | trait_if(key_flag(load, item, TOGGLE), TOGGLES) |
+            trait_if(key_flag(load, item, TOUCH), ON_TOUCH) |
+            trait_if(key_flag(load, item, DAMAGE) || key_is_on(load, item, "health"), ON_SHOT) |
+            trait_if(key_flag(load, item, USE), ON_USE);
         item->now.flags |= trait_if(key_flag(load, item, LOCKED), IS_LOCKED);
     } else if (key_number(load, item, "health", 0) > 0) {
         item->traits |= ON_SHOT;
@@ -302,7 +350,10 @@ void read_button(loader *load, thing *item)
     };
     read_button_manners(load, item);
     if (!in_source(load) || !key_flag(load, item, DOES_NOT_MOVE)) {
-        read_slide(load, item, BUTTON_LIP_INCHES, BUTTON_SPEED);
+        const float lip = load->game == TN_GAME_QUAKE3
+                              ? key_number(load, item, "lip", BUTTON_LIP_INCHES)
+                              : key_nonzero(load, item, "lip", BUTTON_LIP_INCHES);
+        read_slide(load, item, lip, BUTTON_SPEED);
     }
 }
 

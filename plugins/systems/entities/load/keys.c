@@ -57,6 +57,16 @@ tn_vec3 key_vector(loader *load, const thing *item, const char *key)
                : tn_vec(0, 0, 0);
 }
 
+tn_vec3 key_point(loader *load, const thing *item, const char *key)
+{
+    return tn_scale(key_vector(load, item, key), load->unit);
+}
+
+bool key_is_on(loader *load, const thing *item, const char *key)
+{
+    return key_number(load, item, key, 0) != 0;
+}
+
 bool key_flag(loader *load, const thing *item, uint32_t spawn_flag)
 {
     double flags = 0;

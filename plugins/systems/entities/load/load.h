@@ -3,8 +3,8 @@
 #ifndef ENTITIES_LOAD_H
 #define ENTITIES_LOAD_H
 
-#include "../entities.h"
-#include "common/io/text.h"
+#include "../connection.h"
+#include "common/io/phy.h"
 
 /* Reads every world of the scene and makes the bodies. A failure is left in `all->status`. */
 void load_levels(entities *all);
@@ -20,6 +20,8 @@ typedef struct game_rules {
     float hurt_interval;
     float arrival_height; /* of the feet above a teleporter's destination */
     float arrival_speed;
+    float start_delay; /* of what fires once by itself */
+    burn lava, slime;
 } game_rules;
 
 const game_rules *rules_of(uint32_t game);
@@ -32,9 +34,17 @@ typedef struct skipped {
 
 typedef struct model {
     const char *name;
+    span stem; /* the name without its extension */
     bool found;
     tn_bounds bounds; /* in inches */
     float mass;       /* or unset */
+    /* Its convex pieces, if it has any, are a group of the level or are from a file. */
+    uint32_t group;
+    phy_model file;
+    /* As the last prop had them. */
+    const tn_shape *parts;
+    uint32_t part_count;
+    float parts_scale;
 } model;
 
 typedef struct named_thing {
@@ -59,9 +69,10 @@ typedef struct loader {
     float unit;          /* native length a unit of the file */
     uint32_t first, end; /* this level's things */
     uint32_t warnings;
-    name_list names;
+    name_list names, classes;
     ARRAY(skipped) skips;
     ARRAY(model) models;
+    bool has_asked_for_models;
 } loader;
 
 /* keys.c: an entity's fields, in any letter case. A number that is not one is warned about. */
@@ -69,24 +80,43 @@ const char *key_text(const thing *item, const char *key); /* NULL when missing o
 float key_number(loader *load, const thing *item, const char *key, float fallback);
 /* The Quake games cannot tell a zero from a missing key. */
 float key_nonzero(loader *load, const thing *item, const char *key, float fallback);
+bool key_is_on(loader *load, const thing *item, const char *key);
+tn_vec3 key_point(loader *load, const thing *item, const char *key); /* in native length */
 tn_vec3 key_vector(loader *load, const thing *item, const char *key);
 bool key_flag(loader *load, const thing *item, uint32_t spawn_flag);
 tn_quat key_rotation(loader *load, const thing *item);
 /* From `source_key` in Source, and from the angles elsewhere. */
 tn_vec3 key_direction(loader *load, const thing *item, const char *source_key);
 
-/* names.c. A name matches in any letter case; a '*' that ends a pattern stands for any rest. */
+/* names.c; see compare_to_pattern. */
 bool name_matches(const char *name, span pattern);
 void sort_names(name_list *names);
-/* Fills loader.names, and links namesakes. */
+/* Fills loader.names and loader.classes, and links namesakes. */
 void index_names(loader *load);
-name_range find_names(const loader *load, span pattern);
+name_range find_names(const name_list *names, span pattern);
 /* The first of this level's things with the name that the key holds, or NO_THING. */
 uint32_t key_thing(const loader *load, const thing *item, const char *key);
 
 static inline uint32_t trait_if(bool wanted, uint32_t traits)
 {
     return wanted ? traits : 0;
+}
+
+static inline bool is_class(const thing *item, const char *pattern)
+{
+    return name_matches(item->class_name, span_of(pattern));
+}
+
+static inline bool in_source(const loader *load)
+{
+    return load->game == TN_GAME_SOURCE;
+}
+
+/* If only as a plain wall or a plain sensor. */
+static inline bool ran_in_format_1(const thing *item)
+{
+    return item->format_1 != FORMAT_1_OTHER ||
+           (item->record->group && !is_class(item, "func_water*"));
 }
 
 /* report.c */
@@ -104,24 +134,48 @@ typedef void class_reader(loader *load, thing *item);
 
 /* doors.c */
 class_reader read_door, read_rotating_door, read_prop_door, read_secret_door, read_slider;
-class_reader read_lift, read_button, read_rotating_button;
+class_reader read_lift, read_button, read_rotating_button, read_water;
 
 /* machines.c */
 class_reader read_train, read_track_train, read_corner, read_rotator, read_bobber, read_pendulum;
 void put_on_path(loader *load, thing *train);
+void link_corner(loader *load, thing *corner);
 
 /* props.c */
-class_reader read_wall, read_breakable, read_prop;
-/* Gives the thing a box for its model; skips the thing and returns false when there is none. */
+class_reader read_wall, read_breakable, read_conveyor, read_prop, read_scenery, read_physics_box;
+/* Gives the thing its model's shape; skips the thing and returns false when there is none. */
 bool take_model(loader *load, thing *item);
 
-/* models.c: NULL when it cannot be read, which is warned about once. */
-const model *find_model(loader *load, const thing *item, const char *name);
+/* models.c */
+void list_packed_models(loader *load);
+/* NULL when it cannot be read, which is reported once. */
+model *find_model(loader *load, const thing *item, const char *name);
+
+/* parts.c: gives a thing the solid pieces of a group or of a file as its own, scaled. */
+void take_group_parts(loader *load, thing *item, uint32_t group, float scale, tn_vec3 offset);
+void take_model_parts(loader *load, thing *item, model *source, float scale);
+float volume_of(const tn_convex *convex);
 
 /* triggers.c */
 class_reader read_sensor, read_trigger, read_single_trigger, read_pickup, read_teleporter;
-class_reader read_teleporter_pad, read_point_teleporter, read_push, read_hazard, read_killer;
-class_reader read_relay, read_counter, read_starter, read_timer;
+class_reader read_teleporter_pad, read_point_teleporter, read_relative_teleporter, read_push;
+class_reader read_gravity, read_hazard, read_killer;
+void read_volume(loader *load, thing *item, thing_kind kind);
+
+/* momentum.c */
+class_reader read_teleport_modes, read_momentum_teleporter, read_checkpoint_trigger;
+class_reader read_momentum_push, read_speed_setter, read_catapult;
+
+/* logic.c */
+class_reader read_relay, read_key_lock, read_counter, read_starter, read_timer, read_filter;
+/* In Quake III, flags keep a trigger or a relay for the red or the blue team. */
+bool is_for_an_absent_team(loader *load, const thing *item);
+void link_filter(loader *load, thing *item);
+
+/* joints.c */
+class_reader read_weld, read_ball_socket, read_hinge, read_slide_joint, read_rope, read_spring;
+class_reader read_ragdoll_joint;
+void link_joint(loader *load, thing *item);
 
 /* teams.c: joins doors into teams and gives those that open by themselves a field. */
 void form_teams(loader *load);
@@ -129,6 +183,13 @@ void form_teams(loader *load);
 /* wiring.c: all that a thing says about others. */
 void link_parents(loader *load);
 void connect_thing(loader *load, thing *item);
+/* False once there is no room for more. */
+bool add_wire(loader *load, thing *from, wire link);
+/* One to each running thing that matches. Returns whether there was any. */
+bool add_wires(loader *load, thing *from, const name_list *among, span pattern, wire link);
+
+/* outputs.c: Source's connections. */
+void add_connections(loader *load, thing *item);
 /* INPUT_COUNT for an unknown name. */
 input input_named(span name);
 

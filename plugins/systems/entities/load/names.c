@@ -4,38 +4,19 @@
 
 #include "load.h"
 
-static bool is_wildcard(span pattern)
-{
-    return pattern.length > 1 && pattern.start[pattern.length - 1] == '*';
-}
-
-/* Zero for a match; otherwise which comes first. */
-static int compare_name(const char *name, span pattern, bool as_prefix)
-{
-    for (uint32_t i = 0; i < pattern.length; i++) {
-        const int order = (uint8_t)tn_lower(name[i]) - (uint8_t)tn_lower(pattern.start[i]);
-        if (order != 0) {
-            return order;
-        }
-    }
-    return !as_prefix && name[pattern.length];
-}
-
-static int compare_to_pattern(const char *name, span pattern)
-{
-    const bool wild = is_wildcard(pattern);
-    return compare_name(name, (span){pattern.start, pattern.length - wild}, wild);
-}
-
 bool name_matches(const char *name, span pattern)
 {
-    return name && compare_to_pattern(name, pattern) == 0;
+    return name && compare_to_pattern(span_of(name), pattern) == 0;
 }
 
 static int by_name_and_number(const void *first, const void *second)
 {
     const named_thing *a = first, *b = second;
-    const int order = compare_name(a->name, span_of(b->name), false);
+    uint32_t at = 0;
+    while (a->name[at] && tn_lower(a->name[at]) == tn_lower(b->name[at])) {
+        at++;
+    }
+    const int order = (uint8_t)tn_lower(a->name[at]) - (uint8_t)tn_lower(b->name[at]);
     return order ? order : (a->number > b->number) - (a->number < b->number);
 }
 
@@ -54,7 +35,12 @@ void index_names(loader *load)
             have_memory(load->all, ARRAY_PUSH(load->all->host, &load->names,
                                               (named_thing){things[i].name, i}));
         }
+        if (things[i].kind != KIND_INERT && load->game == TN_GAME_SOURCE) {
+            have_memory(load->all, ARRAY_PUSH(load->all->host, &load->classes,
+                                              (named_thing){things[i].class_name, i}));
+        }
     }
+    sort_names(&load->classes);
     sort_names(&load->names);
     const named_thing *names = load->names.items;
     for (uint32_t i = 1; i < load->names.count; i++) {
@@ -70,7 +56,7 @@ static uint32_t seek(const name_list *names, span pattern, int least)
     uint32_t low = 0;
     for (uint32_t high = names->count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
-        if (compare_to_pattern(names->items[middle].name, pattern) < least) {
+        if (compare_to_pattern(span_of(names->items[middle].name), pattern) < least) {
             low = middle + 1;
         } else {
             high = middle;
@@ -79,9 +65,9 @@ static uint32_t seek(const name_list *names, span pattern, int least)
     return low;
 }
 
-name_range find_names(const loader *load, span pattern)
+name_range find_names(const name_list *names, span pattern)
 {
-    return (name_range){seek(&load->names, pattern, 0), seek(&load->names, pattern, 1)};
+    return (name_range){seek(names, pattern, 0), seek(names, pattern, 1)};
 }
 
 uint32_t key_thing(const loader *load, const thing *item, const char *key)
@@ -92,6 +78,6 @@ uint32_t key_thing(const loader *load, const thing *item, const char *key)
     }
     /* In Source, the name of an attachment may follow a parent's. */
     const span wanted = {name, (uint32_t)strcspn(name, load->game == TN_GAME_SOURCE ? "," : "")};
-    const name_range found = find_names(load, wanted);
+    const name_range found = find_names(&load->names, wanted);
     return found.first < found.end ? load->names.items[found.first].number : NO_THING;
 }

@@ -1,76 +1,256 @@
-/* Reading what has no motion of its own: walls, and props that the solver moves. */
+/* Reading what has no motion of its own: walls, conveyors, scenery, and props that the solver
+ * moves. */
 #include "load.h"
 
 #define THINNEST_HALF_INCHES 0.5f /* so that a flat model, such as a sign, can be simulated */
+#define CONVEYOR_SPEED 100.0f
+#define HEAVIEST_BRUSHES 50000.0f /* kilograms, as in Source */
+#define SPEED_A_HEALTH 100.0f     /* in/s at which a touch breaks what has a health of 1 */
 
-void read_wall(loader *load, thing *item)
+static void read_source_wall(loader *load, thing *item)
 {
     enum {
-        STARTS_HIDDEN = 1,
-        APPEARS = 1,
-        TOGGLE = 2,
-        START_ON = 4
+        STARTS_HIDDEN = 1
     };
     enum {
         NEVER_SOLID = 1,
         ALWAYS_SOLID = 2
     };
     const float solidity = key_number(load, item, "solidity", 0);
-    item->kind = KIND_WALL;
+    const bool toggles = is_class(item, "func_wall_toggle");
+    const bool hidden =
+        toggles ? key_flag(load, item, STARTS_HIDDEN) : key_is_on(load, item, "startdisabled");
     item->has_shape = solidity != NEVER_SOLID;
-    if (span_is(span_of(item->class_name), "func_wall_toggle")) {
-        item->traits |= TOGGLES;
-        item->now.flags |= trait_if(key_flag(load, item, STARTS_HIDDEN), IS_OFF);
-    } else if (load->game == TN_GAME_SOURCE && solidity != ALWAYS_SOLID) {
-        item->traits |= TOGGLES;
-        item->now.flags |= trait_if(key_number(load, item, "startdisabled", 0) != 0, IS_OFF);
+    item->traits |= solidity == ALWAYS_SOLID ? STAYS_SOLID : trait_if(toggles, TOGGLES);
+    item->now.flags |= trait_if(hidden && solidity != ALWAYS_SOLID, IS_OFF);
+    if (is_class(item, "func_wall*")) {
+        item->rest.rotation = tn_quat_identity();
+    }
+}
+
+void read_wall(loader *load, thing *item)
+{
+    enum {
+        APPEARS = 1,
+        TOGGLE = 2,
+        START_ON = 4
+    };
+    item->kind = KIND_WALL;
+    if (in_source(load) || is_class(item, "func_wall_toggle")) {
+        read_source_wall(load, item);
     } else if (load->game == TN_GAME_QUAKE2 && key_flag(load, item, APPEARS | TOGGLE | START_ON)) {
         item->traits |= trait_if(key_flag(load, item, TOGGLE | START_ON), TOGGLES);
         item->now.flags |= trait_if(!key_flag(load, item, START_ON), IS_OFF);
     }
 }
 
-/* There are no weapons, so one shot breaks whatever shots can break. */
+static void read_explosive(loader *load, thing *item)
+{
+    enum {
+        APPEARS = 1
+    };
+    const bool appears = key_flag(load, item, APPEARS);
+    item->traits |= trait_if(appears || !item->name, ON_SHOT);
+    item->now.flags |= trait_if(appears, IS_OFF);
+    if (load->game == TN_GAME_QUAKE2 && load->mode != MODE_SINGLE) {
+        skip_thing(load, item, "as not in this mode");
+    }
+}
+
+/* There are no weapons, so one shot breaks whatever shots can break. A `speed` breaks it by a bump,
+ * and a `wait` by being stood on. */
 void read_breakable(loader *load, thing *item)
 {
     enum {
-        ONLY_BY_TRIGGER = 1
+        ONLY_BY_TRIGGER = 1,
+        BY_TOUCH = 2,
+        BY_PRESSURE = 4
     };
-    const bool tough = load->game == TN_GAME_SOURCE ? key_flag(load, item, ONLY_BY_TRIGGER) ||
-                                                          key_number(load, item, "health", 1) == 0
-                                                    : item->name != NULL;
     item->kind = KIND_WALL;
-    item->traits |= BREAKS | trait_if(!tough, ON_SHOT);
+    item->traits |= BREAKS;
+    item->rest.rotation = tn_quat_identity();
+    item->wait = FOREVER;
+    if (!in_source(load)) {
+        read_explosive(load, item);
+    } else if (!key_flag(load, item, ONLY_BY_TRIGGER)) {
+        const float health = key_number(load, item, "health", 1);
+        item->traits |= trait_if(health != 0, ON_SHOT) |
+                        trait_if(key_flag(load, item, BY_TOUCH | BY_PRESSURE), ON_TOUCH);
+        item->speed =
+            key_flag(load, item, BY_TOUCH) ? health * SPEED_A_HEALTH * load->unit : INFINITY;
+        if (key_flag(load, item, BY_PRESSURE)) {
+            item->wait = tn_max(key_number(load, item, "pressuredelay", 0), 0);
+        }
+    }
+}
+
+/* In Quake II it is the brushes' flags that carry, and the entity only switches their look. */
+void read_conveyor(loader *load, thing *item)
+{
+    enum {
+        NO_PUSH = 1,
+        NOT_SOLID = 2
+    };
+    item->kind = KIND_WALL;
+    if (load->game == TN_GAME_QUAKE2) {
+        return;
+    }
+    item->rest.rotation = tn_quat_identity();
+    item->has_shape = !key_flag(load, item, NOT_SOLID);
+    if (!key_flag(load, item, NO_PUSH)) {
+        item->kind = KIND_CONVEYOR;
+        item->travel = key_direction(load, item, "movedir");
+        item->now.speed = key_nonzero(load, item, "speed", CONVEYOR_SPEED) * load->unit;
+    }
+}
+
+static void take_box_around(const loader *load, thing *item, tn_vec3 centre, tn_vec3 half)
+{
+    const float thinnest = THINNEST_HALF_INCHES * load->unit;
+    item->has_shape = true;
+    item->shape = tn_shape_of_kind(TN_SHAPE_BOX);
+    item->shape.half = tn_vec_max(half, tn_vec(thinnest, thinnest, thinnest));
+    item->shape.offset.position = centre;
 }
 
 bool take_model(loader *load, thing *item)
 {
     const char *name = key_text(item, "model");
-    const model *found = name ? find_model(load, item, name) : NULL;
+    model *found = name ? find_model(load, item, name) : NULL;
     if (!found) {
         skip_thing(load, item, "for want of a model");
         return false;
     }
-    const float scale = fabsf(key_nonzero(load, item, "modelscale", 1)) * load->unit;
-    const float thinnest = THINNEST_HALF_INCHES * load->unit;
-    item->has_shape = true;
-    item->shape = tn_shape_of_kind(TN_SHAPE_BOX);
-    item->shape.half = tn_vec_max(tn_scale(tn_bounds_half(found->bounds), scale),
-                                  tn_vec(thinnest, thinnest, thinnest));
-    item->shape.offset.position = tn_scale(tn_bounds_centre(found->bounds), scale);
+    const float size =
+        fabsf(key_nonzero(load, item, "modelscale", key_nonzero(load, item, "uniformscale", 1)));
+    const float scale = size * load->unit;
+    take_box_around(load, item, tn_scale(tn_bounds_centre(found->bounds), scale),
+                    tn_scale(tn_bounds_half(found->bounds), scale));
+    take_model_parts(load, item, found, size);
     item->bounds =
         tn_pose_bounds(item->rest, tn_bounds_around(item->shape.offset.position, item->shape.half));
     item->mass = found->mass * fabsf(key_nonzero(load, item, "massscale", 1));
     return true;
 }
 
+/* Without a collision model it is solid only if it asks for a box, which stays upright. */
+void read_scenery(loader *load, thing *item)
+{
+    enum {
+        NOT_SOLID = 0,
+        BY_BOX = 2,
+        BY_PIECES = 6
+    };
+    enum {
+        STARTS_PASSABLE = 256
+    };
+    const float solidity = key_number(load, item, "solid", BY_PIECES);
+    item->kind = KIND_WALL;
+    if (solidity == NOT_SOLID) {
+        skip_thing(load, item, "as not solid");
+    } else if (!take_model(load, item)) {
+        return;
+    } else if (solidity == BY_BOX) {
+        item->part_count = 0;
+        item->rest.rotation = tn_quat_identity();
+        take_box_around(load, item, tn_sub(tn_bounds_centre(item->bounds), item->rest.position),
+                        tn_bounds_half(item->bounds));
+    } else if (item->part_count == 0) {
+        skip_thing(load, item, "as not solid");
+    }
+    item->traits |= STAYS_SOLID;
+    item->now.flags |= trait_if(key_flag(load, item, STARTS_PASSABLE), IS_OFF);
+}
+
+/* "overridescript" is keys and values, with commas between. */
+static void read_mass_override(thing *item)
+{
+    const char *script = key_text(item, "overridescript");
+    for (const char *at = script; at; at = strchr(at + 1, ',')) {
+        const char *key = at + (*at == ',');
+        if (span_begins(span_of(key), "mass,")) {
+            const char *value = key + strlen("mass,");
+            const float mass = numbers_in((span){value, (uint32_t)strcspn(value, ",")}).x;
+            item->mass = mass > 0 ? mass : item->mass;
+        }
+    }
+}
+
+static void read_prop_manners(loader *load, thing *item, bool anchored, bool debris, bool unheld)
+{
+    anchored |= key_is_on(load, item, "damagetoenablemotion") ||
+                key_is_on(load, item, "forcetoenablemotion");
+    item->kind = KIND_PROP;
+    item->traits |= trait_if(anchored, ANCHORED) | trait_if(debris, PASSES_ACTORS) |
+                    trait_if(unheld, NO_PICKUP);
+    read_mass_override(item);
+}
+
 void read_prop(loader *load, thing *item)
 {
     enum {
-        MOTION_DISABLED = 8
+        DEBRIS = 4,
+        MOTION_DISABLED = 8,
+        PREVENTS_PICKUP = 512
     };
     if (take_model(load, item)) {
-        item->kind = KIND_PROP;
-        item->traits |= trait_if(key_flag(load, item, MOTION_DISABLED), ANCHORED);
+        read_prop_manners(load, item, key_flag(load, item, MOTION_DISABLED),
+                          key_flag(load, item, DEBRIS), key_flag(load, item, PREVENTS_PICKUP));
     }
+}
+
+/* Source goes by a material's surface property, which is in a file that does not come with a map.
+ * The densities are its own, in kilograms a cubic metre. */
+static float density_of_texture(const char *name)
+{
+    static const struct {
+        const char *word;
+        float density;
+    } known[] = {{"wood", 700},   {"crate", 700},  {"plastic", 500},  {"metal", 2700},
+                 {"glass", 2700}, {"brick", 2400}, {"concrete", 2400}};
+    for (uint32_t i = 0; i < TN_COUNT(known); i++) {
+        if (span_has(span_of(name), known[i].word)) {
+            return known[i].density;
+        }
+    }
+    return 2000;
+}
+
+static float mass_of_brushes(const loader *load, const tn_group *group)
+{
+    const float metre = load->all->host->metre;
+    float mass = 0;
+    for (uint32_t i = 0; i < group->piece_count; i++) {
+        const tn_piece *piece = &group->pieces[i];
+        mass += density_of_texture(load->level->materials[piece->materials[0]]) *
+                volume_of(&piece->convex) / (metre * metre * metre);
+    }
+    return tn_min(mass, HEAVIEST_BRUSHES);
+}
+
+void read_physics_box(loader *load, thing *item)
+{
+    enum {
+        ONLY_BY_TRIGGER = 1,
+        IGNORES_USE = 0x2000,
+        DEBRIS = 0x4000,
+        MOTION_DISABLED = 0x8000,
+        NEVER_PICKED_UP = 0x200000
+    };
+    const uint32_t group = item->record->group;
+    take_group_parts(load, item, group, 1, tn_negate(item->rest.position));
+    if (item->part_count == 0) {
+        item->kind = KIND_WALL;
+        return;
+    }
+    take_box_around(load, item, tn_sub(tn_bounds_centre(item->bounds), item->rest.position),
+                    tn_bounds_half(item->bounds));
+    item->mass = mass_of_brushes(load, &load->level->groups[group]) *
+                 fabsf(key_nonzero(load, item, "massscale", 1));
+    read_prop_manners(load, item, key_flag(load, item, MOTION_DISABLED),
+                      key_flag(load, item, DEBRIS),
+                      key_flag(load, item, IGNORES_USE | NEVER_PICKED_UP));
+    item->traits |=
+        BREAKS | trait_if(key_is_on(load, item, "health") && !key_flag(load, item, ONLY_BY_TRIGGER),
+                          ON_SHOT);
 }

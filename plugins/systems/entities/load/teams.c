@@ -1,4 +1,4 @@
-/* Doors that work as one: by their "team" key, or in Quake by touching. */
+/* Doors that work as one: by their "team" key, in Quake by touching, and in Source by name. */
 #include <tenon/nearest.h>
 
 #include "common/spatial/tree.h"
@@ -96,6 +96,24 @@ static bool join_by_name(const loader *load, const teaming *work, uint32_t count
     return fits;
 }
 
+static void join_partners(const loader *load, const teaming *work, uint32_t count)
+{
+    for (uint32_t i = 0; in_source(load) && i < count; i++) {
+        const thing *door = &work->things[i];
+        if (door->kind != KIND_DOOR) {
+            continue;
+        }
+        const uint32_t partners[] = {key_thing(load, door, "chainstodoor"),
+                                     key_thing(load, door, "slavename"),
+                                     is_class(door, "prop_door*") ? door->namesake : NO_THING};
+        for (uint32_t j = 0; j < TN_COUNT(partners); j++) {
+            if (partners[j] != NO_THING && load->all->things.items[partners[j]].kind == KIND_DOOR) {
+                join(work, i, partners[j] - load->first);
+            }
+        }
+    }
+}
+
 static tn_bounds field_around(const loader *load, tn_bounds doors)
 {
     const tn_vec3 half = tn_bounds_half(doors);
@@ -146,6 +164,7 @@ void form_teams(loader *load)
         work.leaders[i] = i;
     }
     have_memory(load->all, join_by_touch(load, &work, count) && join_by_name(load, &work, count));
+    join_partners(load, &work, count);
     for (uint32_t i = 0; i < count; i++) {
         if (work.things[i].kind == KIND_DOOR && work.leaders[i] == i) {
             settle_team(load, things, load->first + i);

@@ -1,8 +1,7 @@
-/* Reading what notices visitors or passes signals on. */
+/* Reading what notices visitors. */
 #include "load.h"
 
 #define QUAKE_PUSH_FACTOR 10.0f /* Quake and Quake II push ten times as fast as the key says */
-#define START_DELAY 0.2f        /* seconds */
 
 static void take_box(const loader *load, thing *item, tn_vec3 centre, tn_vec3 size)
 {
@@ -13,26 +12,26 @@ static void take_box(const loader *load, thing *item, tn_vec3 centre, tn_vec3 si
     item->rest.rotation = tn_quat_identity();
 }
 
-static void read_start_disabled(loader *load, thing *item)
-{
-    item->now.flags |= trait_if(key_number(load, item, "startdisabled", 0) != 0, IS_OFF);
-}
-
-static void read_volume(loader *load, thing *item, thing_kind kind)
+void read_volume(loader *load, thing *item, thing_kind kind)
 {
     enum {
         CLIENTS = 1,
         PHYSICS = 8,
-        EVERYTHING = 64
+        CLIENTS_IN_VEHICLES_ONLY = 32,
+        EVERYTHING = 64,
+        CLIENTS_ON_FOOT_ONLY = 512
     };
     item->kind = kind;
-    if (load->game != TN_GAME_SOURCE || !item->has_shape) {
+    item->moments = WHILE_INSIDE;
+    if (!in_source(load) || !item->has_shape) {
         item->traits |= TAKES_ACTORS;
         return;
     }
-    item->traits |= trait_if(key_flag(load, item, CLIENTS | EVERYTHING), TAKES_ACTORS) |
+    const bool takes_players = key_flag(load, item, CLIENTS | CLIENTS_ON_FOOT_ONLY | EVERYTHING) &&
+                               !key_flag(load, item, CLIENTS_IN_VEHICLES_ONLY);
+    item->traits |= trait_if(takes_players, TAKES_ACTORS) |
                     trait_if(key_flag(load, item, PHYSICS | EVERYTHING), TAKES_PROPS);
-    read_start_disabled(load, item);
+    item->now.flags |= trait_if(key_is_on(load, item, "startdisabled"), IS_OFF);
 }
 
 void read_sensor(loader *load, thing *item)
@@ -43,27 +42,47 @@ void read_sensor(loader *load, thing *item)
                   "the behaviour of these, which are plain sensors");
 }
 
-void read_trigger(loader *load, thing *item)
+/* Quake makes a trigger with health a solid box, which shots set off and touches do not. */
+static void make_shootable(loader *load, thing *item)
+{
+    take_box(load, item, tn_vec(0, 0, 0), tn_scale(tn_bounds_half(item->bounds), 2 / load->unit));
+    item->traits |= SOLID | ON_SHOT;
+    item->format_1 = FORMAT_1_OTHER;
+}
+
+static void read_early_trigger(loader *load, thing *item)
 {
     enum {
         NO_TOUCH = 1,
+        ONCE_TRIGGERED = 1,
         NOT_PLAYERS = 2,
         TRIGGERED = 4
     };
-    read_volume(load, item, KIND_TRIGGER);
-    item->wait = key_nonzero(load, item, "wait", load->rules->trigger_wait);
-    item->traits |= trait_if(item->wait < 0, ONCE);
-    if (load->game > TN_GAME_QUAKE2) {
-        return;
-    }
     const bool quake = load->game == TN_GAME_QUAKE;
     if (key_flag(load, item, quake ? NO_TOUCH : NOT_PLAYERS)) {
         item->traits &= ~(uint32_t)TAKES_ACTORS;
     }
-    item->now.flags |= trait_if(!quake && key_flag(load, item, TRIGGERED), IS_OFF);
-    if (key_number(load, item, "angle", 0) != 0) {
+    const uint32_t starts_off = TRIGGERED | (is_class(item, "trigger_once") ? ONCE_TRIGGERED : 0);
+    item->now.flags |= trait_if(!quake && key_flag(load, item, starts_off), IS_OFF);
+    if (key_is_on(load, item, "angle") || tn_length(key_vector(load, item, "angles")) > 0) {
         item->traits |= FACING;
         item->travel = key_direction(load, item, "");
+    }
+    if (quake && key_is_on(load, item, "health")) {
+        make_shootable(load, item);
+    }
+}
+
+void read_trigger(loader *load, thing *item)
+{
+    read_volume(load, item, KIND_TRIGGER);
+    item->wait = load->game == TN_GAME_QUAKE3
+                     ? key_number(load, item, "wait", load->rules->trigger_wait)
+                     : key_nonzero(load, item, "wait", load->rules->trigger_wait);
+    item->traits |= trait_if(item->wait <= 0, ONCE);
+    item->now.flags |= trait_if(is_for_an_absent_team(load, item), IS_SPENT);
+    if (load->game <= TN_GAME_QUAKE2) {
+        read_early_trigger(load, item);
     }
 }
 
@@ -82,6 +101,7 @@ void read_pickup(loader *load, thing *item)
     }
     take_box(load, item, tn_vec(0, 0, 0), tn_vec(32, 32, 32));
     item->kind = KIND_TRIGGER;
+    item->moments = WHILE_INSIDE;
     item->traits |= TAKES_ACTORS | trait_if(load->mode == MODE_SINGLE, ONCE);
     item->wait = key_nonzero(load, item, "wait", 30);
 }
@@ -97,8 +117,9 @@ void read_teleporter(loader *load, thing *item)
     item->travel = tn_vec(0, 0, load->rules->arrival_height * load->unit);
     item->speed = load->rules->arrival_speed * load->unit;
     if (load->game == TN_GAME_SOURCE) {
-        item->traits |=
-            KEEPS_VELOCITY | trait_if(key_flag(load, item, PRESERVES_ANGLES), KEEPS_VIEW);
+        item->traits |= trait_if(key_flag(load, item, PRESERVES_ANGLES), KEEPS_VIEW);
+        item->kept = tn_vec(1, 1, 1);
+        read_teleport_modes(load, item);
     } else if (load->game == TN_GAME_QUAKE3) {
         item->traits |= TAKES_TURNS;
         if (item->has_shape && key_flag(load, item, SPECTATORS_ONLY)) {
@@ -126,10 +147,17 @@ void read_point_teleporter(loader *load, thing *item)
     read_teleporter(load, item);
     if (load->game == TN_GAME_SOURCE) {
         item->destination = number_of(load->all, item);
-        if (!span_is(span_of(target), "!activator") && !span_is(span_of(target), "!player")) {
-            skip_thing(load, item, "as not simulated");
-        }
+        item->format_1 = target[0] == '!' ? FORMAT_1_SAME : FORMAT_1_OTHER;
     }
+}
+
+void read_relative_teleporter(loader *load, thing *item)
+{
+    read_volume(load, item, KIND_TELEPORTER);
+    item->traits |= KEEPS_VIEW;
+    item->destination = number_of(load->all, item);
+    item->travel = tn_add(tn_sub(tn_bounds_centre(item->bounds), item->rest.position),
+                          key_point(load, item, "teleportoffset"));
 }
 
 void read_push(loader *load, thing *item)
@@ -144,12 +172,21 @@ void read_push(loader *load, thing *item)
     if (load->game == TN_GAME_SOURCE) {
         const bool once = key_flag(load, item, ONCE_IN_SOURCE);
         item->kind = once ? KIND_JUMP_PAD : KIND_CURRENT;
-        item->traits |= trait_if(once, ONCE | KEEPS_VELOCITY);
+        item->traits |= trait_if(once, ONCE);
+        item->kept = tn_vec(1, 1, 1);
     } else if (load->game != TN_GAME_QUAKE3) {
         item->traits |= trait_if(key_flag(load, item, ONCE_IN_QUAKE), ONCE);
         speed *= QUAKE_PUSH_FACTOR;
     }
     item->travel = tn_scale(direction, speed * load->unit);
+}
+
+/* It takes every player, whatever its flags and its filter. */
+void read_gravity(loader *load, thing *item)
+{
+    read_volume(load, item, KIND_GRAVITY);
+    item->traits |= TAKES_ACTORS;
+    item->factor = key_number(load, item, "gravity", 0);
 }
 
 void read_hazard(loader *load, thing *item)
@@ -163,6 +200,9 @@ void read_hazard(loader *load, thing *item)
     item->wait = load->rules->hurt_interval;
     item->damage = load->game == TN_GAME_SOURCE ? key_number(load, item, "damage", 10) * item->wait
                                                 : key_nonzero(load, item, "dmg", 5);
+    if (in_source(load) && key_number(load, item, "damagemodel", 0) == 1) {
+        item->most_damage = key_number(load, item, "damagecap", 20) * item->wait;
+    }
     if (load->game == TN_GAME_QUAKE2 || load->game == TN_GAME_QUAKE3) {
         item->wait = key_flag(load, item, SLOW) ? 1 : item->wait;
         item->traits |= trait_if(key_flag(load, item, START_OFF | TOGGLE), TOGGLES);
@@ -174,58 +214,4 @@ void read_killer(loader *load, thing *item)
 {
     read_volume(load, item, KIND_HAZARD);
     item->damage = load->all->settings->health;
-}
-
-void read_relay(loader *load, thing *item)
-{
-    enum {
-        ONCE_IN_SOURCE = 1,
-        RANDOM_IN_QUAKE3 = 4
-    };
-    item->kind = KIND_RELAY;
-    item->has_shape = false;
-    read_start_disabled(load, item);
-    item->traits |=
-        trait_if(load->game == TN_GAME_SOURCE && key_flag(load, item, ONCE_IN_SOURCE), ONCE) |
-        trait_if(load->game == TN_GAME_QUAKE3 && key_flag(load, item, RANDOM_IN_QUAKE3),
-                 TAKES_TURNS);
-}
-
-void read_counter(loader *load, thing *item)
-{
-    item->kind = KIND_RELAY;
-    item->has_shape = false;
-    item->traits |= ONCE;
-    item->uses_needed = (uint32_t)tn_max(key_nonzero(load, item, "count", 2), 1);
-}
-
-void read_starter(loader *load, thing *item)
-{
-    item->kind = KIND_TIMER;
-    item->has_shape = false;
-    item->traits |= ONCE;
-    item->now.timer = ticks_in(load->all, START_DELAY);
-}
-
-/* One that is meant to be random keeps to its average. */
-void read_timer(loader *load, thing *item)
-{
-    enum {
-        START_ON = 1
-    };
-    item->kind = KIND_TIMER;
-    item->has_shape = false;
-    item->traits |= TOGGLES;
-    if (load->game != TN_GAME_SOURCE) {
-        item->wait = key_nonzero(load, item, "wait", 1);
-        item->now.flags |= trait_if(!key_flag(load, item, START_ON), IS_OFF);
-        return;
-    }
-    const float bounds = key_number(load, item, "lowerrandombound", 0) +
-                         key_number(load, item, "upperrandombound", 0);
-    item->wait = key_number(load, item, "userandomtime", 0) != 0
-                     ? bounds / 2
-                     : key_number(load, item, "refiretime", 1);
-    item->now.timer = ticks_in(load->all, item->wait);
-    read_start_disabled(load, item);
 }

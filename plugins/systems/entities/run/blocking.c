@@ -3,8 +3,6 @@
  * time, so that a harmless one waits and a crusher grinds. */
 #include "run.h"
 
-#define RETRY_SECONDS 0.1f /* a frame of Quake's game logic */
-
 static void stall_team(entities *all, thing *item)
 {
     thing *member = item;
@@ -13,7 +11,7 @@ static void stall_team(entities *all, thing *item)
         member->now.position = member->before.position;
         member->now.corner = member->before.corner;
         member->now.count = member->before.count;
-        member->now.stalled = ticks_in(all, RETRY_SECONDS) + 1;
+        member->now.stalled = ticks_in(all, item->retry) + 1;
         member = &all->things.items[member->teammate];
     } while (member != item);
 }

@@ -13,15 +13,18 @@ static tn_vec3 slide_at(const thing *item, float share)
     if (aside == 0 || along == 0) {
         return tn_scale(tn_add(item->travel, item->sidestep), share);
     }
-    const float gone = share * (aside + along);
+    const float gone = share * (aside + item->pause + along);
     return tn_add_scaled(tn_scale(item->sidestep, tn_min(gone / aside, 1)), item->travel,
-                         tn_max(gone - aside, 0) / along);
+                         tn_max(gone - aside - item->pause, 0) / along);
 }
 
 static tn_pose own_pose(const thing *item)
 {
     if (item->kind == KIND_TRAIN) {
-        return (tn_pose){tn_add(item->now.position, item->travel), item->rest.rotation};
+        return (tn_pose){tn_add(item->now.position, item->travel),
+                         item->traits & FACES_PATH
+                             ? tn_quat_from_angles(tn_vec(0, -item->now.pitch, item->now.yaw))
+                             : item->rest.rotation};
     }
     if (!goes_to_and_fro(item) && !is_machine(item)) {
         return item->rest;
@@ -42,10 +45,7 @@ tn_pose pose_of(const entities *all, const thing *item)
     tn_pose pose = own_pose(item);
     while (item->parent != NO_THING) {
         item = &all->things.items[item->parent];
-        const tn_pose local = {
-            tn_pose_unapply(item->rest, pose.position),
-            tn_quat_multiply(tn_quat_invert(item->rest.rotation), pose.rotation)};
-        pose = tn_pose_multiply(own_pose(item), local);
+        pose = tn_pose_multiply(own_pose(item), pose_within(item->rest, pose));
     }
     return pose;
 }
@@ -58,7 +58,8 @@ static uint32_t body_kind(const thing *item)
     if (item->kind == KIND_PROP) {
         return item->traits & ANCHORED ? TN_BODY_FIXED : TN_BODY_DYNAMIC;
     }
-    return item->kind == KIND_WALL && item->parent == NO_THING ? TN_BODY_FIXED : TN_BODY_KINEMATIC;
+    return goes_to_and_fro(item) || is_machine(item) || item->parent != NO_THING ? TN_BODY_KINEMATIC
+                                                                                 : TN_BODY_FIXED;
 }
 
 static tn_body body_for(const entities *all, const thing *item, uint32_t kind,
@@ -79,6 +80,10 @@ static tn_body body_for(const entities *all, const thing *item, uint32_t kind,
         body.category = UINT64_MAX;
         body.mask = ~SENSOR_CATEGORY;
         body.bounciness = 0;
+    }
+    body.flags |= item->traits & NO_PICKUP ? TN_BODY_NO_PICKUP : 0;
+    if (item->kind == KIND_CONVEYOR) {
+        body.surface_velocity = tn_scale(item->travel, item->now.speed);
     }
     return body;
 }
@@ -101,13 +106,21 @@ tn_status make_bodies(entities *all, thing *item, tn_error *error)
     if (!item->has_shape || item->now.body || ((item->now.flags & IS_OFF) && !is_machine(item))) {
         return TN_OK;
     }
-    const tn_body body = body_for(all, item, body_kind(item), &item->shape);
-    const tn_status status = all->bodies->add(all->bodies, &body, &item->now.body, error);
+    tn_body body =
+        body_for(all, item, body_kind(item), item->part_count ? item->parts : &item->shape);
+    body.shape_count = item->part_count ? item->part_count : 1;
+    tn_status status = all->bodies->add(all->bodies, &body, &item->now.body, error);
+    for (uint32_t i = 0;
+         status == TN_OK && (item->traits & PASSES_ACTORS) && i < all->players.count; i++) {
+        status =
+            all->bodies->ignore(all->bodies, item->now.body, all->players.items[i].id, true, error);
+    }
     return status == TN_OK && (item->traits & ON_NEARBY) ? make_field(all, item, error) : status;
 }
 
 void remove_bodies(entities *all, thing *item)
 {
+    remove_joint(all, item);
     all->bodies->remove(all->bodies, item->now.body);
     all->bodies->remove(all->bodies, item->now.field);
     item->now.body = item->now.field = TN_ID_NONE;
@@ -160,13 +173,37 @@ void steer_body(entities *all, thing *item)
     item->now.flags |= IS_MOVING;
 }
 
-/* Without a solver it stays as it is. */
-void release_prop(entities *all, thing *item)
+/* What the scene refuses, as it does a dynamic body without a solver, stays as it is. */
+static void redefine(entities *all, const thing *item, const tn_body *body)
+{
+    have_memory(all,
+                all->bodies->redefine(all->bodies, item->now.body, body, NULL) != TN_NO_MEMORY);
+}
+
+void set_prop_free(entities *all, thing *item, bool free)
 {
     tn_body body = tn_body_definition(all->bodies, item->now.body);
-    if (body.kind == TN_BODY_FIXED) {
-        body.kind = TN_BODY_DYNAMIC;
-        have_memory(all, all->bodies->redefine(all->bodies, item->now.body, &body, NULL) !=
-                             TN_NO_MEMORY);
+    if (body.kind == (free ? TN_BODY_FIXED : TN_BODY_DYNAMIC)) {
+        body.kind = free ? TN_BODY_DYNAMIC : TN_BODY_FIXED;
+        body.velocity = body.spin = tn_vec(0, 0, 0);
+        redefine(all, item, &body);
+    }
+}
+
+void run_belt(entities *all, thing *item)
+{
+    tn_body body = tn_body_definition(all->bodies, item->now.body);
+    body.surface_velocity = tn_scale(item->travel, item->now.speed);
+    redefine(all, item, &body);
+}
+
+void let_pass(entities *all, tn_id actor)
+{
+    for (uint32_t i = 0; i < all->active.count; i++) {
+        const thing *item = &all->things.items[all->active.items[i]];
+        if (item->traits & PASSES_ACTORS) {
+            note_status(all,
+                        all->bodies->ignore(all->bodies, item->now.body, actor, true, &all->error));
+        }
     }
 }

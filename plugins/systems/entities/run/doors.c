@@ -48,7 +48,8 @@ static bool swings_at(const entities *all, const thing *door, tn_id actor)
 
 static void send_one(entities *all, thing *item, bool out, tn_id activator)
 {
-    const bool at_the_end = item->now.progress == (out ? 1.0f : 0.0f);
+    item->now.goal = out ? 1 : 0;
+    const bool at_the_end = item->now.progress == item->now.goal;
     if ((item->now.flags & IS_KILLED) || item->now.phase == (out ? PHASE_OPENING : PHASE_CLOSING) ||
         (at_the_end && is_on_the_way_out(item) == out)) {
         return;
@@ -83,50 +84,97 @@ static void hold_team_open(entities *all, thing *item, tn_id activator)
     } while (member != item);
 }
 
+/* Any press of a button gives the output of one, even a press that lets it out. */
+static void press(entities *all, thing *item, bool out, tn_id activator)
+{
+    if (!out && item->kind == KIND_BUTTON && is_on_the_way_out(item)) {
+        fire(all, item, OUTPUT_OPENING, activator);
+    }
+    send_team(all, item, out, activator);
+}
+
 static void use(entities *all, thing *item, tn_id activator)
 {
-    if ((item->traits & TOGGLES) && is_on_the_way_out(item)) {
-        send_team(all, item, false, activator);
-    } else if (item->kind == KIND_DOOR) {
+    /* The members of a team often share a name, and one use must not count for each of them. */
+    const bool just_sent = item->teammate != number_of(all, item) && moves_itself(item) &&
+                           item->now.phase != item->before.phase;
+    if (just_sent || ((item->traits & FINISHES_MOVES) && moves_itself(item))) {
+        return;
+    }
+    if (((item->traits & TOGGLES) && is_on_the_way_out(item)) ||
+        ((item->traits & TURNS_BACK) && item->now.phase == PHASE_OPENING)) {
+        press(all, item, false, activator);
+    } else if (item->kind == KIND_DOOR && !(item->traits & FINISHES_MOVES)) {
         hold_team_open(all, item, activator);
     } else {
         send_team(all, item, true, activator);
     }
 }
 
-void tell_door(entities *all, thing *item, input effect, tn_id activator)
+static void send_part_way(entities *all, thing *item, float goal, tn_id activator)
+{
+    if (goal != item->now.progress) {
+        send_one(all, item, goal > item->now.progress, activator);
+    }
+    item->now.goal = goal;
+}
+
+void tell_door(entities *all, thing *item, input effect, tn_id activator, float amount)
 {
     const bool locked = item->now.flags & IS_LOCKED;
+    const bool busy = (item->traits & FINISHES_MOVES) && moves_itself(item);
     if (effect == INPUT_LOCK) {
         item->now.flags |= IS_LOCKED;
     } else if (effect == INPUT_UNLOCK) {
         item->now.flags &= ~(uint32_t)IS_LOCKED;
-    } else if (effect == INPUT_CLOSE ||
-               (locked && item->kind == KIND_LIFT && effect == INPUT_USE)) {
-        item->now.flags &= item->kind == KIND_LIFT ? ~(uint32_t)IS_LOCKED : ~0u;
+    } else if (effect == INPUT_SET_SPEED && amount > 0) {
+        item->now.speed = amount * item->speed_unit;
+    } else if (effect == INPUT_SET_POSITION) {
+        send_part_way(all, item, tn_clamp(amount, 0, 1), activator);
+    } else if (locked && item->kind == KIND_LIFT &&
+               (effect == INPUT_USE || effect == INPUT_CLOSE)) {
+        item->now.flags &= ~(uint32_t)IS_LOCKED;
         send_team(all, item, false, activator);
     } else if (effect == INPUT_USE && locked) {
         fire(all, item, OUTPUT_REFUSED, activator);
     } else if (effect == INPUT_USE) {
         use(all, item, activator);
-    } else if (!locked && (effect == INPUT_OPEN || effect == INPUT_TOGGLE)) {
-        send_team(all, item, effect == INPUT_OPEN || !is_on_the_way_out(item), activator);
+    } else if (locked && (effect != INPUT_CLOSE || item->kind == KIND_BUTTON)) {
+        return;
+    } else if (effect == INPUT_OPEN || effect == INPUT_CLOSE) {
+        press(all, item, effect == INPUT_OPEN, activator);
+    } else if ((effect == INPUT_TOGGLE || effect == INPUT_PRESS) && !busy) {
+        press(all, item, !is_on_the_way_out(item), activator);
     }
 }
 
 void approach_door(entities *all, thing *item, tn_id actor)
 {
-    const bool at_rest = item->now.phase == PHASE_CLOSED || item->now.phase == PHASE_OPEN;
     if (item->now.flags & IS_LOCKED) {
-        return;
-    }
-    if (item->kind == KIND_LIFT && item->now.phase == PHASE_OPEN) {
+        if (item->kind == KIND_DOOR) {
+            fire(all, item, OUTPUT_REFUSED, actor);
+        }
+    } else if (item->kind == KIND_LIFT && item->now.phase == PHASE_OPEN) {
         item->now.timer = ticks_in(all, LINGER_SECONDS) + 1;
-    } else if (item->traits & TOGGLES
-                   ? at_rest && item->now.timer == 0
-                   : item->kind == KIND_DOOR || item->now.phase == PHASE_CLOSED) {
+    } else if (item->traits & TOGGLES) {
+        if (!moves_itself(item) && item->now.timer == 0) {
+            use(all, item, actor);
+        }
+    } else if (item->kind == KIND_DOOR && !(item->traits & FINISHES_MOVES)) {
+        hold_team_open(all, item, actor);
+    } else if (item->now.phase == PHASE_CLOSED) {
         use(all, item, actor);
     }
+}
+
+static void turn_team_back(entities *all, thing *item, bool out, tn_id obstacle)
+{
+    send_team(all, item, out, obstacle);
+    thing *member = item;
+    do {
+        member->now.flags |= IS_BLOCKED;
+        member = &all->things.items[member->teammate];
+    } while (member != item);
 }
 
 void block_door(entities *all, thing *item, tn_id obstacle)
@@ -137,12 +185,16 @@ void block_door(entities *all, thing *item, tn_id obstacle)
     const bool was_opening = is_on_the_way_out(item);
     announce(all, tn_event_between(TN_EVENT_BLOCKED, item->now.body, obstacle));
     fire(all, item, was_opening ? OUTPUT_BLOCKED_OPENING : OUTPUT_BLOCKED_CLOSING, obstacle);
-    send_team(all, item, !was_opening, obstacle);
-    thing *member = item;
-    do {
-        member->now.flags |= IS_BLOCKED;
-        member = &all->things.items[member->teammate];
-    } while (member != item);
+    turn_team_back(all, item, !was_opening, obstacle);
+    /* In Source, so do the doors that share its name. */
+    for (uint32_t i = 0; item->name && (item->traits & FINISHES_MOVES) && i < all->restless.count;
+         i++) {
+        thing *other = &all->things.items[all->restless.items[i]];
+        if (other->kind == KIND_DOOR && other->name && other->wait >= 0 &&
+            span_is(span_of(other->name), item->name)) {
+            turn_team_back(all, other, !was_opening, obstacle);
+        }
+    }
 }
 
 void advance_door(entities *all, thing *item)
@@ -153,8 +205,11 @@ void advance_door(entities *all, thing *item)
         send_one(all, item, false, now->activator);
     }
     if (now->phase == PHASE_OPENING || now->phase == PHASE_CLOSING) {
-        const float step = all->host->dt / tn_max(item->duration, all->host->dt);
-        now->progress = tn_clamp(now->progress + (is_on_the_way_out(item) ? step : -step), 0, 1);
+        const float duration =
+            now->speed > 0 ? item->duration * item->speed / now->speed : item->duration;
+        const float step = all->host->dt / tn_max(duration, all->host->dt);
+        now->progress = is_on_the_way_out(item) ? tn_min(now->progress + step, now->goal)
+                                                : tn_max(now->progress - step, now->goal);
     }
 }
 
@@ -166,7 +221,8 @@ static bool is_caught(const entities *all, const thing *door, tn_id id)
         !all->bodies->collide(all->bodies, door->now.body, id)) {
         return false;
     }
-    const tn_shape *shape = &prop.shapes[0];
+    const thing *known = thing_behind(all, id);
+    const tn_shape *shape = known && known->part_count ? &known->shape : &prop.shapes[0];
     const float inner = shape->kind == TN_SHAPE_BOX
                             ? tn_min(shape->half.x, tn_min(shape->half.y, shape->half.z))
                         : shape->kind == TN_SHAPE_CYLINDER ? tn_min(shape->radius, shape->half.z)
@@ -211,6 +267,10 @@ void finish_door_move(entities *all, thing *item)
     } else if (item->now.phase == PHASE_CLOSING && item->now.progress == 0) {
         enter_phase(all, item, PHASE_CLOSED);
     } else {
+        /* One that has stopped part of the way counts as closed, and tells nobody. */
+        item->now.phase = moves_itself(item) && item->now.progress == item->now.goal
+                              ? PHASE_CLOSED
+                              : item->now.phase;
         return;
     }
     if (item->traits & TOGGLES) {

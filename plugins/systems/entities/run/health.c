@@ -1,10 +1,6 @@
 /* Just enough health that pits, lava and crushers send a player back to a spawn point. */
 #include "run.h"
 
-/* Quake III's, for each level of depth: feet, waist, eyes. */
-#define LAVA_DAMAGE 30.0f
-#define SLIME_DAMAGE 10.0f
-#define LIQUID_SECONDS 0.7f
 #define ANKLE_INCHES 2.0f
 
 /* The next in turn that has room, or else the next anyway: the scene then gets the actor free. */
@@ -45,7 +41,8 @@ void kill_player(entities *all, player *who, tn_id by, const char *cause)
     const tn_spawn spawn = choose_spawn(all, who);
     who->drift = who->next_drift = tn_vec(0, 0, 0);
     put_down(all, who->id, spawn.position, tn_vec(0, 0, 0));
-    turn_view(all, who->id, spawn.yaw);
+    turn_view(all, who->id, spawn.yaw, 0);
+    scale_gravity(all, who->id, 0);
     tn_event respawned = tn_event_between(TN_EVENT_RESPAWNED, who->id, TN_ID_NONE);
     respawned.point = spawn.position;
     announce(all, respawned);
@@ -60,7 +57,7 @@ void hurt(entities *all, player *who, float damage, tn_id by, const char *cause)
     event.detail = "damage";
     event.number = damage;
     announce(all, event);
-    who->harm = tn_max(who->harm + damage, 0);
+    who->harm = tn_max(who->harm + damage, tn_min(who->harm, 0));
     if (who->harm >= all->settings->health) {
         kill_player(all, who, by, cause);
     }
@@ -68,17 +65,17 @@ void hurt(entities *all, player *who, float damage, tn_id by, const char *cause)
 
 static void burn_in_liquids(entities *all, player *who, const tn_mover_state *body)
 {
-    const tn_world *level = all->queries->level(all->queries);
+    const tn_world *level = all->queries->view(all->queries);
     const uint32_t liquid =
         level->contents(level, tn_add(body->position, tn_vec(0, 0, ANKLE_INCHES * all->host->inch)),
                         TN_MASK_LIQUID);
     if (liquid & (TN_CONTENTS_LAVA | TN_CONTENTS_SLIME)) {
         const bool lava = liquid & TN_CONTENTS_LAVA;
+        const burn rate = lava ? all->lava : all->slime;
         /* Not every mover knows how deep it is. */
         const float depth = tn_max((float)body->water_level, 1);
-        who->spared = ticks_in(all, LIQUID_SECONDS);
-        hurt(all, who, (lava ? LAVA_DAMAGE : SLIME_DAMAGE) * depth, TN_ID_WORLD,
-             lava ? "lava" : "slime");
+        who->spared = ticks_in(all, rate.interval);
+        hurt(all, who, rate.damage * depth, TN_ID_WORLD, lava ? "lava" : "slime");
     }
 }
 
@@ -89,7 +86,7 @@ void answer_surroundings(entities *all, player *who, const tn_mover_state *body)
     }
     if (body->ground == TN_ID_NONE && body->position.z < all->floor - all->settings->void_depth) {
         kill_player(all, who, TN_ID_NONE, "fell");
-    } else if (who->spared == 0 && all->any_burning_liquid) {
+    } else if (who->spared == 0 && all->lava.damage + all->slime.damage > 0) {
         burn_in_liquids(all, who, body);
     }
 }

@@ -1,138 +1,98 @@
-/* Trains, rotators and swings. */
+/* What keeps moving until it is stopped: rotators, swings and, with trains.c, trains. */
 #include "run.h"
 
-/* Bounds the work on a path whose corners all lie in one spot. */
-enum {
-    MOST_CORNERS_A_TICK = 8
-};
-
-/* NO_THING at the end of the line. */
-static uint32_t corner_after(const entities *all, const thing *train, uint32_t corner)
+/* A rotator slows half as quickly as it gains speed. */
+static float next_share(const thing *item, float dt)
 {
-    if (!(train->now.flags & IS_REVERSED)) {
-        return all->things.items[corner].destination;
+    const condition *now = &item->now;
+    const float wanted = now->flags & IS_OFF        ? 0
+                         : now->flags & IS_REVERSED ? -now->goal
+                                                    : now->goal;
+    if (item->spin_up == 0) {
+        return wanted;
     }
-    for (uint32_t i = 0; i < all->active.count; i++) {
-        const thing *other = &all->things.items[all->active.items[i]];
-        if (other->kind == KIND_CORNER && other->destination == corner) {
-            return all->active.items[i];
-        }
-    }
-    return NO_THING;
-}
-
-/* A train's count is 0 while it is at the corner that it started from or stopped at. */
-static void leave_corner(entities *all, thing *train)
-{
-    const float speed = all->things.items[train->now.corner].speed;
-    const uint32_t next = corner_after(all, train, train->now.corner);
-    if (next == NO_THING) {
-        train->now.flags |= IS_OFF;
-        return;
-    }
-    train->now.speed = speed > 0 ? speed : train->speed;
-    train->now.corner = next;
-    train->now.count = 1;
-    if (all->things.items[next].traits & JUMPS) {
-        train->now.position = all->things.items[next].rest.position;
-        all->bodies->place(all->bodies, train->now.body, pose_of(all, train));
-    }
-}
-
-static void reach_corner(entities *all, thing *train)
-{
-    thing *corner = &all->things.items[train->now.corner];
-    tn_event event = tn_event_between(TN_EVENT_ARRIVED, train->now.body, TN_ID_NONE);
-    event.detail = "corner";
-    event.text = corner->name;
-    announce(all, event);
-    fire(all, corner, OUTPUT_FIRED, train->now.body);
-    train->now.position = corner->rest.position;
-    train->now.count = 0;
-    train->now.timer = ticks_in(all, corner->wait);
-    train->now.flags |= corner->wait < 0 ? IS_OFF : 0;
-}
-
-/* What is left of the tick at a corner goes into the next leg, so a lap takes its true time. */
-static void advance_train(entities *all, thing *train)
-{
-    condition *now = &train->now;
-    float time = all->host->dt;
-    for (int leg = 0; leg < MOST_CORNERS_A_TICK && now->timer == 0; leg++) {
-        if (now->count == 0 && !(now->flags & IS_OFF)) {
-            leave_corner(all, train);
-        }
-        if (now->flags & IS_OFF) {
-            return;
-        }
-        now->flags |= IS_DRIVEN;
-        const tn_vec3 way = tn_sub(all->things.items[now->corner].rest.position, now->position);
-        const float distance = tn_length(way);
-        if (distance > now->speed * time) {
-            now->position = tn_add_scaled(now->position, way, now->speed * time / distance);
-            return;
-        }
-        time = distance > 0 ? time - distance / now->speed : time;
-        reach_corner(all, train);
-    }
+    const bool slows = (wanted - now->speed) * now->speed < 0;
+    const float most = item->spin_up * (slows ? dt / 2 : dt);
+    return tn_clamp(wanted, now->speed - most, now->speed + most);
 }
 
 void advance_machine(entities *all, thing *item)
 {
     condition *now = &item->now;
     now->flags &= ~(uint32_t)IS_DRIVEN;
-    if (now->flags & IS_OFF) {
-        return;
-    }
-    if (now->timer) {
-        now->timer--;
-    } else if (item->kind == KIND_TRAIN) {
-        advance_train(all, item);
-    } else {
+    if (item->kind != KIND_TRAIN) {
+        now->speed = next_share(item, all->host->dt);
         const float step = all->host->dt / tn_max(item->duration, all->host->dt);
-        const float turned = now->progress + (now->flags & IS_REVERSED ? -step : step);
+        const float turned = now->progress + step * now->speed;
         now->progress = turned - floorf(turned);
-        now->flags |= IS_DRIVEN;
+        now->flags |= now->speed != 0 ? IS_DRIVEN : 0;
+    } else if (now->flags & IS_OFF) {
+        return;
+    } else if (now->timer) {
+        now->timer--;
+    } else {
+        advance_train(all, item);
     }
 }
 
 static void set_direction(const entities *all, thing *item, bool reversed)
 {
-    if (reversed == ((item->now.flags & IS_REVERSED) != 0)) {
-        return;
-    }
-    item->now.flags ^= IS_REVERSED;
-    if (item->kind == KIND_TRAIN && item->now.count) {
-        const uint32_t behind = corner_after(all, item, item->now.corner);
-        item->now.corner = behind == NO_THING ? item->now.corner : behind;
+    if (reversed != ((item->now.flags & IS_REVERSED) != 0)) {
+        item->now.flags ^= IS_REVERSED;
+        if (item->kind == KIND_TRAIN) {
+            turn_train_back(all, item);
+        }
     }
 }
 
-void tell_machine(entities *all, thing *item, input effect)
+/* To a share of its own speed. Stopping keeps the speed, so that it can resume. */
+static void run_at(thing *item, float share)
+{
+    const float held = tn_min(share, 1);
+    const bool runs = item->kind == KIND_TRAIN ? held * item->speed > 0 : held > 0;
+    item->now.flags = (item->now.flags & ~(uint32_t)IS_OFF) | (runs ? 0 : IS_OFF);
+    if (runs && item->kind != KIND_TRAIN) {
+        item->now.goal = held;
+    } else if (runs && (item->traits & ON_TRACK)) {
+        item->now.speed = held * item->speed;
+    }
+}
+
+void tell_machine(const entities *all, thing *item, input effect, float amount)
 {
     const bool off = item->now.flags & IS_OFF;
-    bool runs = !off;
     switch (effect) {
     case INPUT_USE:
-        runs = off || !(item->traits & TOGGLES);
-        break;
     case INPUT_TOGGLE:
-        runs = off;
+        run_at(item, off || (effect == INPUT_USE && !(item->traits & TOGGLES)));
         break;
     case INPUT_ENABLE:
+        item->now.flags &= ~(uint32_t)IS_OFF;
+        item->now.goal = 1;
+        break;
     case INPUT_DISABLE:
-        runs = effect == INPUT_ENABLE;
+        run_at(item, 0);
         break;
     case INPUT_OPEN:
     case INPUT_CLOSE:
         set_direction(all, item, effect == INPUT_CLOSE);
-        runs = true;
+        run_at(item, 1);
         break;
     case INPUT_REVERSE:
         set_direction(all, item, !(item->now.flags & IS_REVERSED));
         break;
+    case INPUT_SET_SPEED:
+    case INPUT_SET_SIGNED_SPEED:
+        if (effect == INPUT_SET_SIGNED_SPEED || item->kind != KIND_TRAIN) {
+            set_direction(all, item, amount < 0);
+            amount = fabsf(amount);
+        }
+        run_at(item, amount);
+        break;
+    case INPUT_SET_REAL_SPEED:
+        run_at(item, item->speed > 0 ? amount * item->speed_unit / item->speed : 0);
+        break;
     default:
         break;
     }
-    item->now.flags = (item->now.flags & ~(uint32_t)IS_OFF) | (runs ? 0 : IS_OFF);
 }

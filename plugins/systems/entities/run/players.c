@@ -31,6 +31,8 @@ static void forget_removed(entities *all)
     for (uint32_t i = 0; i < all->players.count; i++) {
         if (all->actors->read(all->actors, all->players.items[i].id, NULL, NULL)) {
             all->players.items[kept++] = all->players.items[i];
+        } else {
+            forget_hops(all, all->players.items[i].id);
         }
     }
     all->players.count = kept;
@@ -51,7 +53,11 @@ void enrol_players(entities *all)
         memmove(entry + 1, entry, (all->players.count++ - at) * sizeof *entry);
         *entry = (player){
             .id = id,
-            .home = {tn_body_position(all->bodies, id), tn_actor_command(all->actors, id).yaw}};
+            .home = {tn_body_position(all->bodies, id), tn_actor_command(all->actors, id).yaw},
+            .name = {NO_THING, NO_FIELD},
+            .class_name = {NO_THING, NO_FIELD},
+            .checkpoint = NO_THING};
+        let_pass(all, id);
     }
     all->players.count = at;
 }
@@ -66,12 +72,30 @@ void prepare_player(const entities *all, player *who)
     carry_by_currents(all, who);
 }
 
-/* Only its field calls a lift up; standing on it keeps it there. */
-static void touch(entities *all, tn_id actor, tn_id object)
+static void strain(entities *all, thing *item, tn_id actor, float speed, bool stands)
 {
-    thing *item = thing_behind(all, object);
-    if (item && (item->traits & ON_TOUCH) &&
-        (item->kind != KIND_LIFT || item->now.phase == PHASE_OPEN)) {
+    if (stands && item->wait >= 0 && !(item->now.flags & IS_SPENT)) {
+        item->now.flags |= IS_SPENT;
+        (void)post(all, (message){actor,
+                                  {NO_THING, NO_FIELD},
+                                  number_of(all, item),
+                                  INPUT_USE,
+                                  ticks_in(all, item->wait)});
+    } else if (!stands && speed >= item->speed) {
+        tell(all, item, INPUT_USE, actor, 0);
+    }
+}
+
+/* Only its field calls a lift up; standing on it keeps it there. */
+static void touch(entities *all, tn_id actor, tn_bump bump, bool stands)
+{
+    thing *item = thing_behind(all, bump.object);
+    if (!item || !(item->traits & ON_TOUCH)) {
+        return;
+    }
+    if (item->traits & BREAKS) {
+        strain(all, item, actor, bump.speed, stands);
+    } else if (item->kind != KIND_LIFT || item->now.phase == PHASE_OPEN) {
         approach_door(all, item, actor);
     }
 }
@@ -83,8 +107,11 @@ static void aim_at(entities *all, tn_id actor, float reach, uint32_t trait)
     const tn_ray_hit hit = tn_raycast(all->queries, tn_actor_eye(&state),
                                       tn_view_forward(view.yaw, view.pitch), reach, actor);
     thing *item = thing_behind(all, hit.body);
+    if (item && trait == ON_SHOT) {
+        fire(all, item, OUTPUT_SHOT, actor);
+    }
     if (item && (item->traits & trait)) {
-        tell(all, item, INPUT_USE, actor);
+        tell(all, item, INPUT_USE, actor, 0);
     }
 }
 
@@ -93,9 +120,9 @@ void answer_player(entities *all, player *who)
     tn_actor_state state;
     tn_actor_result result;
     (void)all->actors->read(all->actors, who->id, &state, &result);
-    touch(all, who->id, state.mover.ground);
+    touch(all, who->id, (tn_bump){.object = state.mover.ground}, true);
     for (uint32_t i = 0; i < result.move.bump_count && i < TN_MOST_BUMPS; i++) {
-        touch(all, who->id, result.move.bumps[i].object);
+        touch(all, who->id, result.move.bumps[i], false);
     }
 
     const uint32_t buttons = tn_actor_command(all->actors, who->id).buttons;

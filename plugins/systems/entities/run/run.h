@@ -3,7 +3,7 @@
 #ifndef ENTITIES_RUN_H
 #define ENTITIES_RUN_H
 
-#include "../entities.h"
+#include "../connection.h"
 
 /* tick.c */
 void plan_moves(entities *all);
@@ -18,39 +18,78 @@ tn_pose pose_of(const entities *all, const thing *item);
 thing *driver_of(const entities *all, thing *item);
 /* Gives the body the velocity that takes it to its thing's pose in this tick. */
 void steer_body(entities *all, thing *item);
-void release_prop(entities *all, thing *item);
+/* Makes a prop dynamic or fixed. */
+void set_prop_free(entities *all, thing *item, bool free);
+/* Has its body's surface run at the thing's present speed. */
+void run_belt(entities *all, thing *item);
+/* Has an actor pass through whatever lets actors pass. */
+void let_pass(entities *all, tn_id actor);
+
+/* joints.c */
+tn_status make_joint(entities *all, thing *item, tn_error *error);
+void remove_joint(entities *all, thing *item);
+void break_joint(entities *all, thing *item);
+void answer_broken_joints(entities *all);
+
+/* filters.c: true too where `number` is NO_THING. */
+bool passes_filter(const entities *all, uint32_t number, tn_id visitor);
 
 /* doors.c: doors, lifts and buttons. */
 void advance_door(entities *all, thing *item);
 void finish_door_move(entities *all, thing *item);
-void tell_door(entities *all, thing *item, input effect, tn_id activator);
+void tell_door(entities *all, thing *item, input effect, tn_id activator, float amount);
 /* For an actor that is in its field or against it. */
 void approach_door(entities *all, thing *item, tn_id actor);
 void block_door(entities *all, thing *item, tn_id obstacle);
 
 /* machines.c: trains, rotators and swings. */
 void advance_machine(entities *all, thing *item);
-void tell_machine(entities *all, thing *item, input effect);
+void tell_machine(const entities *all, thing *item, input effect, float amount);
+
+/* trains.c */
+void advance_train(entities *all, thing *train);
+void obey_track_node(thing *train, const thing *node);
+void face_path(const entities *all, thing *train);
+void turn_train_back(const entities *all, thing *train);
+void tell_corner(thing *corner, input effect);
 
 /* signals.c */
 void fire(entities *all, thing *item, output cause, tn_id activator);
 bool post(entities *all, message sent);
-void tell(entities *all, thing *item, input effect, tn_id activator);
 /* What a trigger, a relay or a timer does when its moment comes. */
 void set_off(entities *all, thing *item, tn_id activator);
+void cancel_messages_from(entities *all, const thing *item);
+void announce_named(entities *all, const char *name, const thing *item, tn_id activator);
 void deliver_messages(entities *all);
+
+/* inputs.c: what a thing does when it is told something. `amount` is the input's parameter. */
+void tell(entities *all, thing *item, input effect, tn_id activator, float amount);
+void kill_thing(entities *all, thing *item, tn_id activator);
+
+/* actor_inputs.c: likewise for an actor. */
+void tell_player(entities *all, player *who, const message *sent);
+void scale_gravity(const entities *all, tn_id actor, float factor);
 
 /* visits.c: who is in which sensor. */
 void follow_visits(entities *all, uint64_t tick);
 
-/* transport.c: teleporters, jump pads and currents. */
+/* checkpoints.c: what a volume with a checkpoint_role does to a visitor. */
+void visit_checkpoint(entities *all, thing *item, player *who, const visit *stay);
+void forget_hops(entities *all, tn_id actor);
+
+/* teleporters.c */
 void teleport(entities *all, thing *item, tn_id visitor);
+void teleport_to(entities *all, const thing *item, tn_id visitor, const thing *destination);
+void put_down(const entities *all, tn_id id, tn_vec3 position, tn_vec3 velocity);
+void turn_view(const entities *all, tn_id actor, float yaw, float pitch);
+
+/* pushes.c: jump pads, currents and boosts. */
 void launch(entities *all, thing *item, tn_id visitor, bool is_new);
+tn_vec3 blend_velocities(const thing *item, tn_vec3 own, tn_vec3 given);
+void boost(player *who, tn_vec3 velocity);
 void catch_in_current(entities *all, const thing *item, tn_id visitor);
 void carry_by_currents(const entities *all, const player *who);
-void settle_currents(const entities *all, player *who);
-void put_down(const entities *all, tn_id id, tn_vec3 position, tn_vec3 velocity);
-void turn_view(const entities *all, tn_id actor, float yaw);
+void settle_pushes(const entities *all, player *who);
 
 /* players.c: what actors touch, use and shoot. */
 void enrol_players(entities *all);
@@ -65,6 +104,13 @@ void answer_crushing(entities *all, uint64_t tick);
 void hurt(entities *all, player *who, float damage, tn_id by, const char *cause);
 void kill_player(entities *all, player *who, tn_id by, const char *cause);
 void answer_surroundings(entities *all, player *who, const tn_mover_state *body);
+
+/* The pose that something in space has within `outer`. */
+static inline tn_pose pose_within(tn_pose outer, tn_pose pose)
+{
+    return (tn_pose){tn_pose_unapply(outer, pose.position),
+                     tn_quat_multiply(tn_quat_invert(outer.rotation), pose.rotation)};
+}
 
 /* Raising an event may move the list, so these hand out copies. The first returns where this
  * tick's events begin, and the second is false past the last. */

@@ -2,8 +2,6 @@
  * recurse and none depends on the order of the things. */
 #include "run.h"
 
-#define GATE_SECONDS 0.2f /* for which a gated teleporter works */
-
 bool post(entities *all, message sent)
 {
     if (all->messages.count < all->messages.capacity) {
@@ -15,7 +13,8 @@ bool post(entities *all, message sent)
         tn_log(all->host, TN_LOG_WARNING,
                "entities: over %u messages are on their way, and one to %s is dropped; do its "
                "targets lead round in a circle?",
-               all->messages.capacity, all->things.items[sent.to].label);
+               all->messages.capacity,
+               sent.to < all->things.count ? all->things.items[sent.to].label : "an actor");
     }
     return false;
 }
@@ -28,13 +27,16 @@ void fire(entities *all, thing *item, output cause, tn_id activator)
         if (link->cause == cause && link->uses_left &&
             (!takes_turns || i == item->now.count % item->wire_count)) {
             link->uses_left -= link->uses_left != UNLIMITED;
-            (void)post(all, (message){activator, number_of(all, item), link->to, link->effect,
+            (void)post(all, (message){activator,
+                                      {number_of(all, item), link->field},
+                                      link->to,
+                                      link->effect,
                                       link->delay});
         }
     }
 }
 
-static void announce_named(entities *all, const char *name, const thing *item, tn_id activator)
+void announce_named(entities *all, const char *name, const thing *item, tn_id activator)
 {
     tn_event event = tn_event_between(name, item->now.body, activator);
     event.detail = "name";
@@ -48,90 +50,49 @@ void set_off(entities *all, thing *item, tn_id activator)
         ++item->now.count < item->uses_needed) {
         return;
     }
-    item->now.timer = ticks_in(all, item->wait);
+    item->now.timer = ticks_in(all, wait_of(item));
     item->now.flags |= item->traits & ONCE ? IS_SPENT : 0;
+    if (item->traits & RESTARTS) {
+        cancel_messages_from(all, item);
+    }
     announce_named(all, TN_EVENT_TRIGGERED, item, activator);
-    fire(all, item, OUTPUT_FIRED, activator);
-}
-
-static void kill_thing(entities *all, thing *item, tn_id activator)
-{
-    announce_named(all, TN_EVENT_REMOVED, item, activator);
-    remove_bodies(all, item);
-    item->now.flags = IS_KILLED;
-    item->now.phase = PHASE_CLOSED;
-}
-
-/* The scene may refuse the body, as when the game has taken its name; it is then left without. */
-static void switch_thing(entities *all, thing *item, bool on)
-{
-    if (!on) {
-        item->now.flags |= IS_OFF;
+    const bool oscillates = item->kind == KIND_TIMER && (item->traits & TAKES_TURNS);
+    fire(all, item,
+         !oscillates           ? OUTPUT_FIRED
+         : item->now.count % 2 ? OUTPUT_LOW
+                               : OUTPUT_HIGH,
+         activator);
+    if ((item->traits & SOLID) && (item->traits & ONCE)) {
         remove_bodies(all, item);
-    } else if (item->now.flags & IS_OFF) {
-        item->now.flags &= ~(uint32_t)IS_OFF;
-        item->now.timer = item->kind == KIND_TIMER ? ticks_in(all, item->wait) : 0;
-        have_memory(all, make_bodies(all, item, NULL) != TN_NO_MEMORY);
     }
 }
 
-static void use(entities *all, thing *item, tn_id activator)
-{
-    const bool off = item->now.flags & IS_OFF;
-    player *who = player_of(all, activator);
-    if (item->traits & BREAKS) {
-        fire(all, item, OUTPUT_FIRED, activator);
-        kill_thing(all, item, activator);
-    } else if (item->kind != KIND_RELAY && (off || (item->traits & TOGGLES))) {
-        switch_thing(all, item, off);
-    } else if (item->kind == KIND_RELAY || item->kind == KIND_TRIGGER) {
-        set_off(all, item, activator);
-    } else if (item->traits & GATED) {
-        item->now.timer = ticks_in(all, GATE_SECONDS) + 1;
-    } else if (item->has_shape || !who) {
-        return;
-    } else if (item->kind == KIND_TELEPORTER) {
-        teleport(all, item, activator);
-    } else if (item->kind == KIND_JUMP_PAD) {
-        launch(all, item, activator, true);
-    } else if (item->kind == KIND_HAZARD) {
-        kill_player(all, who, TN_ID_NONE, "hurt");
-    }
-}
-
-static void cancel_messages_from(entities *all, const thing *item)
+void cancel_messages_from(entities *all, const thing *item)
 {
     for (uint32_t i = 0; i < all->messages.count; i++) {
-        if (all->messages.items[i].from == number_of(all, item)) {
+        if (all->messages.items[i].from.thing == number_of(all, item)) {
             all->messages.items[i].to = NO_THING;
         }
     }
 }
 
-void tell(entities *all, thing *item, input effect, tn_id activator)
+static void deliver(entities *all, const message *due)
 {
-    if (item->kind == KIND_INERT || (item->now.flags & IS_KILLED)) {
+    thing *item = due->to == TO_ACTIVATOR       ? thing_behind(all, due->activator)
+                  : due->to < all->things.count ? &all->things.items[due->to]
+                                                : NULL;
+    if (item) {
+        const float amount =
+            due->effect >= INPUT_SET_KEY ? numbers_in(parameter_of(all, due->from)).x : 0;
+        tell(all, item, (input)due->effect, due->activator, amount);
         return;
     }
-    if (effect == INPUT_KILL) {
-        kill_thing(all, item, activator);
-    } else if (effect == INPUT_CANCEL) {
-        cancel_messages_from(all, item);
-    } else if (goes_to_and_fro(item)) {
-        tell_door(all, item, effect, activator);
-    } else if (is_machine(item)) {
-        tell_machine(all, item, effect);
-    } else if (item->kind == KIND_PROP && effect == INPUT_RELEASE) {
-        release_prop(all, item);
-    } else if (item->kind == KIND_PROP || item->kind == KIND_CORNER) {
-        return;
-    } else if (effect == INPUT_USE) {
-        use(all, item, activator);
-    } else if (effect == INPUT_OPEN && item->kind == KIND_TIMER) {
-        item->now.timer = 0;
-    } else if (effect == INPUT_ENABLE || effect == INPUT_DISABLE || effect == INPUT_TOGGLE) {
-        switch_thing(all, item,
-                     effect == INPUT_TOGGLE ? item->now.flags & IS_OFF : effect == INPUT_ENABLE);
+    for (uint32_t i = 0; i < all->players.count; i++) {
+        player *who = &all->players.items[i];
+        if (due->to == TO_ACTIVATOR ? who->id == due->activator
+                                    : i == 0 || due->to == TO_EVERY_PLAYER) {
+            tell_player(all, who, due);
+        }
     }
 }
 
@@ -146,7 +107,7 @@ void deliver_messages(entities *all)
             queue[i].delay--;
         } else if (due.to != NO_THING) {
             queue[i].to = NO_THING;
-            tell(all, &all->things.items[due.to], (input)due.effect, due.activator);
+            deliver(all, &due);
         }
     }
     uint32_t kept = 0;

@@ -1,9 +1,9 @@
 /* The order of a tick's work. */
 #include "run.h"
 
-static thing *active_thing(const entities *all, uint32_t index)
+static thing *restless_thing(const entities *all, uint32_t index)
 {
-    return &all->things.items[all->active.items[index]];
+    return &all->things.items[all->restless.items[index]];
 }
 
 static void advance(entities *all, thing *item)
@@ -23,21 +23,38 @@ static void advance(entities *all, thing *item)
     }
 }
 
+/* The bodies first, since the joints hold them. What the scene refuses is left without. */
+static void build_the_unbuilt(entities *all)
+{
+    for (uint32_t i = 0; i < 2 * all->active.count; i++) {
+        const bool joins = i >= all->active.count;
+        thing *item = &all->things.items[all->active.items[i % all->active.count]];
+        if (item->now.flags & IS_UNBUILT) {
+            have_memory(all, (joins ? make_joint : make_bodies)(all, item, NULL) != TN_NO_MEMORY);
+            item->now.flags &= joins ? ~(uint32_t)IS_UNBUILT : ~0u;
+        }
+    }
+    all->any_unbuilt = false;
+}
+
 void plan_moves(entities *all)
 {
     enrol_players(all);
+    if (all->any_unbuilt) {
+        build_the_unbuilt(all);
+    }
     for (uint32_t i = 0; i < all->players.count; i++) {
         prepare_player(all, &all->players.items[i]);
     }
-    for (uint32_t i = 0; i < all->active.count; i++) {
-        if (!(active_thing(all, i)->now.flags & IS_KILLED)) {
-            advance(all, active_thing(all, i));
+    for (uint32_t i = 0; i < all->restless.count; i++) {
+        if (!(restless_thing(all, i)->now.flags & IS_KILLED)) {
+            advance(all, restless_thing(all, i));
         }
     }
     /* Only now, since a thing may come before its parent. */
-    for (uint32_t i = 0; i < all->active.count; i++) {
-        if (active_thing(all, i)->now.body) {
-            steer_body(all, active_thing(all, i));
+    for (uint32_t i = 0; i < all->restless.count; i++) {
+        if (restless_thing(all, i)->now.body) {
+            steer_body(all, restless_thing(all, i));
         }
     }
 }
@@ -45,15 +62,18 @@ void plan_moves(entities *all)
 void react(entities *all, uint64_t tick)
 {
     answer_crushing(all, tick);
-    for (uint32_t i = 0; i < all->active.count; i++) {
-        if (goes_to_and_fro(active_thing(all, i)) && !active_thing(all, i)->now.stalled) {
-            finish_door_move(all, active_thing(all, i));
+    answer_broken_joints(all);
+    for (uint32_t i = 0; i < all->restless.count; i++) {
+        if (goes_to_and_fro(restless_thing(all, i)) && !restless_thing(all, i)->now.stalled) {
+            finish_door_move(all, restless_thing(all, i));
         }
     }
     follow_visits(all, tick);
     for (uint32_t i = 0; i < all->players.count; i++) {
         answer_player(all, &all->players.items[i]);
-        settle_currents(all, &all->players.items[i]);
     }
     deliver_messages(all);
+    for (uint32_t i = 0; i < all->players.count; i++) {
+        settle_pushes(all, &all->players.items[i]);
+    }
 }

@@ -2,7 +2,7 @@
  * Somebody who crosses a sensor within one tick is a visitor for that tick. */
 #include "run.h"
 
-static bool admits(const entities *all, const thing *item, tn_id id)
+static bool takes(const entities *all, const thing *item, tn_id id)
 {
     const tn_object visitor = tn_body_read(all->bodies, id);
     /* The game may have made a sensor of any other body. */
@@ -12,33 +12,44 @@ static bool admits(const entities *all, const thing *item, tn_id id)
     const uint32_t needed = visitor.kind == TN_BODY_ACTOR     ? TAKES_ACTORS
                             : visitor.kind == TN_BODY_DYNAMIC ? TAKES_PROPS
                                                               : 0;
-    return (traits & needed) && (!item->admits || strcmp(item->admits, visitor.name) == 0);
+    return traits & needed;
 }
 
 static bool is_visited(const entities *all, tn_id sensor)
 {
     for (uint32_t i = 0; i < all->visits.count; i++) {
         const visit *stay = &all->visits.items[i];
-        if (stay->sensor == sensor && !(stay->flags & VISIT_OVER)) {
+        if (stay->sensor == sensor && stay->flags == VISIT_ADMITTED) {
             return true;
         }
     }
     return false;
 }
 
+/* In Source a trigger that works once is removed when it has, and says no more. */
+static bool is_gone(const thing *item)
+{
+    return (item->now.flags & IS_KILLED) || ((item->traits & ONCE) && (item->now.flags & IS_SPENT));
+}
+
+/* One whom the filter turns away is a visitor all the same, since the level may rename it. */
 static void begin_visit(entities *all, tn_id sensor, tn_id visitor)
 {
     thing *item = thing_behind(all, sensor);
-    if (!item || !admits(all, item, visitor)) {
+    if (!item || !takes(all, item, visitor)) {
         return;
     }
-    if (!(tn_actor_read(all->actors, visitor).mover.flags & TN_MOVER_GHOST)) {
+    const player *who = player_of(all, visitor);
+    const bool admitted = !(tn_actor_read(all->actors, visitor).mover.flags & TN_MOVER_GHOST) &&
+                          !(who && who->dead) && !is_gone(item) &&
+                          passes_filter(all, item->filter, visitor);
+    if (admitted) {
         fire(all, item, OUTPUT_ENTERED, visitor);
         if (item->wire_count && !is_visited(all, sensor)) {
             fire(all, item, OUTPUT_FIRST_ENTERED, visitor);
         }
     }
-    const visit stay = {visitor, sensor, number_of(all, item), VISIT_NEW};
+    const visit stay = {visitor, sensor, number_of(all, item), admitted ? VISIT_ADMITTED : 0, 0};
     have_memory(all, ARRAY_PUSH(all->host, &all->visits, stay));
 }
 
@@ -46,9 +57,11 @@ static void end_visit(entities *all, visit *stay)
 {
     thing *item = &all->things.items[stay->thing];
     stay->flags |= VISIT_OVER;
-    fire(all, item, OUTPUT_LEFT, stay->visitor);
-    if (item->wire_count && !is_visited(all, stay->sensor)) {
-        fire(all, item, OUTPUT_ALL_LEFT, stay->visitor);
+    if ((stay->flags & VISIT_ADMITTED) && !is_gone(item)) {
+        fire(all, item, OUTPUT_LEFT, stay->visitor);
+        if (item->wire_count && !is_visited(all, stay->sensor)) {
+            fire(all, item, OUTPUT_ALL_LEFT, stay->visitor);
+        }
     }
 }
 
@@ -79,6 +92,34 @@ static bool ended_unseen(const entities *all, const visit *stay)
            !tn_bounds_overlap(tn_bounds_grow(sensor.bounds, all->host->inch), visitor.bounds);
 }
 
+static bool is_due(const entities *all, const thing *item, const visit *stay)
+{
+    const uint32_t period = ticks_in(all, item->wait);
+    return period == 0 || stay->age % period == 0;
+}
+
+static void do_harm(entities *all, thing *item, player *who, const visit *stay)
+{
+    float damage = item->damage;
+    const uint32_t period = ticks_in(all, item->wait);
+    for (uint32_t past = period;
+         period && past <= stay->age && damage > 0 && damage < item->most_damage; past += period) {
+        damage = tn_min(2 * damage, item->most_damage);
+    }
+    fire(all, item, OUTPUT_FIRED, who->id);
+    hurt(all, who, damage, stay->sensor, "hurt");
+}
+
+static bool is_its_moment(const entities *all, const thing *item, const visit *stay)
+{
+    const bool is_over = stay->flags & VISIT_OVER, admitted = stay->flags & VISIT_ADMITTED;
+    if (!is_volume(item) || (item->moments & WHILE_INSIDE)) {
+        return (stay->age == 0 || !is_over) && passes_filter(all, item->filter, stay->visitor);
+    }
+    return admitted && (((item->moments & ON_ENTERING) && stay->age == 0) ||
+                        ((item->moments & ON_LEAVING) && is_over));
+}
+
 static void act_on(entities *all, const visit *stay)
 {
     thing *item = &all->things.items[stay->thing];
@@ -86,7 +127,13 @@ static void act_on(entities *all, const visit *stay)
     player *who = player_of(all, stay->visitor);
     /* One who has just been sent elsewhere is no longer here. */
     if ((state.flags & TN_ACTOR_PLACED) || (state.mover.flags & TN_MOVER_GHOST) ||
-        (item->now.flags & (IS_SPENT | IS_KILLED))) {
+        (item->now.flags & (IS_SPENT | IS_KILLED)) || !is_its_moment(all, item, stay)) {
+        return;
+    }
+    if (item->checkpoint) {
+        if (who) {
+            visit_checkpoint(all, item, who, stay);
+        }
         return;
     }
     switch (item->kind) {
@@ -104,16 +151,21 @@ static void act_on(entities *all, const visit *stay)
         }
         break;
     case KIND_JUMP_PAD:
-        launch(all, item, stay->visitor, stay->flags & VISIT_NEW);
+        if (!(item->moments & WHILE_INSIDE) || is_due(all, item, stay)) {
+            launch(all, item, stay->visitor, stay->age == 0 || (stay->flags & VISIT_OVER));
+        }
         break;
     case KIND_CURRENT:
         catch_in_current(all, item, stay->visitor);
         break;
+    case KIND_GRAVITY:
+        if (who) {
+            scale_gravity(all, who->id, item->factor);
+        }
+        break;
     case KIND_HAZARD:
-        if (who && !who->spared) {
-            who->spared = ticks_in(all, item->wait);
-            fire(all, item, OUTPUT_FIRED, who->id);
-            hurt(all, who, item->damage, stay->sensor, "hurt");
+        if (who && is_due(all, item, stay)) {
+            do_harm(all, item, who, stay);
         }
         break;
     default:
@@ -125,8 +177,7 @@ static void act_on_all(entities *all, bool teleporters)
 {
     for (uint32_t i = 0; i < all->visits.count; i++) {
         const visit *stay = &all->visits.items[i];
-        if (stay->flags != VISIT_OVER &&
-            (all->things.items[stay->thing].kind == KIND_TELEPORTER) == teleporters) {
+        if ((all->things.items[stay->thing].kind == KIND_TELEPORTER) == teleporters) {
             act_on(all, stay);
         }
     }
@@ -149,7 +200,7 @@ void follow_visits(entities *all, uint64_t tick)
     for (uint32_t i = 0; i < all->visits.count; i++) {
         if (!(all->visits.items[i].flags & VISIT_OVER)) {
             all->visits.items[kept] = all->visits.items[i];
-            all->visits.items[kept++].flags = 0;
+            all->visits.items[kept++].age++;
         }
     }
     all->visits.count = kept;

@@ -1,0 +1,132 @@
+/* Where the Quake games differ. Expected values are those of id Software's published game code. */
+#include "maps.h"
+
+static float damage_in(const char *game, const char *liquid)
+{
+    const char *pool =
+        made_of(text_of("*%s 0 0 0 1 1", liquid), block("func_group", "", -99, -99, 0, 99, 99, 16));
+    stage on = play(game, level_with(pool, NULL), "health = 10000\n" STANDING);
+    stage_run(&on, 7 * RATE);
+    float damage = 0;
+    for (uint32_t i = 0; i < stage_count(&on, TN_EVENT_HURT); i++) {
+        damage += stage_event(&on, TN_EVENT_HURT, i).number;
+    }
+    stage_close(&on);
+    return damage / 7;
+}
+
+/* A tenth of a second is 6 ticks, which is 7% short. */
+static void each_game_has_its_own_damage_a_second_in_shallow_liquid(void **state)
+{
+    assert_near(damage_in("quake", "slime"), 4, 0.01);
+    assert_near(damage_in("quake", "lava"), 50, 0.01);
+    assert_near(damage_in("quake2", "slime"), 10, 0.8);
+    assert_near(damage_in("quake2", "lava"), 30, 2.4);
+    assert_near(damage_in("quake3", "slime"), 10 / 0.7, 0.01);
+    assert_near(damage_in("quake3", "lava"), 30 / 0.7, 0.01);
+    assert_near(damage_in("source", "slime"), 0, 0);
+}
+
+static void a_trigger_with_health_is_solid_and_only_a_shot_fires_it(void **state)
+{
+    stage on =
+        play("quake",
+             level_with(block("trigger_once", "health=1;target=gate", 100, -64, 0, 108, 64, 128),
+                        gate(), NULL),
+             STANDING "[script player]\n0 = forward 1\n64 = attack 1\n");
+    stage_run(&on, RATE);
+    assert_near(stage_position(&on, "player").x, 100 - 16, SKIN);
+    assert_int_equal(run_until(&on, TN_EVENT_OPENING, 1).tick, RATE + 1);
+    stage_run(&on, RATE);
+    assert_above(stage_position(&on, "player").x, 200);
+    stage_close(&on);
+}
+
+static void quake3_leaves_out_what_is_for_other_modes(void **state)
+{
+    static const struct {
+        const char *mode, *keys;
+        bool there;
+    } walls[] = {{"auto", "gametype=ctf", false},
+                 {"auto", "gametype=ffa, team", true},
+                 {"ctf", "gametype=ctf", true},
+                 {"team", "gametype=ctf", false},
+                 {"ctf", "notteam=1", false},
+                 {"ctf", "notfree=1", true},
+                 {"single", "notfree=1", false},
+                 {"single", "notsingle=1", false},
+                 {"auto", "notq3a=1", false},
+                 {"auto", "notta=1", true},
+                 {"tournament", "!gametype=tournament", false}};
+    for (uint32_t i = 0; i < TN_COUNT(walls); i++) {
+        stage on =
+            play("quake3", level_with(block("func_static", walls[i].keys, 0, 0, 0, 8, 8, 8), NULL),
+                 text_of("mode = %s\n", walls[i].mode));
+        assert_int_equal(on.bodies->next(on.bodies, TN_ID_NONE) != TN_ID_NONE, walls[i].there);
+        stage_close(&on);
+    }
+}
+
+static void a_teams_trigger_is_dead_where_there_are_no_teams(void **state)
+{
+    for (int teams = 0; teams < 2; teams++) {
+        stage on =
+            play("quake3", level_with(around_origin("trigger_multiple", "spawnflags=1"), NULL),
+                 text_of("mode = %s\n" STANDING, teams ? "ctf" : "deathmatch"));
+        stage_run(&on, 2);
+        assert_int_equal(stage_count(&on, TN_EVENT_TRIGGERED), teams);
+        stage_close(&on);
+    }
+}
+
+static void a_second_use_starts_quake3s_delay_again(void **state)
+{
+    stage on =
+        play("quake3",
+             level_with(point("target_delay", "targetname=late;target=gate"), gate(), NULL), "");
+    send(&on, "late", "Use");
+    stage_run(&on, RATE / 2);
+    send(&on, "late", "Use");
+    assert_int_equal(run_until(&on, TN_EVENT_OPENING, 1).tick, RATE / 2 + 1 + RATE);
+    stage_close(&on);
+}
+
+static void quake2s_timer_and_triggered_trigger_start_late(void **state)
+{
+    stage on =
+        play("quake2",
+             level_with(point("func_timer", "spawnflags=1;wait=2;pausetime=0.5;target=once"),
+                        around_origin("trigger_once", "targetname=once;spawnflags=1;target=gate"),
+                        gate(), NULL),
+             STANDING);
+    assert_near((double)run_until(&on, TN_EVENT_OPENING, 1).tick, (1 + 0.5 + 2) * RATE, 1);
+    stage_close(&on);
+}
+
+static void moving_water_is_swum_in_where_it_is_now(void **state)
+{
+    const char *flood =
+        made_of("*water 0 0 0 1 1", block("func_water", "targetname=flood;angle=-1;speed=200", -99,
+                                          -99, -200, 99, 99, 0));
+    stage on = play("quake2", level_with(flood, NULL), STANDING);
+    stage_run(&on, 4);
+    assert_int_equal(stage_actor(&on, "player").mover.water_level, 0);
+    send(&on, "flood", "Use");
+    run_until(&on, TN_EVENT_OPENED, 1);
+    assert_int_equal(stage_actor(&on, "player").mover.water_level, 3);
+    stage_close(&on);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_game_has_its_own_damage_a_second_in_shallow_liquid),
+        cmocka_unit_test(a_trigger_with_health_is_solid_and_only_a_shot_fires_it),
+        cmocka_unit_test(quake3_leaves_out_what_is_for_other_modes),
+        cmocka_unit_test(a_teams_trigger_is_dead_where_there_are_no_teams),
+        cmocka_unit_test(a_second_use_starts_quake3s_delay_again),
+        cmocka_unit_test(quake2s_timer_and_triggered_trigger_start_late),
+        cmocka_unit_test(moving_water_is_swum_in_where_it_is_now),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
