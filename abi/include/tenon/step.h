@@ -8,6 +8,9 @@
 /* A smaller change of height is no step. */
 #define TN_LEAST_STEP_INCHES 0.1f
 
+/* How far down a floor is looked for first. */
+#define TN_NEAR_FLOOR_INCHES 0.5f
+
 static inline float tn_distance_across(tn_vec3 a, tn_vec3 b)
 {
     return tn_length(tn_horizontal(tn_sub(a, b)));
@@ -96,6 +99,14 @@ static inline void tn_report_step(const tn_walker *walker, const tn_ground *from
 /* Keeps a walker on ground that falls away by up to a step. */
 static inline tn_ground tn_stay_on_ground(const tn_walker *walker, tn_vec3 position)
 {
+    /* The floor is mostly right there, and a round hull meets many edges on a long way down. */
+    if (walker->hull.kind != TN_HULL_BOX && walker->step_size > TN_NEAR_FLOOR_INCHES * walker->inch) {
+        const tn_trace_hit near =
+            tn_sweep(walker, position, tn_vec(0, 0, -TN_NEAR_FLOOR_INCHES * walker->inch));
+        if (near.normal.z >= walker->standable) {
+            return tn_ground_at(walker, &near, TN_GROUND_FLOOR);
+        }
+    }
     return tn_find_ground(walker, position, walker->step_size + 2 * TN_SKIN_INCHES * walker->inch);
 }
 

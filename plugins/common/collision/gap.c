@@ -1,5 +1,6 @@
 #include "gap.h"
 
+#include "cap.h"
 #include "planes.h"
 
 /* In radians. An edge whose normal is this near a face's is part of that face. */
@@ -85,39 +86,18 @@ static gap gap_to_segment(const obstacle *solid, dvec start, dvec end)
     return edge_or_face(shortest, above);
 }
 
-bool gap_to_cap(const obstacle *solid, const probe *hull, gap *found)
+/* False unless the hull is a capsule with one cap nearest to a triangle. */
+static bool gap_to_cap(const obstacle *solid, const probe *hull, gap *found)
 {
-    if (!solid->one_sided || solid->turn || hull->radius == 0 || hull->half.z == 0) {
+    cap end;
+    if (!find_cap(solid, hull, &end)) {
         return false;
     }
-    const dplane front = blocks_plane(solid->blocks, 0);
-    const double to_cap = front.normal.z < 0 ? hull->half.z : -hull->half.z;
-    const dvec cap = {hull->centre.x, hull->centre.y, hull->centre.z + to_cap};
-    *found = (gap){dplane_distance(front, cap), front.normal, true};
-    if (found->width <= LEAST_PART * hull->radius) {
-        return false;
-    }
-    /* The nearest point is on one of the edges that the cap is outside of, if there are any. */
-    dvec shortest = {0, 0, 0};
-    double least = INFINITY;
-#pragma GCC unroll 3
-    for (uint32_t from = 0; from < 3; from++) {
-        const dvec edge = dvec_sub(solid->corners[(from + 1) % 3], solid->corners[from]);
-        const dvec offset = dvec_sub(cap, solid->corners[from]);
-        if (dvec_dot(dvec_cross(edge, offset), front.normal) <= 0) {
-            const dvec step = dvec_add_scaled(offset, edge, -share_along(offset, edge));
-            if (dvec_dot(step, step) < least) {
-                least = dvec_dot(step, step);
-                shortest = step;
-            }
-        }
-    }
-    if (least < INFINITY) {
-        *found = edge_or_face(shortest, *found);
-    }
+    const gap above = {end.height, end.front, true};
+    dvec step = {0, 0, 0};
+    *found = step_from_rim(solid, &end, &step) ? edge_or_face(step, above) : above;
     found->width -= hull->radius;
-    /* Distance is convex along the segment, so it is least here if it grows from here. */
-    return shortest.z * to_cap <= 0;
+    return is_nearest_part(&end, step);
 }
 
 gap gap_between_cores(const obstacle *solid, const probe *hull)

@@ -14,10 +14,6 @@ typedef struct gap {
  * their radii. */
 gap gap_between_cores(const obstacle *solid, const probe *hull);
 
-/* The same for a capsule that is in front of a triangle and nearest to it at one cap, as a
- * character is to the ground. That is several times cheaper. Returns false in any other case. */
-bool gap_to_cap(const obstacle *solid, const probe *hull, gap *found);
-
 /* For any two. An overlap is exact, and so is any gap where one of them is round. Otherwise the gap
  * is the widest that one of the obstacle's planes leaves. */
 gap gap_between(const obstacle *solid, const probe *hull);

@@ -3,6 +3,7 @@
  */
 #include "gap.h"
 #include "planes.h"
+#include "sweep_cap.h"
 #include "sweep_upright.h"
 
 /* A cosine: a face and a bevel that are nearer than this are parts of one slope. */
@@ -227,18 +228,6 @@ static bool clears_triangle(const sweep *trace, const obstacle *triangle)
     return start >= SAFE_GAP * trace->skin && (height < 0 || end >= lesser(start, trace->skin));
 }
 
-/* A capsule's bounds hold many triangles that its round end stays clear of until it has stopped.
- * The gap is convex, so it never falls below its tangent at the start. */
-static bool cap_clears_triangle(const sweep *trace, const obstacle *triangle)
-{
-    gap start;
-    if (!gap_to_cap(triangle, &trace->hull, &start)) {
-        return false;
-    }
-    const double speed = greater(-dvec_dot(start.normal, trace->move), 0);
-    return start.width - speed * greater(trace->best.order, 0) > trace->skin + trace->slack;
-}
-
 static bool overlaps_at(const sweep *trace, const obstacle *solid, double fraction, double touch)
 {
     probe hull = trace->hull;
@@ -250,8 +239,7 @@ static bool overlaps_at(const sweep *trace, const obstacle *solid, double fracti
 static __attribute__((noinline)) void sweep_planes(sweep *trace, const obstacle *solid,
                                                    uint32_t item)
 {
-    if (solid->one_sided && (clears_triangle(trace, solid) ||
-                             (trace->hull.radius > 0 && cap_clears_triangle(trace, solid)))) {
+    if (solid->one_sided && clears_triangle(trace, solid)) {
         return;
     }
     passage pass;
@@ -285,9 +273,22 @@ static __attribute__((noinline)) void sweep_planes(sweep *trace, const obstacle 
     }
 }
 
+static __attribute__((noinline)) void sweep_triangle(sweep *trace, const obstacle *triangle,
+                                                     uint32_t item)
+{
+    if (!sweep_cap(trace, triangle, item)) {
+        sweep_planes(trace, triangle, item);
+    }
+}
+
 void WIDE(sweep_obstacle)(sweep *trace, const obstacle *solid, uint32_t item)
 {
-    if (!solid->is_upright || !sweep_upright(trace, &solid->upright, item)) {
+    if (solid->is_upright && sweep_upright(trace, &solid->upright, item)) {
+        return;
+    }
+    if (solid->one_sided && trace->hull.radius > 0) {
+        sweep_triangle(trace, solid, item);
+    } else {
         sweep_planes(trace, solid, item);
     }
 }

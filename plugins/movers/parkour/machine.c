@@ -4,15 +4,9 @@
 
 _Static_assert(sizeof(memory) <= sizeof((tn_mover_state *)0)->own, "the memory fits the state");
 
-/* Airborne for a number that is no move's, as in a damaged state. */
-static const move *current_move(const runner *r)
-{
-    const move *row = moves;
-    while (row->name != r->memory.move && row->name != MOVE_airborne) {
-        row++;
-    }
-    return row;
-}
+#define ROW_NAME(name, ...) MOVE_##name,
+
+static const move_name rows[MOVE_COUNT] = {PARKOUR_MOVES(ROW_NAME)};
 
 static bool is_on_foot(uint32_t name)
 {
@@ -75,18 +69,19 @@ static bool may_begin(const runner *r, move_name name)
 
 static void choose_move(runner *r)
 {
-    if (current_move(r)->is_over(r)) {
+    if (moves[r->memory.move].is_over(r)) {
         begin(r, on_ground(r) ? MOVE_grounded : MOVE_airborne);
     }
     if (in_coyote_time(r) && has_passed(r, r->memory.move_time, r->settings->coyote_time)) {
         r->memory.last_move = MOVE_airborne;
     }
-    for (const move *next = moves; next < moves + MOVE_COUNT; next++) {
-        if (may_begin(r, next->name) && next->is_wanted(r)) {
-            next->impulse(r);
-            begin(r, next->name);
+    for (uint32_t row = 0; row < MOVE_COUNT; row++) {
+        const move_name next = rows[row];
+        if (may_begin(r, next) && moves[next].is_wanted(r)) {
+            moves[next].impulse(r);
+            begin(r, next);
             /* A press that is waiting as a slide begins is a press in that slide. */
-            if (next->name != MOVE_slide) {
+            if (next != MOVE_slide) {
                 return;
             }
         }
@@ -158,7 +153,7 @@ static void tick(runner *r)
     choose_move(r);
 
     const tn_vec3 unsteered = r->state->velocity;
-    const forces acting = current_move(r)->effect(r);
+    const forces acting = moves[r->memory.move].effect(r);
     if (!is_hold(r->memory.move)) {
         r->state->velocity = tn_keep_off_steep(&ground, unsteered, r->state->velocity);
     }
@@ -190,11 +185,13 @@ void runner_move(const tn_move_request *request, float inch, tn_mover_state *sta
         .result = result,
     };
     memcpy(&r.memory, state->own, sizeof r.memory);
-    r.memory.last_move %= MOVE_COUNT; /* an index, and a state may come from a file */
+    /* These are indices, and a state may come from a file. */
+    r.memory.move %= MOVE_COUNT;
+    r.memory.last_move %= MOVE_COUNT;
 
     tick(&r);
 
-    state->mode = modes[current_move(&r)->name];
+    state->mode = modes[r.memory.move];
     memcpy(state->own, &r.memory, sizeof r.memory);
 }
 

@@ -220,6 +220,6 @@ static forces glide(runner *r)
 }
 
 #define FUNCTIONS(name, wanted, impulse, effect, over, ...)                                        \
-    {MOVE_##name, wanted, impulse, effect, over},
+    [MOVE_##name] = {wanted, impulse, effect, over},
 
 const move moves[MOVE_COUNT] = {PARKOUR_MOVES(FUNCTIONS)};

@@ -68,14 +68,13 @@ typedef struct forces {
 
 /* A row of the table. */
 typedef struct move {
-    move_name name;
     bool (*is_wanted)(runner *r);
     void (*impulse)(runner *r);
     forces (*effect)(runner *r);
     bool (*is_over)(runner *r);
 } move;
 
-/* In the table's order. */
+/* By name. */
 extern const move moves[MOVE_COUNT];
 
 static inline bool on_ground(const runner *r)
