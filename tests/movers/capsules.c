@@ -169,9 +169,33 @@ COURSE_TEST(kinematic_accelerates_evenly_and_brakes_by_the_second, ANY_RATE, "ki
     course_close(level);
 }
 
+COURSE_TEST(slippery_ground_scales_starting_and_stopping, ANY_RATE, "kinematic", "parkour")
+{
+    const bool plain = strcmp(mover, "kinematic") == 0;
+    course *level = course_open(setup, METRE_COURSE, mover, "");
+    course_floor(level, 0);
+    runner starter = runner_at(level, tn_vec(0, 0, 0));
+    starter.slip = 0.95f;
+    runner stopper = starter;
+    starter.command.forward = 1;
+    run_for(&starter, 1);
+    assert_near(ground_speed(&starter), 0.05 * (plain ? 50 : 60), 1e-3);
+    runner_throw(&stopper, tn_vec(6, 0, 0));
+    runner slider = stopper;
+    run_for(&stopper, 1);
+    assert_near(ground_speed(&stopper), plain ? 6 * exp(-0.05 * 10) : 6 - 0.05 * 40, 1e-3);
+    if (!plain) {
+        slider.command.buttons = TN_BUTTON_DUCK;
+        run_for(&slider, 1);
+        assert_near(ground_speed(&slider), 6.05 * exp(-0.05 * 0.7), 1e-3);
+    }
+    course_close(level);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        course_test(slippery_ground_scales_starting_and_stopping),
         course_test(a_step_is_climbed_up_to_the_step_size_at_any_speed),
         course_test(stairs_cost_no_speed_and_hold_whoever_stops_on_them),
         course_test(slopes_are_walked_up_to_the_limit_and_jumped_from),

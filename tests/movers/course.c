@@ -280,7 +280,8 @@ void run_ticks(runner *player, int count)
                                      .dt = player->dt,
                                      .world = level->world,
                                      .command = player->command,
-                                     .gravity = level->gravity};
+                                     .gravity = level->gravity,
+                                     .slip = player->slip};
     for (int tick = 0; tick < count; tick++) {
         level->mover->move(level->mover, &request, &player->state, &player->result);
         assert_true(tn_vec_finite(player->state.position) && tn_vec_finite(player->state.velocity));

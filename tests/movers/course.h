@@ -61,10 +61,11 @@ void course_slab(course *level, tn_vec3 corner, tn_vec3 a, tn_vec3 b, tn_vec3 c)
 /* Rises along +x from `foot`, and reaches `width` to either side. */
 void course_ramp(course *level, tn_vec3 foot, float degrees, float length, float width);
 
-/* A character. A test sets the command and reads the rest. */
+/* A character. A test sets the command and the slip, and reads the rest. */
 typedef struct runner {
     course *level;
     tn_command command;
+    float slip; /* as in a request */
     tn_vec3 position, velocity;
     const char *mode;
     tn_mover_state state; /* in the simulation's own units, like `result` */

@@ -18,6 +18,7 @@ foreach name : [
   'parkour_walls',
   'real_maps',
   'snags',
+  'source_presets',
   'source_running',
   'source_surfing',
   'source_terrain',
