@@ -197,6 +197,13 @@ static void shove(walker *self, tn_id id, tn_vec3 direction, float distance)
     self->result.status = loose.result.status == TN_OK ? self->result.status : TN_NO_MEMORY;
 }
 
+/* Far from the origin that is millimetres, and would add up over the pieces of a move. */
+static tn_vec3 lost_to_rounding(const walker *self, tn_vec3 move)
+{
+    const tn_vec3 lost = tn_sub(move, tn_sub(tn_add(self->position, move), self->position));
+    return tn_length(lost) > ARRIVED_SKINS * self->skin ? lost : tn_vec(0, 0, 0);
+}
+
 /* In the open it goes in one sweep. Along a surface it goes a piece at a time, and so rounds a
  * corner and takes up its own direction again. */
 static void walk(walker *self, tn_vec3 delta)
@@ -208,15 +215,17 @@ static void walk(walker *self, tn_vec3 delta)
     self->direction = tn_normalize(delta);
     get_free(self);
 
+    tn_vec3 owed = {0, 0, 0};
     for (int i = 0; i < MOST_SWEEPS && left > arrived && self->planes.count < MOST_PLANES; i++) {
         const float length = self->planes.count ? tn_min(left, piece) : left;
         const tn_vec3 move =
-            planes_allow(&self->planes, i ? tn_scale(self->direction, length) : delta);
+            planes_allow(&self->planes, i ? tn_add_scaled(owed, self->direction, length) : delta);
         if (tn_length(move) < PASSING_SHARE * length) {
             break;
         }
         const tn_trace_hit hit = trace(self, move);
         const bool buried = hit.flags & TN_TRACE_ALL_SOLID;
+        owed = lost_to_rounding(self, tn_scale(move, hit.fraction));
         go_to(self, hit.position);
         left -= length * hit.fraction;
         if (hit.fraction == 1 || hit.fraction * tn_length(move) > self->skin) {
