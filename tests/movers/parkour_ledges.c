@@ -153,7 +153,7 @@ PARKOUR_TEST(a_jump_that_falls_short_by_any_amount_within_reach_is_saved, ANY_RA
     course *level = open_floor(setup, NO_WALL_RUN);
     course_box(level, tn_vec(0, -20, 0), tn_vec(20, 20, 10));
     for (int i = 0; i < 2 * 20; i++) {
-        runner player = running_at(level, tn_vec(-0.7f, 0, 10 - 0.08f * (float)(i / 2)));
+        runner player = running_at(level, tn_vec(-0.7f, 0, 10 - 0.04f * (float)i));
         runner_throw(&player, tn_vec(7.5f, 0, i % 2 ? -8 : 0));
         assert_ends_up_on(&player, 10);
     }
@@ -182,7 +182,7 @@ static course *open_ruins(course_setup setup, uint64_t *seed)
 
 PARKOUR_TEST(a_wanderer_among_ruins_is_never_flung_and_finishes_every_pull, ANY_RATE)
 {
-    uint64_t seed = (uint64_t)(setup.rate + 2 * setup.world + setup.metric);
+    uint64_t seed = (uint64_t)setup.rate + 2 * (uint64_t)setup.world + setup.metric;
     course *level = open_ruins(setup, &seed);
     runner player = runner_at(level, tn_vec(0, 0, 12));
     int grabs = 0;

@@ -187,7 +187,7 @@ PARKOUR_TEST(a_bullet_jump_into_a_wall_goes_on_up_it_or_hops_off, ANY_RATE)
     for (int i = 0; i < 6; i++) {
         runner player = runner_at(level, tn_vec(0, i % 2 ? -2 : -5, 0));
         runner_throw(&player, tn_vec(0, 7.5f, 0));
-        player.command = (tn_command){.forward = 1, .yaw = 90, .pitch = (float)(20 + i / 2 * 20)};
+        player.command = (tn_command){.forward = 1, .yaw = 90, .pitch = (float)(20 + 8 * i)};
         press(&player, TN_BUTTON_DUCK | TN_BUTTON_JUMP);
         player.command.buttons = 0;
         run_until(&player, "wall_run", 1);

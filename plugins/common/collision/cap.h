@@ -1,6 +1,5 @@
 /* A capsule that is in front of a triangle and nearest to it at one cap, as a character is to the
- * ground. Only the centre of that cap matters then, which is several times cheaper than a segment.
- */
+ * ground. Only the centre of that cap matters then, which is far cheaper than a segment. */
 #ifndef COMMON_COLLISION_CAP_H
 #define COMMON_COLLISION_CAP_H
 

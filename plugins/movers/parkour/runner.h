@@ -115,8 +115,7 @@ static inline float wall_reach(const runner *r, float speed)
     return r->settings->radius + r->settings->wall_run_reach + speed * r->dt;
 }
 
-/* How far it looks for a wall that moved at this velocity, and may have started or reversed since.
- */
+/* How far it looks for a wall that had this velocity, and may have started or reversed since. */
 static inline float wall_search(const runner *r, tn_vec3 velocity)
 {
     return wall_reach(r, tn_length(velocity) + JERK_INCHES_A_SECOND * r->walker.inch);

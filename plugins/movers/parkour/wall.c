@@ -1,6 +1,4 @@
-/* Running along and up walls, and hopping off them. Speeds are relative to the wall, which may
- * move.
- */
+/* Running along and up walls, and hopping off them. Speeds are relative to the wall. */
 #include "runner.h"
 
 /* How fast a wall runner closes the gap to the wall. */

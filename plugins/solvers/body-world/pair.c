@@ -11,9 +11,7 @@ static const float CONVERGED_SKINS = 0.01f;
 static const float GRAZE_SKINS = 0.5f;
 static const float EDGE_DOUBT = 1;
 static const float TRACE_DOUBT = 0.5f;
-/* Far out, a trace of the level is this many times its own rounding long, so it keeps its
- * direction.
- */
+/* Far out, a trace of the level is this many times as long as its rounding. */
 static const float LEAST_TRACE_BLURS = 64;
 /* A one-way body holds what meets it within 60 degrees of its own up, */
 static const float FROM_ABOVE_COSINE = 0.5f;

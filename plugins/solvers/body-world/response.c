@@ -95,9 +95,7 @@ static float bounce_speed(const body_world *world, const body *mover, body *othe
     return bounce > least_bounce(world, weight) ? bounce : 0;
 }
 
-/* Whether the mover's one touch is with this surface, which cannot give way, and it only leans
- * there.
- */
+/* Whether the mover only leans on this immovable surface, and touches nothing else. */
 static bool rests_alone(const body_world *world, const body *mover, const body *other,
                         const touch *contact, tn_vec3 normal, float closing)
 {
