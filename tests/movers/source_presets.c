@@ -125,6 +125,29 @@ static void a_small_upward_kick_lifts_a_standing_player(void **state)
     }
 }
 
+static bool leaves_pool(course_setup setup, const char *preset, float bank)
+{
+    course *level = open_floor(setup, preset);
+    course_volume(level, tn_vec(-900, -900, 0), tn_vec(100, 900, 200), TN_CONTENTS_WATER);
+    course_box(level, tn_vec(100, -900, 0), tn_vec(2000, 900, 200 + bank));
+    runner player = runner_at(level, tn_vec(60, 0, 150));
+    player.command = (tn_command){.forward = 1, .up = 1};
+    run_for(&player, 2);
+    course_close(level);
+    return player.position.x > 100;
+}
+
+static void the_games_presets_hop_out_of_the_water_onto_a_low_bank(void **state)
+{
+    static const char *const presets[] = {"quake", "quake3", "hl2", "surf"};
+    FOR_EACH_SETUP (setup, ANY_RATE) {
+        for (uint32_t i = 0; i < TN_COUNT(presets); i++) {
+            assert_true(leaves_pool(setup, presets[i], 8));
+            assert_false(leaves_pool(setup, presets[i], 80));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,6 +158,7 @@ int main(void)
         course_test(hl2_and_surf_limit_each_axis_apart),
         course_test(surf_hops_by_itself_and_turns_at_once),
         course_test(a_small_upward_kick_lifts_a_standing_player),
+        course_test(the_games_presets_hop_out_of_the_water_onto_a_low_bank),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

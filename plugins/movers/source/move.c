@@ -3,6 +3,7 @@
 #include "player.h"
 
 #define JUMP_HEIGHT_INCHES 57.0f
+#define WATER_JUMP_INCHES_A_SECOND 50.0f /* toward the bank */
 
 _Static_assert(sizeof(memory) <= sizeof((tn_mover_state *)0)->own, "the memory fits the state");
 
@@ -54,12 +55,33 @@ static void ladder_move(player *p)
     clamber(p);
 }
 
+/* A swimmer with its head out, who has pushed into a wall that has a floor on top. */
+static void check_water_jump(player *p)
+{
+    tn_mover_state *state = p->state;
+    if (p->settings->water_jump_speed == 0 || state->water_level != TN_WATER_WAIST ||
+        !(p->result->flags & TN_MOVE_HIT_WALL)) {
+        return;
+    }
+    const float reach = p->settings->water_jump_reach;
+    const tn_vec3 way = tn_normalize(tn_command_direction(&p->command));
+    const tn_vec3 raised = tn_sweep(&p->walker, state->position, tn_vec(0, 0, reach)).position;
+    const tn_trace_hit over = tn_sweep(&p->walker, raised, tn_scale(way, p->walker.inch));
+    const tn_ground bank = tn_find_ground(&p->walker, over.position, reach);
+    if (bank.kind == TN_GROUND_FLOOR && bank.position.z > state->position.z + p->walker.step_size) {
+        state->velocity.z = p->settings->water_jump_speed;
+        tn_leave_ground(state);
+        p->memory.bank = way;
+    }
+}
+
 static void water_move(player *p)
 {
     const source_settings *settings = p->settings;
     apply_water_drag(p);
     accelerate(p, wish_to_swim(p), tn_set_or(settings->swim_accelerate, settings->accelerate));
     clamber(p);
+    check_water_jump(p);
 }
 
 /* Feet keep a runner on a ramp, but not one who comes at it much faster than running. */
@@ -163,6 +185,20 @@ static void air_move(player *p)
     }
 }
 
+/* The water does not hold it back, and it keeps pressing toward the bank until it falls. */
+static bool water_jump_move(player *p)
+{
+    tn_mover_state *state = p->state;
+    if (state->velocity.z <= 0 || on_ground(p) || tn_dot(p->memory.bank, p->memory.bank) == 0) {
+        p->memory.bank = tn_vec(0, 0, 0);
+        return false;
+    }
+    state->velocity = tn_add_scaled(tn_vec(0, 0, state->velocity.z), p->memory.bank,
+                                    WATER_JUMP_INCHES_A_SECOND * p->walker.inch);
+    air_move(p);
+    return true;
+}
+
 /* Returns the mode. Every move but noclip ends by finding the ground again. */
 static uint32_t tick(player *p)
 {
@@ -179,6 +215,9 @@ static uint32_t tick(player *p)
     /* Before friction, so that a hop leaves with all of its ground speed. */
     check_jump(p);
 
+    if (water_jump_move(p)) {
+        return on_ground(p) ? GROUNDED : AIRBORNE;
+    }
     if (p->on_ladder) {
         ladder_move(p);
         return LADDER;

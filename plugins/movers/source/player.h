@@ -27,6 +27,7 @@ typedef struct memory {
     float jumped_from; /* the height of that */
     float rise;        /* the upward speed with which the last tick ended */
     float skid;        /* seconds for which the ground has no grip */
+    tn_vec3 bank;      /* the way to the bank that it is hopping onto, or zero */
 } memory;
 
 typedef struct player {

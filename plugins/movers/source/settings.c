@@ -46,6 +46,9 @@ static const tn_setting settings[] = {
     NUMBER(swim_accelerate, RATE, NULL, "0", NULL, "as accelerate, which is its default"),
     NUMBER(swim_friction, RATE, NULL, "0", NULL, "drag at full depth; friction by default"),
     NUMBER(sink_factor, NONE, "0.2", "0", "1", "share of the swimming speed at which to sink idly"),
+    NUMBER(water_jump_speed, SPEED, "0", "0", NULL, "of the hop out of the water; 0 for none"),
+    NUMBER(water_jump_reach, LENGTH, "72 in", "0", NULL,
+           "above a swimmer's feet, the highest bank that it hops at"),
     NUMBER(ladder_speed, SPEED, "200 in/s", "0", NULL, "climbing speed"),
     NUMBER(noclip_factor, NONE, "4", "0", NULL, "multiplies max_speed in noclip"),
 
@@ -64,6 +67,8 @@ static const tn_setting settings[] = {
     SWITCH(limit_each_axis, "off", "max_velocity limits x, y and z apart"),
 };
 
+/* Source hops out of the water at 256 in/s under half of gravity, which goes as high as 362 does.
+ */
 static const tn_preset presets[] = {
     {"default", ""},
     {"hl2", "gravity = 600 in/s2\n"
@@ -72,6 +77,7 @@ static const tn_preset presets[] = {
             "duck_factor = 0.33333333\n"
             "safe_fall_speed = 526.5 in/s\n"
             "fatal_fall_speed = 922.5 in/s\n"
+            "water_jump_speed = 362 in/s\n"
             "rising_air_control = 0.25\n"
             "duck_slows_air = off\n"
             "limit_each_axis = on\n"},
@@ -83,6 +89,8 @@ static const tn_preset presets[] = {
               "duck_eye_height = 46 in\n"
               "duck_factor = 1\n"
               "swim_factor = 0.7\n"
+              "water_jump_speed = 310 in/s\n"
+              "water_jump_reach = 56 in\n"
               "ground_probe = 1 in\n"
               "lift_off_speed = 180 in/s\n"
               "max_velocity = 2000 in/s\n"
@@ -103,6 +111,8 @@ static const tn_preset presets[] = {
                "swim_factor = 0.5\n"
                "swim_accelerate = 4\n"
                "swim_friction = 3\n"
+               "water_jump_speed = 350 in/s\n"
+               "water_jump_reach = 44 in\n"
                "ground_probe = 0.25 in\n"
                "half_step_gravity = on\n"
                "air_step = on\n"
@@ -119,6 +129,7 @@ static const tn_preset presets[] = {
              "hull_height = 62 in\n"
              "duck_height = 45 in\n"
              "duck_eye_height = 47 in\n"
+             "water_jump_speed = 362 in/s\n"
              "tuck_share = 0.5\n"
              "duck_slows_air = off\n"
              "limit_each_axis = on\n"

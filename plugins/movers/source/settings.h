@@ -12,6 +12,7 @@ typedef struct source_settings {
     float step_size, standable_normal, ground_probe, lift_off_speed, ramp_launch_speed;
     float hull_width, hull_height, eye_height, duck_height, duck_eye_height;
     float swim_factor, swim_accelerate, swim_friction, sink_factor;
+    float water_jump_speed, water_jump_reach;
     float ladder_speed, noclip_factor;
     float safe_fall_speed, fatal_fall_speed, footstep_distance, footstep_speed;
     uint32_t crouch_jump, half_step_gravity, auto_hop, slope_fix, edge_fix;

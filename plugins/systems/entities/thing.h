@@ -149,6 +149,8 @@ typedef enum output {
     OUTPUT_ALL_LEFT,
     OUTPUT_SHOT,
     OUTPUT_SPAWNED,
+    OUTPUT_OCCUPIED, /* a trigger gives one of these when asked */
+    OUTPUT_EMPTY,
     OUTPUT_LOW, /* a timer that takes turns gives these */
     OUTPUT_HIGH,
     OUTPUT_USER_1,
@@ -176,6 +178,7 @@ typedef enum input {
     INPUT_SOLIDIFY,
     INPUT_UNSOLIDIFY,
     INPUT_RESET,
+    INPUT_TEST_TOUCH,
     INPUT_USER_1,
     INPUT_USER_2,
     INPUT_USER_3,
@@ -258,6 +261,8 @@ typedef struct thing {
     float speed_unit; /* of the numbers that set its speed */
     float pause;      /* between sidestep and travel, as the way that it would go meanwhile */
     float spin_up;    /* the share of its speed that a rotator gains a second, or 0 for all */
+    float
+        easing; /* the share of `duration` that a lift spends on gaining speed, and on losing it */
     float look_ahead; /* along the path, to where a train faces */
     float damage;
     float most_damage; /* up to which a hazard's doubles each time */

@@ -108,7 +108,7 @@ static void picture_cells(sketch *page, const tn_height_field *field, uint32_t c
 static void picture_field(sketch *page, const tn_geometry *level, const tn_height_field *field,
                           bool shows_clips)
 {
-    colour tints[UINT8_MAX + 1];
+    colour tints[UINT8_MAX + 1] = {{0}};
     for (uint32_t i = 0; i < field->kind_count && i < TN_COUNT(tints); i++) {
         const tn_cell_kind kind = field->kinds[i];
         tints[i] = colour_of_surface(kind.contents, level->materials[kind.material], shows_clips);

@@ -77,7 +77,9 @@ static const char *const capabilities[] = {
 static const tn_level_format formats[] = {
     FORMAT(TN_GAME_UNKNOWN, "default"),
     FORMAT(TN_GAME_QUAKE, "quake"),
-    FORMAT(TN_GAME_QUAKE2, "quake"),
+    FORMAT(TN_GAME_QUAKE2,
+           "quake\nmax_speed = 300\nfriction = 6\nedge_friction = 1\nair_step = on\n"
+           "duck_height = 28\nduck_eye_height = 22\nduck_factor = 0.333"),
     FORMAT(TN_GAME_QUAKE3, "quake3"),
 };
 

@@ -35,6 +35,8 @@ enum {
     MOST_PLACED_SIDES = 1 << 23,
 };
 
+#define MOST_SCALE 1000.0f
+
 typedef struct prop_reader {
     importer *import;
     lump names, props;
@@ -69,12 +71,15 @@ static record record_of(const lump *list, uint32_t index)
     return (record){list->kind.name, list->bytes + (size_t)index * list->kind.record_size, index};
 }
 
+/* Some games keep flags where others keep the scale, and those make no likely number. */
 static double scale_of(const prop_reader *reader, record prop)
 {
-    const double scale = reader->props.kind.record_size == SCALED_PROP
-                             ? record_number(reader->import, prop, SCALED_PROP - 4)
-                             : 1;
-    return scale > 0 ? scale : 1;
+    if (reader->props.kind.record_size != SCALED_PROP) {
+        return 1;
+    }
+    byte_reader field = byte_reader_over(prop.bytes + SCALED_PROP - 4, 4);
+    const float scale = read_float(&field);
+    return scale >= 1 / MOST_SCALE && scale <= MOST_SCALE ? scale : 1;
 }
 
 static void draft_pieces(prop_reader *reader, const phy_model *model, span name, const frame *place,

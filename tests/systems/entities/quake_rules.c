@@ -117,6 +117,29 @@ static void moving_water_is_swum_in_where_it_is_now(void **state)
     stage_close(&on);
 }
 
+/* At 500 in/s2 it takes 0.4 s and 40 in to reach 200 in/s, and the same to stop. */
+static void quake2s_lift_gathers_speed_and_loses_it(void **state)
+{
+    stage on = play("quake2",
+                    level_with(block("func_plat", "height=280", -64, -64, 280, 64, 64, 288), NULL),
+                    "[actor player]\nposition = 0 0 8\n");
+    const uint64_t start = run_until(&on, TN_EVENT_RISING, 1).tick;
+    stage_run(&on, RATE / 4);
+    assert_near(stage_position(&on, "player").z, 8 + 500 * 0.25 * 0.25 / 2, SKIN);
+    assert_near((double)(run_until(&on, TN_EVENT_RAISED, 1).tick - start), 1.8 * RATE, 1);
+    stage_close(&on);
+}
+
+static void a_secret_door_rests_for_a_second_between_its_moves(void **state)
+{
+    stage on = play(
+        "quake",
+        level_with(block("func_door_secret", "targetname=door", 0, 0, 0, 100, 25, 64), NULL), "");
+    send(&on, "door", "Use");
+    assert_near((double)run_until(&on, TN_EVENT_OPENED, 1).tick, 1 + (0.5 + 1 + 2) * RATE, 1);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -127,6 +150,8 @@ int main(void)
         cmocka_unit_test(a_second_use_starts_quake3s_delay_again),
         cmocka_unit_test(quake2s_timer_and_triggered_trigger_start_late),
         cmocka_unit_test(moving_water_is_swum_in_where_it_is_now),
+        cmocka_unit_test(quake2s_lift_gathers_speed_and_loses_it),
+        cmocka_unit_test(a_secret_door_rests_for_a_second_between_its_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,12 @@ static const char *busy_level(void)
         block("func_plat", "height=64", -300, -64, 56, -172, 64, 72),
         block("trigger_push", "spawnflags=1;pushdir=0 0 0;speed=40", -900, -900, 0, 900, 900, 9),
         block("trigger_hurt", "spawnflags=1;damage=50", -900, -900, 0, 900, 900, 9),
+        block("func_physbox", "targetname=bob;spawnflags=16384", -150, 0, 80, -134, 16, 96),
+        point("phys_ballsocket", "attach1=bob;origin=-100 8 120;forcelimit=700"),
+        block("trigger_multiple",
+              "spawnflags=1;OnTrigger=!activator,AddOutput,targetname "
+              "low,0.3,-1;OnEndTouch=!activator,AddOutput,gravity 0.5,0,-1",
+              -250, -99, 0, -150, 99, 20),
         point("prop_physics", "model=box;origin=-50 0 50"), NULL);
 }
 
@@ -40,6 +46,30 @@ static void a_snapshot_from_any_moment_carries_on_in_another_simulation(void **s
     assert_above(stage_count(&on, TN_EVENT_RESPAWNED), 1);
     assert_above(stage_count(&on, TN_EVENT_OPENED), 1);
     stage_close(&other);
+    stage_close(&on);
+}
+
+/* Its level has a door half shut under the old flag for starting open, a message on its way, wires
+ * that are used up, and a physics brush on a rope, which that format knew as a wall. */
+static void a_snapshot_of_format_1_carries_on_by_todays_rules(void **state)
+{
+    stage on = stage_around(
+        sim_open_file(source_path("tests/systems/entities/fixtures/1/hall.ini"), NULL));
+    size_t size = 0;
+    const char *bytes =
+        file_contents(source_path("tests/systems/entities/fixtures/1/hall.snapshot"), &size);
+    sim_restore(on.sim, (saved){(uint8_t *)bytes, size, size});
+    assert_near(stage_position(&on, "hatch").z, 64.5, 0.001);
+    assert_int_equal(run_until(&on, TN_EVENT_CLOSED, 1).tick, 1 + 2 * RATE);
+    stage_run(&on, 2 * RATE);
+    assert_int_equal(stage_count(&on, TN_EVENT_OPENING), 1);
+    assert_int_equal(stage_event(&on, TN_EVENT_OPENING, 0).tick, 1 + 2 * RATE);
+    for (uint32_t i = 0; i < stage_count(&on, TN_EVENT_TRIGGERED); i++) {
+        assert_true(stage_event(&on, TN_EVENT_TRIGGERED, i).a != TN_ID_NONE); /* never the relay */
+    }
+    assert_near(stage_position(&on, "hatch").z, 32, 0.001);
+    assert_near(stage_position(&on, "box").z, 50, 0.5);
+    assert_near(stage_read(&on, "fan").spin.z / TN_RADIANS_PER_DEGREE, 45, 0.1);
     stage_close(&on);
 }
 
@@ -163,6 +193,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_from_any_moment_carries_on_in_another_simulation),
+        cmocka_unit_test(a_snapshot_of_format_1_carries_on_by_todays_rules),
         cmocka_unit_test(no_failed_allocation_leaks),
         cmocka_unit_test(working_doors_and_triggers_allocate_nothing),
         cmocka_unit_test(levels_of_nonsense_run_and_save_without_a_fault),

@@ -41,10 +41,13 @@ static void print_row(const char *name, const tally *row)
 
 static void wander(const char *name, tally *total)
 {
-    stage on = stage_open(IN_INCHES "world = brush\nmover = source\nsystems = script, entities\n"
-                                    "[brush]\nfile = %s\n[actor bot]\ncount = %d\n"
-                                    "[script bot]\n0 = wander 1\n",
-                          64, openarena_map(name), PLAYERS);
+    stage on = stage_open(
+        IN_INCHES
+        "world = brush\nmover = source\nsystems = script, entities\n"
+        "[brush]\nfile = %s\n[actor bot]\ncount = %d\n"
+        "[script bot]\n0 = wander 1\n"
+        "[actor native]\ncount = %d\nsource.preset = quake3\n[script native]\n0 = wander 2\n",
+        64, openarena_map(name), PLAYERS / 2, PLAYERS / 2);
     stage_run(&on, TICKS);
     tally row = {.trapped = 0};
     for (tn_id id = TN_ID_NONE; (id = on.actors->next(on.actors, id));) {

@@ -306,10 +306,11 @@ static void playerclips_are_shown_when_asked_for(void **state)
 static void a_die_just_before_the_eye_is_drawn(void **state)
 {
     static uint8_t pixels[SCREEN_HEIGHT][SCREEN_WIDTH][3];
-    write_yard("rigid-prop", "[body die]\nbox = 0.016 0.016 0.016\nposition = -3.972 0 0.5\n");
+    write_yard("rigid-prop", "[body die]\nkind = fixed\ntag = brick\nbox = 0.016 0.016 "
+                             "0.016\nposition = -3.972 0 0.5\n");
     take_screenshot("", pixels);
-    const uint8_t *die = pixels[70][SCREEN_WIDTH / 2 + 30],
-                  *sky = pixels[70][SCREEN_WIDTH / 2 + 50];
+    const uint8_t *die = pixels[85][SCREEN_WIDTH / 2 + 30],
+                  *sky = pixels[85][SCREEN_WIDTH / 2 + 50];
     assert_true(is_red(tn_vec(die[0], die[1], die[2])));
     assert_true(is_blue(tn_vec(sky[0], sky[1], sky[2])));
 }

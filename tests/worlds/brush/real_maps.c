@@ -131,7 +131,7 @@ static void every_level_has_its_listed_counts_bounds_and_spawn(void **state)
                                 facts->entities == 1 ? "y" : "ies", facts->brushes));
         /* One has a layer of 12 entities, "SCRAP", that is left out of export. */
         const uint32_t omitted = strcmp(facts->file, "sm224_rabbit.map") == 0 ? 12 : 0;
-        /* Another lists the static props of its VMF, all solid, after its entities. */
+        /* Another lists its solid static props after its entities. */
         const uint32_t static_props = strcmp(facts->file, "tf2_test2.bsp") == 0 ? 13 : 0;
         assert_int_equal(map.geometry->entity_count, facts->entities - omitted + static_props);
         assert_vec_near(bounds_of_pieces(map.geometry).min, facts->bounds.min, 0.01);

@@ -4,7 +4,8 @@
 #define BUTTON_SPEED 40.0f /* inches or degrees a second */
 #define BUTTON_LIP_INCHES 4.0f
 #define LIFT_LIP_INCHES 8.0f
-#define LIFT_FIELD_INCHES 8.0f /* how far it reaches above the deck */
+#define LIFT_FIELD_INCHES 8.0f  /* how far it reaches above the deck */
+#define LIFT_ACCELERATION 50.0f /* in/s gained in a tenth of a second */
 #define SECRET_DOOR_SPEED 50.0f
 #define SECRET_DOOR_WAIT 5.0f
 #define SECRET_DOOR_PAUSE 1.0f
@@ -290,6 +291,18 @@ static tn_bounds field_of_lift(loader *load, const thing *lift, float height)
     return field;
 }
 
+/* Quake II's gathers speed and loses it. Here it does both alike, in the same time all told. */
+static void ease_lift(loader *load, thing *lift)
+{
+    const float speed = lift->speed / load->unit;
+    const float ramp = (speed / fabsf(key_nonzero(load, lift, "accel", LIFT_ACCELERATION)) +
+                        speed / fabsf(key_nonzero(load, lift, "decel", LIFT_ACCELERATION))) /
+                       20;
+    const float cruise = lift->duration;
+    lift->duration = cruise > ramp ? cruise + ramp : 2 * sqrtf(cruise * ramp);
+    lift->easing = cruise > ramp ? ramp / lift->duration : 0.5f;
+}
+
 /* A lift is drawn at its top and rests at its bottom. */
 void read_lift(loader *load, thing *item)
 {
@@ -307,6 +320,9 @@ void read_lift(loader *load, thing *item)
     item->damage = has_keys ? key_or(load, item, "dmg", 2) : 1;
     item->field = field_of_lift(load, item, height);
     set_travel(load, item, tn_vec(0, 0, -height), load->rules->lift_speed);
+    if (load->game == TN_GAME_QUAKE2) {
+        ease_lift(load, item);
+    }
 
     /* One with a name is called up in Quake III. Elsewhere it stays up until it is first used. */
     item->traits |= trait_if(!item->name || load->game != TN_GAME_QUAKE3, ON_NEARBY);

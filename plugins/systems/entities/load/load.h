@@ -152,7 +152,7 @@ void list_packed_models(loader *load);
 model *find_model(loader *load, const thing *item, const char *name);
 
 /* parts.c: gives a thing the solid pieces of a group or of a file as its own, scaled. */
-void take_group_parts(loader *load, thing *item, uint32_t group, float scale, tn_vec3 offset);
+void take_group_parts(loader *load, thing *item, uint32_t index, float scale, tn_vec3 offset);
 void take_model_parts(loader *load, thing *item, model *source, float scale);
 float volume_of(const tn_convex *convex);
 

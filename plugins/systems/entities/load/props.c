@@ -146,11 +146,10 @@ void read_scenery(loader *load, thing *item)
     };
     const float solidity = key_number(load, item, "solid", BY_PIECES);
     item->kind = KIND_WALL;
-    if (solidity == NOT_SOLID) {
-        skip_thing(load, item, "as not solid");
-    } else if (!take_model(load, item)) {
+    if (solidity != NOT_SOLID && !take_model(load, item)) {
         return;
-    } else if (solidity == BY_BOX) {
+    }
+    if (solidity == BY_BOX) {
         item->part_count = 0;
         item->rest.rotation = tn_quat_identity();
         take_box_around(load, item, tn_sub(tn_bounds_centre(item->bounds), item->rest.position),

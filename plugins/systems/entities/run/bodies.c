@@ -18,6 +18,17 @@ static tn_vec3 slide_at(const thing *item, float share)
                          tn_max(gone - aside - item->pause, 0) / along);
 }
 
+/* The share of the way that is gone after a share of the time. */
+static float eased(float time, float easing)
+{
+    const float from_an_end = tn_min(time, 1 - time);
+    if (from_an_end >= easing) {
+        return (time - easing / 2) / (1 - easing);
+    }
+    const float way = from_an_end * from_an_end / (2 * easing * (1 - easing));
+    return time < 0.5f ? way : 1 - way;
+}
+
 static tn_pose own_pose(const thing *item)
 {
     if (item->kind == KIND_TRAIN) {
@@ -29,7 +40,7 @@ static tn_pose own_pose(const thing *item)
     if (!goes_to_and_fro(item) && !is_machine(item)) {
         return item->rest;
     }
-    const float progress = item->now.progress;
+    const float progress = eased(item->now.progress, item->easing);
     const float share = item->kind == KIND_SWING ? tn_sin_cos(360 * progress).sin
                         : item->traits & FLIPPED ? 1 - progress
                                                  : progress;

@@ -108,6 +108,9 @@ static void tell_other(entities *all, thing *item, input effect, tn_id activator
     } else if (item->kind == KIND_TIMER &&
                (effect == INPUT_OPEN || effect == INPUT_RESET || effect == INPUT_SET_WAIT)) {
         tell_timer(all, item, effect, amount);
+    } else if (effect == INPUT_TEST_TOUCH && item->now.body) {
+        fire(all, item, is_visited(all, item->now.body) ? OUTPUT_OCCUPIED : OUTPUT_EMPTY,
+             item->now.body);
     } else if (effect == INPUT_USE) {
         use(all, item, activator);
     } else if (item->kind == KIND_WALL &&

@@ -64,7 +64,7 @@ void tell_machine(const entities *all, thing *item, input effect, float amount)
     switch (effect) {
     case INPUT_USE:
     case INPUT_TOGGLE:
-        run_at(item, off || (effect == INPUT_USE && !(item->traits & TOGGLES)));
+        run_at(item, off || (effect == INPUT_USE && !(item->traits & TOGGLES)) ? 1 : 0);
         break;
     case INPUT_ENABLE:
         item->now.flags &= ~(uint32_t)IS_OFF;

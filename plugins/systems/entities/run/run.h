@@ -72,6 +72,7 @@ void scale_gravity(const entities *all, tn_id actor, float factor);
 
 /* visits.c: who is in which sensor. */
 void follow_visits(entities *all, uint64_t tick);
+bool is_visited(const entities *all, tn_id sensor);
 
 /* checkpoints.c: what a volume with a checkpoint_role does to a visitor. */
 void visit_checkpoint(entities *all, thing *item, player *who, const visit *stay);

@@ -26,12 +26,17 @@ static void advance(entities *all, thing *item)
 /* The bodies first, since the joints hold them. What the scene refuses is left without. */
 static void build_the_unbuilt(entities *all)
 {
-    for (uint32_t i = 0; i < 2 * all->active.count; i++) {
-        const bool joins = i >= all->active.count;
-        thing *item = &all->things.items[all->active.items[i % all->active.count]];
+    for (uint32_t i = 0; i < all->active.count; i++) {
+        thing *item = &all->things.items[all->active.items[i]];
         if (item->now.flags & IS_UNBUILT) {
-            have_memory(all, (joins ? make_joint : make_bodies)(all, item, NULL) != TN_NO_MEMORY);
-            item->now.flags &= joins ? ~(uint32_t)IS_UNBUILT : ~0u;
+            have_memory(all, make_bodies(all, item, NULL) != TN_NO_MEMORY);
+        }
+    }
+    for (uint32_t i = 0; i < all->active.count; i++) {
+        thing *item = &all->things.items[all->active.items[i]];
+        if (item->now.flags & IS_UNBUILT) {
+            have_memory(all, make_joint(all, item, NULL) != TN_NO_MEMORY);
+            item->now.flags &= ~(uint32_t)IS_UNBUILT;
         }
     }
     all->any_unbuilt = false;

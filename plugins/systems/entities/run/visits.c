@@ -15,7 +15,7 @@ static bool takes(const entities *all, const thing *item, tn_id id)
     return traits & needed;
 }
 
-static bool is_visited(const entities *all, tn_id sensor)
+bool is_visited(const entities *all, tn_id sensor)
 {
     for (uint32_t i = 0; i < all->visits.count; i++) {
         const visit *stay = &all->visits.items[i];
