@@ -2,10 +2,14 @@
 
 #include <stdbool.h>
 #include <tenon/actors.h>
+#include <tenon/casts.h>
 #include <tenon/describe.h>
 #include <tenon/drawing.h>
 #include <tenon/joints.h>
+#include <tenon/level_objects.h>
+#include <tenon/materials.h>
 #include <tenon/queries.h>
+#include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
@@ -13,13 +17,25 @@
 
 #define TURNING (1u << TN_BODY_DYNAMIC | 1u << TN_BODY_KINEMATIC)
 #define MOVING (TURNING | 1u << TN_BODY_ACTOR)
-#define A_JOINT                                                                                    \
-    (1u << 31) /* a kind that no object has, so that no script gives one for a joint               \
-                */
+/* A kind that no object has, so that no script gives one for a joint. */
+#define A_JOINT (1u << 31)
 
 static void set_spin(const tn_bodies *bodies, tn_id id, tn_vec3 spin)
 {
     bodies->set_velocity(bodies, id, tn_body_velocity(bodies, id), spin);
+}
+
+static tn_status change_mover(const tn_actors *actors, tn_id id, const char *mover, tn_error *error)
+{
+    return actors->set_mover(actors, id, mover, NULL, error);
+}
+
+static tn_status run_belt(const tn_materials *materials, const char *name, tn_vec3 velocity,
+                          tn_error *error)
+{
+    tn_surface surface = tn_material_read(materials, name);
+    surface.velocity = velocity;
+    return materials->define(materials, name, &surface, error);
 }
 
 static uint32_t is_vehicle(const void *table, tn_id id)
@@ -119,14 +135,33 @@ DEFINE_CONTROL(uint32_t, handbrake)
     CALL(tn_bodies, tn_status, travel, "moves a body there, through any sensors on the way", \
          TN_ARG_ID_OF(id, TURNING), TN_ARG_VECTOR(position, LENGTH), TN_ARG_ERROR) \
     CALL(tn_bodies, void, face, "sets where a body looks", \
-         TN_ARG_ID_OF(id, ~(1u << TN_BODY_ACTOR)), TN_ARG_NUMBER(facing, ANGLE), TN_ARG_NUMBER(pitch, ANGLE))
+         TN_ARG_ID_OF(id, ~(1u << TN_BODY_ACTOR)), TN_ARG_NUMBER(facing, ANGLE), TN_ARG_NUMBER(pitch, ANGLE)) \
+    CALL(tn_bodies, tn_status, add_load, "weighs on a body for one tick", \
+         TN_ARG_STRUCT(load, tn_load), TN_ARG_ERROR) \
+    CALL(tn_bodies, void, explode, "throws props and actors away from a point, by N s on each m2", \
+         TN_ARG_VECTOR(centre, LENGTH), TN_ARG_NUMBER_IN(radius, LENGTH, "0", NULL), \
+         TN_ARG_NUMBER(strength, NONE))
 
 #define ACTOR_CALLS(CALL, HELPER) \
     CALL(tn_actors, tn_status, add, "makes an actor", \
          TN_ARG_ACTOR(actor), TN_ARG_OUTPUT(id, tn_id), TN_ARG_ERROR) \
     CALL(tn_actors, void, set_command, "steers an actor", \
          TN_ARG_ID(id), TN_ARG_STRUCT(command, tn_command)) \
-    CALL(tn_actors, void, set_state, "corrects an actor", TN_ARG_ID(id), TN_ARG_ACTOR_STATE(state))
+    CALL(tn_actors, void, set_state, "corrects an actor", TN_ARG_ID(id), TN_ARG_ACTOR_STATE(state)) \
+    HELPER(tn_actors, tn_status, mover, change_mover, "gives an actor another mover", \
+           TN_ARG_ID_OF(id, 1u << TN_BODY_ACTOR), TN_ARG_TEXT(mover), TN_ARG_ERROR) \
+    CALL(tn_actors, tn_status, set_mover, "gives an actor a mover and settings", \
+         TN_ARG_ID_OF(id, 1u << TN_BODY_ACTOR), TN_ARG_TEXT(mover), TN_ARG_TEXT(settings), \
+         TN_ARG_ERROR) \
+    CALL(tn_actors, tn_status, tune, "changes one of an actor's mover settings", \
+         TN_ARG_ID_OF(id, 1u << TN_BODY_ACTOR), TN_ARG_TEXT(setting), TN_ARG_TEXT(value), \
+         TN_ARG_ERROR)
+
+#define MATERIAL_CALLS(CALL, HELPER) \
+    HELPER(tn_materials, tn_status, belt, run_belt, "sets a material's surface velocity", \
+           TN_ARG_TEXT(material), TN_ARG_VECTOR(velocity, SPEED), TN_ARG_ERROR) \
+    CALL(tn_materials, tn_status, define, "defines a material", \
+         TN_ARG_TEXT(name), TN_ARG_STRUCT(surface, tn_surface), TN_ARG_ERROR)
 
 #define JOINT_CALLS(CALL, HELPER) \
     HELPER(tn_joints, tn_status, turn_at, turn_at, "runs a hinge's motor at a speed", \
@@ -163,6 +198,7 @@ DEFINE_CONTROL(uint32_t, handbrake)
 TN_DESCRIBE(body_calls, BODY_CALLS);
 TN_DESCRIBE(actor_calls, ACTOR_CALLS);
 TN_DESCRIBE(joint_calls, JOINT_CALLS);
+TN_DESCRIBE(material_calls, MATERIAL_CALLS);
 TN_DESCRIBE(event_calls, EVENT_CALLS);
 TN_DESCRIBE(vehicle_calls, VEHICLE_CALLS);
 
@@ -176,7 +212,11 @@ const tn_interface scene_interfaces[SCENE_INTERFACE_COUNT] = {
      .has_object = is_vehicle,
      .objects = "vehicles, such as a [car] or a [kart]"},
     {.name = TN_JOINTS, .calls = joint_calls, .call_count = TN_COUNT(joint_calls)},
+    {.name = TN_MATERIALS, .calls = material_calls, .call_count = TN_COUNT(material_calls)},
     /* A game only asks through these. */
+    {.name = TN_CASTS},
+    {.name = TN_LEVEL_OBJECTS},
+    {.name = TN_SOLVER_CONTACTS},
     {.name = TN_QUERIES},
     {.name = TN_WORLD},
     {.name = TN_MOVER},

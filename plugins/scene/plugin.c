@@ -1,14 +1,18 @@
 #include <tenon/drawing.h>
+#include <tenon/level_objects.h>
 #include <tenon/plugin.h>
 
 #include "actors/actors.h"
 #include "calls.h"
+#include "casts/casts.h"
 #include "common/level/level.h"
 #include "events/event_list.h"
 #include "ini/actor_section.h"
 #include "ini/body_section.h"
 #include "ini/joint_section.h"
+#include "ini/material_section.h"
 #include "joints/joints.h"
+#include "materials/materials.h"
 #include "objects/bodies.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"
@@ -18,8 +22,10 @@
 #include "state/state.h"
 #include "tick.h"
 
-static const float RANGE_INCHES = 65536;
-static const float RANGE_METRES = 2000;
+/* The supported range, of each coordinate. A float's step is half a millimetre at the first, which
+ * actors and contacts can still do with. */
+static const float NEAR_METRES = 6000;
+static const float FAR_METRES = 120000;
 
 typedef struct scene_values {
     tn_vec3 gravity;
@@ -44,7 +50,8 @@ enum {
     BODY,
     SHAPE,
     ACTOR,
-    JOINT
+    JOINT,
+    MATERIAL
 };
 
 static const tn_section_kind section_kinds[] = {
@@ -60,6 +67,9 @@ static const tn_section_kind section_kinds[] = {
                TN_SECTION_NAMED | TN_SECTION_VARIES},
     [JOINT] = {"joint", "a joint between two bodies, or a grid of them", joint_settings, NULL,
                JOINT_SETTING_COUNT, 0, sizeof(joint_values), TN_SECTION_NAMED},
+    [MATERIAL] = {"material", "every level surface, body and shape of that material",
+                  material_settings, NULL, MATERIAL_SETTING_COUNT, 0, sizeof(material_values),
+                  TN_SECTION_NAMED},
 };
 
 static void destroy(void *instance)
@@ -83,7 +93,24 @@ static void destroy(void *instance)
     ARRAY_RELEASE(host, &scene->ending_touches);
     ARRAY_RELEASE(host, &scene->next_visitors);
     ARRAY_RELEASE(host, &scene->candidates);
+    ARRAY_RELEASE(host, &scene->ini_materials);
+    ARRAY_RELEASE(host, &scene->level_materials);
+    ARRAY_RELEASE(host, &scene->level_surfaces);
+    ARRAY_RELEASE(host, &scene->world_surfaces);
+    ARRAY_RELEASE(host, &scene->body_surfaces);
+    ARRAY_RELEASE(host, &scene->impacts);
+    ARRAY_RELEASE(host, &scene->impact_text);
+    ARRAY_RELEASE(host, &scene->last_impacts);
+    ARRAY_RELEASE(host, &scene->step_loads);
+    ARRAY_RELEASE(host, &scene->step_load_of);
+    ARRAY_RELEASE(host, &scene->level_parts);
+    ray_index_release(host, &scene->rays);
     host->release(host, scene);
+}
+
+static bool solver_can(const struct scene *scene, const char *capability)
+{
+    return scene->solver && tn_provider_can(scene->solver_provider, capability);
 }
 
 static void set_up(struct scene *scene, const tn_host *host, const scene_values *values)
@@ -94,7 +121,15 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->solver = tn_host_table(host, TN_SOLVER);
     scene->solver_joints = tn_host_table(host, TN_SOLVER_JOINTS);
     scene->skin = TN_SKIN_INCHES * host->inch;
-    scene->range = host->metre == 1 ? RANGE_METRES : RANGE_INCHES;
+    scene->solver_contacts = tn_host_table(host, TN_SOLVER_CONTACTS);
+    scene->solver_takes_loads = solver_can(scene, TN_CAN_LOADS);
+    scene->solver_takes_surfaces = solver_can(scene, TN_CAN_SURFACES);
+    scene->range = FAR_METRES * host->metre;
+    for (uint32_t kind = 0; kind < TN_COUNT(scene->ranges); kind++) {
+        const bool stays_near =
+            kind == TN_BODY_ACTOR || (kind == TN_BODY_DYNAMIC && !solver_can(scene, TN_CAN_FAR));
+        scene->ranges[kind] = stays_near ? NEAR_METRES * host->metre : scene->range;
+    }
     scene->shapes = (shape_library){.host = host,
                                     .rules = {&scene->worlds, host->metre, scene->range},
                                     .mesh_worlds = &mesh_worlds};
@@ -111,6 +146,8 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->queries = queries_table(scene);
     scene->events = events_table(scene);
     scene->joints = joints_table(scene);
+    scene->materials = materials_table(scene);
+    scene->casts = casts_table(scene);
     scene->system = system_table(scene);
     scene->state = state_table(scene);
 }
@@ -133,15 +170,29 @@ static tn_status count_objects(const tn_create_request *request, tn_error *error
     return status;
 }
 
-/* It is most often the mark of a swap that left the level in another plugin's sections. */
+static bool is_empty(const tn_host *host, const tn_provider *provider)
+{
+    const tn_world *world = provider->table;
+    const tn_geometry *level = world->geometry(world);
+    bool empty = level->group_count == 1 && !level->groups->piece_count &&
+                 !level->groups->mesh_count &&
+                 !(TN_HAS(tn_geometry, level, height_field_count) && level->height_field_count);
+    const tn_provider *other = NULL;
+    for (uint32_t i = 0; empty && (other = host->find(host, TN_LEVEL_OBJECTS, i)); i++) {
+        empty = ((const tn_level_objects *)other->table)->count == 0;
+    }
+    return empty;
+}
+
+/* An empty one is most often the mark of a swap that left the level in another plugin's sections.
+ */
 static tn_status add_chosen_world(struct scene *scene, const tn_provider *provider,
                                   const char *file, tn_error *error)
 {
     const tn_world *world = provider->table;
     const tn_status status = scene->bodies.add_world(&scene->bodies, world, error);
-    const tn_geometry *geometry = status == TN_OK ? world->geometry(world) : NULL;
-    if (geometry && geometry->group_count == 1 && !geometry->groups->piece_count &&
-        !geometry->groups->mesh_count) {
+    tn_error_locate(status == TN_OK ? NULL : error, (tn_place){.file = file});
+    if (status == TN_OK && is_empty(scene->host, provider)) {
         tn_log(scene->host, TN_LOG_WARNING,
                "%s: the world \"%s\" is empty; `tenon plugins %s` lists the sections that fill it",
                file, provider->plugin, provider->plugin);
@@ -162,6 +213,9 @@ static tn_status populate(struct scene *scene, const tn_create_request *request,
     }
     status = count_objects(request, error);
     if (status == TN_OK) {
+        status = add_material_sections(scene, request, &section_kinds[MATERIAL], error);
+    }
+    if (status == TN_OK) {
         status = find_parts(request, &section_kinds[SHAPE], &section_kinds[BODY], &parts, error);
     }
     for (uint32_t i = 0; status == TN_OK && (world = host->find(host, TN_WORLD, i)); i++) {
@@ -178,6 +232,10 @@ static tn_status populate(struct scene *scene, const tn_create_request *request,
         }
     }
     ARRAY_RELEASE(host, &parts);
+    for (uint32_t i = 0; status == TN_OK && (world = host->find(host, TN_LEVEL_OBJECTS, i)); i++) {
+        const tn_level_objects *objects = world->table;
+        status = objects->add(objects, &scene->bodies, &scene->joints, error);
+    }
     for (uint32_t i = 0; i < request->section_count && status == TN_OK; i++) {
         if (request->sections[i].kind == &section_kinds[JOINT]) {
             status = add_joint_section(scene, &request->sections[i], error);
@@ -206,14 +264,15 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     return status;
 }
 
-static const char *const offers[] = {TN_BODIES, TN_ACTORS, TN_QUERIES, TN_EVENTS,
-                                     TN_SYSTEM, TN_STATE,  TN_JOINTS,  NULL};
+static const char *const offers[] = {TN_BODIES, TN_ACTORS, TN_QUERIES,   TN_EVENTS, TN_SYSTEM,
+                                     TN_STATE,  TN_JOINTS, TN_MATERIALS, TN_CASTS,  NULL};
 
 static const void *table(void *instance, const char *interface)
 {
     const struct scene *scene = instance;
-    const void *const tables[] = {&scene->bodies, &scene->actors, &scene->queries, &scene->events,
-                                  &scene->system, &scene->state,  &scene->joints};
+    const void *const tables[] = {&scene->bodies, &scene->actors,    &scene->queries,
+                                  &scene->events, &scene->system,    &scene->state,
+                                  &scene->joints, &scene->materials, &scene->casts};
     for (uint32_t i = 0; i < TN_COUNT(tables); i++) {
         if (strcmp(offers[i], interface) == 0) {
             return tables[i];
@@ -231,6 +290,8 @@ const tn_plugin *tn_plugin_entry(void)
         {.interface = TN_MOVER, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_SOLVER_JOINTS, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_SOLVER_CONTACTS, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_LEVEL_OBJECTS, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_DRAWING, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE}};
     static const tn_plugin plugin = {
         .size = sizeof plugin,

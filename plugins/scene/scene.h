@@ -4,13 +4,17 @@
 
 #include <tenon/actors.h>
 #include <tenon/bodies.h>
+#include <tenon/casts.h>
 #include <tenon/events.h>
 #include <tenon/joints.h>
+#include <tenon/materials.h>
 #include <tenon/queries.h>
+#include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
 
+#include "casts/ray_index.h"
 #include "common/base/array.h"
 #include "common/math/quad.h"
 #include "common/shape/collider.h"
@@ -29,7 +33,7 @@ typedef struct actor {
     float previous_yaw;
     uint32_t flags; /* tn_actor.flags */
     tn_id carrier;  /* the prop underfoot, which the solver lets pass through the actor */
-    /* The rest does not change while it lives. */
+    /* The rest does not change while its object keeps its edition. */
     const tn_provider *mover;
     const void *settings; /* held from the host, if there are changes */
     char changes[];       /* tn_actor.settings, kept for snapshots */
@@ -88,6 +92,29 @@ typedef struct id_pair {
     tn_id first, second;
 } id_pair;
 
+typedef struct material {
+    char name[TN_MATERIAL_NAME_BYTES];
+    tn_surface surface;
+} material;
+
+/* A force or a load that has yet to act, for a time that is in ticks from the next one's start. */
+typedef struct pending_load {
+    tn_load load;
+    float start, end;
+    uint32_t is_steady; /* a load, and no force */
+    uint32_t is_open;   /* it was given between frames, and takes the next one's time */
+} pending_load;
+
+/* More about one of the frame's events. */
+typedef struct impact_record {
+    uint32_t event;
+    uint32_t earlier; /* the last record with the same `a` in this tick, or NO_INDEX */
+    float impulse;
+    uint32_t shapes[2];
+    uint32_t materials[2]; /* in scene.impact_text, or NO_INDEX */
+} impact_record;
+
+typedef ARRAY(material) material_list; /* in the order of their names */
 typedef ARRAY(uint32_t) index_list;
 typedef ARRAY(id_pair) pair_list;
 typedef ARRAY(char) text_store;
@@ -110,6 +137,10 @@ typedef struct population {
     uint32_t first_free_joint; /* a link */
     index_list joint_buckets;  /* links, by name */
     index_list watched_joints; /* a bit for each slot that can break or has turns to count */
+    material_list materials;   /* that the game has defined */
+    bool surfaces_changed;     /* since the solver last stepped */
+    ARRAY(pending_load) loads;
+    uint64_t changes; /* counts those to objects' places and shapes; no part of the state */
 } population;
 
 /* A prop or an actor that a view shows out of its true place; see view_make_room. */
@@ -143,8 +174,8 @@ typedef struct view {
     neighbour nearby[MOST_NEARBY];
     displaced displaced[MOST_DISPLACED];
     uint32_t displaced_count;
-    /* With too many props to displace it is `buried`: those that reach in here are not seen. */
-    tn_bounds burial;
+    /* With too many to list it is `buried`, and each query displaces those that overlap this. */
+    tn_contact_request burial;
     tn_id unburied; /* but for this one */
 } view;
 
@@ -152,13 +183,23 @@ struct scene {
     const tn_host *host;
     const tn_provider *solver_provider; /* NULL, like `solver`, where the ini chose none */
     const tn_solver *solver;
-    const tn_solver_joints *solver_joints; /* NULL where it has none */
+    const tn_solver_joints *solver_joints;     /* NULL where it has none */
+    const tn_solver_contacts *solver_contacts; /* likewise */
     world_list worlds;
     shape_library shapes;
     float skin;
-    float range; /* of each coordinate */
+    float range;                     /* of each coordinate */
+    float ranges[TN_BODY_ACTOR + 1]; /* of the position of each kind of object */
     float world_friction;
     bool sleep;
+    bool solver_takes_loads, solver_takes_surfaces;
+
+    material_list ini_materials, level_materials;
+    bool has_materials, has_belts; /* among those and the game's */
+    bool level_surfaces_are_stale; /* the next two, which are for the solver */
+    ARRAY(tn_surface) level_surfaces;
+    ARRAY(const tn_surface *) world_surfaces;
+    ARRAY(tn_surface) body_surfaces; /* of the last body that the solver was given */
 
     population now;
     population staged;     /* a snapshot that has been checked but not yet committed */
@@ -173,7 +214,15 @@ struct scene {
     tn_step_report report; /* of this tick's solver step */
     ARRAY(tn_event) event_list;
     text_store event_text;
-    bool event_was_lost; /* for want of memory */
+    ARRAY(impact_record) impacts;
+    text_store impact_text;
+    index_list last_impacts; /* by slot; stale unless the record names it in this tick */
+    bool in_frame;
+    ARRAY(tn_load) step_loads;
+    index_list step_load_of; /* by slot; stale unless the load names it */
+    ray_index rays;
+    ARRAY(part_set) level_parts; /* of the first worlds, as far as shapes have been swept */
+    bool event_was_lost;         /* for want of memory */
     ARRAY(tn_id) broken_joints;
     index_list ending_touches;
     pair_list next_visitors;
@@ -188,6 +237,8 @@ struct scene {
     tn_queries queries;
     tn_events events;
     tn_joints joints;
+    tn_materials materials;
+    tn_casts casts;
     tn_system system;
     tn_state state;
 };

@@ -4,7 +4,10 @@
 #include "events/event_list.h"
 #include "events/sensors.h"
 #include "events/touches.h"
+#include "forces/knockback.h"
+#include "forces/loads.h"
 #include "joints/joints.h"
+#include "materials/materials.h"
 #include "objects/lifecycle.h"
 #include "objects/refusals.h"
 #include "objects/slots.h"
@@ -34,7 +37,7 @@ static tn_status move_kinematic(struct scene *scene, object *item, tn_error *err
             tn_quat_multiply(tn_quat_from_turn(tn_scale(item->spin, dt)), pose.rotation));
     }
     move_object(&scene->now, item, pose);
-    if (!in_range(scene, pose.position) || !pose_is_finite(pose)) {
+    if (!kind_in_range(scene, item->kind, pose.position) || !pose_is_finite(pose)) {
         return hold_at_edge(scene, item, error);
     }
     if (scene->solver) {
@@ -67,7 +70,7 @@ static tn_status take_motions(struct scene *scene, const tn_step_report *report,
         item->velocity = motion->velocity;
         item->spin = motion->spin;
         item->flags = motion->asleep ? TN_OBJECT_ASLEEP : 0;
-        if (!in_range(scene, motion->pose.position)) {
+        if (!kind_in_range(scene, item->kind, motion->pose.position)) {
             status = hold_at_edge(scene, item, error);
         }
     }
@@ -76,17 +79,32 @@ static tn_status take_motions(struct scene *scene, const tn_step_report *report,
 
 static tn_status step_solver(struct scene *scene, tn_error *error)
 {
-    const tn_step_request request = {.size = sizeof request,
-                                     .dt = scene->host->dt,
-                                     .gravity = scene->now.gravity,
-                                     .world_friction = scene->world_friction,
-                                     .sleep = scene->sleep};
+    tn_step_request request = {.size = sizeof request,
+                               .dt = scene->host->dt,
+                               .gravity = scene->now.gravity,
+                               .world_friction = scene->world_friction,
+                               .sleep = scene->sleep};
     scene->report = (tn_step_report){0};
     if (!scene->solver) {
         return TN_OK;
     }
+    if (!offer_level_surfaces(scene, &request) || !offer_loads(scene, &request)) {
+        return tn_fail_memory(error);
+    }
     const tn_status status = scene->solver->step(scene->solver, &request, &scene->report, error);
+    age_loads(&scene->now);
+    scene->now.surfaces_changed &= status != TN_OK;
     return status == TN_OK ? take_motions(scene, &scene->report, error) : status;
+}
+
+static tn_status raise_events(struct scene *scene, tn_error *error)
+{
+    const uint32_t first_impact = scene->impacts.count;
+    tn_status status =
+        take_solver_touches(scene, scene->report.touches, scene->report.touch_count, error);
+    knock_actors_back(scene, first_impact);
+    status = status == TN_OK ? watch_joints(scene, error) : status;
+    return status == TN_OK ? update_sensors(scene, error) : status;
 }
 
 static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *error)
@@ -96,6 +114,11 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
     switch (tick->phase) {
     case TN_PHASE_FRAME:
         clear_events(scene);
+        time_loads(&scene->now, tick->frame_start, tick->frame_end);
+        scene->in_frame = true;
+        return TN_OK;
+    case TN_PHASE_FRAME_END:
+        scene->in_frame = false;
         return TN_OK;
     case TN_PHASE_INPUT:
         return begin_tick(scene, tick->number, error);
@@ -106,10 +129,7 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
         status = step_solver(scene, error);
         return status == TN_OK ? carry_riders(scene, error) : status;
     default:
-        status =
-            take_solver_touches(scene, scene->report.touches, scene->report.touch_count, error);
-        status = status == TN_OK ? watch_joints(scene, error) : status;
-        return status == TN_OK ? update_sensors(scene, error) : status;
+        return raise_events(scene, error);
     }
 }
 
@@ -117,7 +137,7 @@ tn_system system_table(struct scene *scene)
 {
     return (tn_system){.size = sizeof(tn_system),
                        .phases = TN_PHASE_FRAME | TN_PHASE_INPUT | TN_PHASE_ACTORS |
-                                 TN_PHASE_SOLVER | TN_PHASE_EVENTS,
+                                 TN_PHASE_SOLVER | TN_PHASE_EVENTS | TN_PHASE_FRAME_END,
                        .self = scene,
                        .tick = tick};
 }

@@ -136,6 +136,9 @@ struct tn_bodies {
      * level, fixed or kinematic body hides, gets an impulse of `strength` N s at the centre,
      * whatever the native length, and evenly less out to none at the radius. */
     void (*explode)(const tn_bodies *bodies, tn_vec3 centre, float radius, float strength);
+
+    /* As `next`, over the dynamic bodies that are awake. */
+    tn_id (*next_awake)(const tn_bodies *bodies, tn_id id);
 };
 
 /* Adds a body of one shape, with the defaults for all else. TN_ID_NONE when it is refused. */

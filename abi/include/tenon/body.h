@@ -44,6 +44,7 @@ typedef struct tn_shape {
 #define TN_BODY_LOCKS 0x0fcu
 /* A fixed or kinematic platform that stops only what comes from above it, along its own z. */
 #define TN_BODY_ONE_WAY 0x100u
+#define TN_ONE_WAY_COSINE 0.5f /* of the steepest of its faces that holds */
 /* A sensor that is water too: actors swim in it and `buoyancy` floats bodies in it. Its density is
  * the liquid's, by default 1,000, and its surface velocity the current. */
 #define TN_BODY_LIQUID 0x200u

@@ -14,7 +14,7 @@ typedef struct tn_cast_filter {
     uint32_t contents; /* what has any of these TN_CONTENTS_ bits; a sensor is a trigger */
     uint32_t ignore_count;
     const tn_id *ignore; /* which may name TN_ID_WORLD */
-    uint64_t mask;       /* bodies whose category has any of these bits */
+    uint64_t mask;       /* bodies whose category has any of these bits; with all, every body */
 } tn_cast_filter;
 
 typedef struct tn_ray {

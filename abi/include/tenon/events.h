@@ -39,7 +39,7 @@ typedef struct tn_impact {
     float impulse; /* of the whole impact, its bounce included; unset if the solver does not tell */
     uint32_t reserved;
     uint32_t shapes[2];       /* of a and of b; 0 for the level and for an actor */
-    const char *materials[2]; /* "" for none; they last as long as the event */
+    const char *materials[2]; /* "" for none; valid as long as the list is */
 } tn_impact;
 
 typedef struct tn_events tn_events;

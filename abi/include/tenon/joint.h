@@ -175,9 +175,9 @@ static inline tn_pose tn_joint_frame(tn_vec3 anchor, tn_vec3 axis)
     const float across = x.y * x.y + x.z * x.z;
     const tn_quat shortest = {0, -x.z, x.y, x.x < 0 ? across / (1 - x.x) : 1 + x.x};
     const tn_quat reversed = {0, 0, 1, 0};
-    const tn_pose frame = {anchor,
-                           x.x < 0 && across < 1e-12f ? reversed : tn_quat_normalize(shortest)};
-    return frame;
+    const tn_pose placed = {anchor,
+                            x.x < 0 && across < 1e-12f ? reversed : tn_quat_normalize(shortest)};
+    return placed;
 }
 
 #endif

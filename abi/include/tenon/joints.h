@@ -65,7 +65,7 @@ struct tn_joints {
 /* Gives a joint its bodies, and in each the frame that now coincides with one in space. Every
  * measure is then 0. */
 static inline void tn_joint_attach(tn_joint *joint, const tn_bodies *bodies, tn_id a, tn_id b,
-                                   tn_pose frame)
+                                   tn_pose placed)
 {
     joint->bodies[0] = a;
     joint->bodies[1] = b;
@@ -73,8 +73,9 @@ static inline void tn_joint_attach(tn_joint *joint, const tn_bodies *bodies, tn_
         const tn_object object = tn_body_read(bodies, joint->bodies[i]);
         const tn_pose pose =
             object.kind == TN_BODY_ACTOR ? tn_pose_at(object.pose.position) : object.pose;
-        joint->frames[i].position = tn_pose_unapply(pose, frame.position);
-        joint->frames[i].rotation = tn_quat_multiply(tn_quat_invert(pose.rotation), frame.rotation);
+        joint->frames[i].position = tn_pose_unapply(pose, placed.position);
+        joint->frames[i].rotation =
+            tn_quat_multiply(tn_quat_invert(pose.rotation), placed.rotation);
     }
 }
 

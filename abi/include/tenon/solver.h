@@ -63,7 +63,7 @@ typedef struct tn_step_request {
     /* NULL, or for each world in the order added, NULL or a surface for each of its materials. They
      * hold for its groups too. What is unset on the level is `world_friction`, or 0. */
     const tn_surface *const *surfaces;
-    const tn_load *loads; /* on dynamic bodies; several may be on one */
+    const tn_load *loads; /* on dynamic bodies; at most one on each */
     uint32_t load_count;
     uint32_t reserved;
 } tn_step_request;

@@ -34,7 +34,7 @@ struct tn_solver_contacts {
     void *self;
 
     /* Of the last step, and valid as long as its report: one for each touch that began or turned,
-     * in the report's order, and then one for each other touch that was hit. */
+     * in the report's order, and among those one for each other touch that was hit. */
     const tn_touch_detail *(*impacts)(const tn_solver_contacts *contacts, uint32_t *count);
 
     /* Visits each touch that the body is either side of, in any order. */

@@ -61,11 +61,36 @@ static tn_status complete_shape(shape_library *library, collider *made, uint32_t
                                             &source->triangles, error);
     }
     const uint32_t contents = library->mesh_worlds ? TN_MASK_ALL : TN_CONTENTS_SOLID;
-    return status != TN_OK ||
-                   parts_add_shape(library->host, &made->parts, shape,
-                                   source->hull ? source->hull->prepared : NULL, contents)
-               ? status
-               : tn_fail_memory(error);
+    part_set *set = &made->parts;
+    const uint32_t first = set->parts.count;
+    if (status == TN_OK &&
+        !parts_add_shape(library->host, set, shape, source->hull ? source->hull->prepared : NULL,
+                         contents)) {
+        return tn_fail_memory(error);
+    }
+    for (uint32_t i = first; i < set->parts.count; i++) {
+        set->parts.items[i].shape = index & MOST_SHAPES;
+    }
+    return status;
+}
+
+/* False when memory runs out. */
+static bool keep_finish(const tn_host *host, collider *made, uint32_t index, shape_finish finish)
+{
+    const uint64_t count = made->shape_count;
+    if (finish.material && !made->materials) {
+        made->materials = (const char **)host->allocate(host, count * sizeof(char *));
+    }
+    if (finish.has_surface && !made->surfaces) {
+        made->surfaces = host->allocate(host, count * sizeof(tn_surface));
+    }
+    if (made->materials) {
+        made->materials[index] = finish.material;
+    }
+    if (made->surfaces) {
+        made->surfaces[index] = finish.surface;
+    }
+    return (made->materials || !finish.material) && (made->surfaces || !finish.has_surface);
 }
 
 static bool prepare_for_queries(const shape_library *library, collider *made)
@@ -90,8 +115,9 @@ static tn_status build(shape_library *library, collider *made, tn_error *error)
     const tn_host *host = library->host;
     byte_reader reader = byte_reader_over(made->shared.key, made->shared.size);
     const uint32_t count = shapes_read_count(&reader);
-    if (count == 0) {
-        return tn_fail(error, TN_BAD_INPUT, "a body needs at least one shape");
+    if (count == 0 || count > MOST_SHAPES) {
+        return count ? tn_fail(error, TN_BAD_INPUT, "a body has at most %u shapes", MOST_SHAPES)
+                     : tn_fail(error, TN_BAD_INPUT, "a body needs at least one shape");
     }
     if (!(made->shapes = host->allocate(host, count * (sizeof(tn_shape) + sizeof(shape_source))))) {
         return tn_fail_memory(error);
@@ -101,8 +127,11 @@ static tn_status build(shape_library *library, collider *made, tn_error *error)
     made->serial = ++library->last_serial;
     tn_status status = TN_OK;
     for (uint32_t i = 0; i < count && status == TN_OK; i++) {
-        made->shapes[i] = shape_read(&reader, library->rules.worlds, &made->sources[i].given);
-        status = complete_shape(library, made, i, error);
+        shape_finish finish;
+        made->shapes[i] =
+            shape_read(&reader, library->rules.worlds, &made->sources[i].given, &finish);
+        status = keep_finish(host, made, i, finish) ? complete_shape(library, made, i, error)
+                                                    : tn_fail_memory(error);
     }
     if (status == TN_OK && (!parts_finish(host, &made->parts) ||
                             (library->mesh_worlds && !prepare_for_queries(library, made)))) {
@@ -129,6 +158,8 @@ static void let_go(shape_library *library, collider *shapes)
         parts_release(host, &shapes->parts);
         host->release(host, shapes->shape_tree);
         host->release(host, shapes->shapes);
+        host->release(host, (void *)shapes->materials);
+        host->release(host, shapes->surfaces);
     }
     intern_give_back(host, &library->colliders, &shapes->shared);
 }
@@ -164,8 +195,8 @@ static void append_to_key(const tn_sink *sink, const void *bytes, uint64_t count
     }
 }
 
-tn_status collider_take(shape_library *library, const tn_shape *shapes, uint32_t count,
-                        collider **taken, tn_error *error)
+tn_status collider_take(shape_library *library, const tn_shape *shapes, shape_finishes finishes,
+                        uint32_t count, collider **taken, tn_error *error)
 {
     *taken = NULL;
     for (uint32_t i = 0; i < count; i++) {
@@ -176,7 +207,7 @@ tn_status collider_take(shape_library *library, const tn_shape *shapes, uint32_t
     key_writer writer = {library, false};
     const tn_sink sink = {sizeof sink, TN_STATE_SNAPSHOT, &writer, append_to_key};
     library->key.count = 0;
-    shapes_write(&sink, shapes, count, library->rules.worlds);
+    shapes_write(&sink, shapes, finishes, count, library->rules.worlds);
     return writer.failed
                ? tn_fail_memory(error)
                : take_by_key(library, library->key.items, library->key.count, taken, error);
@@ -187,8 +218,9 @@ tn_status collider_read(shape_library *library, byte_reader *reader, collider **
 {
     const uint8_t *start = reader->next;
     tn_convex arrays;
+    shape_finish finish;
     for (uint32_t left = shapes_read_count(reader); left > 0 && !reader->failed; left--) {
-        (void)shape_read(reader, library->rules.worlds, &arrays);
+        (void)shape_read(reader, library->rules.worlds, &arrays, &finish);
     }
     *taken = NULL;
     return reader->failed
@@ -198,11 +230,12 @@ tn_status collider_read(shape_library *library, byte_reader *reader, collider **
 
 void collider_write(const shape_library *library, const collider *shapes, const tn_sink *sink)
 {
+    const shape_finishes finishes = {shapes->materials, shapes->surfaces};
     write_u32(sink, shapes->shape_count);
     for (uint32_t i = 0; i < shapes->shape_count; i++) {
         tn_shape shape = shapes->shapes[i];
         shape.convex = &shapes->sources[i].given;
-        shape_write(sink, &shape, library->rules.worlds);
+        shape_write(sink, &shape, finish_at(finishes, i), library->rules.worlds);
     }
 }
 
@@ -232,14 +265,21 @@ void collider_overlap(const collider *shapes, tn_bounds bounds,
     }
 }
 
+convex_part collider_part(const collider *shapes, uint32_t shape)
+{
+    const shared_hull *hull = shapes->sources[shape].hull;
+    return part_of_shape(&shapes->shapes[shape], hull ? hull->prepared : NULL);
+}
+
 /* A group's record ends with its world's number and its own. */
 static void renumber(const world_list *worlds, const collider *shapes)
 {
     byte_reader reader = byte_reader_over(shapes->shared.key, shapes->shared.size);
     tn_convex arrays;
+    shape_finish finish;
     (void)shapes_read_count(&reader);
     for (uint32_t i = 0; i < shapes->shape_count; i++) {
-        if (shape_read(&reader, worlds, &arrays).kind == TN_SHAPE_GROUP) {
+        if (shape_read(&reader, worlds, &arrays, &finish).kind == TN_SHAPE_GROUP) {
             const uint32_t world = world_list_find(worlds, shapes->shapes[i].world);
             const uint64_t end = shapes->shared.size - reader.left;
             memcpy(shapes->shared.key + end - 2 * sizeof world, &world, sizeof world);

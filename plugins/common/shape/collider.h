@@ -21,6 +21,9 @@ typedef struct collider {
     uint64_t serial;  /* never used again in its library */
     tn_shape *shapes; /* complete */
     shape_source *sources;
+    /* NULL unless a shape has one. */
+    const char **materials;
+    tn_surface *surfaces;
     uint32_t shape_count;
     uint32_t mark; /* the library's owner may use it */
     part_set parts;
@@ -53,8 +56,8 @@ typedef struct shape_library {
 } shape_library;
 
 /* These two check the shapes, and count one more user. */
-tn_status collider_take(shape_library *library, const tn_shape *shapes, uint32_t count,
-                        collider **taken, tn_error *error);
+tn_status collider_take(shape_library *library, const tn_shape *shapes, shape_finishes finishes,
+                        uint32_t count, collider **taken, tn_error *error);
 /* From the stored form. Bytes that end too soon fail the reader too. */
 tn_status collider_read(shape_library *library, byte_reader *reader, collider **taken,
                         tn_error *error);
@@ -68,6 +71,9 @@ void collider_give_back(shape_library *library, collider *shapes);
 /* Visits each shape whose bounds may overlap these, in no promised order. Any thread. */
 void collider_overlap(const collider *shapes, tn_bounds bounds,
                       bool (*visit)(void *context, uint32_t shape), void *context);
+
+/* One shape, which is no mesh and no group, as a part. */
+convex_part collider_part(const collider *shapes, uint32_t shape);
 
 /* After a world has left the rules' list. No collider may still have one of its groups. */
 void library_renumber_worlds(shape_library *library);

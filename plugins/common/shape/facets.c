@@ -140,7 +140,6 @@ static void add_wet_facet(soaking *soak, tn_vec3 a, tn_vec3 b, tn_vec3 c)
     sum->moment = tn_add_scaled(sum->moment, tn_add(tn_add(a, b), tn_add(c, soak->apex)), volume);
     sum->waterline -= tn_dot(area, soak->surface.normal);
     sum->shadow = tn_add(sum->shadow, tn_vec_abs(area));
-    sum->area += tn_length(area);
 }
 
 static void soak_facet(void *context, tn_vec3 a, tn_vec3 b, tn_vec3 c)
@@ -174,7 +173,9 @@ static submersion ball_submersion(float radius, tn_vec3 centre, tn_plane surface
     const float area = 2 * pi * radius * depth;
     return (submersion){
         volume, tn_add_scaled(tn_scale(centre, volume), surface.normal, -pi * rim * rim / 4),
-        pi * rim, tn_vec(area / 4, area / 4, area / 4), area};
+        pi * rim,
+        tn_add_scaled(tn_vec(area / 4, area / 4, area / 4), tn_vec_abs(surface.normal),
+                      pi * rim / 2)};
 }
 
 submersion shape_submersion(const tn_shape *shape, tn_pose pose, tn_plane surface)
@@ -191,6 +192,5 @@ submersion shape_submersion(const tn_shape *shape, tn_pose pose, tn_plane surfac
     const float waterline = tn_max(side * sum.waterline / 2, 0);
     return (submersion){
         side * sum.volume / 6, tn_scale(sum.moment, side / 24), waterline,
-        tn_add_scaled(tn_scale(sum.shadow, 0.25f), tn_vec_abs(surface.normal), waterline / 2),
-        sum.area / 2};
+        tn_add_scaled(tn_scale(sum.shadow, 0.25f), tn_vec_abs(surface.normal), waterline / 2)};
 }

@@ -17,7 +17,7 @@ typedef struct submersion {
     tn_vec3 moment;  /* the volume times its centre */
     float waterline; /* the area of the cut */
     tn_vec3 shadow;  /* the areas that it shows along the three axes */
-    float area;      /* of its surface, without the cut */
+
 } submersion;
 
 /* An open mesh holds out the water as a boat does, as if the plane were its lid. */

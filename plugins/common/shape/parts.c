@@ -26,7 +26,7 @@ convex_part part_of_shape(const tn_shape *shape, const polytope *hull)
 }
 
 static bool add_triangles(const tn_host *host, part_set *set, const tn_vec3 *vertices,
-                          const uint32_t *indices, uint32_t count, tn_pose offset)
+                          const uint32_t *indices, uint32_t count, tn_pose offset, uint32_t source)
 {
     if (!ARRAY_RESERVE(host, &set->parts, (uint64_t)set->parts.count + count)) {
         return false;
@@ -38,7 +38,8 @@ static bool add_triangles(const tn_host *host, part_set *set, const tn_vec3 *ver
             .corner = frame_apply(&placed, first),
             .sides = {matrix_apply(&placed.axes, tn_sub(vertices[corners[1]], first)),
                       matrix_apply(&placed.axes, tn_sub(vertices[corners[2]], first))},
-            .kind = SOLID_TRIANGLE};
+            .kind = SOLID_TRIANGLE,
+            .source = source};
         part.normal = tn_normalize(tn_cross(part.sides[0], part.sides[1]));
         if (length_squared(part.normal) > 0) {
             set->parts.items[set->parts.count++] = part;
@@ -89,7 +90,9 @@ static bool add_pieces(const tn_host *host, part_set *set, const tn_group *group
             hull = polytope_prepare(&piece->convex, memory);
             memory += polytope_bytes(&piece->convex);
         }
-        fits = ARRAY_PUSH(host, &set->parts, part_of_shape(&shape, hull));
+        convex_part part = part_of_shape(&shape, hull);
+        part.source = (uint32_t)(piece - group->pieces);
+        fits = ARRAY_PUSH(host, &set->parts, part);
     }
     return fits;
 }
@@ -100,9 +103,9 @@ static bool add_group(const tn_host *host, part_set *set, const tn_group *group,
     bool fits = group->piece_count == 0 || add_pieces(host, set, group, offset, contents);
     for (uint32_t i = 0; i < group->mesh_count && fits; i++) {
         const tn_mesh *mesh = &group->meshes[i];
-        fits =
-            !(mesh->contents & contents) ||
-            add_triangles(host, set, mesh->vertices, mesh->indices, mesh->triangle_count, offset);
+        fits = !(mesh->contents & contents) ||
+               add_triangles(host, set, mesh->vertices, mesh->indices, mesh->triangle_count, offset,
+                             group->piece_count + i);
     }
     return fits;
 }
@@ -116,7 +119,7 @@ bool parts_add_shape(const tn_host *host, part_set *set, const tn_shape *shape,
     }
     if (shape->kind == TN_SHAPE_MESH) {
         return add_triangles(host, set, shape->convex->vertices, shape->convex->indices,
-                             shape->convex->face_count, shape->offset);
+                             shape->convex->face_count, shape->offset, 0);
     }
     return ARRAY_PUSH(host, &set->parts, part_of_shape(shape, hull));
 }
@@ -158,4 +161,26 @@ void parts_overlap(const part_set *set, tn_bounds bounds,
     } else if (set->parts.count > 0 && tn_bounds_overlap(set->bounds, bounds)) {
         visit(context, 0);
     }
+}
+
+/* A source may come from a snapshot, so one that the group lacks gives the first material. */
+uint32_t source_material(const tn_group *group, uint32_t source, tn_vec3 normal)
+{
+    if (source >= group->piece_count) {
+        const uint32_t mesh = source - group->piece_count;
+        return mesh < group->mesh_count ? group->meshes[mesh].material : 0;
+    }
+    const tn_piece *piece = &group->pieces[source];
+    const tn_plane *planes = piece->convex.planes;
+    uint32_t face = 0;
+    for (uint32_t i = 1; i < piece->convex.face_count; i++) {
+        face = tn_dot(planes[i].normal, normal) > tn_dot(planes[face].normal, normal) ? i : face;
+    }
+    return piece->materials ? piece->materials[face] : 0;
+}
+
+uint32_t source_contents(const tn_group *group, uint32_t source)
+{
+    return source < group->piece_count ? group->pieces[source].contents
+                                       : group->meshes[source - group->piece_count].contents;
 }

@@ -9,6 +9,8 @@
 #include "common/spatial/tree.h"
 #include "solid.h"
 
+#define MOST_SHAPES 0x7fffffu /* of a body */
+
 /* One cache line. */
 typedef struct convex_part {
     union {
@@ -21,8 +23,10 @@ typedef struct convex_part {
             float radius;
         };
     };
-    solid_kind kind;
-    bool is_turned; /* its offset has a rotation */
+    solid_kind kind : 8;
+    bool is_turned : 1;  /* its offset has a rotation */
+    uint32_t shape : 23; /* of its body */
+    uint32_t source;     /* within a group: its piece, or its mesh counted on from the pieces */
     const polytope *hull;
 } convex_part;
 
@@ -47,6 +51,10 @@ void parts_release(const tn_host *host, part_set *set);
 /* Visits each part whose bounds may overlap these, until `visit` returns false. Any thread. */
 void parts_overlap(const part_set *set, tn_bounds bounds,
                    bool (*visit)(void *context, uint32_t part), void *context);
+
+/* Of the group that a part's source is in. The normal leaves the part, in the group's axes. */
+uint32_t source_material(const tn_group *group, uint32_t source, tn_vec3 normal);
+uint32_t source_contents(const tn_group *group, uint32_t source);
 
 /* A part's solid, given the frame of its set. */
 static inline convex_solid part_solid(const convex_part *part, const frame *placed)

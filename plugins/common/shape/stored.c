@@ -2,16 +2,58 @@
 
 #define LEAST_SHAPE_BYTES 48u
 #define TRIANGLE_BYTES 12u
-#define HAS_DENSITY 0x10000u /* added to the kind */
+/* Added to the kind. */
+#define HAS_DENSITY 0x10000u
+#define HAS_MATERIAL 0x20000u
+#define HAS_SURFACE 0x40000u
 
-void shape_write(const tn_sink *sink, const tn_shape *shape, const world_list *worlds)
+void surface_write(const tn_sink *sink, tn_surface surface)
 {
-    write_u32(sink, shape->kind | (shape->density > 0 ? HAS_DENSITY : 0));
+    write_vec3(sink, tn_vec(surface.friction, surface.bounciness, surface.rolling_resistance));
+    write_vec3(sink, surface.velocity);
+}
+
+tn_surface surface_read(byte_reader *reader)
+{
+    float numbers[6];
+    for (uint32_t i = 0; i < TN_COUNT(numbers); i++) {
+        numbers[i] = read_float(reader);
+        reader->failed |= isinf(numbers[i]) != 0;
+    }
+    return (tn_surface){numbers[0], numbers[1], numbers[2], {numbers[3], numbers[4], numbers[5]}};
+}
+
+/* The zeros after a name, which keep the floats that follow aligned. */
+static size_t padding_of(const char *name)
+{
+    return sizeof(float) - 1 - strlen(name) % sizeof(float);
+}
+
+shape_finish finish_at(shape_finishes finishes, uint32_t index)
+{
+    const char *material = finishes.materials ? finishes.materials[index] : NULL;
+    return (shape_finish){material && *material ? material : NULL, finishes.surfaces != NULL,
+                          finishes.surfaces ? finishes.surfaces[index] : tn_surface_unset()};
+}
+
+void shape_write(const tn_sink *sink, const tn_shape *shape, shape_finish finish,
+                 const world_list *worlds)
+{
+    write_u32(sink, shape->kind | (shape->density > 0 ? HAS_DENSITY : 0) |
+                        (finish.material ? HAS_MATERIAL : 0) |
+                        (finish.has_surface ? HAS_SURFACE : 0));
     write_pose(sink, shape->offset);
     write_vec3(sink, shape->half);
     write_float(sink, shape->radius);
     if (shape->density > 0) {
         write_float(sink, shape->density);
+    }
+    if (finish.material) {
+        write_text(sink, finish.material);
+        sink->write(sink, (char[sizeof(float)]){0}, padding_of(finish.material));
+    }
+    if (finish.has_surface) {
+        surface_write(sink, finish.surface);
     }
     if (shape->kind == TN_SHAPE_GROUP) {
         write_u32(sink, world_list_find(worlds, shape->world));
@@ -31,13 +73,13 @@ void shape_write(const tn_sink *sink, const tn_shape *shape, const world_list *w
     }
 }
 
-void shapes_write(const tn_sink *sink, const tn_shape *shapes, uint32_t count,
-                  const world_list *worlds)
+void shapes_write(const tn_sink *sink, const tn_shape *shapes, shape_finishes finishes,
+                  uint32_t count, const world_list *worlds)
 {
     write_u32(sink, count);
     for (uint32_t i = 0; i < count; i++) {
         const tn_shape tidy = shape_tidy(&shapes[i]);
-        shape_write(sink, &tidy, worlds);
+        shape_write(sink, &tidy, finish_at(finishes, i), worlds);
     }
 }
 
@@ -46,14 +88,19 @@ uint32_t shapes_read_count(byte_reader *reader)
     return read_count(reader, LEAST_SHAPE_BYTES);
 }
 
-tn_shape shape_read(byte_reader *reader, const world_list *worlds, tn_convex *arrays)
+tn_shape shape_read(byte_reader *reader, const world_list *worlds, tn_convex *arrays,
+                    shape_finish *finish)
 {
     const uint32_t word = read_u32(reader);
-    tn_shape shape = tn_shape_of_kind(word & ~HAS_DENSITY);
+    tn_shape shape = tn_shape_of_kind(word & ~(HAS_DENSITY | HAS_MATERIAL | HAS_SURFACE));
     shape.offset = read_pose(reader);
     shape.half = read_vec3(reader);
     shape.radius = read_finite(reader);
     shape.density = word & HAS_DENSITY ? read_finite(reader) : 0;
+    finish->material = word & HAS_MATERIAL ? read_text(reader) : NULL;
+    (void)read_bytes(reader, finish->material ? padding_of(finish->material) : 0);
+    finish->has_surface = word & HAS_SURFACE;
+    finish->surface = finish->has_surface ? surface_read(reader) : tn_surface_unset();
     *arrays = (tn_convex){0};
     if (shape.kind == TN_SHAPE_GROUP) {
         const uint32_t world = read_u32(reader);

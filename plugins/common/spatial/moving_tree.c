@@ -204,3 +204,43 @@ void moving_tree_sweep(const moving_tree *tree, tn_bounds box, tn_vec3 move,
         walk(tree, box, move, true, visit, context);
     }
 }
+
+/* The distance at which a ray comes into bounds, or infinity (Kay and Kajiya's slabs). */
+static float entry_into(const tn_bounds *bounds, quad origin, quad per_length)
+{
+    const quad_box box = quad_box_load(bounds);
+    const quad first = (box.min - origin) * per_length, second = (box.max - origin) * per_length;
+    const quad near = quad_min(first, second), far = quad_max(first, second);
+    const float enter = tn_max(tn_max(near[0], near[1]), tn_max(near[2], 0));
+    return enter <= tn_min(tn_min(far[0], far[1]), far[2]) ? enter : INFINITY;
+}
+
+void moving_tree_cast(const moving_tree *tree, tn_vec3 origin, tn_vec3 direction, float limit,
+                      float (*visit)(void *context, uint32_t item), void *context)
+{
+    const quad least = {1e-20f, 1e-20f, 1e-20f, 1e-20f}; /* keeps the distances finite */
+    const quad from = quad_from(origin), along = quad_from(direction);
+    const quad per_length = 1 / (along + quad_where(quad_abs(along) < least, least + least));
+    const moving_node *nodes = tree->nodes.items;
+    struct {
+        float distance;
+        uint32_t node;
+    } stack[MOST_DEPTH + 1] = {{0, tree->root}};
+    for (uint32_t count = tree->root != 0; count > 0;) {
+        const moving_node *node = &nodes[stack[--count].node];
+        if (stack[count].distance > limit) {
+            continue;
+        }
+        if (!node->height) {
+            limit = visit(context, node->children[0]);
+            continue;
+        }
+        const float distances[] = {entry_into(&nodes[node->children[0]].bounds, from, per_length),
+                                   entry_into(&nodes[node->children[1]].bounds, from, per_length)};
+        for (uint32_t i = 0, child = distances[1] > distances[0]; i < 2; i++, child = !child) {
+            stack[count].distance = distances[child];
+            stack[count].node = node->children[child];
+            count += distances[child] <= limit;
+        }
+    }
+}

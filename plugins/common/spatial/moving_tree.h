@@ -45,4 +45,9 @@ void moving_tree_overlap(const moving_tree *tree, tn_bounds box,
 void moving_tree_sweep(const moving_tree *tree, tn_bounds box, tn_vec3 move,
                        void (*visit)(void *context, uint32_t item), void *context);
 
+/* Visits every item whose bounds a ray meets within a distance, nearer ones mostly first. `visit`
+ * returns the distance that still matters. */
+void moving_tree_cast(const moving_tree *tree, tn_vec3 origin, tn_vec3 direction, float limit,
+                      float (*visit)(void *context, uint32_t item), void *context);
+
 #endif

@@ -9,8 +9,9 @@
 #include "space/placement.h"
 #include "space/view.h"
 #include "step.h"
+#include "tuning.h"
 
-static object *find_actor(const tn_actors *actors, tn_id id)
+object *find_actor(const tn_actors *actors, tn_id id)
 {
     object *item = find_object(&((const struct scene *)actors->self)->now, id);
     return item && item->actor ? item : NULL;
@@ -68,8 +69,8 @@ bool state_is_sound(const struct scene *scene, const actor *character, const tn_
     /* More than ticks can reach from numbers that were held, and still with a finite square. */
     const float most = 1e15f;
     const tn_quat turn = state->ground_pose.rotation;
-    return tn_vec_finite(body->position) && is_within(body->velocity, most) &&
-           is_within(state->ground_velocity, most) &&
+    return tn_vec_finite(body->position) && fabsf(state->gravity_scale) <= 1000 &&
+           is_within(body->velocity, most) && is_within(state->ground_velocity, most) &&
            turn.x * turn.x + turn.y * turn.y + turn.z * turn.z + turn.w * turn.w < 2 &&
            is_within(state->ground_pose.position, most) && body->hull.kind <= TN_HULL_CAPSULE &&
            in_range(scene, body->hull.bounds.min) && in_range(scene, body->hull.bounds.max) &&
@@ -114,7 +115,7 @@ tn_status add_actor(struct scene *scene, const tn_actor *given, aside_search *se
     if (!TN_HAS(tn_actor, given, pitch)) {
         return tn_fail(error, TN_BAD_INPUT, "set tn_actor.size to the struct's sizeof");
     }
-    if (wanted.flags & ~(TN_ACTOR_NOT_SOLID | TN_ACTOR_MOVE_ASIDE)) {
+    if (wanted.flags & ~(TN_ACTOR_NOT_SOLID | TN_ACTOR_MOVE_ASIDE | TN_ACTOR_KNOCKBACK)) {
         return tn_fail(error, TN_UNSUPPORTED, "this scene does not know the actor's flags 0x%x",
                        wanted.flags);
     }
@@ -143,6 +144,7 @@ tn_status add_actor(struct scene *scene, const tn_actor *given, aside_search *se
     body.name = wanted.name;
     body.tag = wanted.tag;
     body.user_data = wanted.user_data;
+    body.mass = wanted.mass != 0 ? wanted.mass : tn_unset();
     body.shapes = &shape;
     body.shape_count = 1;
     body.pose.position = state->position;
@@ -184,7 +186,7 @@ tn_status follow_state(struct scene *scene, object *item, bool reshaped, tn_erro
     if (reshaped) {
         item->definition->hull = shape_of_hull(state->mover.hull);
     }
-    if (!in_range(scene, state->mover.position)) {
+    if (!kind_in_range(scene, TN_BODY_ACTOR, state->mover.position)) {
         return hold_at_edge(scene, item, error);
     }
     if (reshaped) {
@@ -206,6 +208,20 @@ void place_actor(struct scene *scene, object *item, tn_vec3 position)
     state->ground_velocity = tn_vec(0, 0, 0);
     state->flags |= TN_ACTOR_PLACED;
     place_object(scene, item, tn_pose_at(position));
+}
+
+/* What is sent up from its ground has left it, however slowly. */
+void set_actor_velocity(object *item, tn_vec3 velocity)
+{
+    tn_actor_state *state = &item->actor->state;
+    const float rounding = 1e-3f * tn_length(velocity);
+    if (state->mover.ground != TN_ID_NONE && velocity.z > item->velocity.z + rounding &&
+        tn_dot(tn_sub(velocity, state->ground_velocity), state->mover.ground_normal) > rounding) {
+        state->mover.ground = TN_ID_NONE;
+        state->mover.ground_normal = state->ground_velocity = tn_vec(0, 0, 0);
+    }
+    item->velocity = velocity;
+    state->mover.velocity = tn_sub(velocity, state->ground_velocity);
 }
 
 static tn_id next(const tn_actors *actors, tn_id id)
@@ -288,5 +304,8 @@ tn_actors actors_table(struct scene *scene)
                        .read = read_state,
                        .mode_name = mode_name,
                        .step = step_copy,
-                       .set_state = set_state};
+                       .set_state = set_state,
+                       .definition = read_actor_definition,
+                       .set_mover = set_mover,
+                       .tune = tune};
 }

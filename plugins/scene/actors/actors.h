@@ -7,6 +7,9 @@
 
 tn_actors actors_table(struct scene *scene);
 
+/* NULL for an id that is no actor's. */
+object *find_actor(const tn_actors *actors, tn_id id);
+
 /* As tn_actors.add. Like actors that ask for one position may share a search. */
 tn_status add_actor(struct scene *scene, const tn_actor *given, aside_search *search, tn_id *id,
                     tn_error *error);
@@ -26,6 +29,7 @@ tn_shape shape_of_hull(tn_hull hull);
 bool state_is_sound(const struct scene *scene, const actor *character, const tn_actor_state *state);
 
 void place_actor(struct scene *scene, object *item, tn_vec3 position);
+void set_actor_velocity(object *item, tn_vec3 velocity);
 
 /* Whether the actor differs from one with this hull and these contents_of. */
 bool is_reshaped(const object *item, const tn_hull *hull, uint32_t contents);

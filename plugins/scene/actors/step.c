@@ -1,6 +1,7 @@
 #include "step.h"
 
 #include "events/event_list.h"
+#include "footing.h"
 #include "free_space.h"
 #include "lookout.h"
 #include "objects/ignoring.h"
@@ -137,7 +138,8 @@ void ride_ground(const actor_step *step)
         step->result->turn += tn_quat_to_turn(yaw).z / TN_RADIANS_PER_DEGREE;
         state->ground_pose = ground->pose;
     }
-    state->ground_velocity = carrying_velocity(ground, state->mover.position);
+    state->ground_velocity = tn_add(carrying_velocity(ground, state->mover.position),
+                                    footing_of(step->scene, &state->mover).belt);
 }
 
 /* Seen from the pusher, it is the actor that moves: from where the pusher would have carried it to
@@ -187,7 +189,8 @@ static float find_obstacle(const actor_step *step, const view *seen, tn_id *obst
     const uint32_t count = seen->world.contacts(&seen->world, &request, overlaps, MOST_OVERLAPS);
     *obstacle = count ? overlaps[0].object : TN_ID_WORLD;
     for (uint32_t i = 0; i < count; i++) {
-        const float speed = tn_length(overlaps[i].velocity);
+        const object *item = find_object(&step->scene->now, overlaps[i].object);
+        const float speed = item ? tn_length(velocity_at(item, overlaps[i].point)) : 0;
         if (speed > 0) {
             *obstacle = overlaps[i].object;
             return speed;
@@ -230,7 +233,7 @@ static void get_free(const actor_step *step, view *seen)
         return;
     }
     view_make_room(seen, body->hull, body->position, MASK_YIELDING, TN_ID_NONE);
-    if (seen->displaced_count > 0 && get_clear(step, seen, reach)) {
+    if ((seen->displaced_count > 0 || seen->buried) && get_clear(step, seen, reach)) {
         return;
     }
     if (!tn_world_fits(&seen->world, body->hull, body->position, MASK_UNYIELDING)) {
@@ -264,12 +267,15 @@ static void keep_pace(const actor_step *step)
 
 /* The mover's velocity is relative to its ground, so new ground means another velocity for the same
  * motion: a jump keeps the speed of the platform that it left. */
-static void change_ground(const actor_step *step, tn_id old_ground)
+static void change_ground(const actor_step *step, tn_id old_ground, tn_vec3 old_belt)
 {
     tn_actor_state *state = step->state;
     const object *ground = find_object(&step->scene->now, state->mover.ground);
-    const tn_vec3 carrying = carrying_velocity(ground, state->mover.position);
-    if (state->mover.ground != old_ground) {
+    const tn_vec3 belt = ground || step->scene->has_belts
+                             ? footing_of(step->scene, &state->mover).belt
+                             : tn_vec(0, 0, 0);
+    const tn_vec3 carrying = tn_add(carrying_velocity(ground, state->mover.position), belt);
+    if (state->mover.ground != old_ground || !tn_vec_equal(belt, old_belt)) {
         tn_vec3 gained = tn_sub(state->ground_velocity, carrying);
         gained.z = state->mover.ground == TN_ID_NONE ? gained.z : 0;
         state->mover.velocity = tn_add(state->mover.velocity, gained);
@@ -278,14 +284,22 @@ static void change_ground(const actor_step *step, tn_id old_ground)
     state->ground_pose = ground ? ground->pose : tn_pose_at(tn_vec(0, 0, 0));
 }
 
-static void call_mover(const actor_step *step, const view *seen, const tn_command *command)
+/* What the mover is told. */
+typedef struct order {
+    tn_command command;
+    float slip;
+} order;
+
+static void call_mover(const actor_step *step, const view *seen, const order *given)
 {
     const actor *character = step->self->actor;
     const tn_move_request request = {.size = sizeof request,
                                      .dt = step->scene->host->dt,
                                      .settings = character->settings,
                                      .world = &seen->world,
-                                     .command = *command,
+                                     .command = given->command,
+                                     .gravity_scale = step->state->gravity_scale,
+                                     .slip = given->slip,
                                      .gravity = step->scene->now.gravity,
                                      .events = step->listener ? &step->listener->events : NULL,
                                      .actor = step->self->id};
@@ -295,7 +309,7 @@ static void call_mover(const actor_step *step, const view *seen, const tn_comman
 
 /* An actor with nothing against it almost always fits where it is, so it moves first and finds out
  * on the way. Returns false, with the state as it was, if it has to be freed first. */
-static bool move_on_trust(const actor_step *step, lookout *watching, const tn_command *command)
+static bool move_on_trust(const actor_step *step, lookout *watching, const order *given)
 {
     tn_mover_state *body = &step->state->mover;
     const quad feet = quad_load(&body->position);
@@ -308,7 +322,7 @@ static bool move_on_trust(const actor_step *step, lookout *watching, const tn_co
     const tn_mover_state before = *body;
     const uint32_t events_before = step->scene->event_list.count;
     lookout_begin(watching, body->hull, body->position);
-    call_mover(step, &watching->seen, command);
+    call_mover(step, &watching->seen, given);
     if (lookout_fits(watching)) {
         return true;
     }
@@ -319,12 +333,12 @@ static bool move_on_trust(const actor_step *step, lookout *watching, const tn_co
     return false;
 }
 
-static void get_free_and_move(const actor_step *step, view *seen, const tn_command *command)
+static void get_free_and_move(const actor_step *step, view *seen, const order *given)
 {
     tn_actor_state *state = step->state;
     get_free(step, seen);
     const tn_vec3 start = state->mover.position;
-    call_mover(step, seen, command);
+    call_mover(step, seen, given);
     /* A trapped actor stays put, but its mover has run so that it can duck or turn ghost. */
     if ((state->flags & (TN_ACTOR_STUCK | TN_ACTOR_CRUSHED)) && !is_ghost(state)) {
         state->mover.position = start;
@@ -340,6 +354,11 @@ void obey_command(const actor_step *step, const tn_command *command)
     const tn_mover_state *body = &state->mover;
     const bool was_ghost = is_ghost(state);
     const tn_id old_ground = body->ground;
+    const footing underfoot = footing_of(step->scene, body);
+    const order given = {*command, underfoot.slip};
+    if (length_squared(underfoot.belt) > 0) {
+        displace(step, tn_scale(underfoot.belt, host->dt), TN_ID_NONE);
+    }
 
     lookout watching;
     view *seen = &watching.seen;
@@ -349,13 +368,13 @@ void obey_command(const actor_step *step, const tn_command *command)
     view_learn_neighbourhood(
         seen, (tn_bounds){tn_add(body->hull.bounds.min, tn_sub(body->position, reach)),
                           tn_add(body->hull.bounds.max, tn_add(body->position, reach))});
-    if (!move_on_trust(step, &watching, command)) {
-        get_free_and_move(step, seen, command);
+    if (!move_on_trust(step, &watching, &given)) {
+        get_free_and_move(step, seen, &given);
     }
     state->flags &= ~TN_ACTOR_PLACED;
     if (was_ghost != is_ghost(state)) {
         get_free(step, seen);
     }
     keep_pace(step);
-    change_ground(step, old_ground);
+    change_ground(step, old_ground, underfoot.belt);
 }

@@ -1,5 +1,7 @@
 #include "event_list.h"
 
+#include "impacts.h"
+
 /* The events' texts lie one after another, in the events' order. */
 static void point_at_texts(const struct scene *scene)
 {
@@ -58,7 +60,7 @@ void retract_events(struct scene *scene, uint32_t kept)
 
 void clear_events(struct scene *scene)
 {
-    scene->broken_joints.count = 0;
+    scene->broken_joints.count = scene->impacts.count = scene->impact_text.count = 0;
     scene->event_list.count = scene->event_text.count = 0;
 }
 
@@ -77,6 +79,9 @@ static tn_status raise_given(const tn_events *events, const tn_event *event, tn_
 
 tn_events events_table(struct scene *scene)
 {
-    return (tn_events){
-        .size = sizeof(tn_events), .self = scene, .list = list, .raise = raise_given};
+    return (tn_events){.size = sizeof(tn_events),
+                       .self = scene,
+                       .list = list,
+                       .raise = raise_given,
+                       .impact = read_impact};
 }

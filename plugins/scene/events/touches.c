@@ -1,6 +1,8 @@
 #include "touches.h"
 
+#include "actors/footing.h"
 #include "event_list.h"
+#include "impacts.h"
 #include "objects/slots.h"
 
 static const float SAME_SURFACE_COSINE = 0.866f; /* 30 degrees */
@@ -121,6 +123,12 @@ static bool parts_of_one_surface(const population *all, const touch *a, const to
            strcmp(first->definition->body.tag, second->definition->body.tag) == 0;
 }
 
+bool same_collision(const population *all, const touch *a, const touch *b)
+{
+    return a->ids[1] == b->ids[1] ? a->ids[1] != TN_ID_WORLD || same_surface(a->normal, b->normal)
+                                  : parts_of_one_surface(all, a, b);
+}
+
 /* Whether a listed touch stands for the same collision as this one. */
 static bool collision_is_listed(const population *all, const touch *wanted)
 {
@@ -128,11 +136,8 @@ static bool collision_is_listed(const population *all, const touch *wanted)
     FOR_TOUCHES(index, all, item)
     {
         const touch *contact = &all->touches.items[index];
-        if (contact->ids[contact->ids[0] == item->id] == wanted->ids[1] &&
-            (wanted->ids[1] != TN_ID_WORLD || same_surface(contact->normal, wanted->normal))) {
-            return true;
-        }
-        if (parts_of_one_surface(all, contact, wanted)) {
+        if (contact->ids[0] == item->id ? same_collision(all, contact, wanted)
+                                        : contact->ids[0] == wanted->ids[1]) {
             return true;
         }
     }
@@ -149,14 +154,26 @@ static tn_status raise_about(struct scene *scene, const char *name, const touch 
     return raise_event(scene, &event, error);
 }
 
-static tn_status begin_touch(struct scene *scene, const touch *contact, float speed,
+/* A hit in a collision that has begun already. */
+static tn_status hit_again(struct scene *scene, const touch *contact, const hit_details *hit,
+                           tn_error *error)
+{
+    return join_impact(scene, contact, hit) ||
+                   hit->speed < TN_LEAST_IMPACT_SPEED * scene->host->metre
+               ? TN_OK
+               : raise_impact(scene, TN_EVENT_IMPACT, contact, hit, error);
+}
+
+static tn_status begin_touch(struct scene *scene, const touch *contact, const hit_details *hit,
                              tn_error *error)
 {
     population *all = &scene->now;
-    tn_status status = TN_OK;
-    if (!collision_is_listed(all, contact)) {
-        status = raise_about(scene, TN_EVENT_COLLISION_STARTED, contact, 0, speed, error);
-    }
+    const float speed = hit->speed;
+    tn_status status = !collision_is_listed(all, contact)
+                           ? raise_impact(scene, TN_EVENT_COLLISION_STARTED, contact, hit, error)
+                       : find_object(all, contact->ids[0])->actor
+                           ? TN_OK
+                           : hit_again(scene, contact, hit, error);
     for (int side = 0; side < 2 && status == TN_OK; side++) {
         const object *item = find_object(all, contact->ids[side]);
         if (item && item->kind == TN_BODY_DYNAMIC &&
@@ -185,13 +202,24 @@ static tn_status mark_ending(struct scene *scene, uint32_t index, tn_error *erro
     return ARRAY_PUSH(scene->host, &scene->ending_touches, index) ? TN_OK : tn_fail_memory(error);
 }
 
-/* A touch that turns is a new touch, and the end of the old one. */
-static tn_status take_change(struct scene *scene, const tn_touch *change, tn_error *error)
+static hit_details details_of(const tn_touch_detail *detail)
+{
+    return (hit_details){
+        detail->speed, detail->impulse, {detail->shapes[0], detail->shapes[1]}, detail->material};
+}
+
+static bool is_pair(const population *all, tn_id a, tn_id b)
+{
+    return a != b && find_object(all, a) && (b == TN_ID_WORLD || find_object(all, b));
+}
+
+/* A touch that turns is a new touch, and the end of the old one. The detail may be NULL. */
+static tn_status take_change(struct scene *scene, const tn_touch *change,
+                             const tn_touch_detail *detail, tn_error *error)
 {
     const population *all = &scene->now;
     const object *item = find_object(all, change->a);
-    if (!item || change->a == change->b ||
-        (change->b != TN_ID_WORLD && !find_object(all, change->b))) {
+    if (!is_pair(all, change->a, change->b)) {
         return TN_OK;
     }
     tn_status status = TN_OK;
@@ -207,9 +235,48 @@ static tn_status take_change(struct scene *scene, const tn_touch *change, tn_err
                            .part = change->part,
                            .point = change->point,
                            .normal = change->normal};
+    const hit_details hit =
+        detail ? details_of(detail) : (hit_details){.speed = change->speed, .impulse = tn_unset()};
     return status == TN_OK && change->change != TN_TOUCH_ENDED
-               ? begin_touch(scene, &contact, change->speed, error)
+               ? begin_touch(scene, &contact, &hit, error)
                : status;
+}
+
+static tn_status take_hit(struct scene *scene, const tn_touch_detail *detail, tn_error *error)
+{
+    const touch contact = {
+        .ids = {detail->a, detail->b}, .point = detail->point, .normal = detail->normal};
+    const hit_details hit = details_of(detail);
+    return is_pair(&scene->now, detail->a, detail->b) ? hit_again(scene, &contact, &hit, error)
+                                                      : TN_OK;
+}
+
+/* The solver's impacts run beside its changes, with the hits on standing touches among them. */
+static tn_status take_changes(struct scene *scene, const tn_touch *changes, uint32_t count,
+                              tn_error *error)
+{
+    uint32_t impact_count = 0, next = 0;
+    const tn_touch_detail *impacts =
+        scene->solver_contacts
+            ? scene->solver_contacts->impacts(scene->solver_contacts, &impact_count)
+            : NULL;
+    tn_status status = TN_OK;
+    for (const tn_touch *change = changes; count > 0 && status == TN_OK; change++, count--) {
+        const tn_touch_detail *own = NULL;
+        for (; change->change != TN_TOUCH_ENDED && !own && next < impact_count && status == TN_OK;
+             next++) {
+            const tn_touch_detail *detail = &impacts[next];
+            own = detail->a == change->a && detail->b == change->b && detail->part == change->part
+                      ? detail
+                      : NULL;
+            status = own ? TN_OK : take_hit(scene, detail, error);
+        }
+        status = status == TN_OK ? take_change(scene, change, own, error) : status;
+    }
+    for (; next < impact_count && status == TN_OK; next++) {
+        status = take_hit(scene, &impacts[next], error);
+    }
+    return status;
 }
 
 static tn_status doubt_solver_touches(struct scene *scene, tn_error *error)
@@ -229,9 +296,7 @@ tn_status take_solver_touches(struct scene *scene, const tn_touch *changes, uint
     scene->ending_touches.count = 0;
     tn_status status = scene->touches_in_doubt ? doubt_solver_touches(scene, error) : TN_OK;
     scene->touches_in_doubt = false;
-    for (uint32_t i = 0; i < count && status == TN_OK; i++) {
-        status = take_change(scene, &changes[i], error);
-    }
+    status = status == TN_OK ? take_changes(scene, changes, count, error) : status;
     for (uint32_t i = 0; i < scene->ending_touches.count && status == TN_OK; i++) {
         status = end_touch(scene, scene->ending_touches.items[i], error);
     }
@@ -281,7 +346,9 @@ tn_status touch_by_actor(struct scene *scene, const object *item, const tn_bump 
     }
     const touch contact = {
         .ids = {item->id, bump->object}, .part = part, .point = point, .normal = n};
-    return begin_touch(scene, &contact, bump->speed, error);
+    hit_details hit = {.speed = bump->speed, .impulse = item->definition->body.mass * bump->speed};
+    hit.face = material_beside(scene, body, bump->object, n, &hit.shapes[1]);
+    return begin_touch(scene, &contact, &hit, error);
 }
 
 tn_status end_doubted_touches(struct scene *scene, const object *item,

@@ -11,6 +11,9 @@
 
 bool same_surface(tn_vec3 a, tn_vec3 b);
 
+/* Of two touches with the same first side. */
+bool same_collision(const population *all, const touch *a, const touch *b);
+
 /* What the object stands on, or TN_ID_NONE. */
 tn_id ground_of(const population *all, const object *item);
 

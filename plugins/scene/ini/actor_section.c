@@ -17,6 +17,9 @@ const tn_setting actor_settings[ACTOR_SETTING_COUNT] = {
      .help = "upward is positive"},
     {KEY(mover, TEXT, NONE), .help = "one of those in [modules]; by default the first"},
     {KEY(solid, SWITCH, NONE), .fallback = "on", .help = "it collides with props and other actors"},
+    {KEY(mass, NUMBER, MASS), .fallback = "80", .least = "0.000001", .most = "1e12",
+     .help = "against props and blasts, and under `carry` its weight"},
+    {KEY(knockback, SWITCH, NONE), .fallback = "off", .help = "a prop that strikes it moves it"},
     {KEY(count, INTEGER, NONE), .least = "1", .most = "10000",
      .help = "makes NAME.0, NAME.1... on successive spawn points, moved aside where one is taken"},
     {KEY(tag, TEXT, NONE), .help = "text for the game"},
@@ -88,7 +91,8 @@ static tn_status add_copies(struct scene *scene, const tn_section *section, cons
         const bool aside = values->solid && (spawns || names->numbered);
         const tn_actor wanted = {.size = sizeof wanted,
                                  .flags = (values->solid ? 0 : TN_ACTOR_NOT_SOLID) |
-                                          (aside ? TN_ACTOR_MOVE_ASIDE : 0),
+                                          (aside ? TN_ACTOR_MOVE_ASIDE : 0) |
+                                          (values->knockback ? TN_ACTOR_KNOCKBACK : 0),
                                  .name = name_of_copy(names, i),
                                  .tag = values->tag,
                                  .mover = values->mover,
@@ -97,7 +101,8 @@ static tn_status add_copies(struct scene *scene, const tn_section *section, cons
                                  .position = start->position,
                                  .velocity = values->velocity,
                                  .yaw = tn_set_or(values->yaw, start->yaw),
-                                 .pitch = values->pitch};
+                                 .pitch = values->pitch,
+                                 .mass = values->mass};
         searches[i % places].crowd = count / places;
         status = add_actor(scene, &wanted, &searches[i % places], NULL, error);
     }

@@ -10,14 +10,15 @@ typedef struct actor_values {
     tn_vec3 velocity;
     float yaw, pitch;
     const char *mover;
-    uint32_t solid;
+    uint32_t solid, knockback;
+    float mass;
     int32_t count;
     const char *tag;
     uint64_t user_data;
 } actor_values;
 
 enum {
-    ACTOR_SETTING_COUNT = 10
+    ACTOR_SETTING_COUNT = 12
 };
 extern const tn_setting actor_settings[ACTOR_SETTING_COUNT];
 

@@ -1,17 +1,22 @@
 #include "body_section.h"
 
+#include <tenon/nearest.h>
+
+#include "material_section.h"
 #include "section_rules.h"
 
-static const char *const kinds[] = {[TN_BODY_DYNAMIC] = "dynamic",
-                                    [TN_BODY_FIXED] = "fixed",
-                                    [TN_BODY_KINEMATIC] = "kinematic",
-                                    [TN_BODY_SENSOR] = "sensor",
-                                    NULL};
+enum {
+    LIQUID = TN_BODY_SENSOR + 1
+};
+
+static const char *const kinds[] = {
+    [TN_BODY_DYNAMIC] = "dynamic", [TN_BODY_FIXED] = "fixed", [TN_BODY_KINEMATIC] = "kinematic",
+    [TN_BODY_SENSOR] = "sensor",   [LIQUID] = "liquid",       NULL};
 
 /* clang-format off */
 const tn_setting body_settings[BODY_SETTING_COUNT] = {
     {KEY(kind, CHOICE, NONE), .fallback = "dynamic", .choices = kinds,
-     .help = "what moves it: the solver, nothing, or its velocity; a sensor only notices"},
+     .help = "what moves it: the solver, nothing, or its velocity; a sensor notices; a liquid floats"},
     SHAPE_KEYS("a box of these full sizes; a body with no shape and no parts is a 1 m cube"),
     {KEY(position, NUMBER, LENGTH), .components = 3, .fallback = "0 0 0",
      .help = "of its centre, or of its OBJ file's origin"},
@@ -22,10 +27,8 @@ const tn_setting body_settings[BODY_SETTING_COUNT] = {
     {KEY(mass, NUMBER, MASS), .least = "0.000001", .most = "1e12", .help = "in place of a density"},
     {KEY(density, NUMBER, DENSITY), .least = "0.001", .most = "1e9",
      .help = "gives the mass; the solver has a default"},
-    {KEY(friction, NUMBER, NONE), .least = "0", .most = "1000",
-     .help = "Coulomb's coefficient; the geometric mean of two counts"},
-    {KEY(bounciness, NUMBER, NONE), .least = "0", .most = "1",
-     .help = "the share of speed that a bounce keeps; the larger of two counts"},
+    {KEY(material, TEXT, NONE), .help = "a name, whose [material] gives what the next four do not"},
+    SURFACE_KEYS(body_values),
     {KEY(ground_drag, NUMBER, RATE), .least = "0",
      .help = "the share of speed lost on the ground, under a solver without friction"},
     {KEY(damping, NUMBER, RATE), .fallback = "0", .least = "0",
@@ -34,6 +37,10 @@ const tn_setting body_settings[BODY_SETTING_COUNT] = {
      .help = "0 floats, and below 0 rises"},
     {KEY(max_speed, NUMBER, SPEED), .least = "0", .help = "a limit in any direction"},
     {KEY(lock_rotation, SWITCH, NONE), .fallback = "off", .help = "it never turns"},
+    {KEY(lock, TEXT, NONE),
+     .help = "any of x y z rx ry rz: the world's axes that it neither moves along nor turns about"},
+    {KEY(one_way, SWITCH, NONE), .fallback = "off",
+     .help = "a fixed or kinematic platform that stops only what comes from above"},
     {KEY(pickable, SWITCH, NONE), .fallback = "on", .help = "an actor can grab it"},
     {KEY(category, BITS, NONE), .fallback = "1", .help = "bits that say what it is; actors are 1"},
     {KEY(mask, BITS, NONE), .fallback = "0xffffffffffffffff",
@@ -52,10 +59,32 @@ const tn_setting body_settings[BODY_SETTING_COUNT] = {
 };
 /* clang-format on */
 
-static tn_body body_from(const body_values *values, const shape_list *list)
+static tn_status read_locks(const char *text, uint32_t *flags, tn_error *error)
+{
+    static const char *const axes[] = {"x", "y", "z", "rx", "ry", "rz"};
+    static const char gaps[] = " \t,";
+    for (text += strspn(text, gaps); *text; text += strspn(text, gaps)) {
+        const size_t length = strcspn(text, gaps);
+        char word[sizeof "rxx"] = "";
+        memcpy(word, text, length < sizeof word ? length : sizeof word - 1);
+        uint32_t axis = 0;
+        while (axis < TN_COUNT(axes) && !tn_same_name(axes[axis], word)) {
+            axis++;
+        }
+        if (axis == TN_COUNT(axes)) {
+            return tn_fail(error, TN_BAD_INPUT, "lock takes any of x y z rx ry rz, not \"%.*s\"",
+                           length < 40 ? (int)length : 40, text);
+        }
+        *flags |= TN_BODY_LOCK_X << axis;
+        text += length;
+    }
+    return TN_OK;
+}
+
+static tn_body body_from(const body_values *values, const shape_list *list, uint32_t locks)
 {
     tn_body body = tn_body_default();
-    body.kind = values->kind;
+    body.kind = values->kind == LIQUID ? TN_BODY_SENSOR : values->kind;
     body.tag = values->tag;
     body.user_data = values->user_data;
     body.category = values->category;
@@ -63,7 +92,9 @@ static tn_body body_from(const body_values *values, const shape_list *list)
     body.shapes = list->shapes.items;
     body.shape_count = list->shapes.count;
     body.flags = (values->lock_rotation ? TN_BODY_LOCK_ROTATION : 0) |
-                 (values->pickable ? 0 : TN_BODY_NO_PICKUP);
+                 (values->pickable ? 0 : TN_BODY_NO_PICKUP) |
+                 (values->one_way ? TN_BODY_ONE_WAY : 0) |
+                 (values->kind == LIQUID ? TN_BODY_LIQUID : 0) | locks;
     body.pose = (tn_pose){values->position, tn_quat_from_angles(values->rotation)};
     body.velocity = values->velocity;
     body.spin = values->spin;
@@ -71,6 +102,10 @@ static tn_body body_from(const body_values *values, const shape_list *list)
     body.density = values->density;
     body.friction = values->friction;
     body.bounciness = values->bounciness;
+    body.rolling_resistance = values->rolling_resistance;
+    body.surface_velocity = values->surface_velocity;
+    body.material = values->material;
+    body.shape_materials = list->materials.items;
     body.ground_drag = values->ground_drag;
     body.damping = values->damping;
     body.gravity_scale = values->gravity_scale;
@@ -104,10 +139,10 @@ static tn_status add_pyramid(struct scene *scene, tn_body body, uint32_t base, t
 }
 
 static tn_status add_copies(struct scene *scene, const tn_section *section, const shape_list *list,
-                            tn_error *error)
+                            uint32_t locks, tn_error *error)
 {
     const body_values *values = section->values;
-    tn_body body = body_from(values, list);
+    tn_body body = body_from(values, list, locks);
     const uint32_t base = pyramid_base(values);
     const tn_vec3 size = size_of_shapes(body.shapes, body.shape_count, body.pose.rotation);
     const tn_vec3 touching = {size.x * (float)base, size.y, size.z * (float)base};
@@ -137,10 +172,15 @@ tn_status add_body_section(struct scene *scene, const tn_section *section,
 {
     static const char *const weights[] = {"mass", "density", NULL};
     shape_list list = {0};
+    const char *lock = ((const body_values *)section->values)->lock;
+    uint32_t locks = 0;
     tn_status status = refuse_rival_keys(section, weights, error);
+    if (status == TN_OK && lock) {
+        status = blame_section(section, "lock", read_locks(lock, &locks, error), error);
+    }
     status = status == TN_OK ? gather_shapes(scene, section, parts, &list, error) : status;
     if (status == TN_OK) {
-        status = blame_section(section, "", add_copies(scene, section, &list, error), error);
+        status = blame_section(section, "", add_copies(scene, section, &list, locks, error), error);
     }
     release_shapes(scene->host, &list);
     return status;

@@ -5,7 +5,7 @@
 #include "shape_section.h"
 
 enum {
-    BODY_SETTING_COUNT = 33
+    BODY_SETTING_COUNT = 38
 };
 extern const tn_setting body_settings[BODY_SETTING_COUNT];
 

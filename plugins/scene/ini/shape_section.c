@@ -29,6 +29,7 @@ const tn_setting shape_settings[SHAPE_SETTING_COUNT] = {
      .help = "within the body: about x, then y, then z"},
     {KEY(density, NUMBER, DENSITY), .least = "0.001", .most = "1e9",
      .help = "in place of the body's"},
+    {KEY(material, TEXT, NONE), .help = "in place of the body's"},
     {KEY(count, INTEGER, NONE), .components = 3, .least = "1", .most = "1000000",
      .help = "repeats it on a grid from its position"},
     {KEY(spacing, NUMBER, LENGTH), .components = 3,
@@ -255,6 +256,11 @@ static tn_status read_shape(const struct scene *scene, const tn_section *section
     return blame_section(section, key ? key : "", status, error);
 }
 
+static bool list_shape(const tn_host *host, shape_list *list, tn_shape shape, const char *name)
+{
+    return ARRAY_PUSH(host, &list->materials, name) && ARRAY_PUSH(host, &list->shapes, shape);
+}
+
 static tn_status add_part(const struct scene *scene, const tn_section *part, shape_list *list,
                           tn_error *error)
 {
@@ -271,7 +277,7 @@ static tn_status add_part(const struct scene *scene, const tn_section *part, sha
     for (uint32_t i = 0; i < grid_count(values) && status == TN_OK; i++) {
         tn_shape copy = shape;
         copy.offset.position = tn_add(shape.offset.position, grid_offset(values, i, size));
-        status = ARRAY_PUSH(scene->host, &list->shapes, copy)
+        status = list_shape(scene->host, list, copy, values->material)
                      ? shape_check(&copy, &scene->shapes.rules, error)
                      : tn_fail_memory(error);
     }
@@ -287,7 +293,7 @@ tn_status gather_shapes(const struct scene *scene, const tn_section *body,
     if (first == end || shape_key(body)) {
         tn_shape shape;
         status = read_shape(scene, body, list, &shape, error);
-        if (status == TN_OK && !ARRAY_PUSH(scene->host, &list->shapes, shape)) {
+        if (status == TN_OK && !list_shape(scene->host, list, shape, NULL)) {
             status = tn_fail_memory(error);
         }
     }
@@ -305,4 +311,5 @@ void release_shapes(const tn_host *host, shape_list *list)
     }
     ARRAY_RELEASE(host, &list->files);
     ARRAY_RELEASE(host, &list->shapes);
+    ARRAY_RELEASE(host, &list->materials);
 }

@@ -19,7 +19,10 @@ typedef struct body_values {
     uint32_t up;
     tn_vec3 position, rotation, velocity, spin;
     float mass, density, friction, bounciness, ground_drag, damping, gravity_scale, max_speed;
-    uint32_t lock_rotation, pickable;
+    float rolling_resistance;
+    tn_vec3 surface_velocity;
+    const char *material, *lock;
+    uint32_t lock_rotation, pickable, one_way;
     uint64_t category, mask, user_data;
     float facing, pitch;
     const char *tag;
@@ -34,7 +37,7 @@ extern const char *const up_axes[];
 
 /* clang-format off */
 #define SHAPE_KEYS(box_help)                                                                       \
-    {KEY(box, NUMBER, LENGTH), .components = 3, .least = "1 mm", .most = "6000 m",                 \
+    {KEY(box, NUMBER, LENGTH), .components = 3, .least = "1 mm", .most = "240000 m",               \
      .help = (box_help)},                                                                          \
     {KEY(sphere, NUMBER, LENGTH), .least = "1 mm", .most = "2000 m",                               \
      .help = "a sphere of this radius"},                                                           \
@@ -52,7 +55,7 @@ extern const char *const up_axes[];
 /* clang-format on */
 
 enum {
-    SHAPE_SETTING_COUNT = 15
+    SHAPE_SETTING_COUNT = 16
 };
 extern const tn_setting shape_settings[SHAPE_SETTING_COUNT];
 
@@ -70,7 +73,8 @@ typedef struct shape_file {
 
 typedef struct shape_list {
     ARRAY(tn_shape) shapes;
-    ARRAY(shape_file) files; /* that they point into */
+    ARRAY(const char *) materials; /* of each */
+    ARRAY(shape_file) files;       /* that they point into */
 } shape_list;
 
 /* A body's own shape and then its parts. The caller releases the list in any case. */

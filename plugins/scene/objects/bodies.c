@@ -1,32 +1,31 @@
 #include "bodies.h"
 
 #include "actors/actors.h"
+#include "common/shape/locks.h"
+#include "events/contacts.h"
 #include "events/sensors.h"
 #include "events/touches.h"
+#include "forces/explosions.h"
+#include "forces/loads.h"
 #include "ignoring.h"
 #include "lifecycle.h"
 #include "magnitudes.h"
 #include "mass.h"
+#include "materials/surfaces.h"
 #include "refusals.h"
 #include "slots.h"
 #include "space/placement.h"
 #include "space/view.h"
-#include "state/state.h"
+#include "worlds.h"
 
 static object *find(const tn_bodies *bodies, tn_id id)
 {
     return find_object(&((const struct scene *)bodies->self)->now, id);
 }
 
-/* The object, if it is one that the solver is moving. */
 static object *find_dynamic(const tn_bodies *bodies, tn_id id)
 {
-    const struct scene *scene = bodies->self;
-    object *item = find(bodies, id);
-    return item && item->kind == TN_BODY_DYNAMIC && !(item->flags & TN_OBJECT_OUT_OF_RANGE) &&
-                   !scene->solver_is_behind
-               ? item
-               : NULL;
+    return find_simulated(bodies->self, id);
 }
 
 static tn_status refuse_actor_kind(const tn_body *body, tn_error *error)
@@ -45,9 +44,8 @@ static tn_status take_body(const struct scene *scene, const tn_body *given, tn_b
         return tn_fail(error, TN_BAD_INPUT,
                        "tn_body.size is not set; start from tn_body_default()");
     }
-    if (body->flags & ~(TN_BODY_LOCK_ROTATION | TN_BODY_NO_PICKUP)) {
-        return tn_fail(error, TN_UNSUPPORTED, "this scene does not know the body's flags 0x%x",
-                       body->flags);
+    if (!TN_HAS(tn_body, given, surface_velocity)) {
+        body->rolling_resistance = body->surface_velocity.x = tn_unset();
     }
     /* What is not finite stays so, to be refused. */
     if (tn_vec_finite(body->velocity) && tn_vec_finite(body->spin)) {
@@ -82,16 +80,27 @@ static tn_id find_by_name(const tn_bodies *bodies, const char *name)
     return name ? find_named(&((const struct scene *)bodies->self)->now, name) : TN_ID_NONE;
 }
 
-static tn_id next(const tn_bodies *bodies, tn_id id)
+static inline tn_id next_object(const tn_bodies *bodies, tn_id id, bool only_awake)
 {
     const population *all = &((const struct scene *)bodies->self)->now;
     for (uint64_t slot = id == TN_ID_NONE ? 0 : (uint64_t)tn_id_slot(id) + 1;
          slot < all->objects.count; slot++) {
-        if (all->objects.items[slot].definition) {
-            return all->objects.items[slot].id;
+        const object *item = &all->objects.items[slot];
+        if (item->definition && (!only_awake || (item->kind == TN_BODY_DYNAMIC && !item->flags))) {
+            return item->id;
         }
     }
     return TN_ID_NONE;
+}
+
+static tn_id next(const tn_bodies *bodies, tn_id id)
+{
+    return next_object(bodies, id, false);
+}
+
+static tn_id next_awake(const tn_bodies *bodies, tn_id id)
+{
+    return next_object(bodies, id, true);
 }
 
 static uint32_t read_object(const tn_bodies *bodies, tn_id id, tn_object *out)
@@ -132,10 +141,11 @@ static uint32_t read_definition(const tn_bodies *bodies, tn_id id, tn_body *out)
 {
     const object *item = find(bodies, id);
     tn_body body = item ? present_body(item) : tn_body_default();
-    if (id == TN_ID_WORLD) {
+    if (item) {
+        body_set_surface(&body, whole_surface(bodies->self, &body));
+    } else if (id == TN_ID_WORLD) {
         body.kind = TN_BODY_FIXED;
-        body.friction = ((const struct scene *)bodies->self)->world_friction;
-        body.bounciness = 0;
+        body_set_surface(&body, surface_met(bodies->self, NULL, NULL));
     }
     body.size = out->size < sizeof body ? out->size : sizeof body;
     memcpy(out, &body, body.size);
@@ -154,7 +164,12 @@ static tn_status redefine(const tn_bodies *bodies, tn_id id, const tn_body *give
     if (status != TN_OK) {
         return status;
     }
-    definition_forget_derived(item->definition, &body);
+    definition_forget_derived(bodies->self, item->definition, &body);
+    /* A definition that was read back and given other shapes still points to the old ones'. */
+    const tn_body *old = &item->definition->body;
+    if (body.shape_materials == old->shape_materials && body.shape_count != old->shape_count) {
+        body.shape_materials = NULL;
+    }
     return redefine_object(bodies->self, item, &body, error);
 }
 
@@ -206,33 +221,17 @@ static void set_velocity(const tn_bodies *bodies, tn_id id, tn_vec3 velocity, tn
         item->kind == TN_BODY_SENSOR || (item->flags & TN_OBJECT_OUT_OF_RANGE)) {
         return;
     }
-    item->velocity = velocity = held_velocity(scene, velocity);
+    const uint32_t flags = item->definition->body.flags;
+    velocity = unlocked_linear(flags, held_velocity(scene, velocity));
     if (item->actor) {
-        item->actor->state.mover.velocity = tn_sub(velocity, item->actor->state.ground_velocity);
+        set_actor_velocity(item, velocity);
         return;
     }
-    item->spin =
-        item->definition->body.flags & TN_BODY_LOCK_ROTATION ? tn_vec(0, 0, 0) : held_spin(spin);
+    item->velocity = velocity;
+    item->spin = unlocked_angular(flags, held_spin(spin));
     if (find_dynamic(bodies, id)) {
         item->flags = 0;
         scene->solver->set_velocity(scene->solver, id, velocity, item->spin);
-    }
-}
-
-static void add_force(const tn_bodies *bodies, tn_id id, tn_vec3 force, tn_vec3 torque)
-{
-    const struct scene *scene = bodies->self;
-    object *item = find_dynamic(bodies, id);
-    if (item && tn_vec_finite(force) && tn_vec_finite(torque)) {
-        item->flags = 0;
-        /* No more than reaches the greatest speed and spin in a tick. */
-        const tn_body *body = &item->definition->body;
-        const float rate = 1 / scene->host->dt;
-        const float inertia = tn_min(body->inertia.x, tn_min(body->inertia.y, body->inertia.z));
-        scene->solver->add_force(
-            scene->solver, id,
-            held_within(force, MOST_METRES_A_SECOND * scene->host->metre * rate * body->mass),
-            held_within(torque, MOST_RADIANS_A_SECOND * rate * inertia));
     }
 }
 
@@ -246,10 +245,8 @@ static void add_impulse(const tn_bodies *bodies, tn_id id, tn_vec3 impulse, tn_v
     const tn_body *body = &item->definition->body;
     tn_vec3 spin = item->spin;
     if (tn_provider_can(scene->solver_provider, TN_CAN_ROTATION)) {
-        const tn_quat rotation = item->pose.rotation;
         const tn_vec3 arm = tn_sub(point, tn_pose_apply(item->pose, body->centre));
-        const tn_vec3 twist = tn_unrotate(rotation, tn_cross(arm, impulse));
-        spin = tn_add(spin, tn_rotate(rotation, mass_spin_from(body, twist)));
+        spin = tn_add(spin, mass_spin_in_world(body, item->pose.rotation, tn_cross(arm, impulse)));
     }
     set_velocity(bodies, id, tn_add_scaled(item->velocity, impulse, 1 / body->mass), spin);
 }
@@ -294,80 +291,6 @@ static void set_gravity(const tn_bodies *bodies, tn_vec3 acceleration)
     }
 }
 
-static const char *missing_function(const tn_world *world)
-{
-    return !TN_HAS(tn_world, world, geometry) || !world->geometry ? "geometry"
-           : !world->trace                                        ? "trace"
-           : !world->contacts                                     ? "contacts"
-           : !world->contents                                     ? "contents"
-                                                                  : NULL;
-}
-
-static tn_status add_world(const tn_bodies *bodies, const tn_world *world, tn_error *error)
-{
-    struct scene *scene = bodies->self;
-    const char *missing = world ? missing_function(world) : NULL;
-    if (missing) {
-        return tn_fail(error, TN_BAD_INPUT,
-                       "the world's table has no \"%s\"; fill in its size and all four functions",
-                       missing);
-    }
-    if (!world || !world->geometry(world)) {
-        return tn_fail(error, TN_BAD_INPUT, "only a world with geometry of its own can be added");
-    }
-    if (world_list_find(&scene->worlds, world) < scene->worlds.count) {
-        return tn_fail(error, TN_BAD_INPUT, "that world has been added already");
-    }
-    if (!ARRAY_PUSH(scene->host, &scene->worlds, world)) {
-        return tn_fail_memory(error);
-    }
-    const tn_status status =
-        scene->solver ? scene->solver->add_world(scene->solver, world, error) : TN_OK;
-    scene->worlds.count -= status != TN_OK;
-    return status;
-}
-
-static bool uses_world(const tn_body *body, const tn_world *world)
-{
-    for (uint32_t i = 0; i < body->shape_count; i++) {
-        if (body->shapes[i].kind == TN_SHAPE_GROUP && body->shapes[i].world == world) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void remove_world(const tn_bodies *bodies, const tn_world *world)
-{
-    struct scene *scene = bodies->self;
-    const uint32_t index = world_list_find(&scene->worlds, world);
-    if (index == scene->worlds.count) {
-        return;
-    }
-    drop_prepared_state(scene);
-    for (tn_id id = next(bodies, TN_ID_NONE); id; id = next(bodies, id)) {
-        if (uses_world(&find(bodies, id)->definition->body, world)) {
-            remove_by_id(bodies, id);
-        }
-    }
-    if (scene->solver) {
-        scene->solver->remove_world(scene->solver, world);
-    }
-    for (uint32_t i = index + 1; i < scene->worlds.count; i++) {
-        scene->worlds.items[i - 1] = scene->worlds.items[i];
-    }
-    scene->worlds.count--;
-    library_renumber_worlds(&scene->shapes);
-
-    /* A mover may take the level for unchanging, so those who stood on it must look again. */
-    for (uint32_t i = 0; i < scene->now.actors.count; i++) {
-        object *item = &scene->now.objects.items[scene->now.actors.items[i]];
-        if (item->actor->state.mover.ground == TN_ID_WORLD) {
-            place_actor(scene, item, item->pose.position);
-        }
-    }
-}
-
 tn_bodies bodies_table(struct scene *scene)
 {
     return (tn_bodies){.size = sizeof(tn_bodies),
@@ -390,5 +313,9 @@ tn_bodies bodies_table(struct scene *scene)
                        .add_world = add_world,
                        .remove_world = remove_world,
                        .travel = travel,
-                       .face = face};
+                       .face = face,
+                       .add_load = add_load,
+                       .contacts = list_contacts,
+                       .explode = explode,
+                       .next_awake = next_awake};
 }

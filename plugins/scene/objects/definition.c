@@ -4,13 +4,10 @@
 #include "common/shape/bounds.h"
 #include "magnitudes.h"
 #include "mass.h"
+#include "materials/surfaces.h"
 #include "refusals.h"
 
-/* What fixed and kinematic bodies get in a simulation that has no solver to ask. */
-static tn_body_defaults defaults_of(const struct scene *scene)
-{
-    return scene->solver ? scene->solver->defaults : (tn_body_defaults){.mass = 1};
-}
+#define WATER_DENSITY 1000.0f
 
 void body_set_weight(tn_body *body, weight given)
 {
@@ -24,6 +21,8 @@ void body_set_weight(tn_body *body, weight given)
 static void point_into_itself(definition *item)
 {
     item->body.tag = item->tag;
+    item->body.material = item->tag + strlen(item->tag) + 1;
+    item->body.shape_materials = item->collider->materials;
     item->body.shapes = item->body.kind == TN_BODY_ACTOR ? &item->hull : item->collider->shapes;
 }
 
@@ -41,9 +40,13 @@ static bool weight_is_sound(const struct scene *scene, const tn_body *body)
 static tn_status complete(const struct scene *scene, definition *copy, tn_error *error)
 {
     tn_body *body = &copy->body;
-    const tn_body_defaults defaults = defaults_of(scene);
-    body->friction = tn_set_or(body->friction, defaults.friction);
-    body->bounciness = tn_set_or(body->bounciness, defaults.bounciness);
+    tn_body_defaults defaults = defaults_of(scene);
+    if (body->flags & TN_BODY_LIQUID) {
+        defaults.mass = tn_unset();
+        defaults.density = WATER_DENSITY;
+    }
+    defaults.mass = body->kind == TN_BODY_ACTOR ? TN_ACTOR_MASS : defaults.mass;
+    body_set_surface(body, tn_surface_or(surface_of_body(body), tn_surface_unset()));
     body->ground_drag = tn_set_or(body->ground_drag, defaults.ground_drag);
     copy->given =
         (weight){body->mass, body->density, body->centre, body->inertia, body->inertia_products};
@@ -70,18 +73,22 @@ tn_status definition_make_with(struct scene *scene, const tn_body *body, collide
     const tn_host *host = scene->host;
     const char *tag = body->tag ? body->tag : "";
     const size_t tag_size = strlen(tag) + 1;
-    definition *copy = host->allocate(host, sizeof *copy + tag_size);
+    const char *name = body->material ? body->material : "";
+    const size_t size = sizeof(definition) + tag_size + strlen(name) + 1;
+    definition *copy = host->allocate(host, size);
     if (!copy) {
         collider_give_back(&scene->shapes, shapes);
         return tn_fail_memory(error);
     }
-    *copy = (definition){.size = sizeof *copy + tag_size,
+    *copy = (definition){.size = size,
                          .body = *body,
                          .library = &scene->shapes,
                          .collider = shapes,
                          .hull = shapes->shapes[0]};
     memcpy(copy->tag, tag, tag_size);
+    memcpy(copy->tag + tag_size, name, strlen(name) + 1);
     copy->body.name = NULL;
+    copy->body.surfaces = NULL;
     copy->body.shape_count = shapes->shape_count;
     point_into_itself(copy);
 
@@ -101,15 +108,17 @@ tn_status definition_make(struct scene *scene, const tn_body *body, definition *
 {
     *made = NULL;
     collider *shapes = NULL;
-    const tn_status status = collider_take(&scene->shapes, body->shapes,
-                                           body->shapes ? body->shape_count : 0, &shapes, error);
+    const tn_status status =
+        collider_take(&scene->shapes, body->shapes, (shape_finishes){body->shape_materials, NULL},
+                      body->shapes ? body->shape_count : 0, &shapes, error);
     return status == TN_OK ? definition_make_with(scene, body, shapes, made, error) : status;
 }
 
 uint64_t definition_copy_hash(const definition *item)
 {
     tn_body body = item->body;
-    body.tag = NULL;
+    body.tag = body.material = NULL;
+    body.shape_materials = NULL;
     body.shapes = NULL;
     body.pose = (tn_pose){0};
     body.velocity = body.spin = tn_vec(0, 0, 0);
@@ -118,7 +127,7 @@ uint64_t definition_copy_hash(const definition *item)
     uint64_t hash = hash_words(HASH_START, &body, sizeof body);
     hash = hash_words(hash, &item->given, sizeof item->given);
     hash = hash_words(hash, &item->collider->serial, sizeof item->collider->serial);
-    return hash_words(hash, item->tag, strlen(item->tag));
+    return hash_words(hash, item->tag, item->size - sizeof *item);
 }
 
 tn_status definition_revive(struct scene *scene, const void *block, size_t size, byte_reader *key,
@@ -156,8 +165,17 @@ void definition_release(const tn_host *host, definition *old)
     host->release(host, old);
 }
 
-void definition_forget_derived(const definition *old, tn_body *body)
+void definition_forget_derived(const struct scene *scene, const definition *old, tn_body *body)
 {
+    const tn_surface shown = whole_surface(scene, &old->body), own = surface_of_body(&old->body);
+    const tn_surface given = surface_of_body(body);
+    body_set_surface(
+        body, (tn_surface){
+                  given.friction == shown.friction ? own.friction : given.friction,
+                  given.bounciness == shown.bounciness ? own.bounciness : given.bounciness,
+                  given.rolling_resistance == shown.rolling_resistance ? own.rolling_resistance
+                                                                       : given.rolling_resistance,
+                  tn_vec_equal(given.velocity, shown.velocity) ? own.velocity : given.velocity});
     if (body->mass == old->body.mass) {
         const bool same_density = body->density == old->body.density;
         body->mass = same_density ? old->given.mass : tn_unset();

@@ -1,4 +1,4 @@
-/* The scene's own copy of a body's definition: checked, with nothing left unset. */
+/* The scene's own copy of a body's definition: checked, with nothing left unset but its surface. */
 #ifndef SCENE_DEFINITION_H
 #define SCENE_DEFINITION_H
 
@@ -18,8 +18,15 @@ struct definition {
     shape_library *library;
     collider *collider;
     tn_shape hull; /* an actor's present shape, which takes the collider's place */
-    char tag[];
+    char tag[];    /* and after it the material */
 };
+
+/* Those of the solver, or for want of one what fixed and kinematic bodies get. */
+static inline tn_body_defaults defaults_of(const struct scene *scene)
+{
+    return scene->solver ? scene->solver->defaults
+                         : (tn_body_defaults){.mass = 1, .friction = TN_USUAL_FRICTION};
+}
 
 void body_set_weight(tn_body *body, weight given);
 
@@ -45,6 +52,6 @@ typedef struct spare_parts {
 const part_set *definition_parts(const definition *item, spare_parts *spare);
 
 /* Where `body` repeats a figure that was worked out for `old`, unsets it again. */
-void definition_forget_derived(const definition *old, tn_body *body);
+void definition_forget_derived(const struct scene *scene, const definition *old, tn_body *body);
 
 #endif

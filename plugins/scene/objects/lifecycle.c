@@ -5,6 +5,7 @@
 #include "ignoring.h"
 #include "joints/joints.h"
 #include "magnitudes.h"
+#include "materials/surfaces.h"
 #include "refusals.h"
 #include "slots.h"
 #include "space/placement.h"
@@ -29,9 +30,17 @@ tn_body present_body(const object *item)
     return body;
 }
 
-static tn_body solver_body(const object *item)
+/* Hands an object to the solver's `add` or `redefine`. */
+static tn_status hand_over(struct scene *scene, const object *item, bool is_new, tn_error *error)
 {
+    if (!solver_takes(scene, item->kind)) {
+        return TN_OK;
+    }
     tn_body body = present_body(item);
+    if (!list_surfaces(scene, &body, &body.surfaces)) {
+        return tn_fail_memory(error);
+    }
+    body_set_surface(&body, whole_surface(scene, &body));
     const bool held = item->flags & TN_OBJECT_OUT_OF_RANGE;
     if (held && item->kind == TN_BODY_DYNAMIC) {
         body.kind = TN_BODY_FIXED;
@@ -42,25 +51,19 @@ static tn_body solver_body(const object *item)
     if (item->actor) {
         body.velocity = tn_vec(0, 0, 0);
     }
-    return body;
+    body.flags = flags_for_solver(scene, &body);
+    const tn_solver *solver = scene->solver;
+    return (is_new ? solver->add : solver->redefine)(solver, item->id, &body, error);
 }
 
-static tn_status add_to_solver(const struct scene *scene, const object *item, tn_error *error)
+static tn_status add_to_solver(struct scene *scene, const object *item, tn_error *error)
 {
-    if (!solver_takes(scene, item->kind)) {
-        return TN_OK;
-    }
-    const tn_body body = solver_body(item);
-    return scene->solver->add(scene->solver, item->id, &body, error);
+    return hand_over(scene, item, true, error);
 }
 
-tn_status update_solver_body(const struct scene *scene, const object *item, tn_error *error)
+tn_status update_solver_body(struct scene *scene, const object *item, tn_error *error)
 {
-    if (!solver_takes(scene, item->kind)) {
-        return TN_OK;
-    }
-    const tn_body body = solver_body(item);
-    return scene->solver->redefine(scene->solver, item->id, &body, error);
+    return hand_over(scene, item, false, error);
 }
 
 tn_status update_solver_pair(const struct scene *scene, const object *a, const object *b,
@@ -73,6 +76,38 @@ tn_status update_solver_pair(const struct scene *scene, const object *a, const o
                          (a->actor && a->actor->carrier == b->id) ||
                          (b->actor && b->actor->carrier == a->id);
     return scene->solver->ignore(scene->solver, a->id, b->id, ignored, error);
+}
+
+/* By their own bounds, since those in the tree depend on its history. */
+typedef struct waking {
+    struct scene *scene;
+    tn_bounds bounds;
+} waking;
+
+static void wake_if_within(void *context, uint32_t slot)
+{
+    const waking *within = context;
+    const struct scene *scene = within->scene;
+    object *item = find_simulated(scene, scene->now.objects.items[slot].id);
+    if (item && tn_bounds_overlap(object_bounds(item, item->pose), within->bounds)) {
+        item->flags = 0;
+        scene->solver->wake(scene->solver, item->id);
+    }
+}
+
+static void wake_within(struct scene *scene, tn_bounds bounds)
+{
+    update_tree(scene);
+    moving_tree_sweep(&scene->now.tree, bounds, tn_vec(0, 0, 0), wake_if_within,
+                      &(waking){scene, bounds});
+}
+
+/* What floats in a liquid touches nothing that the solver could wake it by. */
+static void stir_liquid(struct scene *scene, const object *item)
+{
+    if (item->definition->body.flags & TN_BODY_LIQUID) {
+        wake_within(scene, object_bounds(item, item->pose));
+    }
 }
 
 static tn_status refuse_taken_name(const population *all, const char *name, tn_error *error)
@@ -117,6 +152,7 @@ tn_status add_object(struct scene *scene, const tn_body *body, actor *character,
         vacate_slot(host, all, item);
         return status;
     }
+    stir_liquid(scene, item);
     *added = item;
     return TN_OK;
 }
@@ -177,6 +213,7 @@ tn_status redefine_object(struct scene *scene, object *item, const tn_body *body
     if (status != TN_OK) {
         return status;
     }
+    stir_liquid(scene, item);
     const object before = *item;
     item->edition = ++scene->last_edition;
     definition *spare = swap_definition(all, item, made);
@@ -189,11 +226,13 @@ tn_status redefine_object(struct scene *scene, object *item, const tn_body *body
         leave_riders_behind(all, item);
     }
     definition_release(scene->host, spare);
+    stir_liquid(scene, item);
     return status;
 }
 
 void remove_object(struct scene *scene, object *item)
 {
+    stir_liquid(scene, item);
     remove_joints_of(scene, item);
     if (solver_takes(scene, item->kind)) {
         scene->solver->remove(scene->solver, item->id);
@@ -206,8 +245,9 @@ void remove_object(struct scene *scene, object *item)
 tn_status hold_at_edge(struct scene *scene, object *item, tn_error *error)
 {
     const tn_pose last = pose_is_finite(item->pose) ? item->pose : item->previous;
-    teleport_object(&scene->now, item,
-                    (tn_pose){held_within(last.position, scene->range), last.rotation});
+    teleport_object(
+        &scene->now, item,
+        (tn_pose){held_within(last.position, scene->ranges[item->kind]), last.rotation});
     item->velocity = item->spin = tn_vec(0, 0, 0);
     item->flags = TN_OBJECT_OUT_OF_RANGE;
     if (item->actor) {
@@ -222,10 +262,12 @@ tn_status hold_at_edge(struct scene *scene, object *item, tn_error *error)
 void place_object(struct scene *scene, object *item, tn_pose pose)
 {
     const uint8_t flags = item->flags;
+    stir_liquid(scene, item);
     teleport_object(&scene->now, item, pose);
+    stir_liquid(scene, item);
     leave_riders_behind(&scene->now, item);
     item->flags = 0;
-    if (!in_range(scene, pose.position)) {
+    if (!kind_in_range(scene, item->kind, pose.position)) {
         (void)hold_at_edge(scene, item, NULL);
     } else if (flags & TN_OBJECT_OUT_OF_RANGE) {
         item->flags = update_solver_body(scene, item, NULL) == TN_OK ? 0 : flags;

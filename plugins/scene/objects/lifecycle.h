@@ -19,7 +19,7 @@ tn_status hold_at_edge(struct scene *scene, object *item, tn_error *error);
 tn_body present_body(const object *item);
 
 /* Tells the solver that an object's shape or solidity has changed. */
-tn_status update_solver_body(const struct scene *scene, const object *item, tn_error *error);
+tn_status update_solver_body(struct scene *scene, const object *item, tn_error *error);
 
 /* Tells the solver whether two objects pass through each other: when the game said so, or when one
  * is an actor that the other carries. */

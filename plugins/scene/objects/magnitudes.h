@@ -8,8 +8,10 @@
 #define MOST_METRES_A_SECOND 1e8f /* crosses the range in the shortest tick */
 #define MOST_RADIANS_A_SECOND 1e6f
 #define MOST_GRAVITY_METRES 1e5f
+#define MOST_SURFACE_SPEED 1e6f /* native */
 #define LEAST_MASS 1e-12f
 #define MOST_MASS 1e15f
+#define MOST_LOAD 1e9f /* times the mass or the inertia of its body */
 
 /* False for a NaN. */
 static inline bool is_within(tn_vec3 vector, float most)

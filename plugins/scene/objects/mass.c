@@ -1,5 +1,9 @@
 #include "mass.h"
 
+#include <tenon/pose.h>
+
+#include "common/shape/locks.h"
+
 #define WATER_DENSITY 1000.0f /* where the solver has no default */
 
 /* About the solid's own centre: a body that is given another centre keeps this inertia. */
@@ -78,6 +82,30 @@ tn_vec3 mass_spin_from(const tn_body *body, tn_vec3 angular_impulse)
     return tn_vec((float)((a[0] * x + a[3] * y + a[4] * z) / determinant),
                   (float)((a[3] * x + a[1] * y + a[5] * z) / determinant),
                   (float)((a[4] * x + a[5] * y + a[2] * z) / determinant));
+}
+
+static tn_vec3 free_spin_from(const tn_body *body, tn_quat rotation, tn_vec3 angular_impulse)
+{
+    return tn_rotate(rotation, mass_spin_from(body, tn_unrotate(rotation, angular_impulse)));
+}
+
+/* Each lock answers with the impulse that undoes the spin about its axis, and disturbs no earlier
+ * lock. */
+tn_vec3 mass_spin_in_world(const tn_body *body, tn_quat rotation, tn_vec3 angular_impulse)
+{
+    tn_vec3 spin = free_spin_from(body, rotation, angular_impulse);
+    tn_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    for (uint32_t i = 0; i < 3; i++) {
+        if (body->flags & TN_BODY_LOCK_RX << i) {
+            const tn_vec3 answer = free_spin_from(body, rotation, axes[i]);
+            const float ease = tn_dot(axes[i], answer);
+            spin = tn_add_scaled(spin, answer, -tn_dot(axes[i], spin) / ease);
+            for (uint32_t k = i + 1; k < 3; k++) {
+                axes[k] = tn_add_scaled(axes[k], axes[i], -tn_dot(axes[k], answer) / ease);
+            }
+        }
+    }
+    return unlocked_angular(body->flags, spin);
 }
 
 /* Sylvester's criterion. */

@@ -14,6 +14,9 @@ void mass_complete(tn_body *body, const mass_distribution *shapes, const tn_body
 /* The spin that an angular impulse adds; both are in the body's axes. */
 tn_vec3 mass_spin_from(const tn_body *body, tn_vec3 angular_impulse);
 
+/* The same in the world's axes, for a body that is turned so, and with its locks. */
+tn_vec3 mass_spin_in_world(const tn_body *body, tn_quat rotation, tn_vec3 angular_impulse);
+
 /* Whether the inertia resists turning about every axis. */
 int mass_inertia_is_positive(const tn_body *body);
 

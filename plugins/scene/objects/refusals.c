@@ -2,11 +2,19 @@
 
 #include <float.h>
 
+#include "common/shape/locks.h"
 #include "magnitudes.h"
+#include "materials/materials.h"
+#include "materials/surfaces.h"
 
 bool in_range(const struct scene *scene, tn_vec3 position)
 {
     return is_within(position, scene->range);
+}
+
+bool kind_in_range(const struct scene *scene, uint32_t kind, tn_vec3 position)
+{
+    return is_within(position, scene->ranges[kind]);
 }
 
 bool pose_is_finite(tn_pose pose)
@@ -26,8 +34,6 @@ static tn_status refuse_bad_numbers(const tn_body *body, tn_error *error)
     } numbers[] = {
         {"mass", body->mass, true, FLT_MIN, FLT_MAX, "above 0"},
         {"density", body->density, true, FLT_MIN, FLT_MAX, "above 0"},
-        {"friction", body->friction, true, 0, 1000, "from 0 to 1000"},
-        {"bounciness", body->bounciness, true, 0, 1, "from 0 to 1"},
         {"ground_drag", body->ground_drag, true, 0, FLT_MAX, "0 or more"},
         {"damping", body->damping, false, 0, FLT_MAX, "0 or more"},
         {"gravity_scale", body->gravity_scale, false, -1000, 1000, "from -1000 to 1000"},
@@ -47,7 +53,8 @@ static tn_status refuse_bad_numbers(const tn_body *body, tn_error *error)
         !tn_vec_finite(body->spin) || !tn_vec_finite(body->inertia_products)) {
         return tn_fail(error, TN_BAD_INPUT, "the pose, velocity, spin and inertia must be finite");
     }
-    return TN_OK;
+    const tn_surface surface = surface_of_body(body);
+    return refuse_bad_surface(&surface, error);
 }
 
 tn_status need_capability(const struct scene *scene, const char *capability, const char *for_what,
@@ -61,6 +68,34 @@ tn_status need_capability(const struct scene *scene, const char *capability, con
                    capability, scene->solver_provider->plugin);
 }
 
+uint32_t flags_for_solver(const struct scene *scene, const tn_body *body)
+{
+    const uint32_t flags = body->flags;
+    if (body->kind != TN_BODY_DYNAMIC || !(flags & TN_BODY_LOCKS)) {
+        return flags & ~TN_BODY_LOCKS;
+    }
+    const bool never_turns = (flags & ANGULAR_LOCKS) == ANGULAR_LOCKS ||
+                             flags & TN_BODY_LOCK_ROTATION ||
+                             !tn_provider_can(scene->solver_provider, TN_CAN_ROTATION);
+    return never_turns ? (flags & ~ANGULAR_LOCKS) | TN_BODY_LOCK_ROTATION : flags;
+}
+
+static tn_status refuse_misplaced_flags(const tn_body *body, tn_error *error)
+{
+    if (body->flags & ~(TN_BODY_LOCK_ROTATION | TN_BODY_NO_PICKUP | TN_BODY_LOCKS |
+                        TN_BODY_ONE_WAY | TN_BODY_LIQUID)) {
+        return tn_fail(error, TN_UNSUPPORTED, "this scene does not know the body's flags 0x%x",
+                       body->flags);
+    }
+    if (body->flags & TN_BODY_ONE_WAY && body->kind != TN_BODY_FIXED &&
+        body->kind != TN_BODY_KINEMATIC) {
+        return tn_fail(error, TN_BAD_INPUT, "a one-way platform must be fixed or kinematic");
+    }
+    return body->flags & TN_BODY_LIQUID && body->kind != TN_BODY_SENSOR
+               ? tn_fail(error, TN_BAD_INPUT, "only a sensor can be a liquid")
+               : TN_OK;
+}
+
 static tn_status refuse_unsupported(const struct scene *scene, const tn_body *body, tn_error *error)
 {
     const bool dynamic = body->kind == TN_BODY_DYNAMIC;
@@ -72,8 +107,15 @@ static tn_status refuse_unsupported(const struct scene *scene, const tn_body *bo
     if (!scene->solver || body->kind == TN_BODY_SENSOR) {
         return TN_OK;
     }
-    tn_status status = TN_OK;
-    if (dynamic && body->shape_count > 1) {
+    const uint32_t flags = flags_for_solver(scene, body);
+    tn_status status = refuse_unsupported_surfaces(scene, body, error);
+    if (status == TN_OK && flags & TN_BODY_LOCKS) {
+        status = need_capability(scene, TN_CAN_AXIS_LOCKS, "a lock on one axis", error);
+    }
+    if (status == TN_OK && flags & TN_BODY_ONE_WAY) {
+        status = need_capability(scene, TN_CAN_ONE_WAY, "a one-way platform", error);
+    }
+    if (status == TN_OK && dynamic && body->shape_count > 1) {
         status = need_capability(scene, TN_CAN_COMPOUND, "a dynamic body of several shapes", error);
     }
     for (uint32_t i = 0; i < body->shape_count && status == TN_OK; i++) {
@@ -93,11 +135,12 @@ tn_status refuse_bad_body(const struct scene *scene, const tn_body *body, tn_err
         return tn_fail(error, TN_BAD_INPUT, "there is no kind of body %u", body->kind);
     }
     const tn_vec3 at = body->pose.position;
-    if (!in_range(scene, at)) {
+    if (!kind_in_range(scene, body->kind, at)) {
         return tn_fail(error, TN_BAD_INPUT,
                        "the position %g %g %g is outside the supported range of %g each way", at.x,
-                       at.y, at.z, scene->range);
+                       at.y, at.z, scene->ranges[body->kind]);
     }
-    const tn_status status = refuse_bad_numbers(body, error);
+    tn_status status = refuse_misplaced_flags(body, error);
+    status = status == TN_OK ? refuse_bad_numbers(body, error) : status;
     return status == TN_OK ? refuse_unsupported(scene, body, error) : status;
 }

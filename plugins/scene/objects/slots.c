@@ -1,6 +1,7 @@
 #include "slots.h"
 
 #include "common/base/hash.h"
+#include "common/shape/locks.h"
 #include "space/placement.h"
 
 static const tn_id ONE_GENERATION = (tn_id)1 << 32;
@@ -159,9 +160,8 @@ static void list_kind(population *all, object *item)
         list->items[at] = tn_id_slot(item->id);
     }
     const bool moves = item->kind != TN_BODY_FIXED && item->kind != TN_BODY_SENSOR;
-    const bool turns = moves && !(body->flags & TN_BODY_LOCK_ROTATION);
-    item->velocity = moves ? body->velocity : tn_vec(0, 0, 0);
-    item->spin = turns ? body->spin : tn_vec(0, 0, 0);
+    item->velocity = moves ? unlocked_linear(body->flags, body->velocity) : tn_vec(0, 0, 0);
+    item->spin = moves ? unlocked_angular(body->flags, body->spin) : tn_vec(0, 0, 0);
     item->definition_hash = definition_copy_hash(item->definition);
     item->user_data = body->user_data;
     item->facing = body->facing;
@@ -209,6 +209,7 @@ void release_belongings(const tn_host *host, const object *item)
 
 void vacate_slot(const tn_host *host, population *all, object *item)
 {
+    all->changes++;
     unlist_name(all, item);
     unlist_kind(all, item);
     if (item->leaf != NO_INDEX) {
@@ -242,5 +243,7 @@ void population_release(const tn_host *host, population *all)
     ARRAY_RELEASE(host, &all->joints);
     ARRAY_RELEASE(host, &all->joint_buckets);
     ARRAY_RELEASE(host, &all->watched_joints);
+    ARRAY_RELEASE(host, &all->materials);
+    ARRAY_RELEASE(host, &all->loads);
     *all = population_empty();
 }

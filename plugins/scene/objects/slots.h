@@ -12,6 +12,16 @@ static inline object *find_object(const population *all, tn_id id)
     return found && found->id == id && found->definition ? found : NULL;
 }
 
+/* The object, if it is one that the solver is moving. */
+static inline object *find_simulated(const struct scene *scene, tn_id id)
+{
+    object *item = find_object(&scene->now, id);
+    return item && item->kind == TN_BODY_DYNAMIC && !(item->flags & TN_OBJECT_OUT_OF_RANGE) &&
+                   !scene->solver_is_behind
+               ? item
+               : NULL;
+}
+
 tn_id find_named(const population *all, const char *name);
 
 /* Makes room in every list for so many slots, so that nothing later can fail for want of it. */

@@ -1,7 +1,8 @@
 #include "debug_lines.h"
 
 #include "common/shape/wireframe.h"
-#include "contact_place.h"
+#include "events/contacts.h"
+#include "events/touches.h"
 #include "joints/joints.h"
 #include "objects/slots.h"
 
@@ -65,6 +66,42 @@ static void draw_joint(const struct scene *scene, const tn_joint *joint, tn_line
     }
 }
 
+typedef struct contact_pen {
+    tn_line_drawer draw;
+    void *context;
+    float length;
+    tn_id body;
+} contact_pen;
+
+static void draw_contact(void *context, const tn_touch_detail *contact)
+{
+    const contact_pen *pen = context;
+    if (contact->a == pen->body) {
+        pen->draw(pen->context, contact->point,
+                  tn_add_scaled(contact->point, contact->normal, pen->length), TN_LINE_CONTACT);
+    }
+}
+
+static void draw_contacts(const struct scene *scene, tn_line_drawer draw, void *context)
+{
+    const population *all = &scene->now;
+    contact_pen pen = {draw, context, CONTACT_LENGTH_METRES * scene->host->metre, TN_ID_NONE};
+    for (uint32_t slot = 0; slot < all->objects.count; slot++) {
+        const object *item = &all->objects.items[slot];
+        pen.body = item->id;
+        if (item->actor) {
+            for (uint32_t i = item->first_touch; i != NO_INDEX; i = next_touch(all, i, item->id)) {
+                const touch *own = &all->touches.items[i];
+                draw_contact(&pen, &(tn_touch_detail){.a = own->ids[0],
+                                                      .point = own->point,
+                                                      .normal = own->normal});
+            }
+        } else if (item->definition && item->kind == TN_BODY_DYNAMIC) {
+            visit_contacts(scene, item, draw_contact, &pen);
+        }
+    }
+}
+
 void draw_scene(const struct scene *scene, uint32_t kinds, tn_line_drawer draw, void *context)
 {
     const population *all = &scene->now;
@@ -83,13 +120,8 @@ void draw_scene(const struct scene *scene, uint32_t kinds, tn_line_drawer draw, 
                        shape);
         }
     }
-    const float length = CONTACT_LENGTH_METRES * scene->host->metre;
-    for (uint32_t i = 0; (kinds & TN_LINE_CONTACT) && i < all->touches.count; i++) {
-        const touch *contact = &all->touches.items[i];
-        if (contact->ids[0] != TN_ID_NONE) {
-            const tn_vec3 place = contact_place(scene, contact);
-            draw(context, place, tn_add_scaled(place, contact->normal, length), TN_LINE_CONTACT);
-        }
+    if (kinds & TN_LINE_CONTACT) {
+        draw_contacts(scene, draw, context);
     }
     for (uint32_t i = 0; (kinds & TN_LINE_JOINT) && i < all->joints.count; i++) {
         if (all->joints.items[i].is_used) {

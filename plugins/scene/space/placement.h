@@ -7,6 +7,7 @@
 
 static inline void note_change(population *all, object *item)
 {
+    all->changes++;
     if (!item->dirty) {
         item->dirty = true;
         all->dirty.items[all->dirty.count++] = tn_id_slot(item->id);

@@ -1,10 +1,10 @@
 #include "queries.h"
 
+#include "casts/ray.h"
 #include "debug_lines.h"
 #include "objects/slots.h"
 #include "passage.h"
 #include "placement.h"
-#include "ray.h"
 #include "view.h"
 
 static const tn_world *whole_view(const tn_queries *queries)
@@ -56,8 +56,11 @@ static const tn_world *view_of(const tn_queries *queries, tn_id id)
 static void raycast(const tn_queries *queries, tn_vec3 origin, tn_vec3 direction, float reach,
                     tn_id ignore, tn_ray_hit *hit)
 {
-    update_tree(queries->self);
-    *hit = cast_ray(queries->self, origin, direction, reach, ignore);
+    const tn_cast_filter filter = {TN_MASK_SOLID, ignore != TN_ID_WORLD, &ignore, UINT64_MAX};
+    expect_rays(queries->self, 1);
+    const tn_cast_hit first =
+        cast_ray(queries->self, &(tn_ray){origin, direction, reach}, &filter, true);
+    *hit = (tn_ray_hit){first.body, first.point, first.normal, first.distance, 0};
 }
 
 /* The ids that a search has found so far. */

@@ -1,5 +1,6 @@
 #include "search.h"
 
+#include "materials/surfaces.h"
 #include "objects/definition.h"
 #include "objects/ignoring.h"
 #include "placement.h"
@@ -10,7 +11,8 @@ uint32_t contents_of(const object *item)
     case TN_BODY_DYNAMIC:
         return TN_CONTENTS_PROP;
     case TN_BODY_SENSOR:
-        return TN_CONTENTS_TRIGGER;
+        return TN_CONTENTS_TRIGGER |
+               (item->definition->body.flags & TN_BODY_LIQUID ? TN_CONTENTS_WATER : 0);
     case TN_BODY_ACTOR:
         return (item->actor->flags & TN_ACTOR_NOT_SOLID) ||
                        (item->actor->state.mover.flags & TN_MOVER_GHOST)
@@ -53,12 +55,23 @@ uint32_t displaced_index(const view *seen, tn_id id)
     return index;
 }
 
+static bool may_bury_viewer(const view *seen, const object *item)
+{
+    const tn_contact_request *burial = &seen->burial;
+    return seen->buried && contents_of(item) & burial->filter.contents &&
+           item->id != seen->unburied &&
+           tn_bounds_overlap(object_bounds(item, item->pose),
+                             tn_bounds_shift(burial->hull.bounds, burial->position));
+}
+
 tn_pose shown_pose(const view *seen, const object *item)
 {
     const uint32_t index = displaced_index(seen, item->id);
     tn_pose pose = item->pose;
     if (index < seen->displaced_count) {
         pose.position = tn_add(pose.position, seen->displaced[index].by);
+    } else if (may_bury_viewer(seen, item)) {
+        pose.position = tn_add(pose.position, way_clear(seen, item, &seen->burial));
     }
     return pose;
 }
@@ -78,22 +91,25 @@ uint32_t contents_reported(const object *item, const tn_shape *shape, uint32_t o
                                                                          : contents_of(item);
 }
 
+tn_vec3 surface_velocity_at(const struct scene *scene, const object *item, tn_vec3 point,
+                            const char *name, tn_vec3 normal)
+{
+    const tn_vec3 own = velocity_at(item, point);
+    return scene->has_belts || tn_is_set(item->definition->body.surface_velocity.x)
+               ? tn_add(own, belt_velocity(scene, item, name, normal))
+               : own;
+}
+
 bool id_precedes(tn_id a, tn_id b)
 {
     return b != TN_ID_WORLD && (a == TN_ID_WORLD || tn_id_slot(a) < tn_id_slot(b));
-}
-
-static bool buries_viewer(const view *seen, const object *item)
-{
-    return seen->buried && item->kind == TN_BODY_DYNAMIC && item->id != seen->unburied &&
-           tn_bounds_overlap(object_bounds(item, item->pose), seen->burial);
 }
 
 static void examine_listed(void *context, uint32_t slot)
 {
     search *query = context;
     const object *item = &query->seen->scene->now.objects.items[slot];
-    if (filter_passes(query->filter, item) && !buries_viewer(query->seen, item) &&
+    if (filter_passes(query->filter, item) && !may_bury_viewer(query->seen, item) &&
         displaced_index(query->seen, item->id) == query->seen->displaced_count) {
         query->examine(query, item);
     }
@@ -104,6 +120,16 @@ static void examine_found(void *context, uint32_t slot)
     const search *query = context;
     if (viewer_meets(query->seen, &query->seen->scene->now.objects.items[slot])) {
         examine_listed(context, slot);
+    }
+}
+
+static void examine_burying(void *context, uint32_t slot)
+{
+    search *query = context;
+    const object *item = &query->seen->scene->now.objects.items[slot];
+    if (viewer_meets(query->seen, item) && filter_passes(query->filter, item) &&
+        may_bury_viewer(query->seen, item)) {
+        query->examine(query, item);
     }
 }
 
@@ -119,6 +145,11 @@ void search_objects(search *query, tn_bounds box, tn_vec3 move)
         if (filter_passes(query->filter, item)) {
             query->examine(query, item);
         }
+    }
+    if (seen->buried) {
+        moving_tree_sweep(&seen->scene->now.tree,
+                          tn_bounds_shift(seen->burial.hull.bounds, seen->burial.position),
+                          tn_vec(0, 0, 0), examine_burying, query);
     }
     const quad_box path = search_path(seen, quad_box_load(&box), (quad){0}, quad_from(move));
     if (knows_objects_around(seen, path)) {

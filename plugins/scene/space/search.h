@@ -36,7 +36,7 @@ static inline bool knows_objects_around(const view *seen, quad_box bounds)
 /* Whether it is certain, without a search, that a query within the bounds meets no object. */
 static inline bool is_clear_of_objects(const view *seen, quad_box bounds)
 {
-    if (!knows_objects_around(seen, bounds) || seen->displaced_count > 0) {
+    if (!knows_objects_around(seen, bounds) || seen->displaced_count > 0 || seen->buried) {
         return false;
     }
     for (uint32_t i = 0; i < seen->nearby_count; i++) {
@@ -71,12 +71,21 @@ tn_filter filter_for(const object *item, const tn_shape *shape, tn_pose pose,
 /* A group has its pieces' contents, unless it is a sensor's. */
 uint32_t contents_reported(const object *item, const tn_shape *shape, uint32_t of_piece);
 
+/* Whether a one-way platform stops what meets it with this normal. */
+static inline bool holds_one_way(const object *platform, tn_vec3 normal)
+{
+    return tn_unrotate(platform->pose.rotation, normal).z > TN_ONE_WAY_COSINE;
+}
+
+/* Of the object there, and of its belt. */
+tn_vec3 surface_velocity_at(const struct scene *scene, const object *item, tn_vec3 point,
+                            const char *name, tn_vec3 normal);
+
 /* The order that breaks ties: the level, then objects by slot. */
 bool id_precedes(tn_id a, tn_id b);
 
-/* With one object, where the view shows it. False when there is none. */
-bool deepest_contact(const view *seen, const object *item, const tn_contact_request *request,
-                     tn_contact *contact);
+/* How far an object has to be shown from its place to be just clear of a hull. */
+tn_vec3 way_clear(const view *seen, const object *item, const tn_contact_request *request);
 
 /* The functions of the view's table. */
 void view_trace(const tn_world *world, const tn_trace_request *request, tn_trace_hit *hit);

@@ -3,10 +3,6 @@
 #include "placement.h"
 #include "search.h"
 
-enum {
-    MOST_SHOVES = 8
-};
-
 static const float PASSING_SKINS = 0.625f;
 static const float ROUNDING = 5e-7f; /* of a few float sums, as a share of the coordinates */
 
@@ -66,46 +62,31 @@ void view_learn_neighbourhood(view *seen, tn_bounds bounds)
 static void displace_object(search *query, const object *item)
 {
     view *seen = query->answer;
-    /* Again and again, because moving a body of several shapes changes its other overlaps. */
-    tn_contact deepest;
-    for (int round = 0; round < MOST_SHOVES && query->count == 0 &&
-                        deepest_contact(seen, item, query->request, &deepest);
-         round++) {
-        const uint32_t index = displaced_index(seen, item->id);
-        if (index == MOST_DISPLACED) {
-            query->count++;
-            return;
-        }
-        if (index == seen->displaced_count) {
-            seen->displaced[seen->displaced_count++] = (displaced){.id = item->id};
-        }
-        seen->displaced[index].by = tn_add_scaled(seen->displaced[index].by, deepest.normal,
-                                                  -(deepest.depth + seen->scene->skin));
+    const tn_vec3 by = query->count == 0 ? way_clear(seen, item, query->request) : tn_vec(0, 0, 0);
+    const uint32_t index = displaced_index(seen, item->id);
+    if (tn_dot(by, by) == 0) {
+        return;
     }
-}
-
-/* Returns false if there are too many. */
-static bool displace_overlaps(view *seen, const tn_contact_request *request)
-{
-    search query = {seen, &request->filter, displace_object, request, seen, 0, 0};
-    search_objects(&query, tn_bounds_shift(request->hull.bounds, request->position),
-                   tn_vec(0, 0, 0));
-    return query.count == 0;
+    if (index == MOST_DISPLACED) {
+        query->count++;
+        return;
+    }
+    seen->displaced_count += index == seen->displaced_count;
+    seen->displaced[index] = (displaced){item->id, by};
 }
 
 void view_make_room(view *seen, tn_hull hull, tn_vec3 position, uint32_t contents, tn_id kept)
 {
-    tn_contact_request request = tn_contacts_at(hull, position, contents);
+    const tn_contact_request burial = tn_contacts_at(hull, position, contents);
+    tn_contact_request request = burial;
     request.filter.ignore = &kept;
     request.filter.ignore_count = 1;
-    if (!displace_overlaps(seen, &request)) {
+    search query = {seen, &request.filter, displace_object, &request, seen, seen->buried, 0};
+    search_objects(&query, tn_bounds_shift(hull.bounds, position), tn_vec(0, 0, 0));
+    if (query.count > 0) {
         seen->buried = true;
-        seen->burial = tn_bounds_shift(hull.bounds, position);
+        seen->burial = burial;
         seen->unburied = kept;
         seen->displaced_count = 0;
-        /* What is left is actors. Which of too many fitted the list would depend on the tree. */
-        if (!displace_overlaps(seen, &request)) {
-            seen->displaced_count = 0;
-        }
     }
 }

@@ -12,8 +12,7 @@ void view_learn_neighbourhood(view *seen, tn_bounds bounds);
 
 /* From now on, shows whatever of these contents overlaps the hull as if it had been pushed just
  * clear, except for `kept`. The viewer can then leave it or move along it, but go no deeper. That
- * is how a prop that leans into an actor neither moves nor traps it. Props that are too many for
- * that are hidden, or it could not move at all. */
+ * is how a prop that leans into an actor neither moves nor traps it. */
 void view_make_room(view *seen, tn_hull hull, tn_vec3 position, uint32_t contents, tn_id kept);
 
 /* 0 for an actor that nothing collides with. A group has the contents of its pieces instead. */
@@ -22,5 +21,9 @@ uint32_t contents_of(const object *item);
 /* Against one object at a pose, whatever the filter's ids and categories. */
 tn_trace_hit trace_object(const struct scene *scene, const object *item, tn_pose pose,
                           const tn_trace_request *request);
+
+/* The same, and which of its shapes was hit. */
+tn_trace_hit trace_shapes(const struct scene *scene, const object *item, tn_pose pose,
+                          const tn_trace_request *request, uint32_t *shape);
 
 #endif

@@ -1,11 +1,13 @@
 /* Overlaps and contents over the worlds and the objects. */
 #include "common/collision/shape_query.h"
+#include "materials/surfaces.h"
 #include "objects/slots.h"
 #include "placement.h"
 #include "search.h"
 
 enum {
-    MOST_CONTACTS_A_WORLD = 64
+    MOST_CONTACTS_A_WORLD = 64,
+    MOST_SHOVES = 8,
 };
 
 static void keep_contact(search *query, const tn_contact *contact)
@@ -54,15 +56,22 @@ typedef struct meeting {
 static bool meet_shape(void *context, uint32_t index)
 {
     const meeting *met = context;
+    const struct scene *scene = met->query->seen->scene;
     const object *item = met->item;
     const tn_shape *shape = &item->definition->body.shapes[index];
     tn_contact found[MOST_CONTACTS_A_WORLD];
     const uint32_t count =
-        shape_contacts(met->query->seen->scene, item, shape, met->pose, met->query->request, found);
+        shape_contacts(scene, item, shape, met->pose, met->query->request, found);
     for (uint32_t k = 0; k < count; k++) {
+        if (item->definition->body.flags & TN_BODY_ONE_WAY &&
+            (found[k].depth > scene->skin || !holds_one_way(item, found[k].normal))) {
+            continue;
+        }
         found[k].object = item->id;
+        found[k].material = material_at(&item->definition->body, index, found[k].material);
         found[k].contents = contents_reported(item, shape, found[k].contents);
-        found[k].velocity = velocity_at(item, found[k].point);
+        found[k].velocity =
+            surface_velocity_at(scene, item, found[k].point, found[k].material, found[k].normal);
         met->take(met->query, &found[k]);
     }
     return true;
@@ -74,24 +83,33 @@ static tn_bounds bounds_of_request(const view *seen, const tn_contact_request *r
                           tn_max(request->margin, 0) + search_margin(seen));
 }
 
-static void meet_object(search *query, const object *item,
+static void meet_object(search *query, const object *item, tn_pose pose,
                         void (*take)(search *query, const tn_contact *contact))
 {
-    meeting met = {query, item, shown_pose(query->seen, item), take};
+    meeting met = {query, item, pose, take};
     visit_shapes(item, met.pose, bounds_of_request(query->seen, query->request), meet_shape, &met);
 }
 
 static void examine_for_contacts(search *query, const object *item)
 {
-    meet_object(query, item, keep_contact);
+    meet_object(query, item, shown_pose(query->seen, item), keep_contact);
 }
 
-bool deepest_contact(const view *seen, const object *item, const tn_contact_request *request,
-                     tn_contact *contact)
+/* Again and again, because moving a body of several shapes changes its other overlaps. */
+tn_vec3 way_clear(const view *seen, const object *item, const tn_contact_request *request)
 {
-    search query = {seen, &request->filter, examine_for_contacts, request, contact, 0, 1};
-    examine_for_contacts(&query, item);
-    return query.count > 0;
+    tn_vec3 by = {0, 0, 0};
+    for (int round = 0; round < MOST_SHOVES; round++) {
+        tn_contact deepest;
+        search query = {seen, &request->filter, NULL, request, &deepest, 0, 1};
+        meet_object(&query, item, (tn_pose){tn_add(item->pose.position, by), item->pose.rotation},
+                    keep_contact);
+        if (query.count == 0) {
+            break;
+        }
+        by = tn_add_scaled(by, deepest.normal, -(deepest.depth + seen->scene->skin));
+    }
+    return by;
 }
 
 /* Whether getting out of one contact also frees the hull of an object that it met at a seam. */
@@ -147,6 +165,10 @@ uint32_t view_contacts(const tn_world *world, const tn_contact_request *request,
             keep_contact(&query, &found[k]);
         }
     }
+    for (uint32_t i = 0; i < query.count && seen->scene->has_belts; i++) {
+        list[i].velocity = tn_add(
+            list[i].velocity, belt_velocity(seen->scene, NULL, list[i].material, list[i].normal));
+    }
     const tn_bounds box = tn_bounds_shift(request->hull.bounds, request->position);
     search_objects(&query, tn_bounds_grow(box, tn_max(request->margin, 0)), tn_vec(0, 0, 0));
     return drop_seams(seen, request, list, query.count);
@@ -159,7 +181,7 @@ static void keep_contents(search *query, const tn_contact *contact)
 
 static void examine_for_contents(search *query, const object *item)
 {
-    meet_object(query, item, keep_contents);
+    meet_object(query, item, shown_pose(query->seen, item), keep_contents);
 }
 
 /* Out of line, so that the common case needs no stack frame. */

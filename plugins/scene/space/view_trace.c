@@ -1,5 +1,6 @@
 /* One trace over the worlds and the objects. */
 #include "common/collision/shape_query.h"
+#include "materials/surfaces.h"
 #include "objects/definition.h"
 #include "placement.h"
 #include "search.h"
@@ -31,9 +32,11 @@ static void keep_nearer(tn_trace_hit *best, const tn_trace_hit *hit, tn_vec3 end
 }
 
 static inline tn_trace_hit trace_shape(const struct scene *scene, const object *item,
-                                       const tn_shape *shape, tn_pose pose,
+                                       uint32_t index, tn_pose pose,
                                        const tn_trace_request *request)
 {
+    const tn_body *body = &item->definition->body;
+    const tn_shape *shape = &body->shapes[index];
     const tn_trace_request part = {sizeof part, request->hull, request->start, request->end,
                                    filter_for(item, shape, pose, &request->filter)};
     tn_trace_hit hit;
@@ -45,10 +48,14 @@ static inline tn_trace_hit trace_shape(const struct scene *scene, const object *
     } else {
         hit = shape_trace(shape, pose, &part, scene->skin);
     }
+    if (body->flags & TN_BODY_ONE_WAY && (hit.flags || !holds_one_way(item, hit.normal))) {
+        return tn_trace_miss(request->end);
+    }
     if (hit.fraction < 1) {
         hit.object = item->id;
+        hit.material = material_at(body, index, hit.material);
         hit.contents = contents_reported(item, shape, hit.contents);
-        hit.velocity = velocity_at(item, hit.position);
+        hit.velocity = surface_velocity_at(scene, item, hit.position, hit.material, hit.normal);
     }
     return hit;
 }
@@ -59,6 +66,7 @@ typedef struct object_trace {
     tn_pose pose;
     const tn_trace_request *request;
     tn_trace_hit best;
+    uint32_t shape; /* of that */
 } object_trace;
 
 static bool trace_one_shape(void *context, uint32_t index)
@@ -66,10 +74,27 @@ static bool trace_one_shape(void *context, uint32_t index)
     object_trace *trace = context;
     const tn_shape *shape = &trace->item->definition->body.shapes[index];
     const tn_trace_hit hit =
-        trace_shape(trace->scene, trace->item, shape, tn_pose_multiply(trace->pose, shape->offset),
+        trace_shape(trace->scene, trace->item, index, tn_pose_multiply(trace->pose, shape->offset),
                     trace->request);
+    if (hit.fraction < trace->best.fraction ||
+        (hit.fraction == trace->best.fraction && index < trace->shape)) {
+        trace->shape = index;
+    }
     keep_nearer(&trace->best, &hit, trace->request->end);
     return true;
+}
+
+tn_trace_hit trace_shapes(const struct scene *scene, const object *item, tn_pose pose,
+                          const tn_trace_request *request, uint32_t *shape)
+{
+    object_trace trace = {scene, item, pose, request, tn_trace_miss(request->end), 0};
+    const tn_bounds hull = tn_bounds_grow(request->hull.bounds, 2 * scene->skin);
+    visit_shapes(
+        item, pose,
+        tn_bounds_merge(tn_bounds_shift(hull, request->start), tn_bounds_shift(hull, request->end)),
+        trace_one_shape, &trace);
+    *shape = trace.shape;
+    return trace.best;
 }
 
 tn_trace_hit trace_object(const struct scene *scene, const object *item, tn_pose pose,
@@ -78,15 +103,10 @@ tn_trace_hit trace_object(const struct scene *scene, const object *item, tn_pose
     if (item->actor) { /* one shape, which never turns */
         const tn_shape *hull = &item->definition->hull;
         const tn_pose centre = tn_pose_at(tn_add(pose.position, hull->offset.position));
-        return trace_shape(scene, item, hull, centre, request);
+        return trace_shape(scene, item, 0, centre, request);
     }
-    object_trace trace = {scene, item, pose, request, tn_trace_miss(request->end)};
-    const tn_bounds hull = tn_bounds_grow(request->hull.bounds, 2 * scene->skin);
-    visit_shapes(
-        item, pose,
-        tn_bounds_merge(tn_bounds_shift(hull, request->start), tn_bounds_shift(hull, request->end)),
-        trace_one_shape, &trace);
-    return trace.best;
+    uint32_t shape = 0;
+    return trace_shapes(scene, item, pose, request, &shape);
 }
 
 /* Where the hull would be had nothing lifted it. */
@@ -121,6 +141,10 @@ static void trace_everything(const view *seen, const tn_trace_request *request, 
             keep_nearer(hit, &next, request->end);
         }
     }
+    if (seen->scene->has_belts && hit->fraction < 1) {
+        hit->velocity =
+            tn_add(hit->velocity, belt_velocity(seen->scene, NULL, hit->material, hit->normal));
+    }
     search query = {seen, &request->filter, examine_for_trace, request, hit, 0, 0};
     search_objects(&query, tn_bounds_shift(request->hull.bounds, request->start),
                    tn_sub(request->end, request->start));
@@ -150,7 +174,7 @@ void view_trace(const tn_world *world, const tn_trace_request *request, tn_trace
     const view *seen = world->self;
     const quad_box path = search_path(seen, quad_box_load(&request->hull.bounds),
                                       quad_load(&request->start), quad_load(&request->end));
-    if (level_answers_alone(seen, path) && request->filter.group == 0) {
+    if (level_answers_alone(seen, path) && request->filter.group == 0 && !seen->scene->has_belts) {
         const tn_world *level = seen->scene->worlds.items[0];
         level->trace(level, request, hit);
     } else {

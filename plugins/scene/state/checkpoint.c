@@ -14,7 +14,8 @@
                   ARRAY_HANDLE(&(all)->tree.nodes), ARRAY_HANDLE(&(all)->dirty),                   \
                   ARRAY_HANDLE(&(all)->touches), ARRAY_HANDLE(&(all)->ignored),                    \
                   ARRAY_HANDLE(&(all)->visitors), ARRAY_HANDLE(&(all)->joints),                    \
-                  ARRAY_HANDLE(&(all)->joint_buckets), ARRAY_HANDLE(&(all)->watched_joints))
+                  ARRAY_HANDLE(&(all)->joint_buckets), ARRAY_HANDLE(&(all)->watched_joints),       \
+                  ARRAY_HANDLE(&(all)->materials), ARRAY_HANDLE(&(all)->loads))
 
 #define NAMES_AHEAD 16u
 
@@ -239,6 +240,7 @@ void checkpoint_commit(struct scene *scene, byte_reader *reader)
     }
     all->tick = then.all.tick;
     all->gravity = then.all.gravity;
+    all->surfaces_changed = then.all.surfaces_changed;
     all->first_free = then.all.first_free;
     all->first_free_touch = then.all.first_free_touch;
     all->first_free_joint = then.all.first_free_joint;

@@ -1,8 +1,15 @@
 #include "records.h"
 
 #include "actors/actors.h"
+#include "materials/materials.h"
 #include "objects/definition.h"
 #include "objects/lifecycle.h"
+
+enum {
+    HAS_SURFACE = 0x10000, /* added to a body's kind: more of its surface follows its numbers */
+    LEAST_MATERIAL_BYTES = 30,
+    LOAD_BYTES = 52,
+};
 
 /* Unlike read_vec3, it lets the numbers be unset. */
 static tn_vec3 read_maybe_vec3(byte_reader *reader)
@@ -30,7 +37,9 @@ void write_definition(const tn_sink *sink, const struct scene *scene, const obje
 {
     tn_body body = present_body(item);
     body_set_weight(&body, item->definition->given);
-    write_u32(sink, body.kind);
+    const bool has_surface =
+        *body.material || tn_is_set(body.rolling_resistance) || tn_is_set(body.surface_velocity.x);
+    write_u32(sink, body.kind | (has_surface ? HAS_SURFACE : 0));
     write_u32(sink, body.flags);
     write_text(sink, body.tag);
     write_u64(sink, body.user_data);
@@ -45,19 +54,35 @@ void write_definition(const tn_sink *sink, const struct scene *scene, const obje
     for (uint32_t i = 0; i < TN_COUNT(body_numbers); i++) {
         write_float(sink, *number_of(&body, i));
     }
+    if (has_surface) {
+        write_text(sink, body.material);
+        write_float(sink, body.rolling_resistance);
+        write_vec3(sink, body.surface_velocity);
+    }
 
     if (item->actor) {
-        shapes_write(sink, body.shapes, 1, &scene->worlds);
+        shapes_write(sink, body.shapes, (shape_finishes){0}, 1, &scene->worlds);
     } else {
         collider_write(&scene->shapes, item->definition->collider, sink);
     }
 }
 
-tn_status read_definition(byte_reader *reader, struct scene *scene, definition **made,
-                          tn_error *error)
+/* Version 1 stored the solver's default for a friction that nobody gave. Under body-world, and with
+ * no solver, that was 0, which actors would now take for ice. */
+static float friction_as_given(const struct scene *scene, float stored)
+{
+    const bool was_unused =
+        !scene->solver || !tn_provider_can(scene->solver_provider, TN_CAN_ROTATION);
+    return stored == defaults_of(scene).friction || (stored == 0 && was_unused) ? tn_unset()
+                                                                                : stored;
+}
+
+tn_status read_definition(byte_reader *reader, struct scene *scene, uint32_t version,
+                          definition **made, tn_error *error)
 {
     tn_body body = tn_body_default();
-    body.kind = read_u32(reader);
+    const uint32_t kind = read_u32(reader);
+    body.kind = kind & ~(uint32_t)HAS_SURFACE;
     body.flags = read_u32(reader);
     body.tag = read_text(reader);
     body.user_data = read_u64(reader);
@@ -72,6 +97,12 @@ tn_status read_definition(byte_reader *reader, struct scene *scene, definition *
     for (uint32_t i = 0; i < TN_COUNT(body_numbers); i++) {
         *number_of(&body, i) = read_float(reader);
     }
+    if (kind & HAS_SURFACE) {
+        body.material = read_text(reader);
+        body.rolling_resistance = read_float(reader);
+        body.surface_velocity = read_maybe_vec3(reader);
+    }
+    body.friction = version > 1 ? body.friction : friction_as_given(scene, body.friction);
     collider *shapes = NULL;
     const tn_status status = collider_read(&scene->shapes, reader, &shapes, error);
     return reader->failed    ? fail_damaged(error)
@@ -164,9 +195,11 @@ void write_actor(const tn_sink *sink, const actor *character)
     write_vec3(sink, character->state.ground_velocity);
     write_u32(sink, character->state.flags);
     write_result(sink, &character->result);
+    write_float(sink, character->state.gravity_scale);
 }
 
-tn_status read_actor(byte_reader *reader, const struct scene *scene, actor **made, tn_error *error)
+tn_status read_actor(byte_reader *reader, const struct scene *scene, uint32_t version, actor **made,
+                     tn_error *error)
 {
     const char *mover_name = read_text(reader);
     const char *changes = read_text(reader);
@@ -187,7 +220,75 @@ tn_status read_actor(byte_reader *reader, const struct scene *scene, actor **mad
     character->state.ground_velocity = read_vec3(reader);
     character->state.flags = read_u32(reader);
     read_result(reader, &character->result);
+    character->state.gravity_scale = version > 1 ? read_finite(reader) : 0;
     return reader->failed || !state_is_sound(scene, character, &character->state)
                ? fail_damaged(error)
                : TN_OK;
+}
+
+void write_materials(const tn_sink *sink, const population *all)
+{
+    write_u32(sink, all->surfaces_changed);
+    write_u32(sink, all->materials.count);
+    for (uint32_t i = 0; i < all->materials.count; i++) {
+        write_text(sink, all->materials.items[i].name);
+        surface_write(sink, all->materials.items[i].surface);
+    }
+}
+
+bool read_materials(byte_reader *reader, const tn_host *host, population *all)
+{
+    material_list *list = &all->materials;
+    all->surfaces_changed = read_u32(reader);
+    const uint32_t count = read_count(reader, LEAST_MATERIAL_BYTES);
+    if (!ARRAY_RESERVE(host, list, count)) {
+        return false;
+    }
+    for (; list->count < count && !reader->failed; list->count++) {
+        material *made = &list->items[list->count];
+        const char *name = read_text(reader);
+        const tn_surface surface = surface_read(reader);
+        reader->failed |= material_make(name, &surface, made, NULL) != TN_OK ||
+                          (list->count > 0 && compare_material_names(made[-1].name, name) >= 0);
+    }
+    return true;
+}
+
+void write_loads(const tn_sink *sink, const population *all)
+{
+    write_u32(sink, all->loads.count);
+    for (uint32_t i = 0; i < all->loads.count; i++) {
+        const pending_load *pending = &all->loads.items[i];
+        write_u64(sink, pending->load.body);
+        write_vec3(sink, pending->load.force);
+        write_vec3(sink, pending->load.torque);
+        write_float(sink, pending->load.mass);
+        write_float(sink, pending->load.inertia);
+        write_float(sink, pending->start);
+        write_float(sink, pending->end);
+        write_u32(sink, pending->is_steady | pending->is_open << 1);
+    }
+}
+
+bool read_loads(byte_reader *reader, const tn_host *host, population *all)
+{
+    const uint32_t count = read_count(reader, LOAD_BYTES);
+    if (!ARRAY_RESERVE(host, &all->loads, count)) {
+        return false;
+    }
+    for (; all->loads.count < count; all->loads.count++) {
+        pending_load *pending = &all->loads.items[all->loads.count];
+        pending->load.body = read_u64(reader);
+        pending->load.force = read_vec3(reader);
+        pending->load.torque = read_vec3(reader);
+        pending->load.mass = read_finite(reader);
+        pending->load.inertia = read_finite(reader);
+        pending->start = read_finite(reader);
+        pending->end = read_finite(reader);
+        const uint32_t flags = read_u32(reader);
+        pending->is_steady = flags & 1;
+        pending->is_open = flags >> 1 & 1;
+        reader->failed |= pending->load.mass < 0 || pending->load.inertia < 0 || pending->start < 0;
+    }
+    return true;
 }

@@ -69,6 +69,8 @@ void snapshot_write(const struct scene *scene, const tn_sink *sink)
     const population *all = &scene->now;
     write_u64(sink, all->tick);
     write_vec3(sink, all->gravity);
+    write_materials(sink, all);
+    write_loads(sink, all);
     write_u32(sink, all->first_free);
     write_u32(sink, all->objects.count);
     for (uint32_t slot = 0; slot < all->objects.count; slot++) {
@@ -86,16 +88,16 @@ void snapshot_write(const struct scene *scene, const tn_sink *sink)
 }
 
 /* What is put into the slot belongs to the staged population at once, whatever follows. */
-static tn_status read_object(byte_reader *reader, struct scene *scene, object *item,
-                             tn_error *error)
+static tn_status read_object(byte_reader *reader, struct scene *scene, uint32_t version,
+                             object *item, tn_error *error)
 {
     population *all = &scene->staged;
     const char *name = read_text(reader);
     const uint32_t flags = read_u32(reader);
     const tn_pose previous = read_pose(reader);
-    tn_status status = read_definition(reader, scene, &item->definition, error);
+    tn_status status = read_definition(reader, scene, version, &item->definition, error);
     if (status == TN_OK && item->definition->body.kind == TN_BODY_ACTOR) {
-        status = read_actor(reader, scene, &item->actor, error);
+        status = read_actor(reader, scene, version, &item->actor, error);
     }
     if (status != TN_OK) {
         return status;
@@ -127,7 +129,8 @@ static bool free_list_is_sound(const population *all, uint32_t free_count)
     return slot == NO_INDEX;
 }
 
-static tn_status read_slots(byte_reader *reader, struct scene *scene, tn_error *error)
+static tn_status read_slots(byte_reader *reader, struct scene *scene, uint32_t version,
+                            tn_error *error)
 {
     population *all = &scene->staged;
     all->first_free = read_u32(reader);
@@ -144,7 +147,7 @@ static tn_status read_slots(byte_reader *reader, struct scene *scene, tn_error *
         if (tn_id_slot(item->id) != slot || item->id == slot) {
             status = fail_damaged(error);
         } else if (read_u32(reader)) {
-            status = read_object(reader, scene, item, error);
+            status = read_object(reader, scene, version, item, error);
         } else {
             item->next = read_u32(reader);
             free_count++;
@@ -221,10 +224,14 @@ static tn_status read_relations(byte_reader *reader, struct scene *scene, tn_err
                                                                        : TN_OK;
 }
 
-tn_status snapshot_read(struct scene *scene, byte_reader *reader, tn_error *error)
+tn_status snapshot_read(struct scene *scene, byte_reader *reader, uint32_t version, tn_error *error)
 {
     scene->staged.tick = read_u64(reader);
     scene->staged.gravity = read_vec3(reader);
-    const tn_status status = read_slots(reader, scene, error);
+    if (version > 1 && (!read_materials(reader, scene->host, &scene->staged) ||
+                        !read_loads(reader, scene->host, &scene->staged))) {
+        return tn_fail_memory(error);
+    }
+    const tn_status status = read_slots(reader, scene, version, error);
     return status == TN_OK ? read_relations(reader, scene, error) : status;
 }

@@ -8,6 +8,7 @@
 void snapshot_write(const struct scene *scene, const tn_sink *sink);
 
 /* Into `staged`, which must be empty. */
-tn_status snapshot_read(struct scene *scene, byte_reader *reader, tn_error *error);
+tn_status snapshot_read(struct scene *scene, byte_reader *reader, uint32_t version,
+                        tn_error *error);
 
 #endif

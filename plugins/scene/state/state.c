@@ -3,12 +3,13 @@
 #include "checkpoint.h"
 #include "common/base/hash.h"
 #include "events/event_list.h"
+#include "materials/materials.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"
 #include "records.h"
 #include "snapshot.h"
 
-/* Version 1 is the same, and has no joints. */
+/* Version 1 has no joints, materials or loads. */
 enum {
     VERSION = 2
 };
@@ -73,8 +74,9 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
     byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
     tn_status status = check_levels(&reader, scene, error);
     if (status == TN_OK) {
-        status = chunk->purpose == TN_STATE_CHECKPOINT ? checkpoint_check(scene, &reader, error)
-                                                       : snapshot_read(scene, &reader, error);
+        status = chunk->purpose == TN_STATE_CHECKPOINT
+                     ? checkpoint_check(scene, &reader, error)
+                     : snapshot_read(scene, &reader, chunk->version, error);
     }
     status = status == TN_OK && reader.failed ? fail_damaged(error) : status;
     if (status != TN_OK) {
@@ -95,6 +97,8 @@ static void take_on(struct scene *scene, const tn_chunk *chunk)
         scene->staged = population_empty();
     }
     scene->sensors_in_doubt = true;
+    scene->rays.is_fitted = scene->in_frame = false;
+    note_materials(scene);
     clear_events(scene);
 }
 

@@ -1,5 +1,6 @@
 /* Adding, changing and removing bodies and worlds, between steps. */
 #include "broad/broad.h"
+#include "common/shape/locks.h"
 
 bool rigid_reserve_bodies(rigid_solver *rigid, uint32_t count)
 {
@@ -28,9 +29,11 @@ static tn_status define(rigid_solver *rigid, tn_id id, const tn_body *source, ri
     if (!ARRAY_RESERVE(rigid->host, &rigid->checked.colliders, store->colliders.count + 1)) {
         return tn_fail_memory(error);
     }
+    const shape_finishes finishes = {NULL,
+                                     TN_HAS(tn_body, source, surfaces) ? source->surfaces : NULL};
     collider *shapes = NULL;
-    const tn_status status =
-        collider_take(&rigid->library, source->shapes, source->shape_count, &shapes, error);
+    const tn_status status = collider_take(&rigid->library, source->shapes, finishes,
+                                           source->shape_count, &shapes, error);
     uint32_t place = 0;
     if (status != TN_OK || !colliders_enter(&rigid->library, store, shapes, &place)) {
         return status == TN_OK ? tn_fail_memory(error) : status;
@@ -39,6 +42,7 @@ static tn_status define(rigid_solver *rigid, tn_id id, const tn_body *source, ri
     *body = (rigid_body){.id = id,
                          .kind = source->kind & KIND_MASK,
                          .shapes = place & SHAPES_MASK,
+                         .is_one_way = !dynamic && source->flags & TN_BODY_ONE_WAY,
                          .principal = tn_quat_identity(),
                          .centre = tn_pose_apply(source->pose, centre),
                          .rotation = source->pose.rotation,
@@ -49,15 +53,17 @@ static tn_status define(rigid_solver *rigid, tn_id id, const tn_body *source, ri
                          .category = source->category,
                          .mask = source->mask};
     if (dynamic) {
-        body->velocity = source->velocity;
-        body->spin = source->flags & TN_BODY_LOCK_ROTATION ? tn_vec(0, 0, 0) : source->spin;
+        body->locks = source->flags & TN_BODY_LOCKS;
+        body->velocity = unlocked_linear(source->flags, source->velocity);
+        body->spin = unlocked_angular(source->flags, source->spin);
         body->inverse_mass = 1 / source->mass;
         body->damping = source->damping;
         body->gravity_scale = source->gravity_scale;
         body->max_speed = tn_min(source->max_speed, rigid->tuning.most_speed);
         find_principal_axes(source, body);
     }
-    measure_body(&shapes->parts, body);
+    measure_body(shapes, body);
+    count_traits(&store->counts, body, 1);
     return TN_OK;
 }
 
@@ -117,10 +123,21 @@ static void unsettle(rigid_solver *rigid, uint32_t index)
     }
 }
 
+void feel_surfaces_anew(rigid_solver *rigid)
+{
+    for (uint32_t i = LEVEL + 1; i < rigid->store.bodies.count; i++) {
+        const rigid_body *body = &rigid->store.bodies.items[i];
+        if (body->id != TN_ID_NONE && body->kind == TN_BODY_DYNAMIC) {
+            unsettle(rigid, i);
+        }
+    }
+}
+
 static void leave_store(rigid_solver *rigid, uint32_t index)
 {
     rigid_store *store = &rigid->store;
     leave_tree(rigid, index);
+    count_traits(&store->counts, &store->bodies.items[index], -1);
     colliders_leave(&rigid->library, store, store->bodies.items[index].shapes);
     bits_remove(&store->awake, index);
     bits_remove(&store->driven, index);
@@ -237,8 +254,8 @@ static void set_velocity(const tn_solver *solver, tn_id id, tn_vec3 velocity, tn
 {
     rigid_solver *rigid = solver->self;
     rigid_body *body = &rigid->store.bodies.items[body_index(id)];
-    body->velocity = velocity;
-    body->spin = body->inertia_factor.x > 0 ? spin : tn_vec(0, 0, 0);
+    body->velocity = unlocked_linear(body->locks, velocity);
+    body->spin = body->inertia_factor.x > 0 ? unlocked_angular(body->locks, spin) : tn_vec(0, 0, 0);
     wake(solver, id);
 }
 
@@ -313,6 +330,10 @@ static void remove_world(const tn_solver *solver, const tn_world *source)
         if (parts_are_near((part_sets){parts, 1}, swept_fat_bounds(body))) {
             wake_across(rigid, end);
             make_stale(store, end / 2);
+        }
+        FOR_EACH_MANIFOLD (place, store, &store->pairs.items[end / 2]) {
+            uint32_t *world = &store->extras.items[place].origin.shapes[1];
+            *world -= *world > gone;
         }
     }
     store_release(&rigid->library, &rigid->checked);

@@ -53,6 +53,10 @@ static void destroy(void *instance)
     ARRAY_RELEASE(host, &rigid->travels);
     ARRAY_RELEASE(host, &rigid->motions);
     ARRAY_RELEASE(host, &rigid->touches);
+    ARRAY_RELEASE(host, &rigid->impacts);
+    ARRAY_RELEASE(host, &rigid->blows);
+    ARRAY_RELEASE(host, &rigid->drags);
+    ARRAY_RELEASE(host, &rigid->unloaded);
     host->release(host, rigid);
 }
 
@@ -75,6 +79,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     rigid->library =
         (shape_library){.host = host, .rules = {&rigid->worlds, host->metre, FLT_MAX / 8}};
     rigid->joints = rigid_joints(rigid);
+    rigid->contacts = rigid_contacts(rigid);
     rigid->state = rigid_state(rigid);
     rigid->solver = (tn_solver){
         .size = sizeof(tn_solver),
@@ -101,6 +106,9 @@ static const void *table(void *instance, const char *interface)
     if (strcmp(interface, TN_SOLVER_JOINTS) == 0) {
         return &rigid->joints;
     }
+    if (strcmp(interface, TN_SOLVER_CONTACTS) == 0) {
+        return &rigid->contacts;
+    }
     return strcmp(interface, TN_STATE) == 0 ? &rigid->state : NULL;
 }
 
@@ -122,15 +130,40 @@ static const tn_section_kind sections[] = {
      .values_size = sizeof(rigid_settings)},
 };
 
-static const char *const offers[] = {TN_SOLVER, TN_SOLVER_JOINTS, TN_STATE, NULL};
+static const char *const offers[] = {TN_SOLVER, TN_SOLVER_JOINTS, TN_SOLVER_CONTACTS, TN_STATE,
+                                     NULL};
 
 static const char *const capabilities[] = {
-    TN_CAN_ROTATION,        TN_CAN_CAPSULES,      TN_CAN_CONVEX,         TN_CAN_COMPOUND,
-    TN_CAN_SLEEP,           TN_CAN_CONTINUOUS,    TN_CAN_SEAMLESS,       TN_CAN_THREADS,
-    TN_CAN_EQUAL_BITS,      TN_CAN_HOST_MEMORY,   TN_CAN_NATIVE_UNITS,   TN_CAN_EXACT_RESTORE,
-    TN_CAN_NO_GLOBALS,      TN_CAN_CYLINDERS,     TN_CAN_MESHES,         TN_CAN_DYNAMIC_MESHES,
-    TN_CAN_GENERIC_JOINTS,  TN_CAN_JOINT_TARGETS, TN_CAN_JOINT_SPRINGS,  TN_CAN_BALL_DRIVES,
-    TN_CAN_DISTANCE_DRIVES, TN_CAN_SOFT_LIMITS,   TN_CAN_WINDING_JOINTS, NULL,
+    TN_CAN_ROTATION,
+    TN_CAN_CAPSULES,
+    TN_CAN_CONVEX,
+    TN_CAN_COMPOUND,
+    TN_CAN_SLEEP,
+    TN_CAN_CONTINUOUS,
+    TN_CAN_SEAMLESS,
+    TN_CAN_THREADS,
+    TN_CAN_EQUAL_BITS,
+    TN_CAN_HOST_MEMORY,
+    TN_CAN_NATIVE_UNITS,
+    TN_CAN_EXACT_RESTORE,
+    TN_CAN_NO_GLOBALS,
+    TN_CAN_CYLINDERS,
+    TN_CAN_MESHES,
+    TN_CAN_DYNAMIC_MESHES,
+    TN_CAN_GENERIC_JOINTS,
+    TN_CAN_JOINT_TARGETS,
+    TN_CAN_JOINT_SPRINGS,
+    TN_CAN_BALL_DRIVES,
+    TN_CAN_DISTANCE_DRIVES,
+    TN_CAN_SOFT_LIMITS,
+    TN_CAN_WINDING_JOINTS,
+    TN_CAN_SURFACES,
+    TN_CAN_ROLLING_RESISTANCE,
+    TN_CAN_SURFACE_VELOCITY,
+    TN_CAN_AXIS_LOCKS,
+    TN_CAN_ONE_WAY,
+    TN_CAN_LOADS,
+    NULL,
 };
 
 const tn_plugin *tn_plugin_entry(void)

@@ -2,6 +2,7 @@
 #ifndef RIGID_RIGID_H
 #define RIGID_RIGID_H
 
+#include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>
 #include <tenon/state.h>
 
@@ -26,6 +27,26 @@ typedef struct body_travel {
     float swing; /* how far turning advances its surface, at most */
 } body_travel;
 
+/* Two rows for the wide kernels. */
+typedef struct contact_drag {
+    tn_vec3 belt;      /* the first body's velocity against the second's, when they grip */
+    float rolling_arm; /* the most torque against rolling, over the normal force */
+    float torques[4];  /* the first two are as in contact_extra */
+} contact_drag;
+
+/* How hard a contact that has something to report was struck. */
+typedef struct contact_blow {
+    uint64_t step; /* in which */
+    float impulse;
+    float speed; /* of a new hit within a touch, or 0 */
+} contact_blow;
+
+/* What a load has changed of a body for one step. */
+typedef struct unloaded_body {
+    tn_vec3 force, torque, inertia_factor;
+    float inverse_mass, gravity_scale;
+} unloaded_body;
+
 typedef ARRAY(uint8_t) byte_list;
 
 /* What one job works with, on cache lines of its own. */
@@ -48,6 +69,7 @@ typedef struct parted_list {
 typedef struct rigid_solver {
     tn_solver solver;
     tn_solver_joints joints;
+    tn_solver_contacts contacts;
     tn_state state;
     const tn_host *host;
     const kernel_table *kernels;
@@ -81,6 +103,12 @@ typedef struct rigid_solver {
     joint_plan joint_plan;
     ARRAY(tn_motion) motions;
     ARRAY(tn_touch) touches;
+    ARRAY(tn_touch_detail) impacts;
+    ARRAY(contact_blow) blows; /* by contact, like the next */
+    ARRAY(contact_drag) drags;
+    bool has_drags;
+    uint64_t step_count;
+    ARRAY(unloaded_body) unloaded; /* for each of the request's loads */
     job_memory jobs[MOST_JOBS];
 } rigid_solver;
 
@@ -102,6 +130,7 @@ static inline part_sets sets_of(const rigid_solver *rigid, uint32_t body)
 
 /* edit.c: the calls of tn_solver that change bodies and worlds. */
 void offer_edits(tn_solver *solver);
+void feel_surfaces_anew(rigid_solver *rigid);
 
 /* joints/edit.c */
 tn_solver_joints rigid_joints(rigid_solver *rigid);
@@ -131,7 +160,13 @@ bool wake_those_met(rigid_solver *rigid);              /* returns whether there 
 float sleep_speed_of(const rigid_solver *rigid, const body_node *node);
 void let_islands_sleep(rigid_solver *rigid);
 
+/* loads.c: the request's loads are on their bodies from the first of these until the last. */
+bool put_on_loads(rigid_solver *rigid);
+void let_loads_rest(rigid_solver *rigid); /* once the plan is made */
+void take_off_loads(rigid_solver *rigid, bool has_stepped);
+
 /* touches.c: ends the step for each active pair. */
 void report_touches(rigid_solver *rigid);
+tn_solver_contacts rigid_contacts(rigid_solver *rigid);
 
 #endif

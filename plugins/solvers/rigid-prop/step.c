@@ -2,6 +2,7 @@
  */
 #include "broad/broad.h"
 #include "collide/narrow.h"
+#include "solve/drags.h"
 #include "solve/solve.h"
 
 static void list_anew(const bits *set, index_list *list)
@@ -55,7 +56,9 @@ static bool find_contacts(rigid_solver *rigid)
 static bool reserve_report(rigid_solver *rigid)
 {
     return ARRAY_RESERVE(rigid->host, &rigid->motions, rigid->awake.count) &&
-           ARRAY_RESERVE(rigid->host, &rigid->touches, rigid->store.contacts.count);
+           ARRAY_RESERVE(rigid->host, &rigid->touches, rigid->store.contacts.count) &&
+           ARRAY_RESERVE(rigid->host, &rigid->impacts, rigid->store.contacts.count) &&
+           ARRAY_RESERVE(rigid->host, &rigid->blows, rigid->store.contacts.count);
 }
 
 static void reach_targets(rigid_solver *rigid)
@@ -101,15 +104,26 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
     tn_widen(&rigid->request, sizeof rigid->request, request);
     rigid->margin = tn_max(rigid->tuning.margin, 2 * fall);
 
-    if (!find_contacts(rigid) || !plan_make(rigid) || !solve_reserve(rigid) ||
+    rigid->step_count++;
+    if (rigid->request.surfaces_changed) {
+        feel_surfaces_anew(rigid);
+    }
+    if (!put_on_loads(rigid)) {
+        return tn_fail_memory(error);
+    }
+    if (!find_contacts(rigid) || !plan_make(rigid) || !find_drags(rigid) || !solve_reserve(rigid) ||
         !reserve_report(rigid)) {
+        take_off_loads(rigid, false);
         forget_travels(rigid);
         return tn_fail_memory(error);
     }
     if (rigid->awake.count > 0) {
+        let_loads_rest(rigid);
         solve(rigid);
+        keep_drags(rigid);
         stop_struck_props(rigid);
     }
+    take_off_loads(rigid, true);
     reach_targets(rigid);
     forget_strides(rigid);
     if (request->sleep) {

@@ -1,41 +1,69 @@
 /* The end of a step for pairs: what their contacts report, and what they keep for the next. */
-#include "rigid.h"
+#include "collide/surfaces.h"
 
 #define PAIRS_A_JOB 1024u
 
-static tn_touch *add_touch(rigid_solver *rigid, uint32_t index, const pair_contact *contact,
-                           uint32_t change)
+static tn_touch touch_of(const rigid_store *store, uint32_t index, uint32_t place)
 {
-    const rigid_store *store = &rigid->store;
     const uint32_t *bodies = store->pairs.items[index].key.bodies;
-    tn_touch *touch = &rigid->touches.items[rigid->touches.count++];
-    *touch = (tn_touch){.a = store->bodies.items[bodies[0]].id,
-                        .b = store->bodies.items[bodies[1]].id,
-                        .part = (uint64_t)contact->serial << 32 | index,
-                        .change = change};
-    return touch;
+    return (tn_touch){.a = store->bodies.items[bodies[0]].id,
+                      .b = store->bodies.items[bodies[1]].id,
+                      .part = (uint64_t)store->contacts.items[place].serial << 32 | index,
+                      .change = TN_TOUCH_ENDED};
 }
 
 /* The point is the middle of those that are about as near as the nearest. */
-static void report_contact(rigid_solver *rigid, uint32_t index, uint32_t place, uint32_t change)
+static tn_touch_detail detail_of(const rigid_solver *rigid, uint32_t index, uint32_t place)
 {
-    rigid_store *store = &rigid->store;
-    pair_contact *contact = &store->contacts.items[place];
+    const rigid_store *store = &rigid->store;
+    const body_pair *pair = &store->pairs.items[index];
     const contact_manifold *manifold = &store->manifolds.items[place];
     const float limit = manifold_nearest(manifold) + rigid->tuning.slop;
     tn_vec3 sum = {0, 0, 0};
     float count = 0;
-    for (uint32_t i = 0; i < contact->point_count; i++) {
+    for (uint32_t i = 0; i < store->contacts.items[place].point_count; i++) {
         if (manifold->points[i].separation <= limit) {
             sum = tn_add(sum, manifold->points[i].at);
             count++;
         }
     }
-    tn_touch *touch = add_touch(rigid, index, contact, change);
-    const rigid_body *first = &store->bodies.items[store->pairs.items[index].key.bodies[0]];
-    touch->point = tn_add_scaled(first->centre, sum, 1 / tn_max(count, 1));
-    touch->normal = contact->reported_normal = manifold->normal;
-    touch->speed = contact->closing;
+    const tn_touch touch = touch_of(store, index, place);
+    const uint32_t *bodies = pair->key.bodies;
+    const part_origin origin = store->extras.items[place].origin;
+    return (tn_touch_detail){
+        .a = touch.a,
+        .b = touch.b,
+        .part = touch.part,
+        .point = tn_add_scaled(store->bodies.items[bodies[0]].centre, sum, 1 / tn_max(count, 1)),
+        .normal = manifold->normal,
+        .shapes = {origin.shapes[0] ? present_shape(rigid, bodies[0], origin.shapes[0]) : 0,
+                   origin.shapes[1] ? present_shape(rigid, bodies[1], origin.shapes[1]) : 0},
+        .material = face_material(rigid, pair, origin, manifold->normal)};
+}
+
+/* Zeros unless it was struck in this step. */
+static contact_blow blow_at(const rigid_solver *rigid, uint32_t place)
+{
+    const contact_blow blow = rigid->blows.items[place];
+    return blow.step == rigid->step_count ? blow : (contact_blow){0};
+}
+
+static tn_touch_detail *add_impact(rigid_solver *rigid, uint32_t index, uint32_t place, float speed)
+{
+    tn_touch_detail *impact = &rigid->impacts.items[rigid->impacts.count++];
+    *impact = detail_of(rigid, index, place);
+    impact->speed = speed;
+    impact->impulse = blow_at(rigid, place).impulse;
+    return impact;
+}
+
+static void report_contact(rigid_solver *rigid, uint32_t index, uint32_t place, uint32_t change)
+{
+    pair_contact *contact = &rigid->store.contacts.items[place];
+    const tn_touch_detail *met = add_impact(rigid, index, place, contact->closing);
+    rigid->touches.items[rigid->touches.count++] =
+        (tn_touch){met->a, met->b, met->part, met->point, met->normal, met->speed, change};
+    contact->reported_normal = met->normal;
     contact->flags |= CONTACT_TOUCHING;
 }
 
@@ -65,6 +93,8 @@ static bool report_beginnings(rigid_solver *rigid, uint32_t index)
             ends |= touching || contact->point_count == 0;
         } else if (touching ? contact->flags & CONTACT_TURNED : begins(rigid, pair, place)) {
             report_contact(rigid, index, place, touching ? TN_TOUCH_TURNED : TN_TOUCH_BEGAN);
+        } else if (touching && contact->closing > 0 && blow_at(rigid, place).speed > 0) {
+            add_impact(rigid, index, place, blow_at(rigid, place).speed);
         }
         contact->flags &= (uint8_t)~CONTACT_TURNED;
     }
@@ -78,7 +108,7 @@ static void report_endings(rigid_solver *rigid, uint32_t index)
     for (uint32_t *link = &pair->first_contact; *link != NONE;) {
         pair_contact *contact = &store->contacts.items[*link];
         if (contact->nearness == APART && contact->flags & CONTACT_TOUCHING) {
-            add_touch(rigid, index, contact, TN_TOUCH_ENDED);
+            rigid->touches.items[rigid->touches.count++] = touch_of(store, index, *link);
             contact->flags &= (uint8_t)~CONTACT_TOUCHING;
         }
         if (contact->point_count == 0) {
@@ -100,7 +130,7 @@ void report_touches(rigid_solver *rigid)
                share_out(rigid, rigid->active.count, PAIRS_A_JOB, rigid->kernels->age));
     uint32_t *listed = rigid->fresh.items;
     uint32_t ending_count = 0;
-    rigid->touches.count = 0;
+    rigid->touches.count = rigid->impacts.count = 0;
     for (uint32_t i = 0; i < rigid->fresh.count; i++) {
         fetch_pairs_ahead(store, listed + i, rigid->fresh.count - i);
         const uint32_t index = listed[i];
@@ -114,4 +144,35 @@ void report_touches(rigid_solver *rigid)
     for (uint32_t i = 0; i < ending_count; i++) {
         report_endings(rigid, listed[i]);
     }
+}
+
+static const tn_touch_detail *list_impacts(const tn_solver_contacts *table, uint32_t *count)
+{
+    const rigid_solver *rigid = table->self;
+    *count = rigid->impacts.count;
+    return rigid->impacts.items;
+}
+
+static void visit_contacts(const tn_solver_contacts *table, tn_id id, tn_touch_visitor visit,
+                           void *context)
+{
+    const rigid_solver *rigid = table->self;
+    const rigid_store *store = &rigid->store;
+    FOR_EACH_END (end, store, body_index(id)) {
+        FOR_EACH_MANIFOLD (place, store, &store->pairs.items[end / 2]) {
+            if (store->contacts.items[place].flags & CONTACT_TOUCHING) {
+                const contact_manifold *manifold = &store->manifolds.items[place];
+                const float *forces = manifold->forces;
+                tn_touch_detail detail = detail_of(rigid, end / 2, place);
+                detail.force = tn_add_scaled(manifold->friction_force, manifold->normal,
+                                             forces[0] + forces[1] + forces[2] + forces[3]);
+                visit(context, &detail);
+            }
+        }
+    }
+}
+
+tn_solver_contacts rigid_contacts(rigid_solver *rigid)
+{
+    return (tn_solver_contacts){sizeof(tn_solver_contacts), 0, rigid, list_impacts, visit_contacts};
 }

@@ -6,6 +6,7 @@
 #include <tenon/bodies.h>
 #include <tenon/carry.h>
 #include <tenon/events.h>
+#include <tenon/joints.h>
 #include <tenon/queries.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
@@ -37,6 +38,16 @@ typedef struct pass {
     tn_id prop;
 } pass;
 
+/* A prop that bears some of an actor's weight. */
+typedef struct stand {
+    tn_id actor;
+    tn_id prop;
+    tn_vec3 point;
+    float share;
+} stand;
+
+typedef ARRAY(stand) stand_list; /* by the actor's slot */
+
 struct carry {
     const tn_host *host;
     const carry_settings *settings;
@@ -44,9 +55,16 @@ struct carry {
     const tn_actors *actors;
     const tn_queries *queries;
     const tn_events *events;
+    const tn_joints *joints;
 
     ARRAY(hand) hands;
     ARRAY(pass) passes;
+    stand_list stands;
+
+    /* These are for the tick in hand. */
+    uint64_t tick; /* as its events have it */
+    stand_list old_stands;
+    uint32_t old_stands_done;
 
     tn_carry table;
     tn_system system;
@@ -58,10 +76,19 @@ typedef struct holder {
     tn_id id;
     tn_command command;
     tn_actor_state state;
+    tn_actor_result result;
 } holder;
 
 /* push.c */
 void push_props(const struct carry *carry, const holder *who, tn_id held);
+
+/* momentum.c: what the actor has run into gives way, if it is free to. */
+void share_momentum(const struct carry *carry, const holder *who);
+
+/* weight.c: the second is for each actor in turn. */
+void begin_weighing(struct carry *carry);
+tn_status weigh_on_props(struct carry *carry, const holder *who, tn_id held, tn_error *error);
+void end_weighing(struct carry *carry);
 
 /* steer.c: false when the prop has been left too far behind to hold. */
 bool steer_prop(const struct carry *carry, const holder *who, const hand *grasp);

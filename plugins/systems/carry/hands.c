@@ -115,16 +115,20 @@ static tn_status use_hand(struct carry *carry, const holder *who, hand *grasp, t
 
 static tn_status take_turn(struct carry *carry, tn_id actor, tn_error *error)
 {
-    const holder who = {actor, tn_actor_command(carry->actors, actor),
-                        tn_actor_read(carry->actors, actor)};
+    holder who;
+    who.id = actor;
+    who.command = tn_actor_command(carry->actors, actor);
+    carry->actors->read(carry->actors, actor, &who.state, &who.result);
     if ((who.command.buttons & OUR_BUTTONS) && !hand_of(carry, actor) &&
         !ARRAY_PUSH(carry->host, &carry->hands, (hand){.actor = actor, .grip = {0, 0, 0, 1}})) {
         return tn_fail_memory(error);
     }
     hand *grasp = hand_of(carry, actor);
     const tn_status status = grasp ? use_hand(carry, &who, grasp, error) : TN_OK;
-    push_props(carry, &who, grasp ? grasp->prop : TN_ID_NONE);
-    return status;
+    const tn_id held = grasp ? grasp->prop : TN_ID_NONE;
+    share_momentum(carry, &who);
+    push_props(carry, &who, held);
+    return status == TN_OK ? weigh_on_props(carry, &who, held, error) : status;
 }
 
 static void forget_idle_hands(struct carry *carry)
@@ -175,10 +179,12 @@ tn_status carry_tick(struct carry *carry, tn_error *error)
 {
     const tn_actors *actors = carry->actors;
     tn_status status = TN_OK;
+    begin_weighing(carry);
     for (tn_id id = actors->next(actors, TN_ID_NONE); id && status == TN_OK;
          id = actors->next(actors, id)) {
         status = take_turn(carry, id, error);
     }
+    end_weighing(carry);
     forget_idle_hands(carry);
     return status == TN_OK ? end_passes(carry, error) : status;
 }

@@ -1,1 +1,5 @@
-plugins += {'carry': {'sources': files('hands.c', 'plugin.c', 'push.c', 'state.c', 'steer.c')}}
+plugins += {
+  'carry': {
+    'sources': files('hands.c', 'momentum.c', 'plugin.c', 'push.c', 'state.c', 'steer.c', 'weight.c'),
+  },
+}

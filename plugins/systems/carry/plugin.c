@@ -44,8 +44,9 @@ static tn_id held(const tn_carry *table, tn_id actor)
 
 static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *error)
 {
-    (void)tick;
-    return carry_tick(system->self, error);
+    struct carry *carry = system->self;
+    carry->tick = tick->number + 1;
+    return carry_tick(carry, error);
 }
 
 static tn_status create(const tn_create_request *request, void **instance, tn_error *error)
@@ -61,6 +62,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     carry->actors = tn_host_table(host, TN_ACTORS);
     carry->queries = tn_host_table(host, TN_QUERIES);
     carry->events = tn_host_table(host, TN_EVENTS);
+    carry->joints = tn_host_table(host, TN_JOINTS);
     carry->table = (tn_carry){.size = sizeof(tn_carry), .self = carry, .held = held};
     carry->system = (tn_system){sizeof(tn_system), TN_PHASE_FORCES, carry, tick};
     carry->state = state_table(carry);
@@ -72,6 +74,8 @@ static void destroy(void *instance)
     struct carry *carry = instance;
     ARRAY_RELEASE(carry->host, &carry->hands);
     ARRAY_RELEASE(carry->host, &carry->passes);
+    ARRAY_RELEASE(carry->host, &carry->stands);
+    ARRAY_RELEASE(carry->host, &carry->old_stands);
     carry->host->release(carry->host, carry);
 }
 
@@ -97,30 +101,32 @@ const tn_plugin *tn_plugin_entry(void)
     static const tn_need needs[] = {{.interface = TN_BODIES},
                                     {.interface = TN_ACTORS},
                                     {.interface = TN_QUERIES},
-                                    {.interface = TN_EVENTS}};
+                                    {.interface = TN_EVENTS},
+                                    {.interface = TN_JOINTS}};
     static const tn_section_kind section = {.name = "carry",
                                             .help = "how actors push, hold and throw props",
                                             .settings = settings,
                                             .setting_count = TN_COUNT(settings),
                                             .values_size = sizeof(carry_settings)};
-    static const tn_plugin plugin = {.size = sizeof plugin,
-                                     .abi_major = TN_ABI_MAJOR,
-                                     .abi_minor = TN_ABI_MINOR,
-                                     .name = "carry",
-                                     .version = TENON_VERSION,
-                                     .help = "actors push, grab, carry and throw props",
-                                     .offers = offers,
-                                     .capabilities = capabilities,
-                                     .needs = needs,
-                                     .section_kinds = &section,
-                                     .need_count = TN_COUNT(needs),
-                                     .section_kind_count = 1,
-                                     .create = create,
-                                     .destroy = destroy,
-                                     .table = table,
-                                     .interfaces = &described,
-                                     .interface_count = 1,
-                                     .inputs = inputs,
-                                     .input_count = TN_COUNT(inputs)};
+    static const tn_plugin plugin = {
+        .size = sizeof plugin,
+        .abi_major = TN_ABI_MAJOR,
+        .abi_minor = TN_ABI_MINOR,
+        .name = "carry",
+        .version = TENON_VERSION,
+        .help = "actors weigh on props, and push, grab, carry and throw them",
+        .offers = offers,
+        .capabilities = capabilities,
+        .needs = needs,
+        .section_kinds = &section,
+        .need_count = TN_COUNT(needs),
+        .section_kind_count = 1,
+        .create = create,
+        .destroy = destroy,
+        .table = table,
+        .interfaces = &described,
+        .interface_count = 1,
+        .inputs = inputs,
+        .input_count = TN_COUNT(inputs)};
     return &plugin;
 }

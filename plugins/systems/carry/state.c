@@ -1,16 +1,18 @@
-/* Saving and restoring who holds what. */
+/* Saving and restoring who holds what, and who stands on what. */
 #include "carry.h"
 #include "common/base/hash.h"
 #include "common/io/copies.h"
 
 enum {
-    VERSION = 1,
+    VERSION = 2, /* the first has no stands */
+    STAND_BYTES = 32,
     HAND_BYTES = 36,
     PASS_BYTES = 16,
 };
 
 #define ARRAYS_OF(carry)                                                                           \
-    ARRAY_HANDLES(ARRAY_HANDLE(&(carry)->hands), ARRAY_HANDLE(&(carry)->passes))
+    ARRAY_HANDLES(ARRAY_HANDLE(&(carry)->hands), ARRAY_HANDLE(&(carry)->passes),                   \
+                  ARRAY_HANDLE(&(carry)->stands))
 
 static void save(const tn_state *state, const tn_sink *sink)
 {
@@ -33,6 +35,23 @@ static void save(const tn_state *state, const tn_sink *sink)
         write_u64(sink, carry->passes.items[i].actor);
         write_u64(sink, carry->passes.items[i].prop);
     }
+    write_u32(sink, carry->stands.count);
+    for (uint32_t i = 0; i < carry->stands.count; i++) {
+        const stand *footing = &carry->stands.items[i];
+        write_u64(sink, footing->actor);
+        write_u64(sink, footing->prop);
+        write_vec3(sink, footing->point);
+        write_float(sink, footing->share);
+    }
+}
+
+static stand read_stand(byte_reader *reader)
+{
+    stand footing = {.actor = read_u64(reader)};
+    footing.prop = read_u64(reader);
+    footing.point = read_vec3(reader);
+    footing.share = read_finite(reader);
+    return footing;
 }
 
 static hand read_hand(byte_reader *reader)
@@ -51,7 +70,7 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
     if (chunk->purpose == TN_STATE_CHECKPOINT) {
         return copies_check(chunk, carry->host, ARRAYS_OF(carry), error);
     }
-    if (chunk->version != VERSION) {
+    if (chunk->version == 0 || chunk->version > VERSION) {
         return tn_fail(error, TN_UNSUPPORTED,
                        "the state of carry is of version %u, and this one reads up to %d",
                        chunk->version, VERSION);
@@ -62,11 +81,17 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
         (void)read_hand(&reader);
     }
     const uint32_t pass_count = read_count(&reader, PASS_BYTES);
-    if (reader.failed || reader.left != (uint64_t)pass_count * PASS_BYTES) {
+    (void)read_bytes(&reader, (uint64_t)pass_count * PASS_BYTES);
+    const uint32_t stand_count = chunk->version > 1 ? read_count(&reader, STAND_BYTES) : 0;
+    for (uint32_t i = 0; i < stand_count; i++) {
+        (void)read_stand(&reader);
+    }
+    if (reader.failed || reader.left > 0) {
         return tn_fail(error, TN_BAD_INPUT, "the state of carry is damaged");
     }
     return ARRAY_RESERVE(carry->host, &carry->hands, hand_count) &&
-                   ARRAY_RESERVE(carry->host, &carry->passes, pass_count)
+                   ARRAY_RESERVE(carry->host, &carry->passes, pass_count) &&
+                   ARRAY_RESERVE(carry->host, &carry->stands, stand_count)
                ? TN_OK
                : tn_fail_memory(error);
 }
@@ -87,6 +112,10 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
     for (uint32_t i = 0; i < carry->passes.count; i++) {
         carry->passes.items[i].actor = read_u64(&reader);
         carry->passes.items[i].prop = read_u64(&reader);
+    }
+    carry->stands.count = chunk->version > 1 ? read_u32(&reader) : 0;
+    for (uint32_t i = 0; i < carry->stands.count; i++) {
+        carry->stands.items[i] = read_stand(&reader);
     }
 }
 

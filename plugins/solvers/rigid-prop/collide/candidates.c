@@ -173,7 +173,8 @@ static void try_ground_part(candidate_search *search, const convex_part *part)
     if (gap > range_along(range, plane.normal)) {
         return;
     }
-    part_candidate found = {contact_rank(range, plane.normal, gap), 0, part, UINT32_MAX};
+    part_candidate found = {contact_rank(range, plane.normal, gap), 0, part, UINT32_MAX,
+                            (uint32_t)(search->ground - search->encounter->ground.items)};
     if (!is_over_face(range, &ground, plane, lowest)) {
         if (verdict == EDGES_OUTSIDE && !pierces_face(moving, &ground, plane, lowest)) {
             return;
@@ -265,6 +266,7 @@ static bool try_moving_part(void *context, uint32_t index)
     moving_part *moving = &search->moving;
     moving->solid = part_solid(&encounter->moving->parts.items[index], &encounter->placed);
     moving->core = solid_core(&moving->solid);
+    moving->shape = encounter->moving->parts.items[index].shape;
     /* Two sheets would have no way to tell which is outside. */
     if (moving->solid.kind == SOLID_TRIANGLE && encounter->two_sided &&
         search->ground->has_triangles) {

@@ -55,6 +55,13 @@ typedef struct obstacle_search {
     uint32_t stopper;
 } obstacle_search;
 
+static bool is_above(const rigid_body *body, const rigid_body *platform)
+{
+    return tn_unrotate(platform->rotation, tn_sub(body->centre, platform->centre)).z -
+               body->outline.thickness / 2 >
+           platform->outline.bounds.max.z;
+}
+
 static void try_obstacle(void *context, uint32_t index)
 {
     obstacle_search *search = context;
@@ -63,7 +70,8 @@ static void try_obstacle(void *context, uint32_t index)
     const rigid_body *obstacle = &store->bodies.items[index];
     const bool driven = bits_have(&store->driven, index);
     if (obstacle->kind == TN_BODY_ACTOR || driven != search->against_driven ||
-        !bodies_may_collide(store, search->body, index)) {
+        !bodies_may_collide(store, search->body, index) ||
+        (obstacle->is_one_way && !is_above(body, obstacle))) {
         return;
     }
     const body_path path =

@@ -142,7 +142,7 @@ static void bear_on_buried(set_collision *collision, const known_plane *known,
         patch.count = tn_dot(patch.normal, normal) > ALONG_FACE ? patch.count : 0;
         patch.normal = normal;
     }
-    merge_patch(collision->merger, &patch, &moving->range);
+    merge_patch(collision->merger, &patch, pair->candidate);
 }
 
 bool settle_if_buried(set_collision *collision, const part_pair *pair)
@@ -269,5 +269,5 @@ void accept_patch(set_collision *collision, const part_pair *pair, contact_patch
                 (suspect){patch->normal, pair->candidate};
         }
     }
-    merge_patch(collision->merger, patch, &pair->moving->range);
+    merge_patch(collision->merger, patch, pair->candidate);
 }

@@ -3,6 +3,7 @@
 #include "narrow.h"
 
 #include "../solve/effort.h"
+#include "surfaces.h"
 
 #define TURNED_NORMAL 0.98480775f /* the cosine of ten degrees */
 #define SAME_CONTACT 0.9f         /* the cosine within which a new normal inherits the old forces */
@@ -26,7 +27,7 @@ static void inherit_forces(const contact_manifold *old, uint32_t old_count, cont
 }
 
 static contact_manifold manifold_from(const rigid_solver *rigid, const body_pair *pair,
-                                      const contact_patch *patch)
+                                      const contact_patch *patch, const part_origin *origin)
 {
     const rigid_body *a = &rigid->store.bodies.items[pair->key.bodies[0]];
     const rigid_body *b = &rigid->store.bodies.items[pair->key.bodies[1]];
@@ -39,6 +40,11 @@ static contact_manifold manifold_from(const rigid_solver *rigid, const body_pair
                             .between = tn_add(tn_sub(a->centre, b->centre), patch->advance),
                             .bounciness = tn_max(a->bounciness, b->bounciness),
                             .rotations = {a->rotation, b->rotation}};
+    if (has_surfaces(rigid, a, b)) {
+        const tn_surface both = surface_between(rigid, pair, *origin, patch->normal);
+        new.friction = both.friction;
+        new.bounciness = both.bounciness;
+    }
     for (uint32_t i = 0; i < PATCH_POINTS; i++) {
         new.points[i] = i < patch->count
                             ? (patch_point){tn_sub(patch->points[i].at, patch->advance),
@@ -75,21 +81,23 @@ static void weigh_bodies(const rigid_solver *rigid, const rigid_body *a, const r
 }
 
 static void adopt_patch(rigid_solver *rigid, body_pair *pair, uint32_t place,
-                        const contact_patch *patch)
+                        const contact_patch *patch, const part_origin *origin)
 {
     rigid_store *store = &rigid->store;
     const uint32_t first = pair->key.bodies[0], second = pair->key.bodies[1];
     const rigid_body *a = &store->bodies.items[first], *b = &store->bodies.items[second];
     pair_contact *contact = &store->contacts.items[place];
     contact_manifold *kept = &store->manifolds.items[place];
-    contact_manifold new = manifold_from(rigid, pair, patch);
+    contact_manifold new = manifold_from(rigid, pair, patch, origin);
     const bool carries_on =
         contact->point_count > 0 && tn_dot(kept->normal, new.normal) > SAME_CONTACT;
     if (carries_on) {
         inherit_forces(kept, contact->point_count, &new, patch->count);
     } else {
         weigh_bodies(rigid, a, b, new.normal, contact);
+        store->extras.items[place] = (contact_extra){0};
     }
+    store->extras.items[place].origin = *origin;
     *kept = new;
 
     const float nearest = patch_nearest(patch) - tn_dot(patch->normal, patch->advance);
@@ -160,10 +168,11 @@ static void match_contacts(const rigid_store *store, uint32_t *places, uint32_t 
     }
 }
 
-bool adopt_patches(rigid_solver *rigid, body_pair *pair, const contact_patch *patches,
-                   uint32_t count)
+bool adopt_patches(rigid_solver *rigid, body_pair *pair, const patch_merger *found)
 {
     rigid_store *store = &rigid->store;
+    const contact_patch *patches = found->patches;
+    const uint32_t count = found->count;
     uint32_t places[MOST_CONTACTS];
     uint32_t total = 0;
     FOR_EACH_CONTACT (place, store, pair) {
@@ -184,7 +193,7 @@ bool adopt_patches(rigid_solver *rigid, body_pair *pair, const contact_patch *pa
         pair_contact *contact = &store->contacts.items[places[i]];
         contact->next = i + 1 < total ? places[i + 1] : NONE;
         if (i < count) {
-            adopt_patch(rigid, pair, places[i], &patches[i]);
+            adopt_patch(rigid, pair, places[i], &patches[i], &found->origins[i]);
         } else {
             contact_empty(contact, pair);
         }

@@ -8,15 +8,20 @@
 
 /* MOST_PATCHES if there is none for it. */
 static uint32_t home_of(patch_merger *merger, const contact_patch *patch,
-                        const contact_range *range)
+                        const part_candidate *candidate)
 {
+    const contact_range *range = &merger->scratch->moving.items[candidate->moving].range;
     uint32_t best = MOST_PATCHES;
     float most = merger->count < MOST_PATCHES ? SAME_NORMAL : ANY_NORMAL;
     for (uint32_t i = 0; i < merger->count; i++) {
         const float agreement = tn_dot(merger->patches[i].normal, patch->normal);
         const float rise = tn_dot(tn_sub(merger->patches[i].normal, patch->normal), range->motion);
         if (agreement > most &&
-            (rise < RISE_SLOPS * range->slop || merger->count == MOST_PATCHES)) {
+            (merger->count == MOST_PATCHES ||
+             (rise < RISE_SLOPS * range->slop &&
+              (!merger->are_alike ||
+               merger->are_alike(merger->context, merger->origins[i],
+                                 origin_of(merger->scratch, candidate), patch->normal))))) {
             best = i;
             most = agreement;
         }
@@ -25,18 +30,19 @@ static uint32_t home_of(patch_merger *merger, const contact_patch *patch,
         best = merger->count++;
         merger->patches[best] = *patch;
         merger->patches[best].count = 0;
+        merger->origins[best] = origin_of(merger->scratch, candidate);
     }
     return best;
 }
 
-void merge_patch(patch_merger *merger, const contact_patch *patch, const contact_range *range)
+void merge_patch(patch_merger *merger, const contact_patch *patch, const part_candidate *candidate)
 {
     part_scratch *scratch = merger->scratch;
     scratch->points.count = merger->count > 0 ? scratch->points.count : 0;
     merger->failed |=
         !ARRAY_RESERVE(merger->host, &scratch->points, scratch->points.count + PATCH_POINTS);
     const uint32_t index =
-        patch->count > 0 && !merger->failed ? home_of(merger, patch, range) : MOST_PATCHES;
+        patch->count > 0 && !merger->failed ? home_of(merger, patch, candidate) : MOST_PATCHES;
     if (index == MOST_PATCHES) {
         return;
     }

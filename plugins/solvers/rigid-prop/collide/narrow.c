@@ -2,6 +2,7 @@
 #include "narrow.h"
 
 #include "../broad/broad.h"
+#include "surfaces.h"
 
 #define SLACK_SHARE 0.1f /* of the thinner body's thickness: the most slack of a manifold */
 #define SLOP_SHARE 0.25f /* of the same: the most slop */
@@ -107,6 +108,7 @@ static void collide_convex(pair_collision *collision, const part_sets sets[2])
     const float gap = collide_ahead(&solids[0], &solids[1], &range, &hint, patch);
     collision->features = hint.features;
     collision->found.count = patch->count > 0;
+    *collision->found.origins = (part_origin){.source = sets[1].items->parts.items->source};
     collision->clearance = gap - rigid->margin;
 }
 
@@ -149,6 +151,47 @@ static contact_plane plane_for(const pair_collision *collision, const matrix *ax
     }
     plane.normal = matrix_unapply(axes, plane.normal);
     return plane;
+}
+
+/* Two bodies, as a set_encounter has them. */
+typedef struct encounter_sides {
+    const rigid_solver *rigid;
+    uint32_t bodies[2];
+} encounter_sides;
+
+static bool are_alike(const void *context, part_origin a, part_origin b, tn_vec3 normal)
+{
+    const encounter_sides *sides = context;
+    bool alike = true;
+    for (uint32_t side = 0; side < 2 && alike; side++) {
+        const uint32_t body = sides->bodies[side];
+        const tn_surface first = surface_at(sides->rigid, body, a.shapes[side], a.source, normal);
+        const tn_surface second = surface_at(sides->rigid, body, b.shapes[side], b.source, normal);
+        alike = first.friction == second.friction && first.bounciness == second.bounciness &&
+                first.rolling_resistance == second.rolling_resistance &&
+                tn_vec_equal(first.velocity, second.velocity);
+    }
+    return alike;
+}
+
+static void merge_parts(pair_collision *collision, const set_encounter *encounter,
+                        const matrix *axes, uint32_t side)
+{
+    const uint32_t *bodies = collision->pair->key.bodies;
+    const encounter_sides sides = {collision->rigid, {bodies[side], bodies[!side]}};
+    patch_merger *found = &collision->found;
+    if (has_surfaces(collision->rigid, collision->bodies[0], collision->bodies[1])) {
+        found->are_alike = are_alike;
+        found->context = &sides;
+    }
+    collide_sets(encounter, found);
+    found->context = NULL;
+    for (uint32_t i = 0; i < found->count && !found->failed; i++) {
+        const part_origin origin = found->origins[i];
+        found->origins[i].shapes[0] = origin.shapes[side];
+        found->origins[i].shapes[1] = origin.shapes[!side];
+        return_patch(collision, axes, side, &found->patches[i]);
+    }
 }
 
 static void collide_compounds(pair_collision *collision, const part_sets sets[2],
@@ -196,10 +239,31 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
     const contact_plane turned =
         plane ? plane_for(collision, &around.axes, side, *plane) : (contact_plane){0};
     encounter.plane = plane ? &turned : NULL;
-    collide_sets(&encounter, &collision->found);
-    for (uint32_t i = 0; i < collision->found.count && !collision->found.failed; i++) {
-        return_patch(collision, &around.axes, side, &collision->found.patches[i]);
+    merge_parts(collision, &encounter, &around.axes, side);
+}
+
+/* A one-way platform holds only what is on top of it, and has not come up through it. */
+static void keep_landings(pair_collision *collision)
+{
+    const rigid_solver *rigid = collision->rigid;
+    const tn_vec3 up = tn_rotate(collision->bodies[1]->rotation, tn_vec(0, 0, 1));
+    float deepest = -LINGER_SLOPS * rigid->tuning.slop;
+    FOR_EACH_MANIFOLD (place, &rigid->store, collision->pair) {
+        deepest =
+            tn_min(manifold_nearest(&rigid->store.manifolds.items[place]) - rigid->margin, deepest);
     }
+    patch_merger *found = &collision->found;
+    const uint32_t count = found->count;
+    found->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const contact_patch *patch = &found->patches[i];
+        if (tn_dot(patch->normal, up) > TN_ONE_WAY_COSINE &&
+            patch_nearest(patch) - tn_dot(patch->normal, patch->advance) > deepest) {
+            found->origins[found->count] = found->origins[i];
+            found->patches[found->count++] = *patch;
+        }
+    }
+    collision->clearance = count > 0 ? 0 : collision->clearance;
 }
 
 /* A point that a manifold has left out could come to touch beyond the margin, unless it is a full
@@ -251,6 +315,7 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
         return;
     }
     contact_patch patches[MOST_PATCHES];
+    part_origin origins[MOST_PATCHES];
     const part_sets sets[] = {sets_of(rigid, first), sets_of(rigid, second)};
     const float thinner = tn_min(a->outline.thickness, b->outline.thickness);
     pair_collision collision = {
@@ -261,7 +326,8 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
         .thinner = thinner,
         .slop = tn_min(rigid->tuning.slop, SLOP_SHARE * thinner),
         .is_convex = !plane && is_convex(sets[0]) && is_convex(sets[1]),
-        .found = {.host = rigid->host, .scratch = &job->scratch, .patches = patches}};
+        .found = {
+            .host = rigid->host, .scratch = &job->scratch, .patches = patches, .origins = origins}};
     if (collision.is_convex) {
         collide_convex(&collision, sets);
     } else {
@@ -270,12 +336,15 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
             relative_travel(rigid, pair) > margin && b->kind != TN_BODY_KINEMATIC ? margin / 2 : 0;
         collide_compounds(&collision, sets, plane);
     }
+    if (b->is_one_way && !collision.found.failed) {
+        keep_landings(&collision);
+    }
     if (collision.found.failed) {
         job->failed = true;
     } else if (second == LEVEL && collision.found.count == 0 && collision.clearance > 0 &&
                !parts_are_near(sets[1], swept_fat_bounds(a))) {
         end_pair(store, pair);
-    } else if (adopt_patches(rigid, pair, patches, collision.found.count)) {
+    } else if (adopt_patches(rigid, pair, &collision.found)) {
         pair->features = collision.features;
         give_slack(&collision, pair);
         pair->flags |= plane ? PAIR_SMOOTH : 0;

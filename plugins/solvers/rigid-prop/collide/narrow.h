@@ -14,8 +14,7 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
 
 /* manifolds.c: makes patches, given likewise, a pair's manifolds, and hands on the old ones'
  * forces. False, with nothing changed, if the pool has too few contacts. */
-bool adopt_patches(rigid_solver *rigid, body_pair *pair, const contact_patch *patches,
-                   uint32_t count);
+bool adopt_patches(rigid_solver *rigid, body_pair *pair, const patch_merger *found);
 
 /* An actor or a door would push without limit. With one, the level wins. */
 static inline bool is_relentless(const rigid_body *body)

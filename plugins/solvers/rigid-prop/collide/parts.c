@@ -128,6 +128,7 @@ void collide_sets(const set_encounter *encounter, patch_merger *merger)
         const part_pair pair = pair_of(&collision, scratch->candidates.items);
         collide_parts(&collision, &pair, merger->patches);
         merger->count = merger->patches->count > 0;
+        *merger->origins = origin_of(scratch, pair.candidate);
         return;
     }
     scratch->exact.count = 0;

@@ -40,6 +40,7 @@ typedef struct moving_part {
     convex_solid solid;
     contact_range range;
     tn_vec3 core;
+    uint32_t shape;
 } moving_part;
 
 /* Two parts that may meet. */
@@ -48,7 +49,14 @@ typedef struct part_candidate {
     uint32_t moving;
     const convex_part *ground;
     uint32_t patch; /* in `exact` once they have been collided, and until then UINT32_MAX */
+    uint32_t set;   /* among the ground's */
 } part_candidate;
+
+/* Which parts a patch comes from, or the first of those that were merged into it. */
+typedef struct part_origin {
+    uint32_t shapes[2]; /* of each side; of the level, the place of its world */
+    uint32_t source;    /* of the second side's part */
+} part_origin;
 
 typedef struct merged_point {
     patch_point point;
@@ -64,6 +72,14 @@ typedef struct part_scratch {
     ARRAY(merged_point) points;
     ARRAY(patch_point) sorted;
 } part_scratch;
+
+/* The ground is one set with shapes, or several without. */
+static inline part_origin origin_of(const part_scratch *scratch, const part_candidate *candidate)
+{
+    return (part_origin){
+        {scratch->moving.items[candidate->moving].shape, candidate->set + candidate->ground->shape},
+        candidate->ground->source};
+}
 
 void part_scratch_release(const tn_host *host, part_scratch *scratch);
 
@@ -93,16 +109,20 @@ static inline float edge_delay(const contact_range *range)
     return tn_length(range->motion) + range->slop;
 }
 
-/* merge.c: patches of about the same normal as one. */
+/* merge.c: patches of about the same normal, and the same surfaces, as one. */
 typedef struct patch_merger {
     const tn_host *host;
     part_scratch *scratch;
     contact_patch *patches; /* room for MOST_PATCHES */
+    part_origin *origins;   /* of each */
+    /* Whether two origins have the same surfaces where they face along a normal; NULL if all do. */
+    bool (*are_alike)(const void *context, part_origin a, part_origin b, tn_vec3 normal);
+    const void *context;
     uint32_t count;
     bool failed;
 } patch_merger;
 
-void merge_patch(patch_merger *merger, const contact_patch *patch, const contact_range *range);
+void merge_patch(patch_merger *merger, const contact_patch *patch, const part_candidate *candidate);
 void finish_merging(patch_merger *merger, const contact_range *range);
 
 /* parts.c: gives the merger one patch for each direction in which the sets meet. */

@@ -90,6 +90,7 @@ __attribute__((always_inline)) static inline void fetch_ahead(const rigid_store 
     if (later->first_contact != NONE) {
         const contact_manifold *manifold = &store->manifolds.items[later->first_contact];
         __builtin_prefetch(&store->contacts.items[later->first_contact]);
+        __builtin_prefetch(&store->extras.items[later->first_contact]);
         __builtin_prefetch(&manifold->normal);
         __builtin_prefetch(&manifold->forces);
         __builtin_prefetch(&manifold->rotations[1].w);

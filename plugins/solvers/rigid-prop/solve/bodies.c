@@ -2,6 +2,7 @@
 #include "../collide/narrow.h"
 #include "../lanes/body_lanes.h"
 #include "../lanes/free_rotation.h"
+#include "locks.h"
 
 /* A body that is cut short keeps its speed, for the next step's contacts to turn into a bounce.
  * One that gets almost nowhere may be caught where no contact sees it, and must not wind up. */
@@ -94,15 +95,9 @@ INLINE void load_dynamic(const workspace *work, const body_lanes *lanes)
 
 /* Where the other body goes, a turning surface has another velocity. The row's acceleration says
  * so, or a crate on a turntable would leave along the tangent in every step. */
-static void load_kinematic(const workspace *work, uint32_t row)
+static void load_kinematic(const workspace *work, uint32_t row, const rigid_body *body,
+                           tn_vec3 passing)
 {
-    const rigid_solver *rigid = work->terms.rigid;
-    const uint32_t member = work->members[row];
-    const uint32_t anchor[] = {member & ~ANCHOR_ROW, member & ~ANCHOR_ROW};
-    const uint32_t *indices =
-        member & ANCHOR_ROW ? anchor : rigid->store.pairs.items[member].key.bodies;
-    const rigid_body *body = &rigid->store.bodies.items[indices[1]];
-    const tn_vec3 passing = tn_sub(rigid->store.bodies.items[indices[0]].velocity, body->velocity);
     const tn_vec3 half_gain = tn_scale(tn_cross(body->spin, passing), work->terms.substep / 2);
     const tn_vec3 angular = tn_scale(body->spin, 1 / KINEMATIC_FACTOR);
     const matrix factor = matrix_diagonal(KINEMATIC_FACTOR);
@@ -111,10 +106,22 @@ static void load_kinematic(const workspace *work, uint32_t row)
     work->velocities[row] =
         (body_row){.linear = tn_add(body->velocity, half_gain), .angular = angular};
     work->factors[row] = (inertia_columns){.x = factor.x, .y = factor.y, .z = factor.z};
-    /* To a joint, an actor walks its last stride again, unless that was a teleport. */
+}
+
+static void load_obstacle(const workspace *work, uint32_t row, const body_pair *pair)
+{
+    const rigid_body *bodies = work->terms.rigid->store.bodies.items;
+    const rigid_body *body = &bodies[pair->key.bodies[1]];
+    load_kinematic(work, row, body, tn_sub(bodies[pair->key.bodies[0]].velocity, body->velocity));
+}
+
+/* To a joint, an actor walks its last stride again, unless that was a teleport. */
+static void load_anchor(const workspace *work, uint32_t row, const rigid_body *body)
+{
+    const rigid_solver *rigid = work->terms.rigid;
+    load_kinematic(work, row, body, tn_vec(0, 0, 0));
     const tn_vec3 pace = tn_scale(body->stride, 1 / rigid->request.dt);
-    if (member & ANCHOR_ROW && body->kind == TN_BODY_ACTOR &&
-        tn_length(pace) < FASTEST_STRIDE * rigid->host->metre) {
+    if (body->kind == TN_BODY_ACTOR && tn_length(pace) < FASTEST_STRIDE * rigid->host->metre) {
         work->earlier[row].linear = work->velocities[row].linear = pace;
         work->moves[row].linear = tn_negate(body->stride);
     }
@@ -135,8 +142,17 @@ void WIDE(load_bodies)(const workspace *work, index_span rows)
         const body_lanes lanes = body_lanes_at(work->terms.rigid, work->members, dynamic, i);
         load_dynamic(work, &lanes);
     }
+    const rigid_store *store = &work->terms.rigid->store;
     for (uint32_t i = dynamic.first + dynamic.count; i < rows.first + rows.count; i++) {
-        load_kinematic(work, i);
+        const uint32_t member = work->members[i];
+        if (member & ANCHOR_ROW) {
+            load_anchor(work, i, &store->bodies.items[member & ~ANCHOR_ROW]);
+        } else {
+            load_obstacle(work, i, &store->pairs.items[member]);
+        }
+    }
+    if (store->counts.locked > 0) {
+        lock_rows(work, dynamic);
     }
 }
 
@@ -166,8 +182,9 @@ static void stop_lanes(const rigid_solver *rigid, const body_lanes *lanes, uint3
             cut = stop_at_obstacles(rigid, lanes->indices[lane], lane_of(&move->shift, lane),
                                     lane_of(&move->turn, lane));
         }
-        set_lane(&move->shift, lane, cut.shift);
-        set_lane(&move->turn, lane, cut.turn);
+        const uint32_t locks = ((const rigid_body *)lanes->bodies.at[lane])->locks;
+        set_lane(&move->shift, lane, unlocked_linear(locks, cut.shift));
+        set_lane(&move->turn, lane, unlocked_angular(locks, cut.turn));
         move->allowed[lane] = cut.allowed;
         move->slides[lane] = -(int32_t)cut.slides;
     }
@@ -259,13 +276,25 @@ INLINE wide3 without_lost_fall(const rigid_solver *rigid, const body_lanes *lane
                    sub3(velocity, gained), velocity);
 }
 
+/* The lanes whose principal moments differ. A lock bears the gyroscopic torque. */
+INLINE wide_mask may_wobble(const rigid_solver *rigid, const body_lanes *lanes, wide3 factor)
+{
+    wide_mask wobbles = factor.x != factor.z;
+    for (uint32_t lane = 0; lane < LANES && rigid->store.counts.locked > 0; lane++) {
+        wobbles[lane] &=
+            ((const rigid_body *)lanes->bodies.at[lane])->locks & ANGULAR_LOCKS ? 0 : -1;
+    }
+    return wobbles;
+}
+
 /* Turns the bodies, and gives them the angular velocities that they then have. */
-INLINE wide4 turn_bodies(const body_lanes *lanes, wide3 turn, wide3 *spin)
+INLINE wide4 turn_bodies(const rigid_solver *rigid, const body_lanes *lanes, wide3 turn,
+                         wide3 *spin)
 {
     const wide4 rotation = GATHER_BODY(lanes, rotation);
     const wide3 factor = GATHER_BODY(lanes, inertia_factor).xyz;
     const wide_mask turns = dot3(turn, turn) > 0;
-    const wide_mask wobbles = turns & (factor.x != factor.z);
+    const wide_mask wobbles = turns & may_wobble(rigid, lanes, factor);
     wide4 change = wide_from_turn(turn);
     if (wide_bits(wobbles)) {
         const wide4 axes = principal_axes(lanes);
@@ -285,7 +314,7 @@ INLINE wide4 turn_jointed(const workspace *work, const body_lanes *lanes, const 
     const lane_places turns = lanes_in(work->turns, sizeof(tn_quat), lanes->places);
     const wide4 change = select4(move->allowed < 1, wide_from_turn(move->turn), gather(&turns, 0));
     const wide3 factor = GATHER_BODY(lanes, inertia_factor).xyz;
-    wide_mask wobbles = (factor.x != factor.z) & (dot3(*spin, *spin) > 0);
+    wide_mask wobbles = may_wobble(work->terms.rigid, lanes, factor) & (dot3(*spin, *spin) > 0);
 #pragma GCC unroll 8
     for (uint32_t lane = 0; lane < LANES; lane++) {
         const solve_plan *plan = &work->terms.rigid->plan;
@@ -342,7 +371,7 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
         wide_select(move.slides, wide_splat(1), kept));
     wide3 spin = wide_apply(&columns, gather(&rows, ANGULAR).xyz);
     const wide4 rotation = work->turns ? turn_jointed(work, lanes, &move, &spin)
-                                       : turn_bodies(lanes, move.turn, &spin);
+                                       : turn_bodies(rigid, lanes, move.turn, &spin);
     spin = scale3(settled(spin, most_spin(rigid, &sizes)), kept);
 
     /* Being pushed out of an overlap is motion without velocity, so both count. */

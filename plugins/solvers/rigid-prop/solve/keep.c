@@ -24,6 +24,7 @@ typedef struct contact_outcome {
     wide sag; /* that it would have with the fewest substeps */
     wide_mask loaded_points;
     wide_mask arriving; /* one of those came fast */
+    uint32_t beginning; /* a bit for each lane that may report a touch as begun or turned */
 } contact_outcome;
 
 INLINE wide_mask next_effort(wide_mask kept, wide allowed, const contact_outcome *outcome,
@@ -75,7 +76,7 @@ static void note_deep_bodies(const workspace *work, batch_strip strip, uint32_t 
     }
 }
 
-INLINE void keep_contacts(const workspace *work, batch_strip strip, const contact_outcome *outcome)
+INLINE void keep_contacts(const workspace *work, batch_strip strip, contact_outcome *outcome)
 {
     const contact_bundle *bundle = strip.bundle;
     const lane_places contacts = records_of(strip, work->terms.rigid->store.contacts.items,
@@ -104,6 +105,8 @@ INLINE void keep_contacts(const workspace *work, batch_strip strip, const contac
 
     tell_pairs(work, strip, wide_bits((touching & ~near) | (~touching & meeting)),
                offsetof(body_pair, news));
+    outcome->beginning =
+        wide_bits((~touching & meeting) | ((old & CONTACT_TURNED << FLAGS_SHIFT) != 0));
     tell_pairs(work, strip, wide_bits(struck), offsetof(body_pair, struck));
     wide_mask second_rows;
     memcpy(&second_rows, strip.batch->rows[1] + strip.lane, sizeof second_rows);
@@ -119,6 +122,39 @@ INLINE wide least_parting(const workspace *work, wide pull)
     const float dt = rigid->request.dt;
     const wide least_rise = wide_max(pull * (dt * dt), wide_splat(work->terms.slop));
     return wide_max(wide_sqrt(2 * pull * least_rise), wide_splat(rigid->tuning.least_bounce));
+}
+
+/* Of a contact's impulse, the share that stopped the closing is the impact, and the rest has borne
+ * weight for what was left of the step. */
+__attribute__((noinline)) static void note_blows(const workspace *work, batch_strip strip,
+                                                 uint32_t beginning, wide fastest, wide bounciness)
+{
+    const rigid_solver *rigid = work->terms.rigid;
+    const contact_bundle *bundle = strip.bundle;
+    const wide zero = {0};
+    wide hit = zero, gap = zero;
+    for (uint32_t i = 0; i < strip.batch->point_count; i++) {
+        const constraint_point *point = &bundle->points[i];
+        hit = wide_select(point->separation < work->terms.slop, wide_max(point->closing, hit), hit);
+        gap = wide_select(point->closing == fastest, wide_max(point->first_separation, zero), gap);
+    }
+    const uint32_t hits =
+        wide_bits((hit > TN_LEAST_IMPACT_SPEED * rigid->host->metre) & (bundle->pressed > 0));
+    const wide unchecked = wide_sqrt(wide_max(fastest * fastest - 2 * bundle->pull * gap, zero)) +
+                           bundle->pull * rigid->request.dt;
+    const wide rebound =
+        wide_select(fastest * bounciness > least_parting(work, bundle->pull), bounciness, zero);
+    const wide impulse =
+        bundle->total * fastest * reciprocal(wide_max(unchecked, fastest)) * (1 + rebound);
+    tell_pairs(work, strip, hits, offsetof(body_pair, news));
+    beginning &= wide_bits((fastest > rigid->tuning.least_bounce) & (bundle->pressed > 0));
+    for (uint32_t lanes = hits | beginning; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(lanes);
+        if (strip.batch->pairs[strip.lane + lane] != NONE) {
+            rigid->blows.items[strip.batch->contacts[strip.lane + lane]] =
+                (contact_blow){rigid->step_count, impulse[lane], hits >> lane & 1 ? hit[lane] : 0};
+        }
+    }
 }
 
 /* A ball that is struck within a step meets the next without a bounce, since that was not
@@ -198,12 +234,17 @@ INLINE void keep_strip(const workspace *work, batch_strip strip, bool is_static)
     keep_contacts(work, strip, &outcome);
 
     const wide_mask passed_on = find_passed_on(work, strip, &manifolds);
-    bundle->total = wide_select(passed_on, bundle->total, (wide){0});
     wide_mask bounces = {0};
     if (wide_bits(outcome.fastest > work->terms.rigid->tuning.least_bounce)) {
-        bounces =
-            plan_bounce(work, strip, gather(&manifolds, offsetof(contact_manifold, between)).w);
+        const wide bounciness = gather(&manifolds, offsetof(contact_manifold, between)).w;
+        const float least_hit = TN_LEAST_IMPACT_SPEED * work->terms.rigid->host->metre;
+        if (wide_bits(bundle->pressed > 0) &
+            (outcome.beginning | wide_bits(outcome.fastest > least_hit))) {
+            note_blows(work, strip, outcome.beginning, outcome.fastest, bounciness);
+        }
+        bounces = plan_bounce(work, strip, bounciness);
     }
+    bundle->total = wide_select(passed_on, bundle->total, (wide){0});
     if (wide_bits(bounces | passed_on)) {
         atomic_store_explicit(work->bounces, true, memory_order_relaxed);
     }

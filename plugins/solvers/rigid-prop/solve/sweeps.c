@@ -1,6 +1,7 @@
 /* The sweeps over contacts and rows. Compiled for each width. */
 #include "../joints/bundle.h"
 #include "../lanes/body_lanes.h"
+#include "friction.h"
 
 #define MOST_LANDING_ROUNDS 8u
 #define LANDED 1e-3f /* the share of its load by which a landing's last round changes it */
@@ -39,16 +40,6 @@ INLINE void press(constraint_point *point, wide wanted, wide_bodies *bodies, nor
     apply_angular(bodies, &point->jacobian, change, is_static);
 }
 
-INLINE void apply_sliding(const contact_bundle *bundle, wide first, wide second,
-                          wide_bodies *bodies, bool is_static)
-{
-    apply_linear(bodies,
-                 add3(scale3(bundle->tangents[0], first), scale3(bundle->tangents[1], second)),
-                 is_static);
-    apply_angular(bodies, &bundle->slide_jacobians[0], first, is_static);
-    apply_angular(bodies, &bundle->slide_jacobians[1], second, is_static);
-}
-
 INLINE void warm_start_strip(const workspace *work, batch_strip strip, bool is_static)
 {
     const contact_bundle *bundle = strip.bundle;
@@ -62,6 +53,18 @@ INLINE void warm_start_strip(const workspace *work, batch_strip strip, bool is_s
     apply_sliding(bundle, bundle->slide_impulses[0], bundle->slide_impulses[1], &bodies, is_static);
     apply_angular(&bodies, &bundle->twist_jacobian, bundle->twist_impulse, is_static);
     scatter_bodies(work->velocities, strip, &bodies, is_static);
+}
+
+INLINE void warm_start_rolling(const workspace *work, batch_strip strip, bool is_static)
+{
+    contact_drag blank = {0};
+    wide_drag drag;
+    if (gather_drags(work, strip, &blank, &drag, is_static)) {
+        wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
+        apply_angular(&bodies, &drag.jacobians[0], drag.impulses[0], is_static);
+        apply_angular(&bodies, &drag.jacobians[1], drag.impulses[1], is_static);
+        scatter_bodies(work->velocities, strip, &bodies, is_static);
+    }
 }
 
 /* How an overlap is pushed apart. Without one, it is only kept from growing. */
@@ -171,36 +174,6 @@ INLINE void biased_strip(const workspace *work, batch_strip strip, bool is_stati
     scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
-INLINE void resist_twisting(contact_bundle *bundle, wide grip, wide_bodies *bodies, bool is_static)
-{
-    const wide most = grip * bundle->twist_radius;
-    const wide spin = relative_angular(bodies, &bundle->twist_jacobian, is_static);
-    const wide impulse =
-        wide_max(wide_min(bundle->twist_impulse - bundle->twist_mass * spin, most), -most);
-    apply_angular(bodies, &bundle->twist_jacobian, impulse - bundle->twist_impulse, is_static);
-    bundle->twist_impulse = impulse;
-}
-
-INLINE void resist_sliding(contact_bundle *bundle, wide grip, wide_bodies *bodies, bool is_static)
-{
-    const wide3 linear = relative_linear(bodies, is_static);
-    wide wanted[2];
-#pragma GCC unroll 2
-    for (uint32_t i = 0; i < 2; i++) {
-        const wide speed = dot3(linear, bundle->tangents[i]) +
-                           relative_angular(bodies, &bundle->slide_jacobians[i], is_static);
-        wanted[i] = bundle->slide_impulses[i] - bundle->slide_mass * speed;
-    }
-    const wide size = wide_sqrt(wanted[0] * wanted[0] + wanted[1] * wanted[1]);
-    const wide share = wide_select(size > grip, grip / size, wide_splat(1));
-    const wide first = wanted[0] * share;
-    const wide second = wanted[1] * share;
-    apply_sliding(bundle, first - bundle->slide_impulses[0], second - bundle->slide_impulses[1],
-                  bodies, is_static);
-    bundle->slide_impulses[0] = first;
-    bundle->slide_impulses[1] = second;
-}
-
 INLINE void measure_separations(const workspace *work, batch_strip strip, bool is_static)
 {
     const wide_bodies moves = gather_bodies(work->moves, strip, is_static);
@@ -212,7 +185,7 @@ INLINE void measure_separations(const workspace *work, batch_strip strip, bool i
     }
 }
 
-INLINE void relax_strip(const workspace *work, batch_strip strip, bool is_static)
+INLINE void relax_with(const workspace *work, batch_strip strip, bool has_drags, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
     measure_separations(work, strip, is_static);
@@ -224,8 +197,24 @@ INLINE void relax_strip(const workspace *work, batch_strip strip, bool is_static
     bundle->pressed = wide_max(load, bundle->pressed);
     bundle->total += load;
     resist_twisting(bundle, load * bundle->friction, &bodies, is_static);
-    resist_sliding(bundle, load * bundle->friction, &bodies, is_static);
+    contact_drag blank = {0};
+    wide_drag drag;
+    if (has_drags && gather_drags(work, strip, &blank, &drag, is_static)) {
+        resist_rolling(work, &drag, load, &bodies, is_static);
+    }
+    resist_sliding(bundle, load * bundle->friction, has_drags ? &drag.belt : NULL, &bodies,
+                   is_static);
     scatter_bodies(work->velocities, strip, &bodies, is_static);
+}
+
+INLINE void relax_strip(const workspace *work, batch_strip strip, bool is_static)
+{
+    relax_with(work, strip, false, is_static);
+}
+
+INLINE void relax_dragged_strip(const workspace *work, batch_strip strip, bool is_static)
+{
+    relax_with(work, strip, true, is_static);
 }
 
 INLINE void settle_strip(const workspace *work, batch_strip strip, bool is_static)
@@ -266,6 +255,9 @@ INLINE void bounce_strip(const workspace *work, batch_strip strip, bool is_stati
 static void warm_start(const workspace *work, index_span span)
 {
     FOR_EACH_STRIP(work, span, warm_start_strip)
+    if (work->terms.rigid->has_drags) {
+        FOR_EACH_STRIP(work, span, warm_start_rolling)
+    }
 }
 
 static void biased(const workspace *work, index_span span)
@@ -275,7 +267,11 @@ static void biased(const workspace *work, index_span span)
 
 static void relax(const workspace *work, index_span span)
 {
-    FOR_EACH_STRIP(work, span, relax_strip)
+    if (work->terms.rigid->has_drags) {
+        FOR_EACH_STRIP(work, span, relax_dragged_strip)
+    } else {
+        FOR_EACH_STRIP(work, span, relax_strip)
+    }
 }
 
 static void settle(const workspace *work, index_span span)

@@ -67,7 +67,7 @@ static void read_shapes(snapshot_loader *loader, rigid_body *body)
         store->colliders.items[place].users++;
     }
     body->shapes = place & SHAPES_MASK;
-    measure_body(parts_of(store, body), body);
+    measure_body(shapes_of(store, body), body);
 }
 
 static void read_body(snapshot_loader *loader, uint32_t index)
@@ -81,9 +81,11 @@ static void read_body(snapshot_loader *loader, uint32_t index)
     const uint32_t kind = read_u32(reader);
     body.kind = kind & KIND_MASK;
     const uint32_t flags = read_u32(reader);
-    const uint32_t allowed = body.kind == TN_BODY_DYNAMIC     ? BODY_AWAKE
-                             : body.kind == TN_BODY_KINEMATIC ? BODY_DRIVEN
-                                                              : 0;
+    const uint32_t allowed = body.kind == TN_BODY_DYNAMIC     ? BODY_AWAKE | TN_BODY_LOCKS
+                             : body.kind == TN_BODY_KINEMATIC ? BODY_DRIVEN | TN_BODY_ONE_WAY
+                                                              : TN_BODY_ONE_WAY;
+    body.locks = flags & TN_BODY_LOCKS;
+    body.is_one_way = (flags & TN_BODY_ONE_WAY) != 0;
     body.category = read_u64(reader);
     body.mask = read_u64(reader);
     read_floats(reader, &body, body_floats, TN_COUNT(body_floats));
@@ -105,6 +107,7 @@ static void read_body(snapshot_loader *loader, uint32_t index)
     }
     read_shapes(loader, &body);
     store->counts.props += body.kind == TN_BODY_DYNAMIC;
+    count_traits(&store->counts, &body, 1);
     store->bodies.items[index] = body;
 }
 
@@ -145,8 +148,9 @@ static uint8_t byte_of(uint32_t word, uint32_t index)
 }
 
 /* Returns whether another follows. */
-static bool read_contact(snapshot_loader *loader, pair_contact *contact, contact_manifold *manifold)
+static bool read_contact(snapshot_loader *loader, uint32_t place)
 {
+    pair_contact *contact = &loader->store->contacts.items[place];
     byte_reader *reader = loader->reader;
     const uint32_t first = read_u32(reader), second = read_u32(reader);
     *contact = (pair_contact){.next = NONE,
@@ -164,7 +168,14 @@ static bool read_contact(snapshot_loader *loader, pair_contact *contact, contact
     if (contact->point_count > 0) {
         contact->closing = read_finite(reader);
         contact->girth = read_finite(reader);
-        read_floats(reader, manifold, manifold_floats, TN_COUNT(manifold_floats));
+        read_floats(reader, &loader->store->manifolds.items[place], manifold_floats,
+                    TN_COUNT(manifold_floats));
+        contact_extra *extra = &loader->store->extras.items[place];
+        extra->origin.shapes[0] = read_u32(reader);
+        extra->origin.shapes[1] = read_u32(reader);
+        extra->origin.source = read_u32(reader);
+        extra->rolling_torques[0] = read_finite(reader);
+        extra->rolling_torques[1] = read_finite(reader);
     }
     return require(loader, contact->point_count <= PATCH_POINTS &&
                                contact->nearness <= (contact->point_count > 0 ? MEETING : APART) &&
@@ -188,7 +199,7 @@ static void read_contacts(snapshot_loader *loader, body_pair *pair)
         *link = contacts_place(store, 0);
         contacts_settle(store, 1);
         pair_contact *contact = &store->contacts.items[*link];
-        more = read_contact(loader, contact, &store->manifolds.items[*link]);
+        more = read_contact(loader, *link);
         require(loader, contact->point_count == 0 ||
                             (pair->manifold_count++ == count && !(pair->flags & PAIR_DEAD)));
         link = &contact->next;

@@ -23,7 +23,7 @@ bool joints_read(const tn_host *host, byte_reader *reader, rigid_store *store);
 
 enum body_flag {
     BODY_AWAKE = 1 << 0,
-    BODY_DRIVEN = 1 << 1,
+    BODY_DRIVEN = 1 << 1, /* the others are TN_BODY_LOCKS and TN_BODY_ONE_WAY */
 };
 
 /* Where the plain numbers of a record are, in the order of the file. */

@@ -38,8 +38,9 @@ static void write_body(const tn_sink *sink, rigid_solver *rigid, uint32_t index)
     }
     const bool driven = bits_have(&store->driven, index);
     write_u32(sink, body->kind);
-    write_u32(sink,
-              (bits_have(&store->awake, index) ? BODY_AWAKE : 0) | (driven ? BODY_DRIVEN : 0));
+    write_u32(sink, (bits_have(&store->awake, index) ? BODY_AWAKE : 0) |
+                        (driven ? BODY_DRIVEN : 0) | locks_of(body) |
+                        (body->is_one_way ? TN_BODY_ONE_WAY : 0));
     write_u64(sink, body->category);
     write_u64(sink, body->mask);
     write_floats(sink, body, body_floats, TN_COUNT(body_floats));
@@ -68,6 +69,12 @@ static void write_contact(const tn_sink *sink, const rigid_store *store, uint32_
         write_float(sink, contact->girth);
         write_floats(sink, &store->manifolds.items[place], manifold_floats,
                      TN_COUNT(manifold_floats));
+        const contact_extra *extra = &store->extras.items[place];
+        write_u32(sink, extra->origin.shapes[0]);
+        write_u32(sink, extra->origin.shapes[1]);
+        write_u32(sink, extra->origin.source);
+        write_float(sink, extra->rolling_torques[0]);
+        write_float(sink, extra->rolling_torques[1]);
     }
 }
 

@@ -25,6 +25,7 @@ bool contacts_reserve(const tn_host *host, rigid_store *store, uint32_t count)
 {
     count = count > store->contacts.capacity ? count : store->contacts.capacity;
     return enlarge(host, ARRAY_HANDLE(&store->manifolds), count) &&
+           enlarge(host, ARRAY_HANDLE(&store->extras), count) &&
            enlarge(host, ARRAY_HANDLE(&store->spare_contacts), count) &&
            enlarge(host, ARRAY_HANDLE(&store->contacts), count);
 }
@@ -32,7 +33,8 @@ bool contacts_reserve(const tn_host *host, rigid_store *store, uint32_t count)
 void contacts_settle(rigid_store *store, uint32_t claims)
 {
     const uint32_t spare = store->spare_contacts.count;
-    store->manifolds.count = store->contacts.count += claims > spare ? claims - spare : 0;
+    store->contacts.count += claims > spare ? claims - spare : 0;
+    store->manifolds.count = store->extras.count = store->contacts.count;
     store->spare_contacts.count = claims > spare ? 0 : spare - claims;
 }
 

@@ -95,8 +95,10 @@ static body_outline outline_of(const part_set *parts, tn_vec3 centre)
     return outline;
 }
 
-void measure_body(const part_set *parts, rigid_body *body)
+void measure_body(const collider *shapes, rigid_body *body)
 {
+    const part_set *parts = &shapes->parts;
+    body->has_surfaces = shapes->surfaces != NULL;
     body->outline = outline_of(parts, body->local_centre);
     const convex_part *part = parts->parts.items;
     if (parts->parts.count == 1 && body->outline.swing > 0 &&

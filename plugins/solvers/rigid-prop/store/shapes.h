@@ -15,13 +15,18 @@ void colliders_release(shape_library *library, collider_slots *slots);
 /* Gives each collider the mark of its place in this list. */
 void colliders_mark(const collider_slots *slots);
 
-/* Sets what follows from a body's parts, once it has its centre and its principal axes. */
-void measure_body(const part_set *parts, rigid_body *body);
+/* Sets what follows from a body's shapes, once it has its centre and its principal axes. */
+void measure_body(const collider *shapes, rigid_body *body);
 
 /* Not for the level. */
+static inline const collider *shapes_of(const rigid_store *store, const rigid_body *body)
+{
+    return store->colliders.items[body->shapes].shapes;
+}
+
 static inline const part_set *parts_of(const rigid_store *store, const rigid_body *body)
 {
-    return &store->colliders.items[body->shapes].shapes->parts;
+    return &shapes_of(store, body)->parts;
 }
 
 /* The frame of a body's parts, measured from `origin`. */

@@ -58,14 +58,19 @@ typedef struct rigid_body {
     tn_vec3 local_centre; /* from the origin that its pose refers to */
     float friction, bounciness;
     uint32_t first_end; /* of its list of pairs */
-    uint32_t leaf;      /* in store.obstacles */
+    union {
+        uint32_t leaf;  /* of an obstacle, in store.obstacles */
+        uint32_t locks; /* of a dynamic body: TN_BODY_LOCKS */
+    };
     uint32_t kind : 3;
     uint32_t is_axial : 1; /* it is one capsule or cylinder, along its principal z axis */
-    uint32_t shapes : 28;  /* its place in store.colliders */
+    uint32_t is_one_way : 1;
+    uint32_t has_surfaces : 1; /* its collider has */
+    uint32_t shapes : 26;      /* its place in store.colliders */
 } rigid_body;
 
 #define KIND_MASK 0x7u
-#define SHAPES_MASK 0xfffffffu
+#define SHAPES_MASK 0x3ffffffu
 
 _Static_assert(sizeof(rigid_body) == 256, "four cache lines");
 
@@ -152,6 +157,12 @@ typedef struct contact_manifold {
     tn_quat rotations[2]; /* of the bodies, when it was made */
 } contact_manifold;
 
+/* What few steps need of a contact, in an array of its own. */
+typedef struct contact_extra {
+    part_origin origin;
+    float rolling_torques[2]; /* about its tangents, in the last substep */
+} contact_extra;
+
 #define LENGTH_BITS 0x07u /* of a joint's measures */
 #define TWIST_BITS 0x38u
 
@@ -202,6 +213,7 @@ typedef ARRAY(collider_slot) collider_slots;
 
 typedef struct store_counts {
     uint32_t props;               /* dynamic bodies */
+    uint32_t locked, surfaced;    /* bodies with locks, and with surfaces */
     uint32_t pairs;               /* in use */
     uint32_t first_free;          /* no pair before this one is free */
     uint32_t first_free_collider; /* likewise */
@@ -219,6 +231,7 @@ typedef struct rigid_store {
     ARRAY(body_pair) pairs;
     ARRAY(pair_contact) contacts;
     ARRAY(contact_manifold) manifolds;
+    ARRAY(contact_extra) extras;
     index_list spare_contacts;
     index_list table; /* pairs by their keys */
     bits used;        /* pairs */
@@ -236,10 +249,11 @@ typedef struct rigid_store {
                   ARRAY_HANDLE(&(store)->awake), ARRAY_HANDLE(&(store)->driven),                   \
                   ARRAY_HANDLE(&(store)->searching), ARRAY_HANDLE(&(store)->obstacles.nodes),      \
                   ARRAY_HANDLE(&(store)->pairs), ARRAY_HANDLE(&(store)->contacts),                 \
-                  ARRAY_HANDLE(&(store)->manifolds), ARRAY_HANDLE(&(store)->spare_contacts),       \
-                  ARRAY_HANDLE(&(store)->table), ARRAY_HANDLE(&(store)->used),                     \
-                  ARRAY_HANDLE(&(store)->active), ARRAY_HANDLE(&(store)->joints),                  \
-                  ARRAY_HANDLE(&(store)->joint_definitions), ARRAY_HANDLE(&(store)->first_joints))
+                  ARRAY_HANDLE(&(store)->manifolds), ARRAY_HANDLE(&(store)->extras),               \
+                  ARRAY_HANDLE(&(store)->spare_contacts), ARRAY_HANDLE(&(store)->table),           \
+                  ARRAY_HANDLE(&(store)->used), ARRAY_HANDLE(&(store)->active),                    \
+                  ARRAY_HANDLE(&(store)->joints), ARRAY_HANDLE(&(store)->joint_definitions),       \
+                  ARRAY_HANDLE(&(store)->first_joints))
 
 /* A store with the level in it and nothing else. Release it after a failure too. */
 bool store_begin(const tn_host *host, rigid_store *store);
@@ -251,6 +265,18 @@ bool store_reserve_bodies(const tn_host *host, rigid_store *store, uint32_t coun
 static inline uint32_t body_index(tn_id id)
 {
     return tn_id_slot(id) + 1;
+}
+
+static inline uint32_t locks_of(const rigid_body *body)
+{
+    return body->kind == TN_BODY_DYNAMIC ? body->locks : 0;
+}
+
+/* As a body comes, by 1, or goes, by -1. */
+static inline void count_traits(store_counts *counts, const rigid_body *body, int change)
+{
+    counts->locked += locks_of(body) ? (uint32_t)change : 0;
+    counts->surfaced += body->has_surfaces ? (uint32_t)change : 0;
 }
 
 static inline float manifold_nearest(const contact_manifold *manifold)

@@ -1,0 +1,40 @@
+/* A second tree over the objects, for when many rays are cast between two changes. It is wide and
+ * tight, and is refitted in one pass, where the scene's own tree is made to be cheap to keep. No
+ * answer depends on which is used. */
+#ifndef SCENE_RAY_INDEX_H
+#define SCENE_RAY_INDEX_H
+
+#include "common/base/array.h"
+#include "common/shape/solid.h"
+#include "common/spatial/tree.h"
+
+struct scene;
+
+/* An object in its place. */
+typedef struct ray_target {
+    convex_solid solid;
+    bool is_solid_alone; /* that is all of it */
+} ray_target;
+
+/* Zeroed, it is empty. */
+typedef struct ray_index {
+    tree *tree;
+    uint32_t slot_count; /* in the tree; any later ones are tried in turn */
+    bool is_fitted;      /* as the objects were after so many changes: */
+    uint64_t changes;
+    uint64_t demand, last_demand; /* rays since that count was reached, and before */
+    ARRAY(ray_target) targets;    /* by slot, like the next two */
+    ARRAY(tn_bounds) bounds;
+    ARRAY(uint32_t) contents;
+    ARRAY(float) built_areas; /* by node */
+} ray_index;
+
+/* Brings up to date whichever tree is the better for so many more rays. */
+void expect_rays(struct scene *scene, uint32_t count);
+
+/* Whether that was this one. */
+bool ray_index_is_current(const struct scene *scene);
+
+void ray_index_release(const tn_host *host, ray_index *index);
+
+#endif

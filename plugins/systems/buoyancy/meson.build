@@ -1,0 +1,1 @@
+plugins += {'buoyancy': {'sources': files('liquid.c', 'plugin.c', 'water_load.c')}}

@@ -1,0 +1,143 @@
+/* Archimedes' lift and the water's drag on one body, as a load.
+ *
+ * For a light body both are far too stiff for a tick. The load's mass makes the step an implicit
+ * one, which leaves every balance of forces as it is. */
+#include "buoyancy.h"
+#include "common/shape/bounds.h"
+#include "common/shape/facets.h"
+
+/* An explicit step is good while the water's answer within it is under this share of the body's. */
+static const float EXPLICIT_SHARE = 0.5f;
+/* The square of a waterline's reach, over that of the body's radius of gyration. */
+static const float LEVERAGE = 3;
+
+/* The wet part of a body, weighted by the liquid's density. In the body's axes, about its centre.
+ */
+typedef struct wetness {
+    float mass; /* that it displaces */
+    tn_vec3 moment, shadow;
+    float waterline;
+    tn_vec3 momentum; /* of that mass, in the world's axes */
+} wetness;
+
+static tn_pose about_centre(const tn_body *body, const tn_shape *shape)
+{
+    return (tn_pose){tn_sub(shape->offset.position, body->centre), shape->offset.rotation};
+}
+
+static float whole_volume(const tn_body *body, const tn_shape *shape)
+{
+    const tn_pose pose = about_centre(body, shape);
+    return shape_submersion(shape, pose, (tn_plane){{0, 0, 1}, shape_bounds(shape, pose).max.z})
+        .volume;
+}
+
+/* The share of its shapes' volumes that is the body's own: they may overlap, or be open meshes. */
+static float solid_share(const tn_host *host, const tn_body *body)
+{
+    float total = 0;
+    for (uint32_t i = 0; i < body->shape_count; i++) {
+        if (body->shapes[i].density > 0) {
+            return 1;
+        }
+        total += whole_volume(body, &body->shapes[i]);
+    }
+    return tn_min(body->mass / body->density * host->metre * host->metre * host->metre / total, 1);
+}
+
+static wetness find_wetness(const struct buoyancy *water, const tn_world *view, const tn_body *body,
+                            tn_vec3 up)
+{
+    const tn_vec3 centre = tn_pose_apply(body->pose, body->centre);
+    wetness wet = {0};
+    float share = tn_unset();
+    for (const tn_shape *shape = body->shapes; shape != body->shapes + body->shape_count; shape++) {
+        liquid around;
+        if (!find_liquid(water, view,
+                         shape_bounds(shape, tn_pose_multiply(body->pose, shape->offset)), up,
+                         &around)) {
+            continue;
+        }
+        const tn_plane surface = {tn_unrotate(body->pose.rotation, around.surface.normal),
+                                  around.surface.offset - tn_dot(around.surface.normal, centre)};
+        const submersion part = shape_submersion(shape, about_centre(body, shape), surface);
+        /* A mesh holds the water out until it is under it. */
+        const bool is_solid = shape->world ? around.covers : body->shape_count > 1;
+        share = is_solid && !tn_is_set(share) ? solid_share(water->host, body) : share;
+        const float density = is_solid ? around.density * share : around.density;
+        wet.mass += part.volume * density;
+        wet.moment = tn_add_scaled(wet.moment, part.moment, density);
+        wet.shadow = tn_add_scaled(wet.shadow, part.shadow, around.density);
+        wet.waterline += part.waterline * density;
+        wet.momentum = tn_add_scaled(wet.momentum, around.current, part.volume * density);
+    }
+    return wet;
+}
+
+static tn_vec3 times(tn_vec3 a, tn_vec3 b)
+{
+    return tn_vec(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+static float greatest(tn_vec3 v)
+{
+    return tn_max(v.x, tn_max(v.y, v.z));
+}
+
+/* The speed that a force brings a body to within a tick, against a drag of linear + square * speed.
+ */
+static float speed_after(float mass, float speed, float force, float linear, float square, float dt)
+{
+    const float resistance = mass + linear * dt, momentum = mass * speed + force * dt;
+    return 2 * momentum /
+           (resistance + sqrtf(resistance * resistance + 4 * square * dt * momentum));
+}
+
+bool find_water_load(const struct buoyancy *water, const tn_world *view, tn_id id, tn_load *load)
+{
+    const buoyancy_settings *settings = water->settings;
+    const tn_body body = tn_body_definition(water->bodies, id);
+    const tn_vec3 gravity = water->bodies->gravity(water->bodies);
+    const float pull = tn_length(gravity), dt = water->host->dt;
+    const tn_vec3 up = pull > 0 ? tn_scale(gravity, -1 / pull) : tn_vec(0, 0, 1);
+    const wetness wet = find_wetness(water, view, &body, up);
+    if (!(wet.mass > 0)) {
+        return false;
+    }
+    const tn_quat rotation = body.pose.rotation;
+    const tn_vec3 arm = tn_rotate(rotation, tn_scale(wet.moment, 1 / wet.mass));
+    const tn_vec3 passing =
+        tn_add_scaled(tn_add(body.velocity, tn_cross(body.spin, arm)), wet.momentum, -1 / wet.mass);
+
+    /* Each is a force over a speed. */
+    const float stiffness = wet.waterline * pull;
+    const float still = settings->damping * wet.mass;
+    const float waves =
+        2 * settings->wave_damping * sqrtf(stiffness * tn_max(body.mass, wet.mass)) +
+        stiffness * dt;
+    const tn_vec3 bluntness = tn_scale(wet.shadow, settings->drag / 2);
+    const float unbalanced = fabsf(wet.mass - body.mass * body.gravity_scale) * pull;
+    const float speed =
+        tn_max(tn_length(passing), speed_after(body.mass, tn_length(passing), unbalanced,
+                                               still + waves, greatest(bluntness), dt));
+
+    const tn_vec3 form = tn_rotate(rotation, times(bluntness, tn_unrotate(rotation, passing)));
+    tn_vec3 force = tn_scale(up, wet.mass * pull - waves * tn_dot(passing, up));
+    force = tn_add_scaled(tn_add_scaled(force, passing, -still), form, -speed);
+
+    /* Turning is resisted as if the mass were where the drag is. Waves do not resist a yaw. */
+    const tn_vec3 gyration = tn_scale(body.inertia, 1 / body.mass);
+    const float rim_speed = sqrtf(tn_dot(times(gyration, tn_unrotate(rotation, body.spin)),
+                                         tn_unrotate(rotation, body.spin)));
+    const float churning = still + greatest(bluntness) * rim_speed / LEVERAGE;
+    const tn_vec3 rocking = tn_add_scaled(body.spin, up, -tn_dot(body.spin, up));
+    const tn_vec3 resisted = tn_add_scaled(tn_scale(body.spin, churning), rocking, waves);
+    const tn_vec3 torque = tn_rotate(rotation, times(gyration, tn_unrotate(rotation, resisted)));
+
+    const float answer = (still + waves + greatest(bluntness) * tn_max(speed, rim_speed)) * dt;
+    const float leverage = LEVERAGE * answer + answer * tn_dot(arm, arm) / greatest(gyration);
+    *load = (tn_load){id, force, tn_sub(tn_cross(arm, force), torque),
+                      tn_max(answer - EXPLICIT_SHARE * body.mass, 0),
+                      tn_max(leverage - EXPLICIT_SHARE * body.mass, 0) * greatest(gyration)};
+    return true;
+}

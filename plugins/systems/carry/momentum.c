@@ -1,0 +1,124 @@
+/* A mover stops dead at whatever it meets. Where that is a prop which is free to give way, the two
+ * share their momentum instead, and the actor gets back the speed that it keeps. */
+#include "carry.h"
+
+enum {
+    MOST_IN_ROW = 16,
+    MOST_CONTACTS = 16,
+};
+
+static const float GROUND_COSINE = 0.7f;
+static const float OPPOSED_COSINE = 0.5f;
+
+/* The props that have to move together, one behind the other. */
+typedef struct row {
+    tn_id props[MOST_IN_ROW];
+    uint32_t count;
+    float mass, momentum;
+    float grip; /* of the ground on them */
+} row;
+
+/* False when there is no room. */
+static bool join_row(row *all, tn_id prop)
+{
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (all->props[i] == prop) {
+            return true;
+        }
+    }
+    if (all->count == MOST_IN_ROW) {
+        return false;
+    }
+    all->props[all->count++] = prop;
+    return true;
+}
+
+static bool is_locked_along(uint32_t flags, tn_vec3 way)
+{
+    const tn_vec3 held = {flags & TN_BODY_LOCK_X ? way.x : 0, flags & TN_BODY_LOCK_Y ? way.y : 0,
+                          flags & TN_BODY_LOCK_Z ? way.z : 0};
+    return tn_length(held) > OPPOSED_COSINE;
+}
+
+/* Adds the prop's own figures, and those that are in its way. False if it is wedged. */
+static bool follow_row(const struct carry *carry, tn_id actor, tn_id prop, tn_vec3 way, row *all)
+{
+    const tn_bodies *bodies = carry->bodies;
+    const tn_body body = tn_body_definition(bodies, prop);
+    const tn_id ground = tn_body_read(bodies, prop).ground;
+    all->mass += body.mass;
+    all->momentum += body.mass * tn_dot(body.velocity, way);
+    if (ground != TN_ID_NONE && ground != actor && way.z < GROUND_COSINE) {
+        all->grip += sqrtf(body.friction * tn_body_definition(bodies, ground).friction) *
+                     body.mass * tn_length(bodies->gravity(bodies));
+    }
+    tn_body_contact contacts[MOST_CONTACTS];
+    const uint32_t count = bodies->contacts(bodies, prop, contacts, MOST_CONTACTS);
+    bool is_free = body.kind == TN_BODY_DYNAMIC && !is_locked_along(body.flags, way);
+    for (uint32_t i = 0; i < count && i < MOST_CONTACTS && is_free; i++) {
+        is_free = contacts[i].other == actor || tn_dot(contacts[i].normal, way) > -OPPOSED_COSINE ||
+                  join_row(all, contacts[i].other);
+    }
+    return is_free;
+}
+
+static bool has_just_met(const struct carry *carry, tn_id actor, tn_id prop)
+{
+    uint32_t count = 0;
+    const tn_event *events = carry->events->list(carry->events, &count);
+    for (; count > 0 && events[count - 1].tick == carry->tick; count--) {
+        const tn_event *event = &events[count - 1];
+        if (event->a == actor && event->b == prop &&
+            tn_event_is(event, TN_EVENT_COLLISION_STARTED)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void strike(const struct carry *carry, const holder *who, const tn_bump *bump)
+{
+    const tn_bodies *bodies = carry->bodies;
+    const tn_vec3 way = tn_negate(bump->normal);
+    /* From the ground, all after the first blow is pushing. A joint may hold what looks free. */
+    const bool is_braced = who->state.mover.ground != TN_ID_NONE && way.z < GROUND_COSINE;
+    const bool is_jointed = carry->joints->next_of(carry->joints, bump->object, TN_ID_NONE);
+    if ((is_braced || is_jointed) && !has_just_met(carry, who->id, bump->object)) {
+        return;
+    }
+    row all = {.props = {bump->object}, .count = 1};
+    for (uint32_t i = 0; i < all.count; i++) {
+        if (!follow_row(carry, who->id, all.props[i], way, &all)) {
+            return;
+        }
+    }
+    const float own = tn_body_definition(bodies, who->id).mass;
+    const float speed = bump->speed + tn_dot(who->state.ground_velocity, way);
+    const float closing = speed - all.momentum / all.mass;
+    if (closing <= 0 || all.grip >= carry->settings->push_force) {
+        return;
+    }
+    const float bounciness = tn_body_definition(bodies, bump->object).bounciness;
+    const float impulse = (1 + bounciness) * closing * own * all.mass / (own + all.mass);
+    for (uint32_t i = 0; i < all.count; i++) {
+        const float now = tn_dot(tn_body_velocity(bodies, all.props[i]), way);
+        tn_body_kick(bodies, all.props[i],
+                     tn_scale(way, (all.momentum + impulse) / all.mass - now));
+    }
+    const float shortfall = speed - impulse / own - tn_dot(tn_body_velocity(bodies, who->id), way);
+    tn_body_kick(bodies, who->id,
+                 tn_scale(is_braced ? tn_vec(way.x, way.y, 0) : way, tn_max(shortfall, 0)));
+}
+
+void share_momentum(const struct carry *carry, const holder *who)
+{
+    const tn_move_result *move = &who->result.move;
+    for (uint32_t i = 0; i < move->bump_count && i < TN_MOST_BUMPS; i++) {
+        const tn_bump *bump = &move->bumps[i];
+        if (bump->object != TN_ID_WORLD && bump->object != who->state.mover.ground &&
+            bump->normal.z < GROUND_COSINE &&
+            tn_body_read(carry->bodies, bump->object).kind == TN_BODY_DYNAMIC) {
+            strike(carry, who, bump);
+        }
+    }
+}
