@@ -2,7 +2,13 @@
 #ifndef COMMON_MATH_JOINT_MEASURES_H
 #define COMMON_MATH_JOINT_MEASURES_H
 
+#include <stdbool.h>
 #include <tenon/joint.h>
+
+static inline bool is_angle(uint32_t measure)
+{
+    return measure >= TN_JOINT_TWIST_X && measure != TN_JOINT_DISTANCE;
+}
 
 /* Of the angles that differ from this one by whole turns, the one nearest to `near`. */
 static inline float angle_near(float angle, float near)

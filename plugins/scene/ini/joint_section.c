@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/math/joint_measures.h"
 #include "objects/slots.h"
 #include "section_rules.h"
 
@@ -124,11 +125,6 @@ static tn_status refuse_foreign_keys(const joint_reader *reader)
         return refuse_key(reader, "b", "is missing: it names the second body");
     }
     return refuse_rival_keys(reader->section, motors, reader->error);
-}
-
-static bool is_angle(uint32_t measure)
-{
-    return measure >= TN_JOINT_TWIST_X && measure != TN_JOINT_DISTANCE;
 }
 
 /* Leaves the numbers alone if the key is not there. Angles come out in radians. */
@@ -282,13 +278,16 @@ static tn_status find_rotation(const joint_reader *reader, tn_quat *rotation)
     return TN_OK;
 }
 
-/* The number that ends a name such as link.7, or NULL. */
+/* The last number among the parts of a name such as link.7 or crowd.7.head, or NULL. */
 static const char *number_in(const char *name)
 {
-    const char *dot = strrchr(name, '.');
-    const size_t digits = dot ? strspn(dot + 1, "0123456789") : 0;
-    return digits > 0 && digits < 10 && !dot[1 + digits] && strlen(name) < LONGEST_NAME ? dot + 1
-                                                                                        : NULL;
+    const char *number = NULL;
+    for (const char *dot = name; (dot = strchr(dot, '.')); dot++) {
+        const size_t digits = strspn(dot + 1, "0123456789");
+        const char next = dot[1 + digits];
+        number = digits > 0 && digits < 10 && (!next || next == '.') ? dot + 1 : number;
+    }
+    return strlen(name) < LONGEST_NAME ? number : NULL;
 }
 
 /* The body that a key names, or the copy that is so many further on. */
@@ -298,8 +297,9 @@ static tn_status find_body(const joint_reader *reader, const char *key, const ch
     char later[LONGEST_NAME + 32];
     const char *number = number_in(name);
     if (number && further) {
-        (void)snprintf(later, sizeof later, "%.*s%lld", (int)(number - name), name,
-                       strtoll(number, NULL, 10) + further);
+        char *rest = NULL;
+        const long long copy = strtoll(number, &rest, 10) + further;
+        (void)snprintf(later, sizeof later, "%.*s%lld%s", (int)(number - name), name, copy, rest);
         name = later;
     }
     *id = strcmp(name, "world") == 0 ? TN_ID_WORLD : find_named(&reader->scene->now, name);
@@ -401,6 +401,14 @@ static tn_status add_copy(const joint_reader *reader, const first_joint *first, 
     const tn_joints *joints = &reader->scene->joints;
     return blame_section(reader->section, "",
                          joints->add(joints, &joint, name, NULL, reader->error), reader->error);
+}
+
+bool joint_section_waits(struct scene *scene, const tn_section *section)
+{
+    tn_error unused;
+    const joint_reader reader = {scene, section, section->values, &unused};
+    tn_id ids[2];
+    return reader.values->b && find_bodies(&reader, 0, ids) != TN_OK;
 }
 
 tn_status add_joint_section(struct scene *scene, const tn_section *section, tn_error *error)

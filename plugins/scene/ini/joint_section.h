@@ -25,7 +25,9 @@ extern const tn_setting joint_settings[JOINT_SETTING_COUNT];
 /* As count_copies. */
 tn_status count_joint_section(const tn_section *section, double *total, tn_error *error);
 
-/* Once all the objects are there. */
+/* Whether it names a body that is not there yet, and that a system may still make. */
+bool joint_section_waits(struct scene *scene, const tn_section *section);
+
 tn_status add_joint_section(struct scene *scene, const tn_section *section, tn_error *error);
 
 #endif

@@ -13,7 +13,10 @@ static const float FARTHEST_LENGTH = 10;
 /* A second: an engine's damper works only beside a spring, so it gets one of this much of itself.
  */
 static const float LEAST_STIFFNESS_PER_DAMPING = 1e-4f;
-static const float MOST_FORCE = 1e18f; /* stands for no limit, and can be squared */
+/* In radians a second: a hinge that meets its limit more slowly is left to the engine. */
+static const float LEAST_CAUGHT_SPEED = 0.01f;
+static const float CAUGHT_SHARE = 0.75f; /* of its way to a limit, that it may go in a step */
+static const float MOST_FORCE = 1e18f;   /* stands for no limit, and can be squared */
 
 /* How a joint stands, along each of its drives. */
 typedef struct stance {
@@ -176,6 +179,28 @@ static void stop_motors_at_limits(joint_proxy *joint, const stance *now, float d
     }
 }
 
+/* One that can break must feel the blow. */
+static bool swings_to_limits(const joint_proxy *joint)
+{
+    return joint->shape == TN_JOINT_SHAPE_HINGE && joint->built.is_limited &&
+           joint->drives[0].kind == TN_DRIVE_NONE &&
+           tn_min(joint->built.break_force, joint->built.break_torque) == INFINITY;
+}
+
+/* Engines solve a hinge's limit apart from its pivot, so a door would rebound with up to an eighth
+ * of its speed. It is slowed beforehand, so that they have nothing to stop. */
+static void catch_at_limit(const struct adapter *adapter, const joint_proxy *joint,
+                           const tn_pose frames[2], const stance *now)
+{
+    const float speed = now->speeds[0];
+    const float rate = CAUGHT_SHARE / adapter->dt;
+    const float allowed = tn_clamp(speed, tn_min(joint->limit.least - now->position, 0) * rate,
+                                   tn_max(joint->limit.most - now->position, 0) * rate);
+    if (fabsf(allowed - speed) > LEAST_CAUGHT_SPEED) {
+        change_hinge_speed(adapter, joint, frames, allowed - speed);
+    }
+}
+
 static void set_drives(joint_proxy *joint, const stance *now, float dt)
 {
     const float speeds[] = {joint->drives[0].speed, joint->drives[1].speed, joint->drives[2].speed};
@@ -202,7 +227,7 @@ static void set_drives(joint_proxy *joint, const stance *now, float dt)
 static bool has_steered_drive(const joint_proxy *joint)
 {
     const bool has_bounds = joint->built.is_limited || joint->shape == TN_JOINT_SHAPE_BALL;
-    bool is_steered = false;
+    bool is_steered = swings_to_limits(joint);
     for (const tn_joint_drive *drive = joint->drives; drive != joint->drives + 3; drive++) {
         is_steered |=
             drive->kind > TN_DRIVE_SPEED || (drive->kind == TN_DRIVE_SPEED && has_bounds &&
@@ -243,6 +268,9 @@ static bool steer(struct adapter *adapter, uint32_t link)
         }
     }
     set_drives(joint, &now, adapter->dt);
+    if (swings_to_limits(joint)) {
+        catch_at_limit(adapter, joint, frames, &now);
+    }
     if (is_steered) {
         stop_motors_at_limits(joint, &now, adapter->dt);
     }

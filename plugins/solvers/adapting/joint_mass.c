@@ -61,7 +61,13 @@ static void read_masses(const joint_proxy *joint, double response[ROWS][ROWS], f
     }
 }
 
-void weigh_joint(const struct adapter *adapter, joint_proxy *joint, const tn_pose frames[2])
+static const uint32_t locks_of[] = {[TN_JOINT_SHAPE_BALL] = 0x07,
+                                    [TN_JOINT_SHAPE_HINGE] = 0x37,
+                                    [TN_JOINT_SHAPE_SLIDER] = 0x3e,
+                                    [TN_JOINT_SHAPE_DISTANCE] = 0};
+
+static void find_response(const struct adapter *adapter, const joint_proxy *joint,
+                          const tn_pose frames[2], double response[ROWS][ROWS])
 {
     const bool is_distance = joint->shape == TN_JOINT_SHAPE_DISTANCE;
     const tn_quat q = frames[joint->shape == TN_JOINT_SHAPE_BALL].rotation;
@@ -69,19 +75,63 @@ void weigh_joint(const struct adapter *adapter, joint_proxy *joint, const tn_pos
                                 ? tn_normalize(tn_sub(frames[1].position, frames[0].position))
                                 : tn_rotate(q, tn_vec(1, 0, 0)),
                             tn_rotate(q, tn_vec(0, 1, 0)), tn_rotate(q, tn_vec(0, 0, 1))};
-    double response[ROWS][ROWS] = {{0}};
     for (uint32_t side = 0; side < 2; side++) {
         const proxy *body = joined_body(adapter, joint, side);
         if (body->kind == TN_BODY_DYNAMIC) {
             add_response(body, frames[1].position, axes, response);
         }
     }
-    static const uint32_t locks[] = {[TN_JOINT_SHAPE_BALL] = 0x07,
-                                     [TN_JOINT_SHAPE_HINGE] = 0x37,
-                                     [TN_JOINT_SHAPE_SLIDER] = 0x3e,
-                                     [TN_JOINT_SHAPE_DISTANCE] = 0};
+}
+
+void weigh_joint(const struct adapter *adapter, joint_proxy *joint, const tn_pose frames[2])
+{
+    double response[ROWS][ROWS] = {{0}};
+    find_response(adapter, joint, frames, response);
     read_masses(joint, response, joint->free_masses);
-    apply_locks(locks[joint->shape], response);
+    apply_locks(locks_of[joint->shape], response);
     read_masses(joint, response, joint->masses);
     joint->has_masses = true;
+}
+
+static void push_body(const struct adapter *adapter, proxy *body, tn_vec3 point, tn_vec3 impulse,
+                      tn_vec3 angular_impulse)
+{
+    const tn_quat rotation = body->pose.rotation;
+    const tn_vec3 about_centre =
+        tn_add(angular_impulse, tn_cross(tn_sub(point, centre_of_mass(body)), impulse));
+    body->velocity = tn_add_scaled(body->velocity, impulse, 1 / body->mass);
+    if (!body->locked) {
+        body->spin = tn_add(
+            body->spin, tn_rotate(rotation, spin_from(body, tn_unrotate(rotation, about_centre))));
+    }
+    engine_set_velocity(adapter->engine, body->handle, body->velocity, body->spin);
+}
+
+void change_hinge_speed(const struct adapter *adapter, const joint_proxy *joint,
+                        const tn_pose frames[2], float change)
+{
+    const uint32_t turning = TN_JOINT_TWIST_X;
+    double response[ROWS][ROWS] = {{0}};
+    find_response(adapter, joint, frames, response);
+    apply_locks(locks_of[TN_JOINT_SHAPE_HINGE], response);
+    float impulses[ROWS];
+    for (uint32_t i = 0; i < ROWS; i++) {
+        const double share = i == turning ? 1 : -response[i][turning] / response[i][i];
+        impulses[i] = (float)(share * change / response[turning][turning]);
+        if (!isfinite(impulses[i])) {
+            return;
+        }
+    }
+    const tn_vec3 linear =
+        tn_rotate(frames[0].rotation, tn_vec(impulses[0], impulses[1], impulses[2]));
+    const tn_vec3 angular =
+        tn_rotate(frames[0].rotation, tn_vec(impulses[3], impulses[4], impulses[5]));
+    for (uint32_t side = 0; side < 2; side++) {
+        proxy *body = joined_body(adapter, joint, side);
+        const float sign = side ? 1 : -1;
+        if (body->kind == TN_BODY_DYNAMIC) {
+            push_body(adapter, body, frames[1].position, tn_scale(linear, sign),
+                      tn_scale(angular, sign));
+        }
+    }
 }

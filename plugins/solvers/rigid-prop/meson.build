@@ -40,7 +40,6 @@ rigid_sources = rigid_wide_sources + files(
   'joints/batches.c',
   'joints/belts.c',
   'joints/edit.c',
-  'joints/energy.c',
   'joints/order.c',
   'joints/plan.c',
   'loads.c',

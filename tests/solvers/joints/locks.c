@@ -152,6 +152,20 @@ static void a_limit_stops_without_bouncing(void **state)
     assert_near(measure(at, slider, TN_JOINT_X), -1, GIVE);
 }
 
+/* Hinged at an edge, most of its momentum is not spin. */
+static void nor_does_a_door_that_is_slammed(void **state)
+{
+    for (int speed = -9; speed <= 11; speed += 5) {
+        bench *at = in_space(state);
+        const tn_id door = add_cube(at, tn_vec(0.7f, 0, 0));
+        const tn_id hinge = join(at, limited(tn_joint_hinge(), TN_JOINT_TWIST_X, -1, 1),
+                                 TN_ID_WORLD, door, NOTHING, ALONG_Z);
+        launch(at, door, tn_vec(0, 0.7f * (float)speed, 0), tn_vec(0, 0, (float)speed));
+        run(at, 2 * RATE);
+        assert_near(measure(at, hinge, TN_JOINT_TWIST_X), speed > 0 ? 1 : -1, ANGULAR_GIVE);
+    }
+}
+
 static void a_body_that_cannot_turn_still_stops_at_a_sliders_limit(void **state)
 {
     bench *at = under_gravity(state);
@@ -216,6 +230,7 @@ int test_locks(bench *at)
         TEST(limits_may_be_turns_apart),
         TEST(a_cone_limits_the_swing_in_any_direction),
         TEST(a_limit_stops_without_bouncing),
+        TEST(nor_does_a_door_that_is_slammed),
         TEST(a_body_that_cannot_turn_still_stops_at_a_sliders_limit),
         TEST(frames_are_within_the_pose_and_not_about_the_centre_of_mass),
         TEST(a_soft_limit_gives_by_the_load_over_its_stiffness),

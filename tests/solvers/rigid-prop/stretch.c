@@ -4,6 +4,7 @@
 #include "rigs.h"
 
 static const char *const solvers[] = {"rigid-prop", "box3d", "jolt", "bullet"};
+static const char *const scenes[] = {"joint_grid", "rain", "tank", "buggies", "ropes", "net"};
 
 static bool is_built(const char *solver)
 {
@@ -56,8 +57,9 @@ int main(void)
             swing_chain(solvers[i], 30, 100);
             swing_chain(solvers[i], 30, 1e4);
             swing_chain(solvers[i], 50, 5e4);
-            run_scene(solvers[i], "joint_grid");
-            run_scene(solvers[i], "rain");
+            for (size_t k = 0; k < TN_COUNT(scenes); k++) {
+                run_scene(solvers[i], scenes[k]);
+            }
         }
     }
     return 0;

@@ -2,34 +2,7 @@
 #include <stdlib.h>
 
 #include "gym.h"
-
-/* In joules, from the floor. */
-static double energy_of(const gym *in)
-{
-    const figure seen = figure_of(in, in->bob);
-    double sum = 0;
-    for (uint32_t i = 0; i < TN_PERSON_BONES; i++) {
-        const tn_body body = tn_body_definition(in->on.bodies, seen.bodies[i]);
-        const tn_object now = tn_body_read(in->on.bodies, seen.bodies[i]);
-        const tn_vec3 w = tn_unrotate(now.pose.rotation, now.spin);
-        sum += body.mass * (tn_dot(now.velocity, now.velocity) / 2 +
-                            9.81 * in->metre * now.pose.position.z) +
-               tn_dot(body.inertia, tn_vec(w.x * w.x, w.y * w.y, w.z * w.z)) / 2;
-    }
-    return sum / in->metre / in->metre;
-}
-
-/* In metres. */
-static float widest_joint(const gym *in)
-{
-    float widest = 0;
-    uint32_t count = 0;
-    for (tn_id id = TN_ID_NONE; (id = in->joints->next(in->joints, id)); count++) {
-        widest = tn_max(widest, tn_joint_read(in->joints, id).positions[TN_JOINT_DISTANCE]);
-    }
-    assert_int_equal(count, TN_PERSON_BONES - 1);
-    return widest / in->metre;
-}
+#include "solvers/rigid-prop/rigs.h"
 
 static bool is_asleep(const gym *in)
 {
@@ -94,25 +67,25 @@ static void a_ragdoll_meets_a_wall_at_fifty_metres_a_second(void **state)
                                           "[ragdoll bob]\nposition = 0 0 2 m\nrotation = %s\n"
                                           "velocity = 50 0 0 m/s\n",
                                   rotations[i / 2]));
-        const double at_start = energy_of(&in);
+        const double at_start = energy_in(&in.on);
         int met = 0, slept = 0;
-        float recovered = INFINITY, later = 0;
+        double recovered = INFINITY, later = 0;
         for (int tick = 1; tick <= 600; tick++) {
             stage_run(&in.on, 1);
-            const double energy = energy_of(&in);
+            const double energy = energy_in(&in.on);
             met = !met && energy < 0.99 * at_start ? tick : met;
             slept = !slept && is_asleep(&in) ? tick : slept;
             assert_below(energy, at_start * (1 + 1e-5));
             assert_below(stage_position(&in.on, "bob.pelvis").x / in.metre, 5);
-            recovered = met && tick == met + 15 ? widest_joint(&in) : recovered;
-            later = met && tick > met + 15 ? tn_max(later, widest_joint(&in)) : later;
+            recovered = met && tick == met + 15 ? gaps_of(&in.on).most : recovered;
+            later = met && tick > met + 15 ? fmax(later, gaps_of(&in.on).most) : later;
         }
         print_message("%s, %s: joints within %.1f mm after 0.25 s, and %.1f mm as it lands; "
                       "asleep at tick %d\n",
                       units[i % 2], rotations[i / 2], 1000 * recovered, 1000 * later, slept);
         assert_between(met, 3, 8);
         assert_below(recovered, 0.02);
-        assert_below(widest_joint(&in), 0.02);
+        assert_below(gaps_of(&in.on).most, 0.02);
         assert_true(is_asleep(&in));
         stage_close(&in.on);
     }
@@ -283,7 +256,7 @@ static void a_pose_that_is_set_reads_back_with_its_joints_closed(void **state)
         assert_vec_near(figure_of(&in, in.bob).poses[i].position, poses[i].position, 1e-3);
     }
     assert_below(worst_miss(&in, bones, stride), 0.01);
-    assert_below(widest_joint(&in), 1e-5);
+    assert_below(gaps_of(&in.on).most, 1e-5);
     stage_close(&in.on);
 }
 

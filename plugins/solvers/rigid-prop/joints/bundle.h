@@ -9,6 +9,7 @@
 
 #include "../lanes/rotations.h"
 #include "../solve/constraint.h"
+#include "common/math/joint_measures.h"
 
 #define NO_BOUND 1e15f /* stands for infinity, which would make NaN of a lane without mass */
 
@@ -154,11 +155,6 @@ INLINE joint_row *row_at(joint_strip strip, uint32_t index)
 {
     return index < strip.lock_count ? lock_at(strip, index)
                                     : &strip.freedoms[index - strip.lock_count].row;
-}
-
-INLINE bool is_angle(uint32_t measure)
-{
-    return (1u << measure) & (TWIST_BITS | 1u << TN_JOINT_SWING);
 }
 
 INLINE void add_jacobian(joint_jacobian *sum, joint_jacobian part, wide factor)

@@ -3,24 +3,14 @@
 #include "common/math/joint_measures.h"
 
 /* A loose tree with fewer joints and no more than this many times its lightest body's mass,
- * such as a ragdoll, carries too little for its joints to give. */
+ * such as a limp ragdoll, carries too little for its joints to give. */
 #define LONG_ASSEMBLY 24u
 #define HEAVY_ASSEMBLY 160.0f
 #define LONG_ARM 1.5f /* times its body's reach */
-#define TEARING_SLOPS                                                                              \
-    40.0f                    /* of travel in a step, for a body that is about to strike something  \
-                              */
+/* Of travel in a step, for a body that is about to strike something. */
+#define TEARING_SLOPS 40.0f
 #define STALLED_SECONDS 0.1f /* from its limit; it is there before it can sleep */
 #define MOST_LOOPS 256u
-
-static uint32_t find_assembly(joint_node *nodes, uint32_t index)
-{
-    while (nodes[index].assembly != index) {
-        nodes[index].assembly = nodes[nodes[index].assembly].assembly;
-        index = nodes[index].assembly;
-    }
-    return index;
-}
 
 static bool reserve_links(rigid_solver *rigid)
 {
@@ -84,25 +74,49 @@ static bool is_stalled(const rigid_store *store, const rigid_joint *joint)
     return has_stalled;
 }
 
-/* What a joint means for the sleep and the turning of one of its bodies. */
-static void mark_end(const rigid_solver *rigid, const rigid_joint *joint, uint32_t other,
-                     bool is_anchor, body_node *node)
+/* What a joint means for the sleep, the effort and the energy of its bodies. `anchor` is the one
+ * that it cannot move, or NONE. */
+static uint32_t flags_from(const rigid_solver *rigid, const rigid_joint *joint, uint32_t anchor)
 {
     const rigid_store *store = &rigid->store;
     const uint32_t traits = joint->layout.traits;
-    const bool is_strained = joint->strain > STRAINED_SLOPS * rigid->tuning.slop;
-    node->flags |=
-        (is_strained ? NODE_STRAINED : 0) |
-        (joint->strain > OVERSTRAINED_SLOPS * rigid->tuning.slop ? NODE_OVERSTRAINED : 0);
-    node->flags |= NODE_JOINTED | (length_squared(joint->force) > 0 ? NODE_LOADED : 0);
-    node->grip += traits & JOINT_BRAKED ? HOLDING_POINTS : 0;
-    const bool is_towed = is_anchor && bits_have(&store->driven, other);
-    const bool is_led = is_anchor && store->bodies.items[other].kind == TN_BODY_ACTOR;
-    node->flags |=
-        (is_towed || (traits & JOINT_RUNNING && !is_stalled(store, joint)) ? NODE_CARRIED : 0) |
-        (!(traits & JOINT_PASSIVE) || is_towed || is_led ? NODE_DRIVEN : 0) |
-        (is_anchor ? NODE_TETHERED : 0);
-    node->is_axled |= is_anchor && traits & JOINT_AXLED && !is_strained;
+    const bool is_towed = anchor != NONE && bits_have(&store->driven, anchor);
+    const bool is_led = anchor != NONE && store->bodies.items[anchor].kind == TN_BODY_ACTOR;
+    return NODE_JOINTED | (length_squared(joint->force) > 0 ? NODE_LOADED : 0) |
+           (joint->strain > STRAINED_SLOPS * rigid->tuning.slop ? NODE_STRAINED : 0) |
+           (joint->strain > OVERSTRAINED_SLOPS * rigid->tuning.slop ? NODE_OVERSTRAINED : 0) |
+           (is_towed || (traits & JOINT_RUNNING && !is_stalled(store, joint)) ? NODE_CARRIED : 0) |
+           (!(traits & JOINT_PASSIVE) || is_towed || is_led ? NODE_DRIVEN : 0) |
+           (anchor != NONE ? NODE_TETHERED : 0);
+}
+
+static void mark_nodes(rigid_solver *rigid, const rigid_joint *joint, const joint_link *link)
+{
+    body_node *bodies = rigid->plan.nodes.items;
+    joint_node *nodes = rigid->joint_plan.nodes.items;
+    const bool is_anchored = link->nodes[0] == NONE || link->nodes[1] == NONE;
+    const uint32_t traits = joint->layout.traits;
+    const uint32_t flags =
+        flags_from(rigid, joint, is_anchored ? joint->bodies[link->nodes[1] == NONE] : NONE);
+    for (uint32_t side = 0; side < 2; side++) {
+        const uint32_t node = link->nodes[side];
+        if (node != NONE) {
+            bodies[node].flags |= (uint16_t)flags;
+            bodies[node].grip += traits & JOINT_BRAKED ? HOLDING_POINTS : 0;
+            nodes[node].arm_squared =
+                tn_max(length_squared(joint->ends[side].position), nodes[node].arm_squared);
+        }
+    }
+    const uint32_t own = own_node(link);
+    bodies[own].weight++;
+    bodies[own].is_axled |= is_anchored && traits & JOINT_AXLED && !(flags & NODE_STRAINED);
+    nodes[own].joint_count++;
+    nodes[own].is_anchored |= is_anchored;
+    nodes[own].is_overstrained |= joint->is_stressed || flags & NODE_OVERSTRAINED;
+    nodes[own].is_powered |= !(traits & JOINT_PASSIVE);
+    if (!is_anchored && join_sets(nodes, sizeof *nodes, link->nodes[0], link->nodes[1])) {
+        join_sets(bodies, sizeof *bodies, link->nodes[0], link->nodes[1]);
+    }
 }
 
 static void link_joint(rigid_solver *rigid, uint32_t index)
@@ -118,31 +132,14 @@ static void link_joint(rigid_solver *rigid, uint32_t index)
     if (own_node(&link) == NONE) {
         return;
     }
-    const bool is_anchored = link.nodes[0] == NONE || link.nodes[1] == NONE;
-    body_node *nodes = rigid->plan.nodes.items;
-    for (uint32_t side = 0; side < 2; side++) {
-        if (link.nodes[side] != NONE) {
-            mark_end(rigid, joint, joint->bodies[!side], is_anchored, &nodes[link.nodes[side]]);
-            float *arm = &plan->nodes.items[link.nodes[side]].arm_squared;
-            *arm = tn_max(length_squared(joint->ends[side].position), *arm);
-        }
-    }
-    nodes[own_node(&link)].weight++;
-
-    plan->nodes.items[own_node(&link)].joint_count++;
-    plan->nodes.items[own_node(&link)].is_anchored |= is_anchored;
-    plan->nodes.items[own_node(&link)].is_overstrained |=
-        joint->is_stressed || joint->strain > OVERSTRAINED_SLOPS * rigid->tuning.slop;
-    if (!is_anchored) {
-        const uint32_t a = find_assembly(plan->nodes.items, link.nodes[0]);
-        const uint32_t b = find_assembly(plan->nodes.items, link.nodes[1]);
-        if (a != b) {
-            plan->nodes.items[a > b ? a : b].assembly = a < b ? a : b;
-            join_islands(nodes, a, b);
+    if (plan->links.count == 0) {
+        for (uint32_t i = 0; i < rigid->awake.count; i++) {
+            plan->nodes.items[i] = (joint_node){.assembly = i};
         }
     }
     plan->link_of.items[index] = plan->links.count;
     plan->links.items[plan->links.count++] = link;
+    mark_nodes(rigid, joint, &link);
 }
 
 static void sum_up_assemblies(rigid_solver *rigid)
@@ -170,6 +167,7 @@ static void sum_up_assemblies(rigid_solver *rigid)
         first->most_inverse_mass = tn_max(inverse_mass, first->most_inverse_mass);
         first->is_anchored |= nodes[i].is_anchored;
         first->is_overstrained |= nodes[i].is_overstrained;
+        first->is_powered |= nodes[i].is_powered;
     }
 }
 
@@ -177,7 +175,7 @@ static void sum_up_assemblies(rigid_solver *rigid)
 static bool wants_exact(const joint_node *first)
 {
     return first->joint_count > 1 && first->joint_count < first->body_count + MOST_LOOPS &&
-           (first->is_anchored || first->is_levered || has_loops(first) ||
+           (first->is_anchored || first->is_levered || first->is_powered || has_loops(first) ||
             first->joint_count >= LONG_ASSEMBLY ||
             first->mass * first->most_inverse_mass > HEAVY_ASSEMBLY);
 }
@@ -192,15 +190,14 @@ bool link_joints(rigid_solver *rigid)
     if (!reserve_links(rigid)) {
         return false;
     }
-    joint_node *nodes = plan->nodes.items;
-    for (uint32_t i = 0; i < rigid->awake.count; i++) {
-        nodes[i] = (joint_node){.assembly = i};
-    }
     list_awake_joints(rigid);
     for (uint32_t i = 0; i < plan->listed.count; i++) {
-
         link_joint(rigid, plan->listed.items[i]);
     }
+    if (plan->links.count == 0) {
+        return true;
+    }
+    joint_node *nodes = plan->nodes.items;
     sum_up_assemblies(rigid);
     for (uint32_t i = 0; i < rigid->awake.count; i++) {
         if (nodes[i].assembly == i && wants_exact(&nodes[i])) {
@@ -216,6 +213,15 @@ bool link_joints(rigid_solver *rigid)
         link->is_stressed = nodes[own->assembly].is_exact && has_loops(&nodes[own->assembly]);
     }
     return true;
+}
+
+bool share_assembly(const rigid_solver *rigid, uint32_t a, uint32_t b)
+{
+    const joint_node *nodes = rigid->joint_plan.nodes.items;
+    const uint32_t *node_of = rigid->plan.node_of.items;
+    return rigid->joint_plan.links.count > 0 && bits_have(&rigid->store.awake, a) &&
+           bits_have(&rigid->store.awake, b) &&
+           nodes[node_of[a]].assembly == nodes[node_of[b]].assembly;
 }
 
 void joint_plan_release(const tn_host *host, joint_plan *plan)

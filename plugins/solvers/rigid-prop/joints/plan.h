@@ -61,6 +61,7 @@ typedef struct joint_node {
     uint32_t first; /* in that search's order, the first of its joints */
     uint32_t place; /* and its own among the bodies */
     bool is_anchored, is_overstrained;
+    bool is_powered; /* it has a motor or a spring */
     bool is_levered; /* an anchor lies well outside its body, which is then light to the joint */
     bool is_exact;
 } joint_node;
@@ -167,6 +168,9 @@ bool link_joints(struct rigid_solver *rigid);
 void relieve_belts(struct rigid_solver *rigid);
 bool count_joints(struct rigid_solver *rigid);
 void fill_joint_batches(struct rigid_solver *rigid);
+
+/* Of two bodies, once the plan is made. */
+bool share_assembly(const struct rigid_solver *rigid, uint32_t a, uint32_t b);
 
 /* order.c: adds the assembly of this first node to the plan's, unless that would be too dear. */
 void order_assembly(struct rigid_solver *rigid, uint32_t first);

@@ -5,22 +5,6 @@ static uint32_t larger(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
-static uint32_t find_island(body_node *nodes, uint32_t index)
-{
-    while (nodes[index].island != index) {
-        nodes[index].island = nodes[nodes[index].island].island;
-        index = nodes[index].island;
-    }
-    return index;
-}
-
-void join_islands(body_node *nodes, uint32_t a, uint32_t b)
-{
-    a = find_island(nodes, a);
-    b = find_island(nodes, b);
-    nodes[larger(a, b)].island = a < b ? a : b;
-}
-
 static void ask_for(body_node *node, const uint8_t efforts[2], uint8_t imbalance)
 {
     node->efforts[0] = (uint8_t)larger(node->efforts[0], efforts[0]);
@@ -80,7 +64,7 @@ static void link_nodes(const rigid_store *store, const parted_list *pairs, solve
         const uint32_t other =
             bits_have(&store->awake, second) ? plan->node_of.items[second] : NONE;
         if (other != NONE) {
-            join_islands(nodes, own, other);
+            join_sets(nodes, sizeof *nodes, own, other);
         } else if (store->bodies.items[second].kind == TN_BODY_DYNAMIC) {
             continue;
         }

@@ -153,7 +153,29 @@ typedef struct solve_plan {
     ARRAY(contact_batch) batches;
 } solve_plan;
 
-void join_islands(body_node *nodes, uint32_t a, uint32_t b);
+/* Union and find, among nodes of any size that begin with their parent's index. A set's root is its
+ * first node. */
+static inline uint32_t *parent_of(void *nodes, size_t size, uint32_t index)
+{
+    return (uint32_t *)((char *)nodes + index * size);
+}
+
+static inline uint32_t find_root(void *nodes, size_t size, uint32_t index)
+{
+    for (uint32_t *parent; *(parent = parent_of(nodes, size, index)) != index;) {
+        index = *parent = *parent_of(nodes, size, *parent);
+    }
+    return index;
+}
+
+/* Returns whether they were apart. */
+static inline bool join_sets(void *nodes, size_t size, uint32_t a, uint32_t b)
+{
+    a = find_root(nodes, size, a);
+    b = find_root(nodes, size, b);
+    *parent_of(nodes, size, a > b ? a : b) = a < b ? a : b;
+    return a != b;
+}
 
 /* For the awake bodies and the close pairs. False when memory runs out. */
 bool plan_make(struct rigid_solver *rigid);

@@ -232,10 +232,8 @@ static void solve_group(solve_worker *worker)
     for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bounces); i++) {
         sweep(worker, (sweep_tasks){.contacts = kernels->bounce});
     }
-    if (has_joints(group)) {
-        run_stage(worker, limit_jointed_energy, (index_span){0, 1});
-    } else if (is_small(group) && batches.count > 0) {
-        limit_energy(&worker->work, group->substeps);
+    if (has_joints(group) || (is_small(group) && batches.count > 0)) {
+        run_stage(worker, limit_energy, (index_span){0, 1});
     }
     run_stage(worker, kernels->move, rows);
     worker->work.blank = NULL;
@@ -280,6 +278,7 @@ static solve_terms terms_for(const rigid_solver *rigid, const island_group *grou
                              soften(JOINT_FREQUENCY, JOINT_DAMPING_RATIO, substep, longest),
                          .pull_speed = rigid->tuning.pull_speed,
                          .substep = substep,
+                         .substep_count = group->substeps,
                          .push_speed = rigid->tuning.push_speed,
                          .impact_speed = rigid->tuning.impact_speed,
                          .slop = rigid->tuning.slop};

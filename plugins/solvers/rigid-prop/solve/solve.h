@@ -15,11 +15,8 @@ static inline body_node *island_of(const workspace *work, uint32_t row)
     return &plan->nodes.items[plan->nodes.items[plan->node_of.items[work->members[row]]].island];
 }
 
-/* energy.c: for a small group, before its bodies are moved. */
-void limit_energy(const workspace *work, uint32_t substeps);
-
-/* joints/energy.c: the same for a group with joints. It is one stage's single item. */
-kernel limit_jointed_energy;
+/* energy.c: before a group's bodies are moved. It is one stage's single item. */
+kernel limit_energy;
 
 /* Twice the kinetic energy, if both are a body's velocity. */
 static inline float row_product(const body_row *a, const body_row *b, float mass)
