@@ -84,6 +84,11 @@ static tn_status assemble(tn_sim *sim, const void *bytes, uint64_t size, const c
     for (uint32_t i = 0; i < sim->chosen_count; i++) {
         TRY(module_create(sim->chosen[i], error));
     }
+    for (uint32_t i = 0; i < sim->chosen_count; i++) {
+        const tn_system *system = sim->chosen[i]->system;
+        const tn_tick loaded = {.size = sizeof loaded, .phase = TN_PHASE_LOADED};
+        TRY(system && system->phases & loaded.phase ? system->tick(system, &loaded, error) : TN_OK);
+    }
     schedule_systems(sim);
     return TN_OK;
 }

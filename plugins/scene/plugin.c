@@ -90,6 +90,7 @@ static void destroy(void *instance)
     ARRAY_RELEASE(host, &scene->event_list);
     ARRAY_RELEASE(host, &scene->event_text);
     ARRAY_RELEASE(host, &scene->broken_joints);
+    ARRAY_RELEASE(host, &scene->waiting_joints);
     ARRAY_RELEASE(host, &scene->ending_touches);
     ARRAY_RELEASE(host, &scene->next_visitors);
     ARRAY_RELEASE(host, &scene->candidates);
@@ -238,7 +239,7 @@ static tn_status populate(struct scene *scene, const tn_create_request *request,
     }
     for (uint32_t i = 0; i < request->section_count && status == TN_OK; i++) {
         if (request->sections[i].kind == &section_kinds[JOINT]) {
-            status = add_joint_section(scene, &request->sections[i], error);
+            status = take_joint_section(scene, &request->sections[i], error);
         }
     }
     if (status == TN_OK && (status = fill_solver(scene, error)) != TN_OK) {

@@ -224,6 +224,7 @@ struct scene {
     ARRAY(part_set) level_parts; /* of the first worlds, as far as shapes have been swept */
     bool event_was_lost;         /* for want of memory */
     ARRAY(tn_id) broken_joints;
+    ARRAY(tn_section) waiting_joints; /* until TN_PHASE_LOADED */
     index_list ending_touches;
     pair_list next_visitors;
     index_list stirred;      /* slots that have changed since the sensors last looked */

@@ -6,6 +6,7 @@
 #include "events/touches.h"
 #include "forces/knockback.h"
 #include "forces/loads.h"
+#include "ini/joint_section.h"
 #include "joints/joints.h"
 #include "materials/materials.h"
 #include "objects/lifecycle.h"
@@ -112,6 +113,8 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
     struct scene *scene = system->self;
     tn_status status = TN_OK;
     switch (tick->phase) {
+    case TN_PHASE_LOADED:
+        return add_waiting_joints(scene, error);
     case TN_PHASE_FRAME:
         clear_events(scene);
         time_loads(&scene->now, tick->frame_start, tick->frame_end);
@@ -136,8 +139,9 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
 tn_system system_table(struct scene *scene)
 {
     return (tn_system){.size = sizeof(tn_system),
-                       .phases = TN_PHASE_FRAME | TN_PHASE_INPUT | TN_PHASE_ACTORS |
-                                 TN_PHASE_SOLVER | TN_PHASE_EVENTS | TN_PHASE_FRAME_END,
+                       .phases = TN_PHASE_LOADED | TN_PHASE_FRAME | TN_PHASE_INPUT |
+                                 TN_PHASE_ACTORS | TN_PHASE_SOLVER | TN_PHASE_EVENTS |
+                                 TN_PHASE_FRAME_END,
                        .self = scene,
                        .tick = tick};
 }

@@ -16,6 +16,9 @@
 #define TN_PHASE_EVENTS 0x40u     /* the scene raises contact and sensor events */
 #define TN_PHASE_REACTIONS 0x80u  /* game rules answer this tick's events */
 #define TN_PHASE_FRAME_END 0x100u /* since ABI 1.1: once after a frame's ticks, even none */
+/* Since ABI 1.1, and in no tick: once, when every plugin of the ini has been created. A failure
+ * refuses the ini. */
+#define TN_PHASE_LOADED 0x200u
 
 typedef struct tn_tick {
     uint32_t size;

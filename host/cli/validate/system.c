@@ -8,7 +8,7 @@
 #include "rig.h"
 #include "room.h"
 
-#define ALL_PHASES (2 * TN_PHASE_FRAME_END - 1)
+#define ALL_PHASES (2 * TN_PHASE_LOADED - 1)
 #define CRATES 4u
 
 typedef struct playground {

@@ -403,15 +403,7 @@ static tn_status add_copy(const joint_reader *reader, const first_joint *first, 
                          joints->add(joints, &joint, name, NULL, reader->error), reader->error);
 }
 
-bool joint_section_waits(struct scene *scene, const tn_section *section)
-{
-    tn_error unused;
-    const joint_reader reader = {scene, section, section->values, &unused};
-    tn_id ids[2];
-    return reader.values->b && find_bodies(&reader, 0, ids) != TN_OK;
-}
-
-tn_status add_joint_section(struct scene *scene, const tn_section *section, tn_error *error)
+static tn_status add_joint_section(struct scene *scene, const tn_section *section, tn_error *error)
 {
     const joint_reader reader = {scene, section, section->values, error};
     const joint_values *values = section->values;
@@ -430,5 +422,26 @@ tn_status add_joint_section(struct scene *scene, const tn_section *section, tn_e
         status = add_copy(&reader, &first, i, name_of_copy(&names, i));
     }
     scene->host->release(scene->host, names.text);
+    return status;
+}
+
+tn_status take_joint_section(struct scene *scene, const tn_section *section, tn_error *error)
+{
+    tn_error unused;
+    const joint_reader reader = {scene, section, section->values, &unused};
+    tn_id ids[2];
+    if (!reader.values->b || find_bodies(&reader, 0, ids) == TN_OK) {
+        return add_joint_section(scene, section, error);
+    }
+    return ARRAY_PUSH(scene->host, &scene->waiting_joints, *section) ? TN_OK
+                                                                     : tn_fail_memory(error);
+}
+
+tn_status add_waiting_joints(struct scene *scene, tn_error *error)
+{
+    tn_status status = TN_OK;
+    for (uint32_t i = 0; i < scene->waiting_joints.count && status == TN_OK; i++) {
+        status = add_joint_section(scene, &scene->waiting_joints.items[i], error);
+    }
     return status;
 }

@@ -25,9 +25,11 @@ extern const tn_setting joint_settings[JOINT_SETTING_COUNT];
 /* As count_copies. */
 tn_status count_joint_section(const tn_section *section, double *total, tn_error *error);
 
-/* Whether it names a body that is not there yet, and that a system may still make. */
-bool joint_section_waits(struct scene *scene, const tn_section *section);
+/* Once the scene's own objects are there. One that names another body waits, as a system may make
+ * that. */
+tn_status take_joint_section(struct scene *scene, const tn_section *section, tn_error *error);
 
-tn_status add_joint_section(struct scene *scene, const tn_section *section, tn_error *error);
+/* Once every plugin has been created. */
+tn_status add_waiting_joints(struct scene *scene, tn_error *error);
 
 #endif

@@ -17,12 +17,6 @@ static uint32_t random_below(uint64_t *seed, uint32_t count)
     return (uint32_t)random_between(seed, 0, (float)count) % count;
 }
 
-static tn_vec3 random_vector(uint64_t *seed, float length)
-{
-    const tn_quat turn = random_rotation(seed);
-    return tn_rotate(turn, tn_vec(random_between(seed, 0, length), 0, 0));
-}
-
 /* It holds as it is made, and has nothing that does work. */
 static tn_joint random_joint(uint64_t *seed)
 {

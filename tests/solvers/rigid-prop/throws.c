@@ -11,12 +11,6 @@
 
 static uint32_t rounds = 2;
 
-static tn_vec3 random_vector(uint64_t *seed, float length)
-{
-    const tn_quat turn = random_rotation(seed);
-    return tn_rotate(turn, tn_vec(random_between(seed, 0, length), 0, 0));
-}
-
 static tn_body random_throw(uint64_t *seed, float size)
 {
     tn_body body = prop_at(0, 0, 0.5f + size);

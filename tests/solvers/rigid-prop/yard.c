@@ -211,3 +211,9 @@ bool yard_asleep(const yard *in, tn_id id)
 {
     return tn_body_read(in->bodies, id).flags & TN_OBJECT_ASLEEP;
 }
+
+tn_vec3 random_vector(uint64_t *seed, float length)
+{
+    const tn_quat turn = random_rotation(seed);
+    return tn_rotate(turn, tn_vec(random_between(seed, 0, length), 0, 0));
+}

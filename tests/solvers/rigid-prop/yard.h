@@ -71,6 +71,7 @@ tn_vec3 yard_spin(const yard *in, tn_id id);
 bool yard_asleep(const yard *in, tn_id id);
 
 tn_quat random_rotation(uint64_t *seed);
+tn_vec3 random_vector(uint64_t *seed, float length); /* no longer than that */
 
 #define IN_EACH(choice) for (setting choice = METRIC; (choice) < SETTINGS; (choice)++)
 #define FOR_EACH_FORM(kind) for (form kind = BOX; (kind) < FORMS; (kind)++)

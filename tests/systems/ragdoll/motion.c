@@ -91,6 +91,25 @@ static void a_ragdoll_meets_a_wall_at_fifty_metres_a_second(void **state)
     }
 }
 
+static void joints_of_an_ini_hang_people_by_their_heads(void **state)
+{
+    for (uint32_t i = 0; i < TN_COUNT(units); i++) {
+        gym in = gym_open(units[i], GRAVITY "[joint noose]\nkind = ball\nb = row.0.head\n"
+                                            "anchor = 0 0 2.8 m\ncount = 2 1 1\n"
+                                            "[ragdoll row]\nposition = 0 0 1 m\ncount = 2 1 1\n"
+                                            "spacing = 3 0 0 m\nvelocity = 0 0.3 0 m/s\n");
+        assert_near(joint_named(&in.on, "noose.1").frames[1].position.x / in.metre, 3, 1e-5);
+        for (int tick = 0; tick < 300; tick++) {
+            stage_run(&in.on, 1);
+            assert_below(gaps_of(&in.on).most, 0.002);
+        }
+        assert_near(joint_named(&in.on, "noose.1").load.force.z / in.metre, 75 * 9.81, 15);
+        stage_close(&in.on);
+    }
+    assert_contains(sim_refusal(GYM "[ragdoll bob]\n[joint j]\nb = bob.hed\n"),
+                    ":11: [joint j]: there is no body named \"bob.hed\"");
+}
+
 /* The knees are 8 degrees short of straight at rest. */
 static void knees_and_elbows_do_not_bend_backward(void **state)
 {
@@ -282,6 +301,7 @@ int main(void)
         cmocka_unit_test(the_person_has_its_height_and_mass_and_no_parts_that_fight),
         cmocka_unit_test(a_limp_person_who_stands_falls_down_and_sleeps),
         cmocka_unit_test(a_ragdoll_meets_a_wall_at_fifty_metres_a_second),
+        cmocka_unit_test(joints_of_an_ini_hang_people_by_their_heads),
         cmocka_unit_test(knees_and_elbows_do_not_bend_backward),
         cmocka_unit_test(hips_and_shoulders_go_further_forward_than_back),
         cmocka_unit_test(a_driven_pose_is_reached_and_let_go),

@@ -172,7 +172,7 @@ static void take_back(const rigid_solver *rigid, uint32_t body, float share)
 }
 
 /* Both have moved already, and are taken to have been turned all along as they are now. Whichever
- * went further toward the other gives way. */
+ * went further toward the other gives way, unless that would open the joints between them. */
 static void try_prop(void *context, uint32_t other, bool is_known)
 {
     (void)is_known;
@@ -186,7 +186,7 @@ static void try_prop(void *context, uint32_t other, bool is_known)
     const tn_vec3 move = tn_sub(shifts[0], shifts[1]);
     const float distance = tn_length(move);
     if (distance <= (bodies[0]->outline.thickness + bodies[1]->outline.thickness) / 2 ||
-        !bodies_may_collide(store, indices[0], other)) {
+        !bodies_may_collide(store, indices[0], other) || share_assembly(rigid, indices[0], other)) {
         return;
     }
     body_path paths[2];

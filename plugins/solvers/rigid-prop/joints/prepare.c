@@ -9,13 +9,8 @@
 /* Each lane's record in an array that is ordered as the joints are. */
 INLINE lane_places joint_records(joint_strip strip, void *records, size_t size, void *blank)
 {
-    lane_places places;
-#pragma GCC unroll 8
-    for (uint32_t i = 0; i < LANES; i++) {
-        const uint32_t index = strip.batch->joints[strip.lane + i];
-        places.at[i] = index == NONE ? blank : (char *)records + index * size;
-    }
-    return places;
+    const uint32_t *joints = strip.batch->joints + strip.lane;
+    return records_or_blank(records, size, joints, joints, blank);
 }
 
 INLINE lane_places joints_of(const workspace *work, joint_strip strip)

@@ -156,16 +156,23 @@ INLINE void apply_angular(wide_bodies *bodies, const angular_jacobian *jacobian,
     }
 }
 
-/* Each lane's record in an array that is ordered as the contacts are. */
-INLINE lane_places records_of(batch_strip strip, void *records, size_t size, void *blank)
+/* Each lane's record in an array, or the blank one where its user is NONE. */
+INLINE lane_places records_or_blank(void *records, size_t size, const uint32_t *indices,
+                                    const uint32_t *users, void *blank)
 {
     lane_places places;
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < LANES; i++) {
-        char *own = (char *)records + strip.batch->contacts[strip.lane + i] * size;
-        places.at[i] = strip.batch->pairs[strip.lane + i] == NONE ? blank : own;
+        places.at[i] = users[i] == NONE ? blank : (char *)records + indices[i] * size;
     }
     return places;
+}
+
+/* In an array that is ordered as the contacts are. */
+INLINE lane_places records_of(batch_strip strip, void *records, size_t size, void *blank)
+{
+    return records_or_blank(records, size, strip.batch->contacts + strip.lane,
+                            strip.batch->pairs + strip.lane, blank);
 }
 
 INLINE lane_places manifolds_of(const workspace *work, batch_strip strip)

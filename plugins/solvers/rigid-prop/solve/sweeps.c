@@ -176,6 +176,9 @@ INLINE void biased_strip(const workspace *work, batch_strip strip, bool is_stati
 
 INLINE void measure_separations(const workspace *work, batch_strip strip, bool is_static)
 {
+    if (!work->terms.is_first_sweep) {
+        return;
+    }
     const wide_bodies moves = gather_bodies(work->moves, strip, is_static);
     const wide parted = dot3(relative_linear(&moves, is_static), strip.bundle->normal);
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
