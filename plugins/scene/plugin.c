@@ -174,10 +174,10 @@ static tn_status count_objects(const tn_create_request *request, tn_error *error
 static bool is_empty(const tn_host *host, const tn_provider *provider)
 {
     const tn_world *world = provider->table;
-    const tn_geometry *level = world->geometry(world);
-    bool empty = level->group_count == 1 && !level->groups->piece_count &&
-                 !level->groups->mesh_count &&
-                 !(TN_HAS(tn_geometry, level, height_field_count) && level->height_field_count);
+    const tn_geometry *listed = world->geometry(world);
+    bool empty = listed->group_count == 1 && !listed->groups->piece_count &&
+                 !listed->groups->mesh_count &&
+                 !(TN_HAS(tn_geometry, listed, height_field_count) && listed->height_field_count);
     const tn_provider *other = NULL;
     for (uint32_t i = 0; empty && (other = host->find(host, TN_LEVEL_OBJECTS, i)); i++) {
         empty = ((const tn_level_objects *)other->table)->count == 0;

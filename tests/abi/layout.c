@@ -15,11 +15,13 @@
 #include <tenon/events.h>
 #include <tenon/geometry.h>
 #include <tenon/ground.h>
+#include <tenon/height_field.h>
 #include <tenon/host.h>
 #include <tenon/inputs.h>
 #include <tenon/inspect.h>
 #include <tenon/joint.h>
 #include <tenon/joints.h>
+#include <tenon/level_objects.h>
 #include <tenon/materials.h>
 #include <tenon/mover.h>
 #include <tenon/nearest.h>
@@ -38,6 +40,7 @@
 #include <tenon/step.h>
 #include <tenon/system.h>
 #include <tenon/tenon.h>
+#include <tenon/tree.h>
 #include <tenon/vector.h>
 #include <tenon/vehicles.h>
 #include <tenon/viewer.h>
@@ -189,6 +192,7 @@ GROWS(tn_bodies, 168)
     AT(tn_bodies, set_gravity, 128) AT(tn_bodies, add_world, 136) AT(tn_bodies, remove_world, 144)
     AT(tn_bodies, travel, 152) AT(tn_bodies, face, 160)
     AT(tn_bodies, add_load, 168) AT(tn_bodies, contacts, 176) AT(tn_bodies, explode, 184)
+    AT(tn_bodies, next_awake, 192)
 FIXED(tn_event, 80)
     AT(tn_event, name, 0) AT(tn_event, detail, 8) AT(tn_event, text, 16) AT(tn_event, tick, 24)
     AT(tn_event, a, 32) AT(tn_event, b, 40) AT(tn_event, point, 48) AT(tn_event, normal, 60)
@@ -278,6 +282,7 @@ GROWS(tn_plugin, 96)
     AT(tn_plugin, section_kind_count, 68) AT(tn_plugin, create, 72) AT(tn_plugin, destroy, 80)
     AT(tn_plugin, table, 88) AT(tn_plugin, inputs, 96) AT(tn_plugin, interfaces, 104)
     AT(tn_plugin, input_count, 112) AT(tn_plugin, interface_count, 116)
+    AT(tn_plugin, formats, 120) AT(tn_plugin, format_count, 128)
 GROWS(tn_sink, 24)
     AT(tn_sink, size, 0) AT(tn_sink, purpose, 4) AT(tn_sink, self, 8) AT(tn_sink, write, 16)
 GROWS(tn_chunk, 32)
@@ -477,4 +482,26 @@ FIXED(tn_body_contact, 72)
     AT(tn_body_contact, other, 0) AT(tn_body_contact, point, 8) AT(tn_body_contact, normal, 20)
     AT(tn_body_contact, force, 32) AT(tn_body_contact, shapes, 48)
     AT(tn_body_contact, materials, 56)
+GROWS(tn_level_objects, 24)
+    AT(tn_level_objects, size, 0) AT(tn_level_objects, count, 4) AT(tn_level_objects, self, 8)
+    AT(tn_level_objects, add, 16)
+FIXED(tn_level_format, 48)
+    AT(tn_level_format, extensions, 0) AT(tn_level_format, modules, 8)
+    AT(tn_level_format, settings, 16) AT(tn_level_format, sections, 24)
+    AT(tn_level_format, gravity, 32) AT(tn_level_format, game, 40)
+FIXED(tn_footing, 20)
+    AT(tn_footing, known, 0) AT(tn_footing, position, 4) AT(tn_footing, height, 16)
+FIXED(tn_cell_kind, 8)
+    AT(tn_cell_kind, contents, 0) AT(tn_cell_kind, material, 4)
+FIXED(tn_sample_range, 4)
+    AT(tn_sample_range, least, 0) AT(tn_sample_range, most, 2)
+FIXED(tn_height_field, 112)
+    AT(tn_height_field, samples, 0) AT(tn_height_field, cells, 8) AT(tn_height_field, kinds, 16)
+    AT(tn_height_field, ranges, 24) AT(tn_height_field, columns, 32) AT(tn_height_field, rows, 36)
+    AT(tn_height_field, kind_count, 40) AT(tn_height_field, spacing, 48)
+    AT(tn_height_field, origin, 72) AT(tn_height_field, rotation, 96)
+FIXED(tn_tree_node, 256)
+    AT(tn_tree_node, bounds, 0) AT(tn_tree_node, labels, 192) AT(tn_tree_node, children, 224)
+FIXED(tn_tree, 16)
+    AT(tn_tree, nodes, 0) AT(tn_tree, triangle_meshes, 8)
     /* clang-format on */

@@ -230,7 +230,9 @@ static void frames_of_several_ticks_end_as_single_ticks_do(void **state)
     for (uint32_t frame = 0; frame < 100; frame++) {
         meddle_in(&single, 7);
         meddle_in(&framed, 7);
-        sim_tick(single.sim, frame % 9);
+        /* This one takes the forces, which would otherwise last for the whole frame. */
+        sim_tick(framed.sim, 1);
+        sim_tick(single.sim, 1 + frame % 9);
         assert_ok(tn_sim_advance(framed.sim->sim, frame % 9 / 64.0, NULL, &error));
         assert_same(&framed, &single);
     }

@@ -173,15 +173,16 @@ static void the_previous_pose_lags_exactly_one_tick(void **state)
 
 static void what_leaves_the_range_is_held_and_reported_once(void **state)
 {
-    stage on = stage_open(WITH_SOLVER "mover = source\n[body crate]\nposition = 0 0 -1990\n"
-                                      "[actor faller]\nposition = 5 0 -1990\n[body train]\n"
-                                      "kind = kinematic\nposition = 1990 0 0\nvelocity = 20 0 0\n",
-                          60);
+    stage on =
+        stage_open(WITH_SOLVER "mover = source\n[body crate]\nposition = 0 0 -5990\n"
+                               "[actor faller]\nposition = 5 0 -5990\n[body train]\n"
+                               "kind = kinematic\nposition = 119990 0 0\nvelocity = 20 0 0\n",
+                   60);
     stage_run(&on, 200);
     assert_int_equal(stage_count(&on, TN_EVENT_OUT_OF_RANGE), 3);
-    assert_vec_near(stage_position(&on, "crate"), tn_vec(0, 0, -2000), 0);
-    assert_vec_near(stage_position(&on, "faller"), tn_vec(5, 0, -2000), 0);
-    assert_vec_near(stage_position(&on, "train"), tn_vec(2000, 0, 0), 0);
+    assert_vec_near(stage_position(&on, "crate"), tn_vec(0, 0, -6000), 0);
+    assert_vec_near(stage_position(&on, "faller"), tn_vec(5, 0, -6000), 0);
+    assert_vec_near(stage_position(&on, "train"), tn_vec(120000, 0, 0), 0);
 
     tn_body_set_position(on.bodies, stage_id(&on, "crate"), tn_vec(0, 0, 0));
     stage_run(&on, 60);
@@ -198,7 +199,7 @@ static void a_refusal_names_the_line_and_the_cause(void **state)
         {"[actor a]\n", "test.ini:1:", "needs a mover"},
         {"[body a]\nkind = fixed\nhull = flat.obj\n", "test.ini:3:", "flat.obj"},
         {"[body a]\nkind = fixed\nmodel = absent.obj\n", "test.ini:3:", "absent.obj"},
-        {"[body a]\nkind = fixed\nposition = 0 0 3000\n", "test.ini:1:", "supported range"},
+        {"[body a]\nkind = fixed\nposition = 0 0 130000\n", "test.ini:1:", "supported range"},
         {"[body world]\nkind = fixed\n", "test.ini:1:", "the level's name"},
         {"[body a]\nkind = fixed\ncount = 1000 1000 1000\n", "test.ini:1:", "at most 1000000"},
         {"[modules]\nmover = source\n[body a]\nkind = fixed\n[actor a]\n",
@@ -262,7 +263,7 @@ static void a_missing_size_or_an_unknown_flag_is_refused(void **state)
     body.kind = TN_BODY_FIXED;
     body.shapes = &ball;
     body.shape_count = 1;
-    body.flags = 0x80;
+    body.flags = 0x8000;
     tn_error error = {""};
     assert_int_equal(on.bodies->add(on.bodies, &body, NULL, &error), TN_UNSUPPORTED);
     body.size = 0;

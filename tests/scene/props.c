@@ -109,14 +109,15 @@ static void a_prop_rests_on_a_head_until_the_head_leaves(void **state)
     stage_close(&on);
 }
 
-static void an_actor_buried_in_a_heap_still_moves_and_stands(void **state)
+static void an_actor_buried_in_a_heap_does_not_pass_through_it(void **state)
 {
     stage on = stage_open(ON_A_FLOOR "[body heap]\nbox = 0.3 0.3 0.3\nposition = -1.2 -1.2 0.15\n"
                                      "count = 9 9 7\n[actor buried]\nposition = 0 0 0.2\n",
                           60, "script");
-    stage_run(&on, 15);
-    assert_int_equal(stage_read(&on, "buried").ground, TN_ID_WORLD);
-    assert_near(stage_position(&on, "buried").z, 0, 0.002);
+    stage_command(&on, "buried", (tn_command){.forward = 1});
+    stage_run(&on, 30);
+    assert_below(stage_position(&on, "buried").x, 0.3);
+    assert_int_not_equal(stage_read(&on, "buried").ground, TN_ID_NONE);
     assert_int_equal(stage_count(&on, TN_EVENT_STUCK), 0);
     stage_close(&on);
 }
@@ -144,7 +145,7 @@ int main(void)
         cmocka_unit_test(walking_alone_never_drives_a_prop),
         cmocka_unit_test(standing_on_a_crate_disturbs_nothing),
         cmocka_unit_test(a_prop_rests_on_a_head_until_the_head_leaves),
-        cmocka_unit_test(an_actor_buried_in_a_heap_still_moves_and_stands),
+        cmocka_unit_test(an_actor_buried_in_a_heap_does_not_pass_through_it),
         cmocka_unit_test(masks_and_ignored_pairs_let_an_actor_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
