@@ -68,7 +68,7 @@ static const char *const capabilities[] = {
 #define FORMAT(of_game, preset)                                                                    \
     {                                                                                              \
         .extensions = ".bsp .map .vmf .pk3",                                                       \
-        .modules = STARTER_MODULES("entities, carry, script"),                                     \
+        .modules = STARTER_MODULES("entities, buoyancy, carry, script"),                           \
         .sections = "[simulation]\nunits = inch\nrate = 64\n\n[source]\npreset = " preset "\n",    \
         .gravity = "800", .game = (of_game)                                                        \
     }

@@ -33,6 +33,21 @@ static void a_physbox_weighs_by_its_volume_and_falls_when_it_may(void **state)
     stage_close(&on);
 }
 
+static void a_light_physbox_floats_at_its_draught(void **state)
+{
+    const char *pool =
+        made_of("*water 0 0 0 1 1", block("func_group", "", -999, -999, 0, 999, 999, 480));
+    const char *raft =
+        block("func_physbox", "targetname=raft;massScale=0.25", -40, -40, 480, 40, 40, 496);
+    stage on =
+        stage_open(IN_INCHES "world = brush\nsolver = rigid-prop\nsystems = entities, buoyancy\n"
+                             "[brush]\nfile = %s\n[entities]\ngame = source\n",
+                   RATE, level_with(pool, raft, NULL));
+    stage_run(&on, 10 * RATE);
+    assert_near(stage_position(&on, "raft").z, 480, 0.25);
+    stage_close(&on);
+}
+
 static void hinges_sockets_and_ropes_keep_a_swinging_body_at_its_distance(void **state)
 {
     static const char *const ties[][2] = {
@@ -108,6 +123,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_physbox_weighs_by_its_volume_and_falls_when_it_may),
+        cmocka_unit_test(a_light_physbox_floats_at_its_draught),
         cmocka_unit_test(hinges_sockets_and_ropes_keep_a_swinging_body_at_its_distance),
         cmocka_unit_test(a_slide_ends_where_its_axis_does),
         cmocka_unit_test(a_spring_stretches_by_the_weight_over_its_constant),

@@ -103,6 +103,33 @@ static void quake2s_timer_and_triggered_trigger_start_late(void **state)
     stage_close(&on);
 }
 
+static void a_slick_floor_has_no_friction_and_quake3s_air_acceleration(void **state)
+{
+    const char *rink =
+        made_of("common/slick 0 0 0 1 1", block("func_group", "", -999, -99, 0, 999, 99, 8));
+    stage on = play("quake3", level_with(rink, NULL),
+                    "[source]\npreset = quake3\n[actor player]\nposition = 0 0 8\n"
+                    "[script player]\n4 = forward 1\n36 = forward 0\n");
+    stage_run(&on, 2 * RATE);
+    assert_near(stage_read(&on, "player").velocity.x, 320 * 0.5, 0.01);
+    stage_close(&on);
+}
+
+static void quake2s_flags_make_a_floor_slick_or_a_conveyor(void **state)
+{
+    const char *ice =
+        made_of("e1u1/a 0 0 0 1 1 0 2 0", block("func_group", "", -999, 100, 0, 999, 300, 8));
+    const char *belt =
+        made_of("e1u1/a 0 0 0 1 1 1048577 0 0", block("func_group", "", -999, -99, 0, 999, 99, 8));
+    stage on = play("auto", level_with(ice, belt, NULL),
+                    "[actor player]\nposition = 0 0 8\n[actor skater]\nposition = 0 200 8\n"
+                    "[script skater]\n4 = velocity 90 0 0\n");
+    stage_run(&on, 2 * RATE);
+    assert_near(stage_read(&on, "skater").velocity.x, 90, 0.01);
+    assert_vec_near(stage_read(&on, "player").velocity, tn_vec(-100, 0, 0), 0.01);
+    stage_close(&on);
+}
+
 static void moving_water_is_swum_in_where_it_is_now(void **state)
 {
     const char *flood =
@@ -149,6 +176,8 @@ int main(void)
         cmocka_unit_test(a_teams_trigger_is_dead_where_there_are_no_teams),
         cmocka_unit_test(a_second_use_starts_quake3s_delay_again),
         cmocka_unit_test(quake2s_timer_and_triggered_trigger_start_late),
+        cmocka_unit_test(a_slick_floor_has_no_friction_and_quake3s_air_acceleration),
+        cmocka_unit_test(quake2s_flags_make_a_floor_slick_or_a_conveyor),
         cmocka_unit_test(moving_water_is_swum_in_where_it_is_now),
         cmocka_unit_test(quake2s_lift_gathers_speed_and_loses_it),
         cmocka_unit_test(a_secret_door_rests_for_a_second_between_its_moves),

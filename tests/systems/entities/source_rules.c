@@ -109,6 +109,22 @@ static void two_boosters_in_one_tick_give_one_base_velocity(void **state)
     stage_close(&on);
 }
 
+static void gravity_is_scaled_until_it_is_set_again_and_a_jump_keeps_its_speed(void **state)
+{
+    const char *const setters[] = {
+        around_origin("trigger_gravity", "gravity=0.25"),
+        around_origin("trigger_multiple",
+                      "spawnflags=1;OnStartTouch=!activator,AddOutput,gravity .25,0,-1")};
+    for (uint32_t i = 0; i < TN_COUNT(setters); i++) {
+        stage on =
+            play("source", level_with(setters[i], NULL), STANDING "[script player]\n4 = jump 1\n");
+        run_until(&on, TN_EVENT_JUMPED, 1);
+        stage_run(&on, RATE - 1);
+        assert_near(stage_read(&on, "player").velocity.z, sqrt(2 * 800 * 57) - 200, 0.01);
+        stage_close(&on);
+    }
+}
+
 static void outputs_of_equal_delay_fire_last_first(void **state)
 {
     stage on = play(
@@ -243,6 +259,25 @@ static void a_rotator_spins_up_by_its_friction(void **state)
     stage_close(&on);
 }
 
+static void a_conveyor_carries_players_and_props_and_can_be_reversed(void **state)
+{
+    stage on = play(
+        "source",
+        level_with(block("func_conveyor", "targetname=belt;movedir=0 90 0;speed=64", -200, -900, 0,
+                         200, 900, 8),
+                   NULL),
+        "[actor player]\nposition = 0 0 8\n[body crate]\nbox = 16 16 16\nposition = 100 0 16\n");
+    for (int way = 1; way >= -1; way -= 2) {
+        stage_run(&on, RATE);
+        const tn_vec3 player = stage_position(&on, "player"), crate = stage_position(&on, "crate");
+        stage_run(&on, RATE);
+        assert_near(stage_position(&on, "player").y - player.y, way * 64, 0.5);
+        assert_near(stage_position(&on, "crate").y - crate.y, way * 64, 0.5);
+        send(&on, "belt", "ToggleDirection");
+    }
+    stage_close(&on);
+}
+
 static void a_hazard_can_double_its_damage_up_to_a_cap(void **state)
 {
     stage on = play("source",
@@ -277,6 +312,7 @@ int main(void)
         cmocka_unit_test(filters_go_by_name_class_and_each_other),
         cmocka_unit_test(a_player_who_is_renamed_inside_a_filtered_teleporter_is_sent),
         cmocka_unit_test(two_boosters_in_one_tick_give_one_base_velocity),
+        cmocka_unit_test(gravity_is_scaled_until_it_is_set_again_and_a_jump_keeps_its_speed),
         cmocka_unit_test(outputs_of_equal_delay_fire_last_first),
         cmocka_unit_test(a_relay_is_deaf_until_its_last_output_has_arrived),
         cmocka_unit_test(a_push_has_a_direction_in_the_world),
@@ -285,6 +321,7 @@ int main(void)
         cmocka_unit_test(a_slider_goes_part_of_the_way_at_the_speed_that_it_is_told),
         cmocka_unit_test(a_track_train_keeps_a_nodes_speed_and_turns_with_its_track),
         cmocka_unit_test(a_rotator_spins_up_by_its_friction),
+        cmocka_unit_test(a_conveyor_carries_players_and_props_and_can_be_reversed),
         cmocka_unit_test(a_hazard_can_double_its_damage_up_to_a_cap),
         cmocka_unit_test(a_floor_breaks_after_being_stood_on_and_takes_its_children_with_it),
     };

@@ -60,9 +60,13 @@ static void start_train(loader *load, thing *item)
 }
 
 /* A solver that has no convex pieces gets the box around them, and one that has no bodies at all
- * leaves a prop where it is. */
+ * leaves a prop where it is. Without surface velocities, a conveyor is a wall. */
 static tn_status make_simpler_bodies(loader *load, thing *item, tn_error *cause)
 {
+    if (item->kind == KIND_CONVEYOR) {
+        warn_about(load, item, "it carries nothing: %.900s", cause->message);
+        item->kind = KIND_WALL;
+    }
     const uint32_t part_count = item->part_count;
     item->part_count = 0;
     if (part_count && make_bodies(load->all, item, cause) == TN_OK) {
