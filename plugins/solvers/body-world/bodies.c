@@ -87,13 +87,24 @@ tn_status wrap_part(const tn_host *host, part *copy, const void *points, uint32_
     return status;
 }
 
+/* A body's friction counts only where a material is at work; otherwise ground drag stands in for
+ * it. A group leaves what is unset to its world's materials. */
+static tn_surface surface_of_part(const tn_body *given, uint32_t index)
+{
+    tn_surface surface = given->surfaces ? given->surfaces[index] : tn_surface_unset();
+    if (given->material && *given->material && given->shapes[index].kind != TN_SHAPE_GROUP) {
+        surface.friction = tn_set_or(surface.friction, given->friction);
+    }
+    return surface;
+}
+
 static tn_status copy_parts(const tn_host *host, const tn_body *given, part **made, tn_error *error)
 {
     part *parts = *made = host->allocate(host, given->shape_count * sizeof(part));
     tn_status status = parts ? TN_OK : tn_fail_memory(error);
     for (uint32_t i = 0; i < given->shape_count && status == TN_OK; i++) {
         parts[i].shape = given->shapes[i];
-        parts[i].surface = given->surfaces ? given->surfaces[i] : tn_surface_unset();
+        parts[i].surface = surface_of_part(given, i);
         if (parts[i].shape.kind == TN_SHAPE_CONVEX) {
             const tn_convex *convex = parts[i].shape.convex;
             status = wrap_part(host, &parts[i], convex->vertices, convex->vertex_count, error);
@@ -202,8 +213,9 @@ tn_status define_body(body_world *world, tn_id id, const tn_body *given, tn_erro
 
     item->kind = (uint8_t)given->kind;
     item->locks = (uint8_t)(is_dynamic(item) ? given->flags & LINEAR_LOCKS : 0);
+    item->jolts = is_dynamic(item) ? item->jolts : 0;
     item->one_way = !is_dynamic(item) && (given->flags & TN_BODY_ONE_WAY);
-    world->has_surfaces |= given->surfaces != NULL;
+    world->has_surfaces |= given->surfaces || (given->material && *given->material);
     item->velocity = unlocked(item, made_finite(world, given->velocity));
     item->force = is_dynamic(item) ? item->force : tn_vec(0, 0, 0);
     item->inverse_mass = 1 / given->mass;

@@ -21,6 +21,12 @@ enum progress {
     MOVED,
 };
 
+/* The steps in which a dynamic body did more than rest on what it met. */
+enum {
+    JOLTED_NOW = 1,
+    JOLTED_BEFORE = 2,
+};
+
 /* What every step reads. */
 typedef struct body {
     tn_id id; /* TN_ID_NONE while the slot is free */
@@ -34,6 +40,7 @@ typedef struct body {
     bool ignores;     /* it may be in an ignored pair */
     uint8_t locks;    /* TN_BODY_LOCK_X, Y and Z; only of a dynamic body */
     bool one_way;
+    uint8_t jolts;  /* JOLTED_NOW and JOLTED_BEFORE */
     tn_vec3 centre; /* of its bounds */
     tn_vec3 half;
     /* A rider's includes its carrier's upward speed, which is `lift`, but not its sideways one. */
@@ -97,16 +104,14 @@ typedef struct runway {
 /* A dynamic body in contact with another body or with one surface of the level. */
 typedef struct touch {
     tn_id ids[2];
-    tn_vec3 normal;     /* out of the second */
-    tn_vec3 reported;   /* the normal as the scene last heard it */
-    tn_vec3 impulse;    /* on the first, in this step */
-    float last_impulse; /* the last step's, along the normal */
+    tn_vec3 normal;   /* out of the second */
+    tn_vec3 reported; /* the normal as the scene last heard it */
+    tn_vec3 impulse;  /* on the first, in this step */
     uint32_t part;
     uint32_t next[2]; /* in the list of each side that is dynamic */
     bool pressed;     /* there is no gap */
     bool braced[2];   /* that side leans on something that cannot give way */
     bool struck;      /* in this step */
-    bool told;        /* the scene hears of it in this step */
     bool ended;
 } touch;
 

@@ -48,10 +48,8 @@ static tn_vec3 shift(body_world *world, body *mover, tn_vec3 wanted, enum sight 
         }
         if (sight == SEES_STILL) {
             const float speed = tn_max(-tn_dot(wanted, hit.normal) / world->dt, 0);
-            /* A ride changes no velocity, so scraping on along a wall is no new blow. */
-            const bool goes_on = find_touch(world, mover, hit.other, hit.normal);
             (void)strike(world, mover, hit.other, hit.normal,
-                         (blow){speed, goes_on ? 0 : speed / mover->inverse_mass});
+                         (blow){speed, speed / mover->inverse_mass});
         }
         planes_add(&planes, felt_normal(mover, hit.normal));
         wanted = tn_scale(wanted, 1 - hit.fraction);

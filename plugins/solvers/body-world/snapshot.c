@@ -23,6 +23,7 @@ enum {
     HAS_REMAINDER = 16,
     HAS_SURFACES = 32,
     ONE_WAY = 64,
+    JOLTED = 128,
     LOCKS_SHIFT = 8,
 };
 
@@ -103,7 +104,8 @@ static void write_body(const body_world *world, const body *item, const tn_sink 
                            bit_if(item->unsettled, UNSETTLED) | bit_if(item->travels, TRAVELS) |
                            bit_if(!tn_vec_equal(shape->remainder, tn_vec(0, 0, 0)), HAS_REMAINDER) |
                            bit_if(has_own_surfaces(shape), HAS_SURFACES) |
-                           bit_if(item->one_way, ONE_WAY) | (uint32_t)item->locks << LOCKS_SHIFT;
+                           bit_if(item->one_way, ONE_WAY) | bit_if(item->jolts, JOLTED) |
+                           (uint32_t)item->locks << LOCKS_SHIFT;
     write_u32(sink, flags);
     if (item->travels) {
         write_pose(sink, shape->other);
@@ -270,6 +272,7 @@ static void read_extras(byte_reader *reader, body_world *world, body *item)
     item->grounded = flags & GROUNDED;
     item->unsettled = flags & UNSETTLED;
     item->one_way = flags & ONE_WAY;
+    item->jolts = flags & JOLTED ? JOLTED_BEFORE : 0;
     item->locks = (uint8_t)(flags >> LOCKS_SHIFT);
     if (flags & TRAVELS) {
         set_target(world, item, read_place(reader, world));

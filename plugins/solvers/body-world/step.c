@@ -129,6 +129,7 @@ static void report_motion(body_world *world, body *item)
     item->force = item->carried = tn_vec(0, 0, 0);
     item->progress = WAITING;
     item->shoves = 0;
+    item->jolts = item->jolts & JOLTED_NOW ? JOLTED_BEFORE : 0;
     item->time_left = 1;
     item->last_touch = item->first_touch;
     item->first_touch = NO_INDEX;

@@ -8,8 +8,6 @@
 
 static const float SAME_SURFACE_COSINE = 0.866f; /* 30 degrees */
 static const float TURNED_COSINE = 0.985f;       /* 10 degrees */
-/* A blow that is less than so many times the last step's is steady pushing, and no impact. */
-static const float SUDDEN_RATIO = 2;
 
 void link_touch(body_world *world, uint32_t index)
 {
@@ -32,8 +30,7 @@ void link_touches(body_world *world)
             (contact->ids[1] == TN_ID_WORLD || find_body(world, contact->ids[1]))) {
             touch *lasting = &world->touches.items[kept];
             *lasting = *contact;
-            lasting->struck = lasting->told = false;
-            lasting->last_impulse = tn_dot(lasting->impulse, lasting->normal);
+            lasting->struck = false;
             lasting->impulse = tn_vec(0, 0, 0);
             link_touch(world, kept++);
         } else if (!contact->ended) {
@@ -88,12 +85,11 @@ tn_touch_detail describe_touch(const body_world *world, const touch *contact)
                              .material = touched.material};
 }
 
-static tn_touch_detail describe_blow(const body_world *world, touch *contact, blow hit)
+static tn_touch_detail describe_blow(const body_world *world, const touch *contact, blow hit)
 {
     tn_touch_detail detail = describe_touch(world, contact);
     detail.speed = hit.speed;
     detail.impulse = hit.impulse;
-    contact->told = true;
     return detail;
 }
 
@@ -116,11 +112,22 @@ static void renew(body_world *world, touch *contact, tn_vec3 normal, blow hit)
     contact->normal = normal;
     if (tn_dot(normal, contact->reported) < TURNED_COSINE) {
         report(world, contact, TN_TOUCH_TURNED, hit);
-    } else if (hit.speed >= TN_LEAST_IMPACT_SPEED * world->host->metre && !contact->told &&
-               !contact->struck && hit.impulse > SUDDEN_RATIO * tn_max(contact->last_impulse, 0)) {
+    } else if (hit.speed >= TN_LEAST_IMPACT_SPEED * world->host->metre) {
         world->out_of_memory |=
             !ARRAY_PUSH(world->host, &world->hits, describe_blow(world, contact, hit));
     }
+}
+
+/* Whether the mover already touches something that faces this way. */
+static bool runs_along(const body_world *world, const body *mover, tn_vec3 normal)
+{
+    FOR_TOUCHES(contact, world, mover)
+    {
+        if (tn_dot(normal_at(contact, side_of(contact, mover)), normal) > TURNED_COSINE) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static uint32_t unused_part(const body_world *world, const body *mover, tn_id other)
@@ -136,6 +143,18 @@ static uint32_t unused_part(const body_world *world, const body *mover, tn_id ot
 touch *strike(body_world *world, body *mover, body *other, tn_vec3 normal, blow hit)
 {
     touch *contact = find_touch(world, mover, other, normal);
+    if (hit.speed > 0) {
+        /* A push that goes on is no new blow, nor is one that comes onto the next piece of a wall.
+         */
+        const bool goes_on = mover->jolts || (other && (other->jolts || other->travels));
+        if (goes_on && (contact || (!is_dynamic(other) && runs_along(world, mover, normal)))) {
+            hit = (blow){0};
+        }
+        mover->jolts |= JOLTED_NOW;
+        if (is_dynamic(other)) {
+            other->jolts |= JOLTED_NOW;
+        }
+    }
     if (contact) {
         renew(world, contact, side_of(contact, mover) ? tn_negate(normal) : normal, hit);
     } else {

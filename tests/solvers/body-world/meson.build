@@ -3,7 +3,7 @@ field = declare_dependency(
   include_directories: '.',
   dependencies: common,
 )
-foreach name : ['company', 'motion', 'silence']
+foreach name : ['company', 'far', 'forces', 'motion', 'silence', 'surfaces']
   test_programs += {'body-world/' + name: {'sources': files(name + '.c'), 'dependencies': [field]}}
 endforeach
 beacon_path = declare_dependency(compile_args: '-DBEACON="@0@"'.format(beacon.full_path()))

@@ -80,7 +80,7 @@ FIELD_TEST(an_empty_or_impossible_map_adds_nothing, UNITS)
                     {ROOM, -1, "at least"},
                     {ROOM, NAN, "at least"},
                     {NULL, 1, "NULL"},
-                    {"\n#\n#.......#", 500, "text map:3: the position"}};
+                    {"\n#\n#.......#", 30000, "text map:3: the position"}};
     for (uint32_t i = 0; i < TN_COUNT(refusals); i++) {
         tn_error error;
         assert_int_equal(in->walking->build_map(in->walking, refusals[i].text,
