@@ -48,13 +48,15 @@ tn_status variant_hold(section_reader *reader, const char *changes, const void *
         *values = kind ? own->values : NULL;
         return TN_OK;
     }
-    if (!kind) {
+    if (!kind && reader->plugin->section_kind_count == 0) {
         *values = NULL;
         return tn_fail(error, TN_BAD_INPUT, "\"%s\" has no settings", reader->plugin->name);
     }
     if (!name_find(&reader->variants, NULL, changes)) {
         memory_arena arena = {.options = reader->context.arena->options};
-        const tn_status status = make_variant(reader, *own, changes, &arena, error);
+        const tn_section base =
+            kind ? *own : (tn_section){.kind = reader->plugin->section_kinds, .name = ""};
+        const tn_status status = make_variant(reader, base, changes, &arena, error);
         if (status != TN_OK) {
             arena_release(&arena);
             return status;

@@ -61,7 +61,8 @@ struct tn_host {
 
     /* A chosen plugin's own settings struct as the ini gave it, with `changes` (lines of
      * "key = value") on top. The struct lives as long as the simulation, and asking again with the
-     * same text returns the same one. */
+     * same text returns the same one. Since ABI 1.1, a plugin with no section of its own has the
+     * changes put on the defaults of its first kind. */
     tn_status (*settings)(const tn_host *host, const char *plugin, const char *changes,
                           const void **values, tn_error *error);
 
