@@ -78,7 +78,7 @@ FIELD_TEST(any_impact_keeps_momentum_and_gains_no_energy, UNITS)
     for (int i = 0; i < 21; i++) {
         const float offset = 0.3f * (float)(i % 7) - 0.9f;
         const tn_id a = add_coaster(in, TN_CAR_PRESET_CAR, offset, -10, 0, 20);
-        const float facing = 90 + 45 * (float)(i / 7);
+        const float facing = 90 + 45 * (float)(i / 7 % 3);
         const tn_vec3 from = tn_scale(tn_bearing_forward(facing, 0), -5);
         const tn_id b = add_coaster(in, TN_CAR_PRESET_TRUCK, from.x, from.y, facing, 10);
         const tn_vec3 before = tn_add_scaled(tn_scale(velocity_of(in, a), (float)CAR_MASS),

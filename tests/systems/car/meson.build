@@ -1,3 +1,3 @@
-foreach name : ['car', 'impacts']
+foreach name : ['car', 'impacts', 'long_road']
   test_programs += {'car/' + name: {'sources': files(name + '.c'), 'dependencies': [field]}}
 endforeach
