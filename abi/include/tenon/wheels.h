@@ -7,9 +7,11 @@
 
 #define TN_WHEELS "tenon.wheels/1"
 
-/* Each has the vehicle as `a`. Wheels that come down after a flight also raise TN_EVENT_LANDED. */
+/* Each has the vehicle as `a`. Wheels that come down after a flight also raise TN_EVENT_LANDED,
+ * and a hop TN_EVENT_JUMPED. */
 #define TN_EVENT_LAP "lap" /* the number is the lap's time in seconds */
 #define TN_EVENT_BOOSTED "boosted"
+#define TN_EVENT_DRIFT_CHARGED "drift_charged" /* the number is the level that it has reached */
 #define TN_EVENT_RESPAWNED "respawned" /* the text is "fell", "overturned", "stuck" or "asked" */
 
 /* The contact is the one that the last tick acted on; all of it is empty in the air. */
@@ -39,6 +41,14 @@ typedef struct tn_kart {
     float lap_time;    /* so far */
 } tn_kart;
 
+/* Since ABI 1.1. */
+typedef struct tn_drift {
+    int32_t side;   /* 1 to the right, -1 to the left, or 0 while there is none */
+    uint32_t level; /* 0 to 2: letting go of the handbrake gives that many times `drift_boost` */
+    float charge;   /* the level, with the way to the next as its fraction */
+    uint32_t reserved;
+} tn_drift;
+
 typedef struct tn_wheels tn_wheels;
 struct tn_wheels {
     uint32_t size;
@@ -53,6 +63,15 @@ struct tn_wheels {
     /* These act in the next tick. A respawn puts it back where it last drove safely. */
     void (*boost)(const tn_wheels *wheels, tn_id id, float seconds);
     void (*respawn)(const tn_wheels *wheels, tn_id id);
+
+    /* Since ABI 1.1. Makes a vehicle from the keys of a [kart] section, one to a line or between
+     * commas: "preset = arcade, route = oval". Those that place it are not used. The name, the
+     * settings and `id` may be NULL. Removing its body removes it. */
+    tn_status (*add)(const tn_wheels *wheels, const char *name, tn_vec3 position, float yaw,
+                     const char *settings, tn_id *id, tn_error *error);
+
+    /* Since ABI 1.1. As `kart`. */
+    uint32_t (*drift)(const tn_wheels *wheels, tn_id id, tn_drift *drift);
 };
 
 #endif

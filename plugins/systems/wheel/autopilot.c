@@ -33,7 +33,7 @@ tn_status count_laps(const ride *moment, tn_error *error)
     now->lap_ticks = now->waypoints_passed = 0;
     /* A respawn behind the finish must not earn the lap again. */
     now->safe[0].waypoints_passed = now->safe[1].waypoints_passed = 0;
-    return is_lap ? moment->owner->events->raise(moment->owner->events, &event, error) : TN_OK;
+    return is_lap ? raise_event(moment, &event, error) : TN_OK;
 }
 
 static tn_vec3 point_ahead(const ride *moment, float distance)
@@ -82,8 +82,9 @@ static float safe_speed(const ride *moment)
             /* The driver turns in before the waypoint, and must have slowed by then. */
             const float lead =
                 tn_min(line->points[index].length, 2 * AIM_METRES * moment->owner->host->metre);
-            squared =
-                tn_min(squared, cornering / curvature + 2 * braking * tn_max(distance - lead, 0));
+            const float turning = settings->pace * settings->turn_rate / curvature;
+            const float in_corner = tn_min(cornering / curvature, turning * turning);
+            squared = tn_min(squared, in_corner + 2 * braking * tn_max(distance - lead, 0));
         }
         index = route_after(line, index);
         distance += line->points[index].length;

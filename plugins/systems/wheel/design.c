@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 
+#include "common/shape/bounds.h"
 #include "parameter_files.h"
 
 #define SHORTEST_WHEELBASE_METRES 0.01f
@@ -72,8 +73,13 @@ static void assemble(design *result, uint32_t layout)
              layout == LAYOUT_KART);
     add_axle(result, &from->rear, chassis, layout != LAYOUT_BIKE);
 
+    result->chassis = shape_bounds(from->shapes, from->shapes->offset);
+    for (const tn_shape *shape = from->shapes; shape != from->shapes + from->shape_count; shape++) {
+        result->chassis = tn_bounds_merge(result->chassis, shape_bounds(shape, shape->offset));
+    }
+    result->reach = result->chassis;
     for (uint32_t i = 0; i < result->wheel_count; i++) {
-        result->wheel_reach = tn_bounds_merge(result->wheel_reach, reach_of(&result->mounts[i]));
+        result->reach = tn_bounds_merge(result->reach, reach_of(&result->mounts[i]));
     }
     const mount *front = &result->mounts[0];
     const mount *rear = &result->mounts[result->wheel_count - 1];

@@ -41,8 +41,9 @@ typedef struct design {
     uint32_t wheel_count;
     float rear_x; /* of the rear hubs, at half travel */
     float wheelbase;
-    tn_bounds wheel_reach; /* around all that the wheels can touch */
-    float lowest_height;   /* of the origin over level ground, with the suspension bottomed out */
+    tn_bounds chassis;
+    tn_bounds reach;     /* around that, and all that the wheels can touch */
+    float lowest_height; /* of the origin over level ground, with the suspension bottomed out */
 } design;
 
 /* From a [kart] section and the files that it names. */

@@ -8,7 +8,15 @@
 /* Below this the tyres steer it unaided, and its slip angle means little. */
 #define CRAWLING_METRES_A_SECOND 2.0f
 
-#define LEAST_DRIFT_STEER 0.1f
+/* A carved drift asks for these shares of the grip, steering against it and into it, and may turn
+ * this many times as fast as steering does. */
+#define WIDEST_CARVE 0.2f
+#define TIGHTEST_CARVE 0.92f
+#define CARVE_TURN_RATE 1.5f
+
+/* Across the tyres, while it pivots or swings along a wall. */
+#define LOOSE_GRIP 0.05f
+
 #define LEAST_DRIFT_GRIP 0.3f /* across the tyres, with the steering centred */
 #define COUNTER_STEER 0.4f    /* the share of a drift's angle that the front wheels take back */
 #define ORDINARY_SLIP_DEGREES 5.0f /* which tyres have in any hard corner */
@@ -19,6 +27,7 @@
 
 #define LEAN_RATE 8.0f     /* per second */
 #define FASTEST_LEAN 2.5f  /* radians a second */
+#define TIPPING 0.94f      /* the cosine of its tilt */
 #define RIGHTING_GRIP 4.0f /* times `righting`, which damps it critically */
 
 static float tangent(float degrees)
@@ -27,14 +36,32 @@ static float tangent(float degrees)
     return angle.sin / angle.cos;
 }
 
-/* Full lock asks for less as the speed rises, so that it never asks for more than the grip. */
-float tightest_curvature(const ride *moment)
+static float curvature_within(const ride *moment, float share_of_grip, float turn_rate)
 {
     const vehicle *kart = moment->kart;
     const float by_lock = tangent(kart->settings->max_steer) / kart->built->wheelbase;
-    const float sideways = kart->settings->cornering * moment->grip;
-    const float speed_squared = moment->speed * moment->speed;
-    return by_lock * speed_squared > sideways ? sideways / speed_squared : by_lock;
+    const float speed = fabsf(moment->speed);
+    const float sideways = tn_min(share_of_grip * moment->grip, turn_rate * speed);
+    return by_lock * speed * speed > sideways ? sideways / (speed * speed) : by_lock;
+}
+
+/* Full lock asks for less as the speed rises, so that it never asks for more than the grip. */
+float tightest_curvature(const ride *moment)
+{
+    const kart_settings *settings = moment->kart->settings;
+    return curvature_within(moment, settings->cornering, settings->turn_rate);
+}
+
+static float steered_curvature(const ride *moment)
+{
+    const vehicle *kart = moment->kart;
+    if (kart->now.drift_side == 0 || kart->settings->drift != DRIFT_CARVE) {
+        return kart->now.turn * tightest_curvature(moment);
+    }
+    const float tightest =
+        curvature_within(moment, TIGHTEST_CARVE, CARVE_TURN_RATE * kart->settings->turn_rate);
+    const float widest = WIDEST_CARVE / TIGHTEST_CARVE;
+    return kart->now.drift_side * tightest * (widest + (1 - widest) * drift_tightness(&kart->now));
 }
 
 float lean_of(tn_quat rotation, tn_vec3 gravity)
@@ -59,12 +86,23 @@ static float engine_pull(const kart_settings *settings, float pedal, float speed
     return pull > 0 ? pedal * pull : tn_max(pull, -settings->braking);
 }
 
+/* Left to roll freely, a vehicle would wander off a turning deck. */
+static bool is_parked_on_turning_ground(const ride *moment)
+{
+    const tn_vec3 carried = tn_sub(moment->object.velocity, moment->velocity);
+    return moment->ground_yaw_rate != 0 &&
+           fabsf(moment->speed) <
+               tn_length(carried) + STOPPED_METRES_A_SECOND * moment->owner->host->metre;
+}
+
 static void work_pedals(const ride *moment, intent *wish)
 {
     const kart_settings *settings = moment->kart->settings;
     const vehicle_state *now = &moment->kart->now;
     const tn_controls *controls = &now->controls;
-    if (controls->handbrake && !now->drifting) {
+    const bool drives_on =
+        now->drift_side != 0 || (settings->hop_height > 0 && controls->throttle > 0);
+    if (controls->handbrake && !drives_on) {
         wish->brake = INFINITY;
         return;
     }
@@ -77,31 +115,34 @@ static void work_pedals(const ride *moment, intent *wish)
     const float top_speed =
         settings->top_speed * (now->boost > 0 ? settings->boost_speed : moment->surface_speed);
     wish->drive = engine_pull(settings, controls->throttle, moment->speed, top_speed);
-    wish->brake = controls->brake * settings->braking +
-                  (controls->throttle > 0 ? 0 : settings->rolling_resistance);
+    wish->brake = controls->brake * settings->braking;
+    if (controls->throttle == 0 && now->boost == 0 && is_parked_on_turning_ground(moment)) {
+        wish->brake = settings->braking;
+    } else if (controls->throttle == 0) {
+        wish->brake += settings->rolling_resistance;
+    }
     if (now->boost > 0 && moment->down && controls->brake == 0) {
         const float missing = (top_speed - moment->speed) / moment->owner->host->dt;
         wish->thrust = tn_clamp(missing, 0, settings->boost_acceleration);
     }
 }
 
-/* Steering with the handbrake on and the throttle down starts a drift, which then outlasts the
- * steering's passing through the centre. */
-static bool is_drifting(const ride *moment)
-{
-    const vehicle_state *now = &moment->kart->now;
-    return now->controls.handbrake && now->controls.throttle > 0 &&
-           moment->speed > moment->kart->settings->drift_speed &&
-           (now->drifting || fabsf(now->controls.steer) >= LEAST_DRIFT_STEER);
-}
-
-/* In degrees, at the rear axle: positive when it travels to the left of its heading. */
+/* In degrees, at the rear axle: positive when it travels to the left of its course. */
 static float slip_angle(const ride *moment)
 {
     const float behind = moment->kart->built->rear_x - moment->body.centre.x;
-    const tn_vec3 rear =
-        tn_add_scaled(moment->velocity, tn_cross(moment->object.spin, moment->forward), behind);
-    return tn_atan2(tn_dot(rear, tn_cross(moment->normal, moment->forward)), moment->speed);
+    const tn_vec3 spin =
+        tn_add_scaled(moment->object.spin, moment->normal, -moment->ground_yaw_rate);
+    const tn_vec3 rear = tn_add_scaled(moment->velocity, tn_cross(spin, moment->forward), behind);
+    return tn_atan2(tn_dot(rear, tn_cross(moment->normal, moment->course)), moment->speed);
+}
+
+/* Turns it at this rate whatever the tyres would do. */
+static void force_turn(intent *wish, float yaw_rate)
+{
+    wish->yaw_rate = yaw_rate;
+    wish->yaw_help = INFINITY;
+    wish->side_grip = LOOSE_GRIP;
 }
 
 /* Returns the rate at which its path should turn. */
@@ -110,13 +151,28 @@ static float work_steering(const ride *moment, intent *wish)
     const vehicle *kart = moment->kart;
     const kart_settings *settings = kart->settings;
     const float turn = kart->now.turn;
-    wish->curvature = turn * tightest_curvature(moment);
+    wish->curvature = steered_curvature(moment);
     wish->side_grip = 1;
     float path_rate = moment->speed * wish->curvature;
-    if (!moment->down || isinf(wish->brake)) {
-        return moment->down ? 0 : path_rate / 2;
+    float swing = 0;
+    if (swing_along_wall(moment, &swing)) {
+        force_turn(wish, swing);
+        return 0;
+    }
+    if (!moment->down) {
+        wish->swerve = turn * settings->air_steer;
+        wish->yaw_rate = wish->swerve + wish->drift_rate;
+        wish->yaw_help = settings->air_steer > 0 ? INFINITY : 0;
+        return path_rate / 2;
+    }
+    if (isinf(wish->brake)) {
+        return 0;
     }
     if (fabsf(moment->speed) < CRAWLING_METRES_A_SECOND * moment->owner->host->metre) {
+        const float pivot = turn * kart->now.controls.throttle * settings->pivot_rate;
+        if (fabsf(pivot) > fabsf(path_rate)) {
+            force_turn(wish, pivot);
+        }
         return path_rate;
     }
     wish->yaw_help = settings->stability * YAW_HELP * moment->grip * kart->built->wheelbase *
@@ -128,14 +184,16 @@ static float work_steering(const ride *moment, intent *wish)
     }
     const float slip = slip_angle(moment);
     float wanted_slip = tn_clamp(slip, -ORDINARY_SLIP_DEGREES, ORDINARY_SLIP_DEGREES);
-    if (kart->now.drifting) {
+    if (kart->now.drift_side != 0 && settings->drift == DRIFT_SLIDE) {
         /* The tyres slide and so give all their grip, where steering alone keeps some in hand. */
         wanted_slip = -turn * settings->drift_angle;
         wish->side_grip = tn_max(fabsf(turn), LEAST_DRIFT_GRIP);
         wish->curvature += COUNTER_STEER * slip * TN_RADIANS_PER_DEGREE / kart->built->wheelbase;
         path_rate = turn * moment->grip / tn_length(moment->velocity);
     }
-    wish->yaw_rate = path_rate + SLIP_RECOVERY * (slip - wanted_slip) * TN_RADIANS_PER_DEGREE;
+    wish->curvature += wish->drift_rate / moment->speed;
+    wish->yaw_rate =
+        path_rate + wish->drift_rate + SLIP_RECOVERY * (slip - wanted_slip) * TN_RADIANS_PER_DEGREE;
     return path_rate;
 }
 
@@ -150,27 +208,29 @@ static float roll_to_balance(const ride *moment, float path_rate)
     return tn_clamp(rate * missing * TN_RADIANS_PER_DEGREE, -FASTEST_LEAN, FASTEST_LEAN);
 }
 
-/* In the air the spin eases toward the one that would bring it level. */
+/* In the air, or tipping over on the wheels of one side or end, the spin eases toward the one that
+ * would bring it level. */
 static tn_vec3 spin_to_level(const ride *moment)
 {
+    if (moment->down == moment->kart->built->wheel_count ||
+        (moment->down && tn_dot(moment->upright, moment->normal) > TIPPING)) {
+        return moment->object.spin;
+    }
     const float rate = moment->kart->settings->righting;
-    const tn_vec3 wanted = tn_scale(tn_cross(moment->up, moment->sky), rate);
+    const tn_vec3 wanted = tn_scale(tn_cross(moment->up, moment->normal), rate);
     const float pull = RIGHTING_GRIP * rate * moment->owner->host->dt;
     return tn_lerp(moment->object.spin, wanted, pull / (1 + pull));
 }
 
-intent read_controls(const ride *moment)
+void read_controls(const ride *moment, intent *wish)
 {
     vehicle *kart = moment->kart;
-    intent wish = {0};
-    kart->now.drifting = is_drifting(moment);
-    work_pedals(moment, &wish);
-    const float path_rate = work_steering(moment, &wish);
-    kart->now.steer_angle = tn_atan2(wish.curvature * kart->built->wheelbase, 1);
-    wish.spin = tn_unrotate(moment->object.pose.rotation,
-                            moment->down ? moment->object.spin : spin_to_level(moment));
+    work_pedals(moment, wish);
+    const float path_rate = work_steering(moment, wish);
+    kart->now.steer_angle =
+        tn_atan2(wish->curvature * kart->built->wheelbase, 1) - kart->now.drift_angle;
+    wish->spin = tn_unrotate(moment->object.pose.rotation, spin_to_level(moment));
     if (kart->settings->layout == LAYOUT_BIKE) {
-        wish.spin.x = roll_to_balance(moment, path_rate);
+        wish->spin.x = roll_to_balance(moment, path_rate);
     }
-    return wish;
 }

@@ -1,26 +1,5 @@
-/* From the ini's sections to routes, designs and the bodies of vehicles. */
-#include <tenon/nearest.h>
-
+/* From the ini's sections and a game's calls to routes and the bodies of vehicles. */
 #include "wheel.h"
-
-#define MOST_VEHICLES 100000
-
-static tn_status find_route(const wheel_system *system, const tn_section *section,
-                            const route **found, tn_error *error)
-{
-    const char *name = ((const kart_settings *)section->values)->route;
-    *found = NULL;
-    if (!name || !*name) {
-        return TN_OK;
-    }
-    for (uint32_t i = 0; i < system->routes.count; i++) {
-        if (tn_same_name(system->routes.items[i].name, name)) {
-            *found = &system->routes.items[i];
-            return TN_OK;
-        }
-    }
-    return tn_fail_at(error, tn_section_place(section, "route"), "there is no [route %s]", name);
-}
 
 /* So that a position on the road, or a little over it, does not bury the wheels. */
 static tn_vec3 stand_on_wheels(const wheel_system *system, const design *built, tn_vec3 position)
@@ -34,24 +13,45 @@ static tn_vec3 stand_on_wheels(const wheel_system *system, const design *built, 
                : position;
 }
 
-/* In the order of slots, which is that of adding unless the scene had some free. */
-static tn_status join_fleet(wheel_system *system, const vehicle *kart, tn_error *error)
+/* Where the vehicle of this slot is in the fleet, or belongs. */
+static uint32_t place_in_fleet(const vehicle_list *fleet, tn_id id)
 {
-    if (!ARRAY_PUSH(system->host, &system->fleet, *kart)) {
-        return tn_fail_memory(error);
+    uint32_t low = 0;
+    for (uint32_t high = fleet->count; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        if (tn_id_slot(fleet->items[middle].id) < tn_id_slot(id)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
-    vehicle *place = &system->fleet.items[system->fleet.count - 1];
-    for (; place != system->fleet.items && tn_id_slot(place[-1].id) > tn_id_slot(kart->id);
-         place--) {
-        *place = place[-1];
-    }
-    *place = *kart;
-    return TN_OK;
+    return low;
 }
 
-static tn_status add_vehicle(wheel_system *system, vehicle kart, const char *name, tn_vec3 position,
-                             tn_error *error)
+vehicle *find_vehicle(const wheel_system *system, tn_id id)
 {
+    const uint32_t at = place_in_fleet(&system->fleet, id);
+    return at < system->fleet.count && system->fleet.items[at].id == id ? &system->fleet.items[at]
+                                                                        : NULL;
+}
+
+/* The fleet has room. One that had the same slot has been removed, and is replaced. */
+static void join_fleet(vehicle_list *fleet, const vehicle *kart)
+{
+    const uint32_t at = place_in_fleet(fleet, kart->id);
+    if (at == fleet->count || tn_id_slot(fleet->items[at].id) != tn_id_slot(kart->id)) {
+        memmove(&fleet->items[at + 1], &fleet->items[at], (fleet->count++ - at) * sizeof *kart);
+    }
+    fleet->items[at] = *kart;
+}
+
+static tn_status make_vehicle(wheel_system *system, model *kind, const char *name, tn_vec3 position,
+                              float yaw, tn_id *id, tn_error *error)
+{
+    if (!ARRAY_RESERVE(system->host, &system->fleet, system->fleet.count + 1)) {
+        return tn_fail_memory(error);
+    }
+    vehicle kart = vehicle_of(TN_ID_NONE, kind);
     const kart_settings *settings = kart.settings;
     const parts *made_of = &kart.built->made_of;
     tn_body body = tn_body_default();
@@ -63,7 +63,7 @@ static tn_status add_vehicle(wheel_system *system, vehicle kart, const char *nam
     body.shape_count = made_of->shape_count;
     body.flags = TN_BODY_NO_PICKUP;
     body.pose = (tn_pose){stand_on_wheels(system, kart.built, position),
-                          tn_quat_about(tn_vec(0, 0, 1), settings->yaw)};
+                          tn_quat_about(tn_vec(0, 0, 1), yaw)};
     body.velocity = settings->velocity;
     body.mass = settings->mass;
     body.centre = made_of->centre;
@@ -82,7 +82,38 @@ static tn_status add_vehicle(wheel_system *system, vehicle kart, const char *nam
             .extension = kart.built->mounts[i].travel, .surface_speed = 1, .surface_grip = 1};
     }
     const tn_status status = system->bodies->add(system->bodies, &body, &kart.id, error);
-    return status == TN_OK ? join_fleet(system, &kart, error) : status;
+    if (status == TN_OK) {
+        join_fleet(&system->fleet, &kart);
+    }
+    if (id) {
+        *id = kart.id;
+    }
+    return status;
+}
+
+tn_status add_vehicle(const tn_wheels *table, const char *name, tn_vec3 position, float yaw,
+                      const char *settings, tn_id *id, tn_error *error)
+{
+    wheel_system *system = table->self;
+    if (id) {
+        *id = TN_ID_NONE;
+    }
+    if (!tn_vec_finite(position) || !isfinite(yaw)) {
+        return tn_fail(error, TN_BAD_INPUT, "a vehicle's position and yaw must be finite");
+    }
+    if (system->fleet.count >= MOST_VEHICLES) {
+        return tn_fail(error, TN_BAD_INPUT, "there can be at most %d vehicles", MOST_VEHICLES);
+    }
+    settings = settings ? settings : "";
+    model *kind = find_model(system, false, settings);
+    if (!kind) {
+        release_unused_models(system);
+        const tn_status status = model_of_text(system, name ? name : "", settings, &kind, error);
+        if (status != TN_OK) {
+            return status;
+        }
+    }
+    return make_vehicle(system, kind, name, position, yaw, id, error);
 }
 
 static int32_t grid_size(const tn_section *section)
@@ -94,10 +125,8 @@ static int32_t grid_size(const tn_section *section)
 static tn_status add_grid(wheel_system *system, const tn_section *section, tn_error *error)
 {
     const kart_settings *settings = section->values;
-    design *built = &system->designs.items[system->designs.count++];
-    vehicle kart = {.settings = settings, .built = built};
-    tn_status status = design_vehicle(system->host, section, built, error);
-    status = status == TN_OK ? find_route(system, section, &kart.line, error) : status;
+    model *kind = NULL;
+    tn_status status = model_of_section(system, section, &kind, error);
 
     const int32_t *count = settings->count;
     const int32_t total = grid_size(section);
@@ -108,8 +137,8 @@ static tn_status add_grid(wheel_system *system, const tn_section *section, tn_er
                    (float)cell[2] * settings->spacing.z);
         char numbered[256];
         (void)snprintf(numbered, sizeof numbered, "%.240s.%d", section->name, i);
-        status = add_vehicle(system, kart, total > 1 ? numbered : section->name,
-                             tn_add(settings->position, offset), error);
+        status = make_vehicle(system, kind, total > 1 ? numbered : section->name,
+                              tn_add(settings->position, offset), settings->yaw, NULL, error);
         if (status != TN_OK) {
             tn_error_locate(error, section->place);
         }
@@ -132,8 +161,8 @@ tn_status fill_garage(wheel_system *system, const tn_create_request *request, tn
                               section->name, vehicles, MOST_VEHICLES);
         }
     }
-    /* Vehicles point into these, so they must not grow later. */
-    if (!ARRAY_RESERVE(host, &system->designs, counts[SECTION_KART]) ||
+    /* Models point into the routes, so those must not grow later. */
+    if (!ARRAY_RESERVE(host, &system->starters, (uint32_t)vehicles) ||
         !ARRAY_RESERVE(host, &system->routes, counts[SECTION_ROUTE]) ||
         !ARRAY_RESERVE(host, &system->surfaces, counts[SECTION_SURFACE])) {
         return tn_fail_memory(error);
@@ -153,6 +182,10 @@ tn_status fill_garage(wheel_system *system, const tn_create_request *request, tn
         if (section->kind == &wheel_sections[SECTION_KART]) {
             status = add_grid(system, section, error);
         }
+    }
+    for (uint32_t i = 0; i < system->fleet.count; i++) {
+        const vehicle *kart = &system->fleet.items[i];
+        system->starters.items[system->starters.count++] = (starter){kart->id, kart->kind};
     }
     return status;
 }

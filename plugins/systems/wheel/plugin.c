@@ -7,11 +7,13 @@ static void destroy(void *instance)
 {
     wheel_system *system = instance;
     const tn_host *host = system->host;
+    release_models(system);
     for (uint32_t i = 0; i < system->routes.count; i++) {
         host->release(host, system->routes.items[i].points);
     }
     ARRAY_RELEASE(host, &system->routes);
-    ARRAY_RELEASE(host, &system->designs);
+    ARRAY_RELEASE(host, &system->starters);
+    ARRAY_RELEASE(host, &system->staged);
     ARRAY_RELEASE(host, &system->surfaces);
     ARRAY_RELEASE(host, &system->fleet);
     host->release(host, system);
@@ -24,14 +26,16 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     if (!system) {
         return tn_fail_memory(error);
     }
-    *system = (wheel_system){.host = host,
-                             .bodies = tn_host_table(host, TN_BODIES),
-                             .queries = tn_host_table(host, TN_QUERIES),
-                             .events = tn_host_table(host, TN_EVENTS),
-                             .system = {sizeof(tn_system), TN_PHASE_FORCES, system, tick_vehicles},
-                             .vehicles = vehicles_table(system),
-                             .wheels = wheels_table(system),
-                             .state = state_table(system)};
+    *system = (wheel_system){
+        .host = host,
+        .bodies = tn_host_table(host, TN_BODIES),
+        .queries = tn_host_table(host, TN_QUERIES),
+        .events = tn_host_table(host, TN_EVENTS),
+        .materials = tn_host_table(host, TN_MATERIALS),
+        .system = {sizeof(tn_system), TN_PHASE_FORCES | TN_PHASE_EVENTS, system, tick_vehicles},
+        .vehicles = vehicles_table(system),
+        .wheels = wheels_table(system),
+        .state = state_table(system)};
     const tn_status status = fill_garage(system, request, error);
     if (status != TN_OK) {
         destroy(system);
@@ -62,7 +66,10 @@ static uint32_t is_kart(const void *table, tn_id id)
 #define KART_CALLS(CALL, HELPER) \
     CALL(tn_wheels, void, boost, "boosts a kart for a time", \
          TN_ARG_ID(id), TN_ARG_NUMBER_IN(seconds, TIME, "0", NULL)) \
-    CALL(tn_wheels, void, respawn, "puts a kart back on the track", TN_ARG_ID(id))
+    CALL(tn_wheels, void, respawn, "puts a kart back on the track", TN_ARG_ID(id)) \
+    CALL(tn_wheels, tn_status, add, "makes a kart, from the keys of a [kart] section", \
+         TN_ARG_TEXT(name), TN_ARG_VECTOR(position, LENGTH), TN_ARG_NUMBER(yaw, ANGLE), \
+         TN_ARG_TEXT(settings), TN_ARG_OUTPUT(id, tn_id), TN_ARG_ERROR)
 /* clang-format on */
 TN_DESCRIBE(kart_calls, KART_CALLS);
 
@@ -80,11 +87,12 @@ const tn_plugin *tn_plugin_entry(void)
     static const tn_need needs[] = {{.interface = TN_BODIES},
                                     {.interface = TN_QUERIES},
                                     {.interface = TN_EVENTS},
+                                    {.interface = TN_MATERIALS},
                                     {.interface = TN_SOLVER, .capability = TN_CAN_ROTATION}};
     static const tn_plugin plugin = {.size = sizeof plugin,
                                      .abi_major = TN_ABI_MAJOR,
                                      .abi_minor = TN_ABI_MINOR,
-                                     .name = "wheel",
+                                     .name = PLUGIN_NAME,
                                      .version = TENON_VERSION,
                                      .help = "karts and bikes on sprung sphere wheels",
                                      .offers = offers,

@@ -4,33 +4,24 @@
 #define LONGEST_BOOST_SECONDS 3600.0f
 
 /* NULL too for one whose body has been removed. */
-static vehicle *find_vehicle(const wheel_system *system, tn_id id, tn_object *object)
+static vehicle *find_with_body(const wheel_system *system, tn_id id, tn_object *object)
 {
-    uint32_t low = 0;
-    for (uint32_t high = system->fleet.count; low < high;) {
-        const uint32_t middle = (low + high) / 2;
-        if (tn_id_slot(system->fleet.items[middle].id) < tn_id_slot(id)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < system->fleet.count && system->fleet.items[low].id == id &&
-                   system->bodies->read(system->bodies, id, object)
-               ? &system->fleet.items[low]
-               : NULL;
+    vehicle *kart = find_vehicle(system, id);
+    return kart && system->bodies->read(system->bodies, id, object) ? kart : NULL;
 }
 
 static uint32_t read_vehicle(const tn_vehicles *table, tn_id id, tn_vehicle *report)
 {
     tn_object object;
-    const vehicle *kart = find_vehicle(table->self, id, &object);
+    const vehicle *kart = find_with_body(table->self, id, &object);
     *report = (tn_vehicle){.ground = TN_ID_NONE};
     if (!kart) {
         return 0;
     }
     report->controls = kart->now.controls;
-    report->speed = tn_unrotate(object.pose.rotation, object.velocity).x;
+    const tn_vec3 velocity = tn_unrotate(object.pose.rotation, object.velocity);
+    const tn_sincos drift = tn_sin_cos(kart->now.drift_angle);
+    report->speed = velocity.x * drift.cos - velocity.y * drift.sin;
     report->ground = object.ground;
     for (uint32_t i = 0; i < kart->built->wheel_count && !report->ground; i++) {
         report->ground = kart->now.wheels[i].ground;
@@ -46,7 +37,7 @@ static float control_within(float value, float least)
 static void set_controls(const tn_vehicles *table, tn_id id, const tn_controls *controls)
 {
     tn_object object;
-    vehicle *kart = find_vehicle(table->self, id, &object);
+    vehicle *kart = find_with_body(table->self, id, &object);
     if (kart) {
         const tn_controls old = kart->now.controls;
         const tn_controls next = {control_within(controls->throttle, 0),
@@ -62,10 +53,10 @@ static uint32_t read_kart(const tn_wheels *table, tn_id id, tn_kart *report)
 {
     const wheel_system *system = table->self;
     tn_object object;
-    const vehicle *kart = find_vehicle(system, id, &object);
+    const vehicle *kart = find_with_body(system, id, &object);
     *report = !kart ? (tn_kart){0}
                     : (tn_kart){.wheel_count = kart->built->wheel_count,
-                                .drifting = kart->now.drifting,
+                                .drifting = kart->now.drift_side != 0,
                                 .steer_angle = -kart->now.steer_angle,
                                 .lean = lean_of(object.pose.rotation,
                                                 system->bodies->gravity(system->bodies)),
@@ -79,7 +70,7 @@ static uint32_t read_kart(const tn_wheels *table, tn_id id, tn_kart *report)
 static uint32_t read_wheel(const tn_wheels *table, tn_id id, uint32_t index, tn_wheel *report)
 {
     tn_object object;
-    const vehicle *kart = find_vehicle(table->self, id, &object);
+    const vehicle *kart = find_with_body(table->self, id, &object);
     if (!kart || index >= kart->built->wheel_count) {
         *report = (tn_wheel){.pose.rotation = tn_quat_identity(), .material = ""};
         return 0;
@@ -105,10 +96,21 @@ static uint32_t read_wheel(const tn_wheels *table, tn_id id, uint32_t index, tn_
     return 1;
 }
 
+static uint32_t read_drift(const tn_wheels *table, tn_id id, tn_drift *report)
+{
+    tn_object object;
+    const vehicle *kart = find_with_body(table->self, id, &object);
+    *report = !kart ? (tn_drift){0}
+                    : (tn_drift){.side = -(int32_t)kart->now.drift_side,
+                                 .level = drift_level(&kart->now),
+                                 .charge = kart->now.drift_charge};
+    return kart != NULL;
+}
+
 static void boost(const tn_wheels *table, tn_id id, float seconds)
 {
     tn_object object;
-    vehicle *kart = find_vehicle(table->self, id, &object);
+    vehicle *kart = find_with_body(table->self, id, &object);
     if (kart && seconds > kart->now.boost) {
         kart->now.boost = tn_min(seconds, LONGEST_BOOST_SECONDS);
         kart->now.resting = false;
@@ -118,7 +120,7 @@ static void boost(const tn_wheels *table, tn_id id, float seconds)
 static void ask_for_respawn(const tn_wheels *table, tn_id id)
 {
     tn_object object;
-    vehicle *kart = find_vehicle(table->self, id, &object);
+    vehicle *kart = find_with_body(table->self, id, &object);
     if (kart) {
         kart->now.respawn_asked = true;
         kart->now.resting = false;
@@ -132,5 +134,6 @@ tn_vehicles vehicles_table(wheel_system *system)
 
 tn_wheels wheels_table(wheel_system *system)
 {
-    return (tn_wheels){sizeof(tn_wheels), 0, system, read_kart, read_wheel, boost, ask_for_respawn};
+    return (tn_wheels){sizeof(tn_wheels), 0,           system,    read_kart, read_wheel, boost,
+                       ask_for_respawn,   add_vehicle, read_drift};
 }

@@ -10,6 +10,13 @@
 #define OVERTURNED 0.3f /* the cosine of the tilt */
 #define STUCK_METRES_A_SECOND 0.5f
 
+/* A fall is followed to its end once it is this fast and this far under the last safe places. */
+#define FALLING_METRES_A_SECOND 9.0f
+#define FALLEN_METRES 3.0f
+#define FALL_STEPS 12
+#define FALL_STEP_SECONDS 0.5f
+#define DEEPEST_FALL_METRES 2000.0f
+
 static bool has_falls(const tn_group *group)
 {
     uint32_t contents = 0;
@@ -42,6 +49,43 @@ void survey_level(wheel_system *system)
     for (uint32_t i = 0; i < system->fleet.count; i++) {
         system->fleet.items[i].now.resting = false;
     }
+}
+
+/* Whether there is nothing to land on. The box that is swept along its flight grows by as much as
+ * steering in the air could take it aside. */
+static bool is_falling_for_ever(const ride *moment)
+{
+    const vehicle *kart = moment->kart;
+    const float metre = moment->owner->host->metre;
+    const tn_vec3 start = moment->object.pose.position;
+    const tn_vec3 velocity = moment->object.velocity;
+    const float below = tn_min(tn_dot(tn_sub(kart->now.safe[0].pose.position, start), moment->sky),
+                               tn_dot(tn_sub(kart->now.safe[1].pose.position, start), moment->sky));
+    if (moment->down || !kart->now.has_landed || below < FALLEN_METRES * metre ||
+        -tn_dot(velocity, moment->sky) < FALLING_METRES_A_SECOND * metre) {
+        return false;
+    }
+    const tn_world *view = moment->owner->queries->view_of(moment->owner->queries, kart->id);
+    const float pace = tn_length(tn_cross(velocity, moment->sky));
+    const tn_vec3 level = tn_sub(tn_vec(1, 1, 1), tn_vec_abs(moment->sky));
+    tn_vec3 from = start;
+    for (int step = 1; step <= FALL_STEPS + 1; step++) {
+        const float time = FALL_STEP_SECONDS * (float)step;
+        const float aside =
+            kart->built->wheelbase + pace * time * tn_min(kart->settings->air_steer * time / 2, 1);
+        const tn_vec3 half = tn_scale(level, aside);
+        const tn_vec3 to =
+            step > FALL_STEPS
+                ? tn_add_scaled(from, moment->sky, -DEEPEST_FALL_METRES * metre)
+                : tn_add_scaled(start, tn_add_scaled(velocity, moment->gravity, time / 2), time);
+        const tn_trace_hit hit =
+            tn_world_trace(view, tn_hull_box(tn_negate(half), half), from, to, TN_CONTENTS_SOLID);
+        if (hit.fraction < 1 || hit.flags) {
+            return false;
+        }
+        from = to;
+    }
+    return true;
 }
 
 static bool has_fallen(const ride *moment)
@@ -81,7 +125,7 @@ const char *watch_for_trouble(const ride *moment)
     if (!kart->settings->respawn) {
         return NULL;
     }
-    if (has_fallen(moment)) {
+    if (has_fallen(moment) || is_falling_for_ever(moment)) {
         return "fell";
     }
     const bool overturned =
@@ -105,11 +149,12 @@ tn_status respawn(const ride *moment, const char *reason, tn_error *error)
     now->just_placed = true;
     now->waypoint = place.waypoint;
     now->waypoints_passed = place.waypoints_passed;
-    now->respawn_asked = now->drifting = now->resting = false;
+    now->respawn_asked = now->resting = false;
+    now->drift_side = now->drift_angle = now->drift_charge = now->swing_time = 0;
     now->boost = now->air_time = now->trouble_time = now->safe_time = 0;
 
     tn_event event = tn_event_between(TN_EVENT_RESPAWNED, kart->id, TN_ID_NONE);
     event.detail = "reason";
     event.text = reason;
-    return system->events->raise(system->events, &event, error);
+    return raise_event(moment, &event, error);
 }

@@ -52,8 +52,8 @@ tn_status route_read(const tn_host *host, const tn_section *section, route *resu
                                   .type = TN_SETTING_NUMBER,
                                   .dimension = TN_DIMENSION_LENGTH,
                                   .components = 3,
-                                  .least = "-2000 m",
-                                  .most = "2000 m"};
+                                  .least = "-6000 m",
+                                  .most = "6000 m"};
         const tn_status status = host->parse(host, &point, entry->value, entry->place,
                                              &result->points[i].position, error);
         if (status != TN_OK) {

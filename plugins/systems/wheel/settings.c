@@ -9,6 +9,8 @@
 static const char *const layouts[] = {
     [LAYOUT_KART] = "kart", [LAYOUT_BIKE] = "bike", [LAYOUT_TRIKE] = "trike", NULL};
 
+static const char *const drifts[] = {[DRIFT_SLIDE] = "slide", [DRIFT_CARVE] = "carve", NULL};
+
 /* clang-format off */
 #define AXLE_KEYS(axle, top)                                                                       \
     {AXLE_KEY(axle, position, LENGTH), .components = 3, .fallback = (top), .least = "-50 m",       \
@@ -27,7 +29,7 @@ static const char *const layouts[] = {
      .help = "a wheel's damping over the vehicle's mass"}
 
 static const tn_setting kart_keys[] = {
-    {TRIPLE(position, LENGTH), .fallback = "0 0 0", .least = "-2000 m", .most = "2000 m",
+    {TRIPLE(position, LENGTH), .fallback = "0 0 0", .least = "-6000 m", .most = "6000 m",
      .help = "of the chassis; one that is too low for its wheels is stood on them"},
     {KEY(yaw, NUMBER, ANGLE), .fallback = "0", .help = "0 faces +x and 90 faces +y"},
     {TRIPLE(velocity, SPEED), .fallback = "0 0 0", .help = "at the start"},
@@ -88,10 +90,30 @@ static const tn_setting kart_keys[] = {
      .help = "the share of the grip that full lock asks for at speed"},
     {KEY(stability, NUMBER, NONE), .fallback = "1", .least = "0", .most = "10",
      .help = "how firmly it is kept from spinning, and held in a drift"},
+    {KEY(peak_slip, NUMBER, ANGLE), .fallback = "4", .least = "0.1", .most = "30",
+     .help = "the slip angle at which a rolling tyre gives all its grip"},
+    {KEY(weight_transfer, NUMBER, NONE), .fallback = "1", .least = "0", .most = "1",
+     .help = "the share of their true leverage with which the tyres roll and pitch it"},
+    {KEY(turn_rate, NUMBER, SPIN), .fallback = "3600", .least = "1",
+     .help = "the fastest that steering turns it; a carved drift has half as much again"},
+    {KEY(pivot_rate, NUMBER, SPIN), .fallback = "0", .least = "0", .most = "720",
+     .help = "at which throttle and steering turn it on the spot, as against a wall"},
+    {KEY(air_steer, NUMBER, SPIN), .fallback = "0", .least = "0", .most = "720",
+     .help = "at which steering turns it and its path in the air"},
+    {KEY(glance_angle, NUMBER, ANGLE), .fallback = "80", .least = "0", .most = "90",
+     .help = "the steepest hit after which it swings along a wall; 0 leaves walls to the solver"},
+    {KEY(drift, CHOICE, NONE), .fallback = "slide", .choices = drifts,
+     .help = "a drift slides on its tyres, or carves: it keeps its side and its speed"},
     {KEY(drift_angle, NUMBER, ANGLE), .fallback = "22", .least = "0", .most = "60",
      .help = "between heading and travel, in a drift at full lock"},
     {KEY(drift_speed, NUMBER, SPEED), .fallback = "5 m/s", .least = "0.5 m/s",
      .help = "below this the handbrake only locks the wheels"},
+    {KEY(hop_height, NUMBER, LENGTH), .fallback = "0", .least = "0", .most = "10 m",
+     .help = "of the hop that pulling the handbrake gives under way"},
+    {KEY(drift_charge, NUMBER, TIME), .fallback = "0.8", .least = "0.05", .most = "3600",
+     .help = "of drifting at full lock, for each of the two levels of charge"},
+    {KEY(drift_boost, NUMBER, TIME), .fallback = "0", .least = "0", .most = "60",
+     .help = "of boost for each level, when the handbrake is let go"},
     {KEY(max_lean, NUMBER, ANGLE), .fallback = "45", .least = "0", .most = "60",
      .help = "of a bike"},
     {KEY(righting, NUMBER, RATE), .fallback = "3", .least = "0", .most = "15",
@@ -114,16 +136,30 @@ static const tn_setting kart_keys[] = {
      .help = "the share of its cornering and braking that the autopilot plans on"},
 };
 
+#define BIKE                                                                                       \
+    "layout = bike\nmass = 120\nchassis = 1.8 0.4 0.4 m\ncentre = 0 0 -0.12 m\n"                   \
+    "handle_position = 0.45 0 0.3 m\nhandle_angles = 0 -20 0\n"                                    \
+    "front_position = 0 0 -0.42 m\nfront_radius = 0.3 m\nfront_travel = 0.28 m\n"                  \
+    "rear_position = -0.68 0 -0.1 m\nrear_radius = 0.3 m\nrear_travel = 0.26 m\n"
+
+#define ARCADE                                                                                     \
+    "gravity_scale = 1.6\nfriction = 3\npeak_slip = 1.5\nweight_transfer = 0.12\n"                 \
+    "braking = 22 m/s2\nreverse_speed = 8 m/s\nrolling_resistance = 2.5 m/s2\nsteer_rate = 8\n"    \
+    "pivot_rate = 100\nair_steer = 45\nrighting = 4\n"                                             \
+    "drift = carve\nhop_height = 0.25 m\ndrift_boost = 0.7\nboost_acceleration = 20 m/s2\n"
+
 static const tn_preset presets[] = {
     {"kart", ""},
-    {"bike", "layout = bike\nmass = 120\nchassis = 1.8 0.4 0.4 m\ncentre = 0 0 -0.12 m\n"
-             "handle_position = 0.45 0 0.3 m\nhandle_angles = 0 -20 0\n"
-             "front_position = 0 0 -0.42 m\nfront_radius = 0.3 m\nfront_travel = 0.28 m\n"
-             "front_spring = 60\nfront_damping = 6.5\n"
-             "rear_position = -0.68 0 -0.1 m\nrear_radius = 0.3 m\nrear_travel = 0.26 m\n"
-             "rear_spring = 60\nrear_damping = 6.5\n"
+    {"bike", BIKE "front_spring = 60\nfront_damping = 6.5\nrear_spring = 60\nrear_damping = 6.5\n"
              "top_speed = 34 m/s\nreverse_speed = 3 m/s\nacceleration = 7.5 m/s2\n"
              "braking = 8.5 m/s2\ncornering = 0.75\nsteer_rate = 4\ndrift_angle = 16\n"},
+    {"arcade", ARCADE "front_spring = 56\nfront_damping = 4.5\nrear_spring = 56\nrear_damping = 4.5\n"
+               "top_speed = 28 m/s\nacceleration = 13 m/s2\ncornering = 0.56\nturn_rate = 90\n"
+               "drift_angle = 28\n"},
+    {"arcade-bike", BIKE ARCADE
+                    "front_spring = 96\nfront_damping = 8\nrear_spring = 96\nrear_damping = 8\n"
+                    "top_speed = 28.5 m/s\nacceleration = 14 m/s2\ncornering = 0.58\n"
+                    "turn_rate = 100\ndrift_angle = 18\nmax_lean = 30\n"},
 };
 
 static const tn_setting surface_keys[] = {

@@ -10,6 +10,11 @@ enum {
     LAYOUT_TRIKE
 };
 
+enum {
+    DRIFT_SLIDE,
+    DRIFT_CARVE
+};
+
 typedef struct axle_settings {
     tn_vec3 position;
     float tilt;
@@ -41,7 +46,10 @@ typedef struct kart_settings {
 
     float top_speed, reverse_speed, acceleration, braking, rolling_resistance;
     float friction, max_steer, steer_rate, cornering, stability;
-    float drift_angle, drift_speed, max_lean, righting;
+    float peak_slip, weight_transfer, turn_rate, pivot_rate, air_steer, glance_angle;
+    float max_lean, righting;
+    uint32_t drift;
+    float drift_angle, drift_speed, hop_height, drift_charge, drift_boost;
     float boost_time, boost_speed, boost_acceleration;
     uint32_t respawn;
 

@@ -3,12 +3,12 @@
 #define MOST_CONTACTS 8
 #define GROUND_CONTENTS (TN_CONTENTS_SOLID | TN_CONTENTS_PROP)
 
-/* The cosine of the steepest thing that a wheel climbs. Steeper ones are left to the chassis. */
-#define STEEPEST_GROUND 0.3f
-
 /* A correction that is larger than this is checked against the world again. */
 #define SETTLED_METRES 0.002f
 #define MOST_SETTLINGS 2
+
+/* A damper resists no more beyond this rate, or a kerb would strike through it like a hammer. */
+#define BLOW_OFF_METRES_A_SECOND 3.0f
 
 /* Deepest first. */
 typedef struct ground_list {
@@ -16,20 +16,36 @@ typedef struct ground_list {
     uint32_t count;
 } ground_list;
 
+tn_trace_hit trace_ground(const suspension_tick *tick, tn_hull hull, tn_vec3 from, tn_vec3 to)
+{
+    tn_trace_request request = tn_trace_between(hull, from, to, GROUND_CONTENTS);
+    request.filter.ignore = tick->litter;
+    request.filter.ignore_count = tick->litter_count;
+    tn_trace_hit hit;
+    tick->world->trace(tick->world, &request, &hit);
+    return hit;
+}
+
+bool can_stand_on(const suspension_tick *tick, tn_vec3 axis, tn_vec3 normal, uint32_t contents)
+{
+    return !(contents & TN_CONTENTS_WALL) &&
+           tn_min(tn_dot(normal, tick->upright), -tn_dot(normal, axis)) > STEEPEST_GROUND;
+}
+
 static void find_ground(const suspension_tick *tick, const mount *wheel, tn_vec3 axis,
                         tn_vec3 centre, float margin, ground_list *found)
 {
     tn_contact_request request =
         tn_contacts_at(tn_hull_sphere(wheel->hitbox), centre, GROUND_CONTENTS);
     request.margin = margin;
+    request.filter.ignore = tick->litter;
+    request.filter.ignore_count = tick->litter_count;
     const uint32_t count =
         tick->world->contacts(tick->world, &request, found->items, MOST_CONTACTS);
     found->count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const tn_contact *contact = &found->items[i];
-        if (!(contact->contents & TN_CONTENTS_WALL) &&
-            tn_min(tn_dot(contact->normal, tick->upright), -tn_dot(contact->normal, axis)) >
-                STEEPEST_GROUND) {
+        if (can_stand_on(tick, axis, contact->normal, contact->contents)) {
             found->items[found->count++] = *contact;
         }
     }
@@ -79,19 +95,14 @@ static void settle(const suspension_tick *tick, const mount *wheel, float reach,
     result->room = tn_min(room, reach);
 }
 
-/* A fast fall can take the hitbox more than halfway through the ground in one tick. This is how far
- * back up the axis it should then look. */
+/* A fast fall or a high kerb can leave the hitbox's centre under the ground, where it feels
+ * nothing. This is how far back up the axis it should then look. */
 static float overshoot(const suspension_tick *tick, const mount *wheel, const suspension *result)
 {
-    const float fall = (tn_dot(tick->velocity, result->axis) + tick->extension_speed) * tick->dt;
-    if (fall < wheel->hitbox / 2) {
-        return 0;
-    }
-    const float path = tn_min(fall, wheel->travel + wheel->hitbox);
-    const tn_vec3 from = tn_add_scaled(result->hitbox, result->axis, -path);
+    const tn_vec3 from = tn_add_scaled(result->retracted, result->axis, -wheel->hitbox / 2);
     const tn_vec3 to = tn_add_scaled(result->hitbox, result->axis, wheel->hitbox / 2);
-    const tn_trace_hit hit = tn_world_trace(tick->world, tn_hull_ray(), from, to, GROUND_CONTENTS);
-    return hit.flags ? 0 : (1 - hit.fraction) * (path + wheel->hitbox / 2);
+    const tn_trace_hit hit = trace_ground(tick, tn_hull_ray(), from, to);
+    return hit.flags ? 0 : (1 - hit.fraction) * (result->extension + wheel->hitbox);
 }
 
 suspension suspend_wheel(const suspension_tick *tick, const mount *wheel, float last_extension)
@@ -112,13 +123,17 @@ suspension suspend_wheel(const suspension_tick *tick, const mount *wheel, float 
         const tn_vec3 shift = tn_vec(0, LEAN_SHIFT * tick->lean * wheel->hitbox, 0);
         result.hitbox = tn_add(result.hitbox, tn_rotate(tick->pose.rotation, shift));
     }
-    const float too_far = overshoot(tick, wheel, &result);
-    const float reach = result.extension - too_far;
-    result.hitbox = tn_add_scaled(result.hitbox, result.axis, -too_far);
+    result.retracted = tn_add_scaled(result.hitbox, result.axis, -result.extension);
 
     /* Step 7. */
     ground_list ground;
     find_ground(tick, wheel, result.axis, result.hitbox, 0, &ground);
+    const float too_far = ground.count ? 0 : overshoot(tick, wheel, &result);
+    const float reach = result.extension - too_far;
+    if (too_far > 0) {
+        result.hitbox = tn_add_scaled(result.hitbox, result.axis, -too_far);
+        find_ground(tick, wheel, result.axis, result.hitbox, 0, &ground);
+    }
     if (ground.count == 0) {
         return result;
     }
@@ -133,7 +148,8 @@ suspension suspend_wheel(const suspension_tick *tick, const mount *wheel, float 
      * only push along its normal, and on level ground that is the vertical. */
     result.rate = tick->just_placed ? 0 : (last_extension - result.extension) / tick->dt;
     const float compression = wheel->travel - result.extension;
-    const float along_axis = wheel->spring * compression + wheel->damping * result.rate;
+    const float damped = tn_min(result.rate, BLOW_OFF_METRES_A_SECOND * tick->metre);
+    const float along_axis = wheel->spring * compression + wheel->damping * damped;
     result.lift = along_axis * -tn_dot(result.axis, result.ground.normal);
     return result;
 }

@@ -50,6 +50,25 @@ static void the_track_gives_the_same_lap_as_obj_and_as_kcl(void **state)
                      race(NULL, NULL, NULL), 0.01f);
 }
 
+/* Its centre is at x = 68, and its radius 25 m. */
+static void the_autopilot_takes_the_big_turn_at_over_twenty_metres_a_second(void **state)
+{
+    drive test = drive_on(stage_around(sim_open_file(source_path("config/kart.ini"), NULL)));
+    double slowest = INFINITY;
+    int ticks_in_turn = 0;
+    while (kart_of(&test).laps < 2) {
+        drive_tick(&test, (tn_controls){0});
+        assert_below((double)tn_sim_ticks(test.on.sim->sim), 3000);
+        if (chassis_of(&test).pose.position.x > 68) {
+            slowest = fmin(slowest, speed_of(&test));
+            ticks_in_turn++;
+        }
+    }
+    assert_above(slowest, 20);
+    assert_between(ticks_in_turn / 60.0, 2 * 25 * TN_PI / 40, 2 * 25 * TN_PI / 20);
+    drive_close(&test);
+}
+
 static void a_solver_without_rotation_is_refused_with_the_reason(void **state)
 {
     const char *message = sim_refusal(IN_METRES ON_BLOCKS "[kart kart]\n", 60, "body-world");
@@ -79,7 +98,7 @@ static void a_snapshot_carries_on_bit_for_bit_in_another_simulation(void **state
 
 static void the_autopilot_finds_a_route_that_it_faces_away_from(void **state)
 {
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < PRESET_COUNT; i++) {
         drive test =
             drive_open(presets[i], 60, "position = 10 -5 0\nyaw = 200\nroute = square\n" SQUARE);
         drive_for(&test, (tn_controls){0}, 60);
@@ -120,6 +139,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_lap_alike_under_every_solver_at_every_rate),
         cmocka_unit_test(the_track_gives_the_same_lap_as_obj_and_as_kcl),
+        cmocka_unit_test(the_autopilot_takes_the_big_turn_at_over_twenty_metres_a_second),
         cmocka_unit_test(a_solver_without_rotation_is_refused_with_the_reason),
         cmocka_unit_test(a_snapshot_carries_on_bit_for_bit_in_another_simulation),
         cmocka_unit_test(the_autopilot_finds_a_route_that_it_faces_away_from),

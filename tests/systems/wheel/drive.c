@@ -1,6 +1,6 @@
 #include "drive.h"
 
-const char *const presets[2] = {"kart", "bike"};
+const char *const presets[PRESET_COUNT] = {"kart", "bike", "arcade", "arcade-bike"};
 
 const char *const solvers[] = {
     "rigid-prop",
@@ -20,6 +20,18 @@ drive drive_open(const char *preset, int rate, const char *more)
 {
     return drive_on(stage_open(IN_METRES ON_BLOCKS FLOOR "[kart kart]\npreset = %s\n%s\n", rate,
                                solvers[0], preset, more));
+}
+
+const char *heading_off(double x, double y, double yaw, double speed)
+{
+    const double angle = yaw * TN_PI / 180;
+    return text_of("position = %f %f 0.4\nyaw = %f\nvelocity = %f %f 0\n", x, y, yaw,
+                   speed * cos(angle), speed * sin(angle));
+}
+
+double ride_height(int preset)
+{
+    return preset % 2 ? 0.58 : 0.4;
 }
 
 void drive_close(drive *test)
@@ -62,6 +74,12 @@ double speed_of(const drive *test)
     tn_vehicle vehicle;
     assert_true(test->vehicles->read(test->vehicles, test->id, &vehicle));
     return vehicle.speed;
+}
+
+double yaw_of(const drive *test)
+{
+    const tn_vec3 ahead = tn_rotate(chassis_of(test).pose.rotation, tn_vec(1, 0, 0));
+    return tn_atan2(ahead.y, ahead.x);
 }
 
 double upright_of(const drive *test)

@@ -4,6 +4,8 @@ wheel_testing = declare_dependency(
   link_with: static_library('wheel_testing', 'drive.c', c_args: wheel_solvers, dependencies: support),
 )
 
-foreach name : ['circuit', 'handling', 'suspension', 'terrain']
-  test_programs += {'wheel/' + name: {'sources': files(name + '.c'), 'dependencies': [wheel_testing]}}
+foreach name : ['arcade', 'circuit', 'fleet', 'handling', 'obstacles', 'soak', 'suspension', 'terrain']
+  test_programs += {
+    'wheel/' + name: {'sources': files(name + '.c'), 'dependencies': [wheel_testing, game]},
+  }
 endforeach

@@ -1,7 +1,6 @@
 /* Gaps, kerbs, slopes, surfaces and what else wheels meet. */
 #include "drive.h"
 
-#define ON_MESH "solver = %s\nworld = mesh\nsystems = wheel\n[mesh]\nup = z\nfile = %s\n"
 #define WHEEL_LOAD (150 * GRAVITY / 4)
 
 /* A gap of 5 cm at x = 0, a flat seam at 4 and a kerb of 8 cm at 8. */
@@ -146,6 +145,36 @@ static void a_surface_sets_the_top_speed_and_the_grip(void **state)
     }
 }
 
+static drive open_on_material(int preset, const char *keys, const char *more)
+{
+    return drive_on(
+        stage_open(IN_METRES ON_BLOCKS FLOOR
+                   "material = stuff\n[material stuff]\n%s\n[kart kart]\npreset = %s\n%s",
+                   60, solvers[0], keys, presets[preset], more));
+}
+
+static void wheels_feel_a_materials_friction_rolling_resistance_and_velocity(void **state)
+{
+    for (int i = 0; i < 2; i++) {
+        drive test = open_on_material(i, "friction = 0.1", "velocity = 20 0 0");
+        drive_for(&test, (tn_controls){.handbrake = 1}, 5);
+        assert_near(20 - speed_of(&test), 5 * 1.3 * 0.1 / 0.8 * GRAVITY, 0.1);
+        drive_close(&test);
+
+        test = open_on_material(i, "rolling_resistance = 0.2", "velocity = 20 0 0");
+        drive_for(&test, (tn_controls){0}, 5);
+        assert_near(20 - speed_of(&test), 5 * (0.4 + 0.2 * GRAVITY), 0.2);
+        drive_close(&test);
+
+        test = open_on_material(i, "surface_velocity = -3 1 0", "");
+        drive_for(&test, (tn_controls){.handbrake = 1}, 3);
+        assert_vec_near(chassis_of(&test).velocity, tn_vec(-3, 1, 0), 0.01);
+        drive_for(&test, (tn_controls){.throttle = 1}, 20);
+        assert_near(chassis_of(&test).velocity.x, (i ? 34 : 32) - 3, 0.1);
+        drive_close(&test);
+    }
+}
+
 static void a_boost_pad_adds_its_acceleration_for_its_time(void **state)
 {
     drive test = drive_open("kart", 60,
@@ -234,6 +263,59 @@ static void it_rides_a_moving_platform(void **state)
     drive_close(&test);
 }
 
+static void it_keeps_its_place_on_a_turning_deck(void **state)
+{
+    for (int i = 0; i < 16; i++) {
+        drive test =
+            drive_open(presets[i % 4], 30 << i % 3,
+                       text_of("position = 5 0 1.6\nyaw = %d\n[body deck]\nkind = kinematic\n"
+                               "box = 30 30 0.2\nposition = 0 0 1\nspin = 0 0 %d\n"
+                               "velocity = %d 0 0",
+                               50 * i, i & 4 ? 45 : -20, i % 5 ? 0 : 1));
+        const tn_controls parked = {.handbrake = i & 8 ? 1 : 0};
+        tn_vec3 noses[2];
+        for (int look = 0; look < 2; look++) {
+            drive_for(&test, parked, look ? 30 : 4);
+            noses[look] = tn_pose_unapply(stage_read(&test.on, "deck").pose,
+                                          tn_pose_apply(chassis_of(&test).pose, tn_vec(1, 0, 0)));
+        }
+        assert_vec_near(noses[1], noses[0], 0.02);
+        drive_close(&test);
+    }
+}
+
+static void a_fall_with_nothing_below_ends_promptly_and_a_long_jump_does_not(void **state)
+{
+    for (int i = 0; i < 16; i++) {
+        const bool has_landing = i & 4;
+        drive test = drive_on(stage_open(IN_METRES ON_BLOCKS
+                                         "[block pier]\nmin = -99 -9 -1\nmax = 0 9 0\n"
+                                         "[block far]\nmin = 15 %d -61\nmax = 300 400 -60\n"
+                                         "[kart kart]\npreset = %s\n%s",
+                                         i & 8 ? 144 : 30, solvers[0], has_landing ? -9 : 300,
+                                         presets[i % 4], heading_off(-60, 0, 0, 15)));
+        while (chassis_of(&test).pose.position.x < 0) {
+            drive_tick(&test, (tn_controls){.throttle = 0.5f});
+        }
+        drive_for(&test, (tn_controls){0}, has_landing ? 5 : 1.5);
+        assert_int_equal(stage_count(&test.on, TN_EVENT_RESPAWNED), !has_landing);
+        assert_near(chassis_of(&test).pose.position.z, ride_height(i) - (has_landing ? 60 : 0),
+                    0.1);
+        drive_close(&test);
+    }
+}
+
+static void a_half_pipes_invisible_wall_lets_it_through(void **state)
+{
+    const char *path = scratch_text(
+        "pipe.obj", "v -9 -9 0\nv 99 -9 0\nv 99 9 0\nv -9 9 0\nf 1 2 3 4\n"
+                    "usemtl half_pipe_wall\nv 9 9 0\nv 9 -9 0\nv 9 0 9\nf 5 6 7\nf 7 6 5\n");
+    drive test = drive_on(stage_open(IN_METRES ON_MESH "[kart kart]\n", 60, solvers[0], path));
+    drive_for(&test, (tn_controls){.throttle = 1}, 3);
+    assert_near(speed_of(&test), 32 * tanh(7 * 3 / 32.0), 0.3);
+    drive_close(&test);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,12 +323,16 @@ int main(void)
         cmocka_unit_test(the_handbrake_holds_it_on_a_slope),
         cmocka_unit_test(with_little_friction_it_slides_as_a_block_would),
         cmocka_unit_test(a_surface_sets_the_top_speed_and_the_grip),
+        cmocka_unit_test(wheels_feel_a_materials_friction_rolling_resistance_and_velocity),
         cmocka_unit_test(a_boost_pad_adds_its_acceleration_for_its_time),
         cmocka_unit_test(a_fall_boundary_puts_it_back_on_the_road),
         cmocka_unit_test(a_kart_on_its_roof_is_put_back_on_its_wheels),
         cmocka_unit_test(wheels_push_back_the_prop_that_they_drive_on),
         cmocka_unit_test(its_weight_tips_a_plank),
         cmocka_unit_test(it_rides_a_moving_platform),
+        cmocka_unit_test(it_keeps_its_place_on_a_turning_deck),
+        cmocka_unit_test(a_fall_with_nothing_below_ends_promptly_and_a_long_jump_does_not),
+        cmocka_unit_test(a_half_pipes_invisible_wall_lets_it_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
