@@ -6,7 +6,8 @@
 /* Meeting something again within this time is still the same collision. */
 #define MEETING_SECONDS 0.25f
 
-/* What is struck faster than this bounces off, by at least this share of the closing speed. */
+/* What is struck faster than this is thrown, and a prop bounces by at least this share of the
+ * closing speed. */
 #define BOUNCING_METRES_A_SECOND 1.0f
 #define LEAST_BOUNCE 0.3f
 
@@ -82,7 +83,7 @@ static tn_vec3 exchange_momentum(ride *moment, const blow *hit)
         tn_dot(relative, hit->direction) > BOUNCING_METRES_A_SECOND * moment->owner->host->metre;
     const tn_vec3 direction =
         tn_normalize(tn_add_scaled(hit->direction, moment->sky, bounces ? LOFT : 0));
-    const float rebound = bounces ? 1 + tn_max(hit->bounciness, LEAST_BOUNCE) : 1;
+    const float rebound = bounces ? 1 + hit->bounciness : 1;
     const float closing = tn_max(tn_dot(relative, direction), 0);
     const tn_vec3 impulse =
         tn_scale(direction, rebound * closing / (hit->give + 1 / moment->body.mass));
@@ -123,7 +124,7 @@ static tn_status strike_prop(ride *moment, const neighbours *near, const tn_cont
                       direction,
                       tn_add(prop.velocity, tn_cross(prop.spin, arm)),
                       1 / prop.mass + turning + climbing,
-                      prop.bounciness};
+                      tn_max(tn_set_or(prop.bounciness, 0), LEAST_BOUNCE)};
     bool strikes = is_square ||
                    !meeting_is_with(meeting_for(moment->kart->now.meetings, hit.other), hit.other);
     for (uint32_t i = 0; i < near->litter_count; i++) {
@@ -214,12 +215,12 @@ static tn_status strike_actor(ride *moment, const tn_object *actor, tn_error *er
     const tn_vec3 point = tn_add_scaled(middle, face, -extent_along(actor->bounds, face));
     const tn_vec3 turning = tn_cross(moment->object.spin, tn_sub(point, moment->centre));
     const tn_vec3 step = tn_scale(tn_add(moment->object.velocity, turning), system->host->dt);
-    const tn_vec3 later =
-        gaps_to(moment, actor->bounds, tn_sub(offset, tn_unrotate(pose.rotation, step)));
+    const tn_vec3 least = tn_vec_min(
+        gaps, gaps_to(moment, actor->bounds, tn_sub(offset, tn_unrotate(pose.rotation, step))));
     const float gap = tn_max(gaps.x, gaps.y);
     const float slowest = SLOWEST_SHOVE_METRES_A_SECOND * system->host->metre * system->host->dt;
-    if (tn_dot(step, face) < tn_max(gap, slowest) || (end_on ? later.y : later.x) > 0 ||
-        later.z > 0 || actor->ground == moment->kart->id) {
+    if (tn_dot(step, face) < tn_max(gap, slowest) || (end_on ? least.y : least.x) > 0 ||
+        least.z > 0 || actor->ground == moment->kart->id) {
         return TN_OK;
     }
     const float mass = tn_body_definition(system->bodies, actor->id).mass;

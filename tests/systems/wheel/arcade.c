@@ -131,7 +131,7 @@ static void throttle_and_steering_get_it_off_a_wall_that_it_is_nosed_into(void *
                                         heading_off(0, -3, 84 + i % 5 * 3, 0)));
         drive_for(&test, (tn_controls){.throttle = 1}, 2);
         assert_near(speed_of(&test), 0, 0.3);
-        drive_for(&test, (tn_controls){.throttle = 1, .steer = i % 4 < 2 ? 1 : -1}, 2);
+        drive_for(&test, (tn_controls){.throttle = 1, .steer = i % 4 < 2 ? 1 : -1}, 2.5);
         assert_above(speed_of(&test), 8);
         assert_below(chassis_of(&test).pose.position.y, -2);
         drive_close(&test);

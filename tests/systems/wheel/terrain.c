@@ -170,7 +170,8 @@ static void wheels_feel_a_materials_friction_rolling_resistance_and_velocity(voi
         drive_for(&test, (tn_controls){.handbrake = 1}, 3);
         assert_vec_near(chassis_of(&test).velocity, tn_vec(-3, 1, 0), 0.01);
         drive_for(&test, (tn_controls){.throttle = 1}, 20);
-        assert_near(chassis_of(&test).velocity.x, (i ? 34 : 32) - 3, 0.1);
+        assert_near(tn_length(tn_sub(chassis_of(&test).velocity, tn_vec(-3, 1, 0))), i ? 34 : 32,
+                    0.1);
         drive_close(&test);
     }
 }
