@@ -1,1 +1,4 @@
-test_programs += {'systems/carry': {'sources': files('carry.c')}}
+test_programs += {
+  'systems/carry': {'sources': files('carry.c')},
+  'systems/momentum': {'sources': files('momentum.c')},
+}

@@ -1,0 +1,62 @@
+/* What puts loads on props: water, and actors who stand on them. */
+#include "yard.h"
+
+#define POOL "[block pool]\nmin = -40 -40 0 m\nmax = 40 40 10 m\ncontents = water\n"
+
+static void a_raft_sinks_by_its_own_weight_and_its_riders(void **state)
+{
+    need(state, TN_CAN_LOADS);
+    const float masses[] = {4, 200, 900};
+    for (uint32_t i = 0; i < TN_COUNT(masses); i++) {
+        yard *at = open_yard(state,
+                             "systems = buoyancy, carry\n" POOL
+                             "[body raft]\nbox = 2 2 0.4 m\nposition = 0 0 10.2 m\nmass = %g\n"
+                             "[actor sailor]\nposition = 0 0 10.42 m\nmass = 100\n",
+                             masses[i]);
+        stage_run(&at->on, 600);
+        assert_within_3_percent(10.2 - position_of(at, "raft").z, (masses[i] + 100) / 4000);
+        assert_true(is_asleep(at, "raft"));
+        at->on.bodies->remove(at->on.bodies, stage_id(&at->on, "sailor"));
+        stage_run(&at->on, 600);
+        assert_near(10.2 - position_of(at, "raft").z, masses[i] / 4000, 0.002);
+    }
+}
+
+static void a_player_tips_a_seesaw_unless_the_other_end_is_heavier(void **state)
+{
+    need(state, TN_CAN_LOADS);
+    for (int other = 60; other <= 100; other += 40) {
+        yard *at = open_yard(
+            state,
+            "systems = carry\n[body plank]\nbox = 6 1 0.1 m\nposition = 0 0 0.4 m\nmass = 15\n"
+            "[joint pivot]\nkind = hinge\nb = plank\nanchor = 0 0 0.4 m\naxis = 0 1 0\n"
+            "[body weight]\nbox = 0.4 0.4 0.4 m\nposition = -2.4 0 0.65 m\nmass = %d\n[actor "
+            "player]\nposition = 2.4 0 0.46 m\n",
+            other);
+        stage_run(&at->on, 420);
+        assert_near(position_of(at, "weight").z, other < 80 ? 0.93 : 0.37, 0.04);
+        assert_int_equal(stage_read(&at->on, "player").ground, stage_id(&at->on, "plank"));
+        assert_true(is_asleep(at, "plank"));
+    }
+}
+
+static void a_can_underfoot_stays_where_it_is(void **state)
+{
+    need(state, TN_CAN_LOADS);
+    yard *at = open_yard(state, "systems = carry\n[body can]\ncylinder = 0.035 0.12 m\nposition = "
+                                "0.1 0 0.06 m\nmass = 50 g\n"
+                                "[actor player]\nposition = 0 0 1 m\n");
+    stage_run(&at->on, 180);
+    assert_vec_near(position_of(at, "can"), tn_vec(0.1f, 0, 0.06f), 0.01);
+    assert_near(position_of(at, "player").z, 0.12, 0.01);
+}
+
+int test_loads(yard *at)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_raft_sinks_by_its_own_weight_and_its_riders),
+        TEST(a_player_tips_a_seesaw_unless_the_other_end_is_heavier),
+        TEST(a_can_underfoot_stays_where_it_is),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,146 @@
+/* Floating, sinking and drifting. The water's surface is at z = 0. */
+#include "support/stage.h"
+
+#define PI ((float)TN_PI)
+#define DRY                                                                                        \
+    IN_METRES "world = boxes\nmover = source\nsolver = rigid-prop\nsystems = buoyancy\n[block "    \
+              "bed]\nmin = -90 -90 -61\nmax = 90 90 -60\n"
+#define SEA                                                                                        \
+    DRY "[block sea]\nmin = -90 -90 -60\nmax = 90 90 0\ncontents = water\nmaterial = brine\n"
+
+#define BOWL_OBJ                                                                                   \
+    "v -1 -1 -0.25\nv 1 -1 -0.25\nv -1 1 -0.25\nv 1 1 -0.25\nv -1 -1 0.25\nv 1 -1 0.25\nv -1 1 "   \
+    "0.25\nv 1 1 0.25\n"                                                                           \
+    "f 1 5 7 3\nf 2 4 8 6\nf 1 2 6 5\nf 3 7 8 4\nf 1 3 4 2\n"
+
+static void every_shape_floats_at_its_draught_and_sleeps(void **state)
+{
+    scratch_text("bowl.obj", BOWL_OBJ);
+    const float segment = (PI / 3 - sqrtf(3) / 4) / PI; /* of a circle, half a radius deep */
+    const struct {
+        const char *text;
+        float bottom, draught;
+    } cases[] = {
+        {"box = 2 2 0.5\ndensity = 600\n", 0.25f, 0.3f},
+        {"box = 0.1 0.1 0.02\ndensity = 500\n", 0.01f, 0.01f},
+        {"sphere = 0.5\ndensity = 156.25\n", 0.5f, 0.25f},
+        {"cylinder = 1 0.4\ndensity = 750\n", 0.2f, 0.3f},
+        {text_of("cylinder = 0.4 3\nrotation = 90 0 0\ndensity = %g\n", 1000 * segment), 0.4f,
+         0.2f},
+        {"capsule = 0.3 2\nrotation = 0 90 0\ndensity = 500\n", 0.3f, 0.3f},
+        {"hull = bowl.obj\nup = z\ndensity = 400\n", 0.25f, 0.2f},
+        {"mesh = bowl.obj\nup = z\nmass = 600\n", 0.25f, 0.15f},
+        {"box = 3 2 0.5\ndensity = 400\n[shape s]\nbody = it\nbox = 2 3 0.5\n", 0.25f, 0.2f},
+    };
+    for (uint32_t i = 0; i < TN_COUNT(cases); i++) {
+        stage on = stage_open(SEA "[body it]\nposition = 0 0 %g\n%s", i % 2 ? 30 : 120,
+                              cases[i].bottom + 0.1f, cases[i].text);
+        stage_run(&on, i % 2 ? 600 : 2400);
+        assert_near((cases[i].bottom - stage_position(&on, "it").z) / cases[i].draught, 1, 0.03);
+        assert_true(stage_read(&on, "it").flags & TN_OBJECT_ASLEEP);
+        stage_close(&on);
+    }
+}
+
+static void a_light_body_that_is_dropped_in_never_rises_above_its_start(void **state)
+{
+    const char *const shapes[] = {
+        "box = 1 1 1\nmass = 2", "box = 1 1 1\nmass = 2\nrotation = 30 20 0",
+        "sphere = 0.5\nmass = 0.05", "box = 3 2 0.01\nmass = 0.1\nrotation = 5 0 0",
+        "capsule = 0.1 1\nmass = 0.2"};
+    const float heights[] = {0.9f, 1.6f, 7.3f, 40};
+    for (uint32_t i = 0; i < 60; i++) {
+        const int rate = 30 << i / 20;
+        const float start = heights[i % 4];
+        stage on =
+            stage_open(SEA "[body it]\n%s\nposition = 0 0 %g\n", rate, shapes[i / 4 % 5], start);
+        for (int tick = 0; tick < 8 * rate; tick++) {
+            stage_run(&on, 1);
+            assert_below(stage_position(&on, "it").z, start);
+        }
+        assert_between(stage_position(&on, "it").z, -0.01, 0.9);
+        stage_close(&on);
+    }
+}
+
+/* Its apparent weight is then the drag: damping times the displaced mass, and the form's. */
+static void what_sinks_or_rises_reaches_its_terminal_speed(void **state)
+{
+    const float densities[] = {2, 700, 2500};
+    for (uint32_t i = 0; i < TN_COUNT(densities); i++) {
+        stage on =
+            stage_open(SEA "[body it]\nposition = 0 0 -30\ndensity = %g\n", 60, densities[i]);
+        stage_run(&on, 240);
+        const float speed = -stage_read(&on, "it").velocity.z;
+        assert_near((1000 * speed + 500 * speed * fabsf(speed)) / ((densities[i] - 1000) * 9.81f),
+                    1, 0.03);
+        stage_close(&on);
+    }
+}
+
+static void a_current_carries_what_floats_at_its_own_speed(void **state)
+{
+    const char *const currents[] = {"[buoyancy]\ncurrent = 1.5 0 0\n",
+                                    "[material brine]\nsurface_velocity = 1.5 0 0\n"};
+    for (uint32_t i = 0; i < 4; i++) {
+        stage on = stage_open(SEA "%s[body it]\nbox = 1 1 0.3\nposition = 0 0 %d\ndensity = %d\n",
+                              60, currents[i % 2], i < 2 ? 0 : -9, i < 2 ? 500 : 1000);
+        stage_run(&on, 480);
+        assert_vec_near(stage_read(&on, "it").velocity, tn_vec(1.5f, 0, 0), 0.03);
+        stage_close(&on);
+    }
+}
+
+static void a_plank_that_is_stood_on_end_comes_to_lie_flat(void **state)
+{
+    stage on = stage_open(SEA "[body it]\nbox = 0.1 0.5 2\nrotation = 0 3 0\ndensity = 500\n", 60);
+    stage_run(&on, 1500);
+    assert_above(fabsf(tn_rotate(stage_read(&on, "it").pose.rotation, tn_vec(1, 0, 0)).z), 0.999);
+    assert_true(stage_read(&on, "it").flags & TN_OBJECT_ASLEEP);
+    stage_close(&on);
+}
+
+static void a_games_own_liquid_floats_props_and_actors_until_it_is_drained(void **state)
+{
+    stage on = stage_open(
+        DRY "[body tank]\nkind = liquid\nbox = 20 20 10\nposition = 0 0 -55\ndensity = 2000\n"
+            "[body it]\nbox = 2 2 1\nposition = 0 0 -49\ndensity = 500\n[actor diver]\nposition = "
+            "5 5 -56\n",
+        60);
+    stage_run(&on, 900);
+    assert_near(stage_position(&on, "it").z, -49.75, 0.007);
+    assert_true(stage_read(&on, "it").flags & TN_OBJECT_ASLEEP);
+    assert_int_equal(stage_actor(&on, "diver").mover.water_level, 3);
+    on.bodies->remove(on.bodies, stage_id(&on, "tank"));
+    stage_run(&on, 200);
+    assert_near(stage_position(&on, "it").z, -59.5, 0.01);
+    stage_close(&on);
+}
+
+static void a_solver_without_loads_floats_bodies_too(void **state)
+{
+    for (int mass = 2; mass <= 600; mass *= 300) {
+        stage on =
+            stage_open(IN_METRES "world = boxes\nsolver = body-world\nsystems = buoyancy\n[block "
+                                 "sea]\nmin = -9 -9 -9\nmax = 9 9 0\n"
+                                 "contents = water\n[body it]\nposition = 0 0 2\nmass = %d\n",
+                       60, mass);
+        stage_run(&on, 900);
+        assert_near((0.5 - stage_position(&on, "it").z) * 1000 / mass, 1, 0.03);
+        stage_close(&on);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_shape_floats_at_its_draught_and_sleeps),
+        cmocka_unit_test(a_light_body_that_is_dropped_in_never_rises_above_its_start),
+        cmocka_unit_test(what_sinks_or_rises_reaches_its_terminal_speed),
+        cmocka_unit_test(a_current_carries_what_floats_at_its_own_speed),
+        cmocka_unit_test(a_plank_that_is_stood_on_end_comes_to_lie_flat),
+        cmocka_unit_test(a_games_own_liquid_floats_props_and_actors_until_it_is_drained),
+        cmocka_unit_test(a_solver_without_loads_floats_bodies_too),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

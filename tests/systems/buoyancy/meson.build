@@ -1,0 +1,1 @@
+test_programs += {'systems/buoyancy': {'sources': files('buoyancy.c')}}

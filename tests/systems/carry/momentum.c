@@ -1,0 +1,109 @@
+/* What gives way to an actor, and what an actor gives way to. */
+#include "support/stage.h"
+
+#define YARD                                                                                       \
+    IN_METRES "world = boxes\nmover = %s\nsolver = rigid-prop\nsystems = %s\n[block floor]\nmin "  \
+              "= -99 -99 -1\nmax = 99 99 0\n"
+
+static float jump_height(const char *mover, const char *hat)
+{
+    stage on = stage_open(YARD "[actor player]\n%s", 60, mover, "carry", hat);
+    stage_run(&on, 60);
+    stage_command(&on, "player", (tn_command){.buttons = TN_BUTTON_JUMP});
+    float top = 0;
+    for (int tick = 0; tick < 30; tick++) {
+        stage_run(&on, 1);
+        stage_command(&on, "player", (tn_command){.buttons = TN_BUTTON_JUMP});
+        top = tn_max(stage_position(&on, "player").z, top);
+    }
+    stage_close(&on);
+    return top;
+}
+
+static void a_box_on_the_head_takes_its_share_of_a_jump(void **state)
+{
+    const char *const movers[] = {"source", "kinematic", "parkour"};
+    for (uint32_t i = 0; i < TN_COUNT(movers); i++) {
+        const float free = jump_height(movers[i], "");
+        const char *hat = "[body hat]\nbox = 0.2 0.2 0.1\nposition = 0 0 2.1\nbounciness = "
+                          "0\ncount = 1 1 %d\nmass = %g\n";
+        assert_between(jump_height(movers[i], text_of(hat, 1, 0.05)) / free, 0.85, 1.01);
+        assert_between(jump_height(movers[i], text_of(hat, 3, 0.05)) / free, 0.85, 1.01);
+        assert_between(jump_height(movers[i], text_of(hat, 1, 80.0)) / free, 0.1, 0.35);
+    }
+}
+
+static void a_prop_in_the_air_gives_way_by_the_ratio_of_the_masses(void **state)
+{
+    const float masses[] = {0.05f, 20, 80, 2000};
+    for (uint32_t i = 0; i < TN_COUNT(masses); i++) {
+        stage on = stage_open(
+            YARD "[actor player]\nposition = 0 0 90\nvelocity = 22 0 0\n"
+                 "[body it]\nbox = 0.3 0.3 0.3\nposition = 3 0 90.5\nmass = %g\nbounciness = 0\n",
+            60, "source", "carry", masses[i]);
+        stage_run(&on, 20);
+        const float common = 22 * 80 / (80 + masses[i]);
+        assert_near(stage_read(&on, "player").velocity.x, common, 0.03 * common);
+        assert_near(stage_read(&on, "it").velocity.x, common, 0.03 * common);
+        stage_close(&on);
+    }
+}
+
+static void a_heavy_or_wedged_crate_still_stops_a_runner_dead(void **state)
+{
+    const char *const crates[] = {"mass = 200\n",
+                                  "mass = 1\n[block wall]\nmin = 6.5 -9 0\nmax = 7 9 3\n"};
+    for (uint32_t i = 0; i < TN_COUNT(crates); i++) {
+        stage on = stage_open(YARD "[actor player]\n[body it]\nposition = 6 0 0.5\n%s", 60,
+                              "source", "carry", crates[i]);
+        stage_command(&on, "player", (tn_command){.forward = 1});
+        stage_run(&on, 90);
+        assert_near(stage_position(&on, "it").x, 6, 0.01);
+        assert_near(stage_read(&on, "player").velocity.x, 0, 0.01);
+        stage_close(&on);
+    }
+}
+
+static void only_with_knockback_does_a_prop_move_an_actor(void **state)
+{
+    const float masses[] = {1, 80, 1000};
+    for (uint32_t i = 0; i < 6; i++) {
+        const float mass = masses[i / 2];
+        stage on = stage_open(YARD "[actor player]\nposition = 0 0 90\nknockback = %d\n"
+                                   "[body it]\nsphere = 0.3\nposition = -2 0 90.7\nvelocity = 10 0 "
+                                   "0\nmass = %g\nbounciness = 0\n",
+                              60, "source", "script", i % 2, mass);
+        stage_run(&on, 20);
+        const float common = i % 2 ? 10 * mass / (80 + mass) : 0;
+        assert_near(stage_read(&on, "player").velocity.x, common, 0.13 * common);
+        assert_near(80 * stage_read(&on, "player").velocity.x +
+                        mass * stage_read(&on, "it").velocity.x,
+                    i % 2 ? 10 * mass : 0, 1.1 * mass);
+        stage_close(&on);
+    }
+}
+
+static void a_boulder_presses_nobody_into_a_wall(void **state)
+{
+    stage on = stage_open(
+        YARD "[block wall]\nmin = 2 -9 0\nmax = 2.1 9 5\n[actor player]\nknockback = on\n"
+             "[body it]\nsphere = 0.9\nposition = -4 0 0.9\nvelocity = 15 0 0\nmass = 5000\n",
+        60, "source", "carry");
+    stage_run(&on, 240);
+    assert_between(stage_position(&on, "player").x, 1.5, 2 - 16 * 0.0254);
+    assert_below(stage_position(&on, "it").x, 0.35);
+    assert_int_equal(stage_count(&on, TN_EVENT_STUCK), 0);
+    stage_close(&on);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_box_on_the_head_takes_its_share_of_a_jump),
+        cmocka_unit_test(a_prop_in_the_air_gives_way_by_the_ratio_of_the_masses),
+        cmocka_unit_test(a_heavy_or_wedged_crate_still_stops_a_runner_dead),
+        cmocka_unit_test(only_with_knockback_does_a_prop_move_an_actor),
+        cmocka_unit_test(a_boulder_presses_nobody_into_a_wall),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
