@@ -261,13 +261,12 @@ typedef struct thing {
     float speed_unit; /* of the numbers that set its speed */
     float pause;      /* between sidestep and travel, as the way that it would go meanwhile */
     float spin_up;    /* the share of its speed that a rotator gains a second, or 0 for all */
-    float
-        easing; /* the share of `duration` that a lift spends on gaining speed, and on losing it */
+    float easing;     /* the share of its duration for which a lift gains speed, and loses it */
     float look_ahead; /* along the path, to where a train faces */
     float damage;
     float most_damage; /* up to which a hazard's doubles each time */
     float retry;       /* seconds between two tries at moving what is in its way */
-    float factor;
+    float factor;      /* of gravity */
     uint32_t uses_needed;
     uint32_t joint;     /* its index in entities.joint_plans */
     bool fires_at_once; /* a timer, on being switched on */

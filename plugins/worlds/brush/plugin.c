@@ -73,7 +73,8 @@ static const char *const capabilities[] = {
         .gravity = "800", .game = (of_game)                                                        \
     }
 
-/* The default preset is the multiplayer movement of Source's games. */
+/* The default preset is the multiplayer movement of Source's games. Quake II has no preset of its
+ * own, and its levels need a player who can duck. */
 static const tn_level_format formats[] = {
     FORMAT(TN_GAME_UNKNOWN, "default"),
     FORMAT(TN_GAME_QUAKE, "quake"),
