@@ -3,6 +3,7 @@
 
 #define STANDING_UP_SECONDS 1.0f
 #define FRICTION 0.7f
+#define INERTIA_RATIO 2.0f
 
 typedef struct assembly {
     roster *all;
@@ -74,11 +75,13 @@ static tn_pose rest_pose(const tn_bone *bone)
 }
 
 /* A thin capsule turns so easily about its length that joints at its ends shake it and give way. So
- * it gets about every axis the inertia that a cylinder of its volume has end over end. */
+ * it gets about every axis a multiple of the inertia that a cylinder of its volume has end over
+ * end. */
 static tn_vec3 even_inertia(const tn_bone *bone, float length)
 {
     const float whole = length + 4 * bone->radius / 3;
-    const float inertia = bone->mass * (whole * whole / 12 + bone->radius * bone->radius / 4);
+    const float inertia =
+        INERTIA_RATIO * bone->mass * (whole * whole / 12 + bone->radius * bone->radius / 4);
     return tn_vec(inertia, inertia, inertia);
 }
 

@@ -39,11 +39,8 @@ static void a_swinging_chain_does_not_stretch_under_any_load(void **state)
         int links;
         double load;
         const char *kind;
-    } chains[] = {{30, 1e4, "ball"},
-                  {50, 5e4, "ball"},
-                  {30, 1e4, "hinge"},
-                  {8, 1e6, "ball"},
-                  {100, 1e3, "ball"}};
+    } chains[] = {{30, 1e4, "ball"}, {50, 5e4, "ball"}, {30, 1e4, "hinge"},
+                  {8, 1e6, "ball"},  {8, 1e8, "ball"},  {100, 1e3, "ball"}};
     IN_BOTH_UNITS {
         for (size_t i = 0; i < TN_COUNT(chains); i++) {
             stage on =
@@ -311,6 +308,58 @@ static void a_welded_beam_and_a_motorised_arm_do_not_droop(void **state)
     }
 }
 
+static stage open_bench(const char *name, const char *change)
+{
+    return stage_around(
+        sim_open_file(source_path(text_of("config/bench/%s.ini", name)), change, NULL));
+}
+
+/* Its tracks fit wheels of 27.2 cm. They turn once a second, and bear it on their outside. */
+static void a_tank_drives_whether_its_tracks_are_slack_or_tight(void **state)
+{
+    for (int i = 0; i < 3; i++) {
+        const double radius = 0.25 + 0.0135 * i;
+        stage on = open_bench("tank", text_of("body wheel.cylinder=%g 0.4", radius));
+        for (int tick = 0; tick < 240; tick++) {
+            stage_run(&on, 1);
+            assert_below(gaps_of(&on).most, 0.02);
+        }
+        assert_between(stage_position(&on, "hull").y, 3.5 * 2 * TN_PI * radius,
+                       4 * 2 * TN_PI * (radius + 0.06));
+        stage_close(&on);
+    }
+}
+
+static void a_rope_that_whips_itself_stays_whole(void **state)
+{
+    stage on = open_bench("ropes", NULL);
+    for (int tick = 0; tick < 200; tick++) {
+        stage_run(&on, 1);
+        assert_below(gaps_of(&on).most, 0.02);
+    }
+    stage_close(&on);
+}
+
+/* Joints of different kinds share lanes, and small assemblies share a matrix. */
+static void what_is_joined_elsewhere_changes_nothing(void **state)
+{
+    const char *tails[] = {"", "[body tail]\nsphere = 0.1\nposition = 1.5 0 0\n"
+                               "[joint k]\nkind = ball\na = bar\nb = tail\nanchor = 1 0 0\n"};
+    for (size_t i = 0; i < TN_COUNT(tails); i++) {
+        stage alone = open_rig("metre", bar("", tails[i]));
+        stage among = open_rig("metre", text_of("[body sign]\nposition = 0 9 0\ncount = %zu 1 1\n"
+                                                "[joint post]\nb = sign.0\ncount = %zu 1 1\n%s%s",
+                                                i + 1, i + 1,
+                                                i ? "[joint weld]\na = sign.0\nb = sign.1\n" : "",
+                                                bar("", tails[i])));
+        stage_run(&alone, 25);
+        stage_run(&among, 25);
+        assert_near(twist_of(&among), twist_of(&alone), 1e-4);
+        stage_close(&alone);
+        stage_close(&among);
+    }
+}
+
 static void a_runner_tows_a_crate_and_lets_it_go_at_speed(void **state)
 {
     stage on = stage_open(
@@ -400,6 +449,9 @@ int main(void)
         cmocka_unit_test(a_bridge_bears_what_lands_on_it_and_comes_to_rest),
         cmocka_unit_test(a_player_walks_and_jumps_over_a_bridge),
         cmocka_unit_test(a_welded_beam_and_a_motorised_arm_do_not_droop),
+        cmocka_unit_test(a_tank_drives_whether_its_tracks_are_slack_or_tight),
+        cmocka_unit_test(a_rope_that_whips_itself_stays_whole),
+        cmocka_unit_test(what_is_joined_elsewhere_changes_nothing),
         cmocka_unit_test(a_runner_tows_a_crate_and_lets_it_go_at_speed),
         cmocka_unit_test(what_breaks_a_joint_carries_on),
         cmocka_unit_test(a_motor_sleeps_at_its_limit_and_not_before),

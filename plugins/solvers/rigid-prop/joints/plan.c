@@ -113,7 +113,7 @@ static void mark_nodes(rigid_solver *rigid, const rigid_joint *joint, const join
     nodes[own].joint_count++;
     nodes[own].is_anchored |= is_anchored;
     nodes[own].is_overstrained |= joint->is_stressed || flags & NODE_OVERSTRAINED;
-    nodes[own].is_powered |= !(traits & JOINT_PASSIVE);
+    nodes[own].is_limp |= traits & JOINT_BRAKED && joint->layout.drives == TWIST_BITS;
     if (!is_anchored && join_sets(nodes, sizeof *nodes, link->nodes[0], link->nodes[1])) {
         join_sets(bodies, sizeof *bodies, link->nodes[0], link->nodes[1]);
     }
@@ -167,15 +167,16 @@ static void sum_up_assemblies(rigid_solver *rigid)
         first->most_inverse_mass = tn_max(inverse_mass, first->most_inverse_mass);
         first->is_anchored |= nodes[i].is_anchored;
         first->is_overstrained |= nodes[i].is_overstrained;
-        first->is_powered |= nodes[i].is_powered;
+        first->is_limp |= nodes[i].is_limp;
     }
 }
 
-/* A joint on its own is solved exactly in its lane. */
+/* A joint on its own is solved exactly in its lane. Finding which of a limp ragdoll's joints stick
+ * takes many factors, so one that hangs gets more substeps instead. */
 static bool wants_exact(const joint_node *first)
 {
     return first->joint_count > 1 && first->joint_count < first->body_count + MOST_LOOPS &&
-           (first->is_anchored || first->is_levered || first->is_powered || has_loops(first) ||
+           ((first->is_anchored && !first->is_limp) || first->is_levered || has_loops(first) ||
             first->joint_count >= LONG_ASSEMBLY ||
             first->mass * first->most_inverse_mass > HEAVY_ASSEMBLY);
 }
@@ -202,6 +203,10 @@ bool link_joints(rigid_solver *rigid)
     for (uint32_t i = 0; i < rigid->awake.count; i++) {
         if (nodes[i].assembly == i && wants_exact(&nodes[i])) {
             order_assembly(rigid, i);
+        }
+        if (nodes[i].assembly == i && nodes[i].is_anchored && nodes[i].is_limp &&
+            !nodes[i].is_exact) {
+            rigid->plan.nodes.items[i].flags |= NODE_DANGLING;
         }
     }
     for (joint_link *link = plan->links.items; link != plan->links.items + plan->links.count;

@@ -61,7 +61,7 @@ typedef struct joint_node {
     uint32_t first; /* in that search's order, the first of its joints */
     uint32_t place; /* and its own among the bodies */
     bool is_anchored, is_overstrained;
-    bool is_powered; /* it has a motor or a spring */
+    bool is_limp;    /* a ball joint of it has friction, as a ragdoll's do */
     bool is_levered; /* an anchor lies well outside its body, which is then light to the joint */
     bool is_exact;
 } joint_node;

@@ -10,7 +10,7 @@
 #define JOINTED_IMBALANCE                                                                          \
     5u /* below it, a limb that is struck has the rest of its body behind it */
 #define HEAVIEST_STRADDLING 32u
-#define OVERSTRAINED_EFFORT 2u
+#define STRETCHED_EFFORT 2u
 #define TEARING_EFFORT 4u
 
 void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
@@ -48,10 +48,11 @@ uint32_t island_effort(const body_node *first)
     /* Stiffer contacts would only squeeze harder. */
     const uint32_t contacts =
         looks > safety && !(first->island_flags & NODE_FORCED) ? looks : safety;
-    const uint32_t joints = weight > GROUP_WEIGHT                     ? 0
-                            : first->island_flags & NODE_TEARING      ? TEARING_EFFORT
-                            : first->island_flags & NODE_OVERSTRAINED ? OVERSTRAINED_EFFORT
-                                                                      : 0;
+    const uint32_t stretched = NODE_OVERSTRAINED | NODE_DANGLING;
+    const uint32_t joints = weight > GROUP_WEIGHT                ? 0
+                            : first->island_flags & NODE_TEARING ? TEARING_EFFORT
+                            : first->island_flags & stretched    ? STRETCHED_EFFORT
+                                                                 : 0;
     return joints > contacts ? joints : contacts;
 }
 

@@ -70,7 +70,8 @@ enum node_flag {
     NODE_TETHERED = 1 << 9,  /* it has a joint with what is not dynamic */
     NODE_STRAINED = 1 << 10, /* a joint of it is well out of place */
     NODE_OVERSTRAINED = 1 << 11,
-    NODE_TEARING = 1 << 12, /* it has joints, and is about to strike something fast */
+    NODE_TEARING = 1 << 12,  /* it has joints, and is about to strike something fast */
+    NODE_DANGLING = 1 << 13, /* its assembly hangs by joints that are swept */
 };
 
 #define HOLDING_POINTS 3u /* at which friction holds a body at rest */
