@@ -107,7 +107,7 @@ static void a_balls_motor_turns_it_and_stops_at_its_cone(void **state)
     const tn_id joint = join(at, ball, TN_ID_WORLD, add_cube(at, NOTHING), NOTHING, ASKEW);
     run(at, RATE / 2);
     assert_near(measure(at, joint, TN_JOINT_TWIST_Z), -0.5f, DT);
-    run(at, RATE);
+    run(at, 10 * RATE);
     assert_near(measure(at, joint, TN_JOINT_TWIST_Z), -1, ANGULAR_GIVE);
 }
 

@@ -91,6 +91,24 @@ INLINE void aim_drive(const solve_terms *terms, uint32_t measure, wide position,
     drive->share = wide_select(is_spring, drive->share, wide_splat(1));
 }
 
+/* Takes out of a ball's motors the speed that would carry it through its cone. Strong ones would
+ * otherwise push ever harder. */
+INLINE void stop_at_cone(const joint_freedom *cone, joint_freedom *motors, uint32_t count)
+{
+    wide outward[3], speed = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const wide3 axis = motors[i].row.axis;
+        outward[i] = wide_select(motors[i].give > 0, (wide){0}, dot3(axis, cone->row.axis));
+        speed += motors[i].high * outward[i] * reciprocal(dot3(axis, axis));
+    }
+    const wide excess = wide_select(cone->stiffness > 0, (wide){0},
+                                    wide_max(speed - wide_max(cone->high, (wide){0}), (wide){0}));
+    for (uint32_t i = 0; i < count; i++) {
+        motors[i].high -= excess * outward[i];
+        motors[i].row.low = motors[i].high;
+    }
+}
+
 /* Of lanes whose Jacobian is zero. */
 INLINE void release(joint_freedom *freedom, wide_mask lanes, float bound)
 {

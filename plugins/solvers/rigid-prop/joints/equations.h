@@ -18,7 +18,7 @@ typedef struct row_equation {
     float change; /* the solution */
 } row_equation;
 
-#define PANEL_ENDS (2 * PANEL_ROWS) /* the first of each row, and then the second */
+#define PANEL_ENDS ((size_t)2 * PANEL_ROWS) /* the first of each row, and then the second */
 
 typedef struct equation_panel {
     _Alignas(TN_ALIGNMENT) panel_column ends[6][2];

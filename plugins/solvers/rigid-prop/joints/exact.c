@@ -52,10 +52,10 @@ INLINE aimed_row aim_row(const exact_sweep *sweep, exact_strip strip, uint32_t l
     return own;
 }
 
-#define FOR_EACH_BOUNDED_ROW(left, index, strip)                                                   \
-    for (uint32_t left = (strip).bounded_rows,                                                     \
-                  index = left == (strip).rows ? 0 : (strip).joints.lock_count;                    \
-         (left); (left) &= (left)-1, (index)++)
+INLINE uint32_t first_bounded(exact_strip strip)
+{
+    return strip.bounded_rows == strip.rows ? 0 : strip.joints.lock_count;
+}
 
 INLINE wide_mask state_where(wide_mask lanes, enum row_state state, wide_mask otherwise)
 {
@@ -65,7 +65,8 @@ INLINE wide_mask state_where(wide_mask lanes, enum row_state state, wide_mask ot
 /* The relaxing sweep leaves springs as they are. */
 static void guess_states(const exact_sweep *sweep, exact_strip strip)
 {
-    FOR_EACH_BOUNDED_ROW (left, index, strip) {
+    for (uint32_t left = strip.bounded_rows, index = first_bounded(strip); left;
+         left &= left - 1, index++) {
         const aimed_row own = aim_row(sweep, strip, left, index);
         const wide impulse = own.row->impulse;
         wide_mask state =
@@ -87,7 +88,8 @@ static void push_bounded_rows(const exact_sweep *sweep, exact_strip strip)
 {
     joint_push push = {0};
     bool pushes = false;
-    FOR_EACH_BOUNDED_ROW (left, index, strip) {
+    for (uint32_t left = strip.bounded_rows, index = first_bounded(strip); left;
+         left &= left - 1, index++) {
         const aimed_row own = aim_row(sweep, strip, left, index);
         const wide_mask state = own.exact->state;
         const wide zero = {0};
@@ -185,7 +187,8 @@ static bool update_states(const exact_sweep *sweep, exact_strip strip, bool may_
     }
     const wide_bodies bodies = gather_field(sweep->system, strip, offsetof(exact_body, velocity));
     wide_mask changes = {0};
-    FOR_EACH_BOUNDED_ROW (left, index, strip) {
+    for (uint32_t left = strip.bounded_rows, index = first_bounded(strip); left;
+         left &= left - 1, index++) {
         const aimed_row own = aim_row(sweep, strip, left, index);
         const wide_mask was = own.exact->state, is_held = was <= AT_HIGH;
         const wide impulse = own.row->impulse + own.exact->change;

@@ -78,7 +78,7 @@ INLINE exact_system *system_at(const workspace *work, uint32_t index)
 }
 
 #define FOR_EACH_EXACT_BODY(body, system)                                                          \
-    for (exact_body *body = (system)->bodies; (body) != (system)->bodies_end; (body)++)
+    for (exact_body * (body) = (system)->bodies; (body) != (system)->bodies_end; (body)++)
 
 typedef struct exact_strip {
     joint_strip joints;

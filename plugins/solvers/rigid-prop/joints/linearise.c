@@ -196,6 +196,11 @@ INLINE void linearise_freedoms(const workspace *work, joint_strip strip, const j
             release(limit, now.is_blind, NO_BOUND);
         }
     }
+    if (!is_passive && all.limits >> TN_JOINT_SWING & 1) {
+        stop_at_cone(&strip.freedoms[strip.freedom_count - 1],
+                     &strip.freedoms[__builtin_popcount(all.drives & LENGTH_BITS)],
+                     (uint32_t)__builtin_popcount(all.drives & TWIST_BITS));
+    }
 }
 
 INLINE void linearise_strip(const workspace *work, joint_strip strip)

@@ -181,6 +181,11 @@ static bool wants_exact(const joint_node *first)
             first->mass * first->most_inverse_mass > HEAVY_ASSEMBLY);
 }
 
+static bool dangles(const joint_node *first)
+{
+    return first->is_anchored && first->is_limp && !first->is_exact && first->joint_count > 1;
+}
+
 bool link_joints(rigid_solver *rigid)
 {
     joint_plan *plan = &rigid->joint_plan;
@@ -204,8 +209,7 @@ bool link_joints(rigid_solver *rigid)
         if (nodes[i].assembly == i && wants_exact(&nodes[i])) {
             order_assembly(rigid, i);
         }
-        if (nodes[i].assembly == i && nodes[i].is_anchored && nodes[i].is_limp &&
-            !nodes[i].is_exact) {
+        if (nodes[i].assembly == i && dangles(&nodes[i])) {
             rigid->plan.nodes.items[i].flags |= NODE_DANGLING;
         }
     }
