@@ -74,6 +74,18 @@ static void a_hanging_chain_has_its_length_and_its_weight(void **state)
     }
 }
 
+static void a_chain_breaks_within_a_hundredth_of_its_load(void **state)
+{
+    for (int i = 0; i < 2; i++) {
+        stage on =
+            open_rig("metre", text_of("%sbreak_force = %g\n", chain_text(20, 100, true, "ball"),
+                                      100 * G * (i ? 0.99 : 1.01)));
+        stage_run(&on, 60);
+        assert_int_equal(stage_count(&on, TN_EVENT_BROKE), i);
+        stage_close(&on);
+    }
+}
+
 /* The load falls on a slack chain, or on beads between ropes. */
 static void a_snatched_load_is_held_and_gains_no_energy(void **state)
 {
@@ -439,6 +451,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_swinging_chain_does_not_stretch_under_any_load),
         cmocka_unit_test(a_hanging_chain_has_its_length_and_its_weight),
+        cmocka_unit_test(a_chain_breaks_within_a_hundredth_of_its_load),
         cmocka_unit_test(a_snatched_load_is_held_and_gains_no_energy),
         cmocka_unit_test(a_pendulum_keeps_its_period_and_its_swing),
         cmocka_unit_test(a_motor_reaches_its_target_against_gravity_with_no_overshoot),

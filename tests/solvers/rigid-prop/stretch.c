@@ -6,6 +6,8 @@
 static const char *const solvers[] = {"rigid-prop", "box3d", "jolt", "bullet"};
 static const char *const scenes[] = {"joint_grid", "rain", "tank", "buggies", "ropes", "net"};
 
+#define BULLET_SCENES 2u /* it has no springs for the buggies, and is not raced */
+
 static bool is_built(const char *solver)
 {
     tn_sim *sim = NULL;
@@ -57,7 +59,9 @@ int main(void)
             swing_chain(solvers[i], 30, 100);
             swing_chain(solvers[i], 30, 1e4);
             swing_chain(solvers[i], 50, 5e4);
-            for (size_t k = 0; k < TN_COUNT(scenes); k++) {
+            const size_t count =
+                strcmp(solvers[i], "bullet") == 0 ? BULLET_SCENES : TN_COUNT(scenes);
+            for (size_t k = 0; k < count; k++) {
                 run_scene(solvers[i], scenes[k]);
             }
         }

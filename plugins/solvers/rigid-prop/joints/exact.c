@@ -294,13 +294,17 @@ static bool solve_system(const exact_sweep *sweep)
 }
 
 /* The relaxing sweep takes out the speed that mending errors left. Where that is slight, the next
- * step's first solve does as well. */
+ * step's first solve does as well, but that it overstates a sudden load by a hundredth, which could
+ * break a joint. */
 static bool needs_relaxing(const exact_sweep *sweep)
 {
     const solve_terms *terms = &sweep->work->terms;
     wide back = {0};
     for (uint32_t i = sweep->system->first_bundle; i < sweep->system->end_bundle; i++) {
         const exact_strip strip = exact_strip_at(sweep->work, i);
+        if (!(strip.joints.batch->layout.traits & JOINT_UNBREAKABLE)) {
+            return true;
+        }
         for (uint32_t left = strip.rows, index = 0; left; left &= left - 1, index++) {
             const aimed_row own = aim_row(sweep, strip, left, index);
             back = wide_max(own.back * (1 / own.unit), back);

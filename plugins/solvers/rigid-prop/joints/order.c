@@ -132,6 +132,7 @@ void order_assembly(rigid_solver *rigid, uint32_t first)
         return;
     }
     plan->nodes.items[first].is_exact = true;
+    rigid->plan.nodes.items[first].flags |= NODE_EXACT;
     for (uint32_t i = 0; i < search.count; i++) {
         search.order[i].assembly = plan->assemblies.count;
         plan->links.items[search.order[i].link].order = plan->order.count + i;

@@ -101,6 +101,8 @@ static void sum_up_islands(solve_plan *plan)
 
 /* A group is swept until its slowest island has settled, so those that are swept share little. */
 #define SWEPT_GROUP_WEIGHT 24u
+/* An exact solve takes several times the memory and the time for its weight. */
+#define EXACT_GROUP_WEIGHT 96u
 
 /* The group that is being filled with the islands of one effort, swept or not, jointed or not. */
 typedef struct open_group {
@@ -112,8 +114,10 @@ static bool place_island(rigid_solver *rigid, open_group groups[][2][2], body_no
     solve_plan *plan = &rigid->plan;
     const uint32_t effort = island_effort(first), sweeps = island_sweeps(first);
     open_group *open = &groups[effort][sweeps > 1][(first->island_flags & NODE_JOINTED) != 0];
-    if (open->weight == 0 ||
-        open->weight + first->weight > (sweeps > 1 ? SWEPT_GROUP_WEIGHT : GROUP_WEIGHT)) {
+    const uint32_t most = sweeps > 1                         ? SWEPT_GROUP_WEIGHT
+                          : first->island_flags & NODE_EXACT ? EXACT_GROUP_WEIGHT
+                                                             : GROUP_WEIGHT;
+    if (open->weight == 0 || open->weight + first->weight > most) {
         *open = (open_group){plan->groups.count, 0};
         if (!ARRAY_PUSH(rigid->host, &plan->groups,
                         (island_group){.rows.count = 1, .substeps = substeps_for(rigid, effort)})) {
