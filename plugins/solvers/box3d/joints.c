@@ -71,7 +71,7 @@ static b3JointId create_hinge(const struct engine *engine, const engine_joint *j
 static void loosen_rotation_lock(b3BodyId body)
 {
     b3MotionLocks locks = b3Body_GetMotionLocks(body);
-    if (locks.angularZ) {
+    if (locks.angularX && locks.angularY && locks.angularZ) {
         b3MassData mass = b3Body_GetMassData(body);
         mass.inertia =
             (b3Matrix3){{VAST_INERTIA, 0, 0}, {0, VAST_INERTIA, 0}, {0, 0, VAST_INERTIA}};

@@ -270,24 +270,21 @@ static void a_bridge_bears_what_lands_on_it_and_comes_to_rest(void **state)
     }
 }
 
-/* An actor does not press on what it stands on, so the test gives the plank its weight and takes
- * its landings, as a game would. */
 static void a_player_walks_and_jumps_over_a_bridge(void **state)
 {
     stage on = stage_open(IN_METRES "solver = rigid-prop\nmover = kinematic\nsystems = carry\n%s"
                                     "[actor player]\nposition = 0.5 0 0.1\n",
                           60, bridge());
     const tn_id player = stage_id(&on, "player");
-    float lowest = 0, fall = 0;
+    float lowest = 0;
     for (uint32_t tick = 0; tick < 1800; tick++) {
         const tn_object now = tn_body_read(on.bodies, player);
-        const bool goes = now.pose.position.x < 4.5f;
-        stage_command(&on, "player",
-                      (tn_command){.forward = goes ? 0.2f : 0,
-                                   .buttons = tick < 300 && tick % 70 == 20 ? TN_BUTTON_JUMP : 0});
-        on.bodies->add_impulse(on.bodies, tick < 400 ? now.ground : TN_ID_NONE,
-                               tn_vec(0, 0, -80 * ((float)G / 60 + fall)), now.pose.position);
-        fall = now.ground ? 0 : tn_max(-now.velocity.z, 0);
+        const bool jumps = tick < 500 && tick % 120 == 110;
+        const uint32_t jumps_done = tick / 120;
+        const bool goes = now.ground && now.pose.position.x < tn_min(1 + (float)jumps_done, 4.5f);
+        stage_command(
+            &on, "player",
+            (tn_command){.forward = goes ? 0.2f : 0, .buttons = jumps ? TN_BUTTON_JUMP : 0});
         stage_run(&on, 1);
         assert_below(gaps_of(&on).most, 0.005);
         lowest = tn_min(now.pose.position.z, lowest);
@@ -295,6 +292,10 @@ static void a_player_walks_and_jumps_over_a_bridge(void **state)
     assert_above(stage_count(&on, "jumped"), 2);
     assert_between(stage_position(&on, "player").x, 4.5, 6);
     assert_between(lowest, -0.7, -0.4);
+    const float lift =
+        joint_named(&on, "west0").load.force.z + joint_named(&on, "west1").load.force.z +
+        joint_named(&on, "east0").load.force.z + joint_named(&on, "east1").load.force.z;
+    assert_near(lift, (80 + 60) * G, 0.02 * 140 * G);
     assert_true(stage_read(&on, "plank.5").flags & TN_OBJECT_ASLEEP);
     stage_close(&on);
 }
@@ -349,6 +350,24 @@ static void a_rope_that_whips_itself_stays_whole(void **state)
         stage_run(&on, 1);
         assert_below(gaps_of(&on).most, 0.02);
     }
+    stage_close(&on);
+}
+
+/* The weight can only rise and fall, so it draws the light slide in until the stay holds that. */
+static void joints_work_around_locked_axes(void **state)
+{
+    stage on = open_rig("metre",
+                        "[body slide]\nsphere = 0.1\nmass = 1\nposition = 2 0 0\nlock = y z\n"
+                        "[body weight]\nsphere = 0.1\nmass = 500\nposition = 0 0 -1\nlock = x y\n"
+                        "[joint rod]\nkind = distance\na = slide\nb = weight\n"
+                        "[joint stay]\nkind = distance\nb = slide\nanchor = 3 0 0\nlimits = 0 2\n");
+    for (int tick = 0; tick < 120; tick++) {
+        stage_run(&on, 1);
+        assert_below(gaps_of(&on).most, 0.005);
+    }
+    assert_vec_near(stage_position(&on, "slide"), tn_vec(1, 0, 0), 0.001f);
+    assert_vec_near(stage_position(&on, "weight"), tn_vec(0, 0, -2), 0.001f);
+    assert_near(newtons(&on, "stay"), 500 * G / 2, 0.01 * 500 * G);
     stage_close(&on);
 }
 
@@ -464,6 +483,7 @@ int main(void)
         cmocka_unit_test(a_welded_beam_and_a_motorised_arm_do_not_droop),
         cmocka_unit_test(a_tank_drives_whether_its_tracks_are_slack_or_tight),
         cmocka_unit_test(a_rope_that_whips_itself_stays_whole),
+        cmocka_unit_test(joints_work_around_locked_axes),
         cmocka_unit_test(what_is_joined_elsewhere_changes_nothing),
         cmocka_unit_test(a_runner_tows_a_crate_and_lets_it_go_at_speed),
         cmocka_unit_test(what_breaks_a_joint_carries_on),

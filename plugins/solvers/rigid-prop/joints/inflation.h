@@ -4,7 +4,7 @@
 #ifndef RIGID_INFLATION_H
 #define RIGID_INFLATION_H
 
-#include "../solve/kernels.h"
+#include "../solve/locks.h"
 #include "equations.h"
 
 #define DAMPED 0.05f /* the share of its spin that added inertia loses in a substep */
@@ -45,8 +45,11 @@ INLINE void begin_body(const workspace *work, uint32_t row, bool is_slung, exact
 {
     const inertia_columns *factors = &work->factors[row];
     const float inverse_mass = work->velocities[row].inverse_mass;
-    const body_row own = {.linear = {inverse_mass, inverse_mass, inverse_mass},
-                          .angular = {1, 1, 1}};
+    const rigid_body *bodies = work->terms.rigid->store.bodies.items;
+    const uint32_t locks = row <= work->body_count ? bodies[work->members[row]].locks : 0;
+    const body_row own = {
+        .linear = unlocked_linear(locks, tn_vec(inverse_mass, inverse_mass, inverse_mass)),
+        .angular = {1, 1, 1}};
     const body_row softness = {.linear = own.linear,
                                .angular = {length_squared(factors->x), length_squared(factors->y),
                                            length_squared(factors->z)}};

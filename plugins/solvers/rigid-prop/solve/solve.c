@@ -5,6 +5,7 @@
 #include <sched.h>
 
 #include "effort.h"
+#include "locks.h"
 
 #define DAMPING_RATIO 10.0f   /* of the springs that contacts are */
 #define JOINT_FREQUENCY 0.35f /* as MOVING_FREQUENCY */
@@ -14,9 +15,10 @@
     20.0f /* a second: the most that all further sweeps could still change a speed */
 
 #define BOUNCE_SWEEPS 4u
-#define SHARED_BATCHES 192u /* a group with fewer is not worth the threads' waiting */
-#define LEAST_SHARE 4u      /* batches or rows */
-#define PATIENT_SPINS 2000u /* before a waiting thread yields its core */
+#define LOCKED_BOUNCE_SWEEPS 16u /* a lock and a bounce take turns */
+#define SHARED_BATCHES 192u      /* a group with fewer is not worth the threads' waiting */
+#define LEAST_SHARE 4u           /* batches or rows */
+#define PATIENT_SPINS 2000u      /* before a waiting thread yields its core */
 
 #define ROW_BYTES (3 * sizeof(body_row) + sizeof(inertia_columns))
 #define ENERGY_ROW_BYTES (2 * sizeof(body_row))
@@ -97,6 +99,13 @@ typedef struct sweep_tasks {
     kernel *contacts, *joints, *assemblies;
 } sweep_tasks;
 
+static void hold_locks(solve_worker *worker)
+{
+    if (worker->team->rigid->store.counts.locked > 0) {
+        run_stage(worker, hold_locked_rows, (index_span){0, worker->group->rows.count});
+    }
+}
+
 /* An exact solve undoes what contacts have done to its joints, but the level has the last word. */
 static void sweep(solve_worker *worker, sweep_tasks tasks)
 {
@@ -109,12 +118,14 @@ static void sweep(solve_worker *worker, sweep_tasks tasks)
     }
     for (uint32_t i = 0; i <= group->colours.count; i++) {
         if (i == group->moving_colours && tasks.assemblies && group->assembly_sets.count > 0) {
+            hold_locks(worker);
             run_stage(worker, tasks.assemblies, (index_span){0, group->assembly_sets.count});
         }
         if (i < group->colours.count) {
             run_stage(worker, tasks.contacts, rigid->plan.colours.items[group->colours.first + i]);
         }
     }
+    hold_locks(worker);
     worker->work.terms.is_first_sweep = false;
 }
 
@@ -229,7 +240,9 @@ static void solve_group(solve_worker *worker)
     if (has_joints(group)) {
         run_stage(worker, kernels->keep_joints, joints);
     }
-    for (uint32_t i = 0; i < BOUNCE_SWEEPS && atomic_load(worker->work.bounces); i++) {
+    const uint32_t bounce_sweeps =
+        worker->team->rigid->store.counts.locked > 0 ? LOCKED_BOUNCE_SWEEPS : BOUNCE_SWEEPS;
+    for (uint32_t i = 0; i < bounce_sweeps && atomic_load(worker->work.bounces); i++) {
         sweep(worker, (sweep_tasks){.contacts = kernels->bounce});
     }
     if (has_joints(group) || (is_small(group) && batches.count > 0)) {
