@@ -42,6 +42,9 @@ maths = cc.find_library('m', required: false)
 subdir('abi')
 subdir('host')
 subdir('plugins')
+if import('fs').exists('host/python/meson.build')
+  subdir('host/python')
+endif
 
 # All that `tenon` needs, without the tests.
 alias_target('runnable', tenon_command, plugin_targets)

@@ -77,6 +77,9 @@ subdir('systems/car')
 subdir('systems/ragdoll')
 subdir('fuzz')
 subdir('limits')
+if import('fs').exists('python/meson.build')
+  subdir('python')
+endif
 
 foreach path, program : test_programs
   test(

@@ -8,7 +8,7 @@
 #define TN_SOLVER_CONTACTS "tenon.solver-contacts/1"
 
 /* A hit within a standing touch is reported from this closing speed on, in metres a second. */
-#define TN_LEAST_IMPACT_SPEED 0.5f
+#define TN_LEAST_IMPACT_SPEED 1.0f
 
 /* More about a touch. */
 typedef struct tn_touch_detail {

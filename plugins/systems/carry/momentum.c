@@ -95,17 +95,20 @@ static void strike(const struct carry *carry, const holder *who, const tn_bump *
     const float own = tn_body_definition(bodies, who->id).mass;
     const float speed = bump->speed + tn_dot(who->state.ground_velocity, way);
     const float closing = speed - all.momentum / all.mass;
-    if (closing <= 0 || all.grip >= carry->settings->push_force) {
+    if (all.grip >= carry->settings->push_force) {
         return;
     }
     const float bounciness = tn_body_definition(bodies, bump->object).bounciness;
-    const float impulse = (1 + bounciness) * closing * own * all.mass / (own + all.mass);
-    for (uint32_t i = 0; i < all.count; i++) {
+    const float impulse = (1 + bounciness) * tn_max(closing, 0) * own * all.mass / (own + all.mass);
+    for (uint32_t i = 0; i < all.count && impulse > 0; i++) {
         const float now = tn_dot(tn_body_velocity(bodies, all.props[i]), way);
         tn_body_kick(bodies, all.props[i],
                      tn_scale(way, (all.momentum + impulse) / all.mass - now));
     }
-    const float shortfall = speed - impulse / own - tn_dot(tn_body_velocity(bodies, who->id), way);
+    /* Gravity may have acted since the mover stopped. */
+    const float fallen = tn_min(tn_dot(who->state.mover.velocity, way), 0);
+    const float shortfall =
+        speed - impulse / own + fallen - tn_dot(tn_body_velocity(bodies, who->id), way);
     tn_body_kick(bodies, who->id,
                  tn_scale(is_braced ? tn_vec(way.x, way.y, 0) : way, tn_max(shortfall, 0)));
 }

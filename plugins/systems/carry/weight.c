@@ -10,6 +10,8 @@ enum {
  * all, two planks would take turns for ever. */
 static const float GIVE_INCHES = 2;
 static const float STILL_INCHES = 0.02f; /* a weight that shifts less in a tick wakes nothing */
+/* A rider's own radius of gyration. Without it, a can would rock under one for ever. */
+static const float GYRATION_INCHES = 8;
 static const float GROUND_COSINE = 0.7f;
 
 static tn_status press(const struct carry *carry, const stand *footing, float mass,
@@ -19,8 +21,9 @@ static tn_status press(const struct carry *carry, const stand *footing, float ma
     const tn_vec3 arm = tn_sub(footing->point, tn_pose_apply(prop.pose, prop.centre));
     const float borne = mass * footing->share;
     const tn_vec3 force = tn_scale(acceleration, borne);
+    const float gyration = GYRATION_INCHES * carry->host->inch;
     const tn_load load = {footing->prop, force, tn_cross(arm, force), borne,
-                          borne * tn_dot(arm, arm)};
+                          borne * (tn_dot(arm, arm) + gyration * gyration)};
     return carry->bodies->add_load(carry->bodies, &load, error);
 }
 
@@ -34,20 +37,29 @@ static uint32_t first_with(const tn_contact *contacts, uint32_t count, tn_id obj
     return index;
 }
 
+/* A sole covers a small prop and presses it through its middle. At its rim it would tip it over. */
+static tn_vec3 under_sole(const struct carry *carry, tn_id prop, tn_vec3 nearest, float sole)
+{
+    const tn_bounds bounds = tn_body_read(carry->bodies, prop).bounds;
+    const tn_vec3 half = tn_bounds_half(bounds);
+    const float size = tn_min(tn_max(half.x, half.y) / sole, 1);
+    return tn_lerp(tn_bounds_centre(bounds), nearest, size * size);
+}
+
 /* Adds the actor's stands to the list. Each prop bears at its point nearest the middle of the feet.
  */
 static bool find_stands(struct carry *carry, const holder *who, tn_id held)
 {
     const tn_mover_state *body = &who->state.mover;
     const tn_world *view = carry->queries->view_of(carry->queries, who->id);
-    const float give = GIVE_INCHES * carry->host->inch;
+    const float give = GIVE_INCHES * carry->host->inch, sole = tn_bounds_half(body->hull.bounds).x;
     tn_contact below[MOST_SUPPORTS], nearest[MOST_SUPPORTS];
     tn_contact_request request = tn_contacts_at(body->hull, body->position, TN_MASK_PLAYER);
     request.margin = give;
     const uint32_t count = view->contacts(view, &request, below, MOST_SUPPORTS);
     request =
         tn_contacts_at(tn_hull_ray(), tn_add(body->position, tn_vec(0, 0, give)), TN_CONTENTS_PROP);
-    request.margin = 3 * tn_bounds_half(body->hull.bounds).x + 2 * give;
+    request.margin = 3 * sole + 2 * give;
     const uint32_t near_count = view->contacts(view, &request, nearest, MOST_SUPPORTS);
 
     const uint32_t first = carry->stands.count;
@@ -61,8 +73,9 @@ static bool find_stands(struct carry *carry, const holder *who, tn_id held)
         }
         const float closeness = tn_min(1 + contact->depth / give, 1);
         const uint32_t near = first_with(nearest, near_count, contact->object);
+        const tn_vec3 point = near < near_count ? nearest[near].point : contact->point;
         const stand footing = {who->id, contact->object,
-                               near < near_count ? nearest[near].point : contact->point,
+                               under_sole(carry, contact->object, point, sole),
                                closeness * closeness};
         total += footing.share;
         if (contact->contents & TN_CONTENTS_PROP && contact->object != held && footing.share > 0 &&

@@ -72,4 +72,13 @@ static tn_vec3 position(void *world, uint32_t body)
     return tn_vec(at.x, at.y, at.z);
 }
 
-const direct_engine direct_box3d = {"box3d", open_world, step, position};
+static float cast(void *world, tn_vec3 origin, tn_vec3 move, tn_vec3 *normal)
+{
+    const b3RayResult hit =
+        b3World_CastRayClosest(((direct_world *)world)->id, (b3Vec3){origin.x, origin.y, origin.z},
+                               (b3Vec3){move.x, move.y, move.z}, b3DefaultQueryFilter());
+    *normal = tn_vec(hit.normal.x, hit.normal.y, hit.normal.z);
+    return hit.hit ? hit.fraction : 1;
+}
+
+const direct_engine direct_box3d = {"box3d", open_world, step, position, cast};

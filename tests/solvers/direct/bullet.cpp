@@ -59,4 +59,4 @@ tn_vec3 position(void *world, uint32_t body)
 
 } // namespace
 
-const direct_engine direct_bullet = {"bullet", open_world, step, position};
+const direct_engine direct_bullet = {"bullet", open_world, step, position, nullptr};

@@ -21,6 +21,8 @@ typedef struct direct_engine {
     void (*step)(void *world);
     /* Of the body at that place in the layout. */
     tn_vec3 (*position)(void *world, uint32_t body);
+    /* The share of a ray that comes before its first hit, or 1. May be NULL. */
+    float (*cast)(void *world, tn_vec3 origin, tn_vec3 move, tn_vec3 *normal);
 } direct_engine;
 
 /* The address of one whose engine was not found is NULL. */

@@ -3,6 +3,8 @@
 #include <Jolt/Core/JobSystemThreadPool.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
@@ -102,6 +104,23 @@ tn_vec3 position(void *world, uint32_t body)
     return tn_vec(at.GetX(), at.GetY(), at.GetZ());
 }
 
+/* Without locks, which is its quickest way. */
+float cast(void *world, tn_vec3 origin, tn_vec3 move, tn_vec3 *normal)
+{
+    const JPH::PhysicsSystem &system = static_cast<direct_world *>(world)->system;
+    const JPH::RRayCast ray{to_vector(origin), to_vector(move)};
+    JPH::RayCastResult hit;
+    if (!system.GetNarrowPhaseQueryNoLock().CastRay(ray, hit)) {
+        return 1;
+    }
+    const JPH::Vec3 facing =
+        system.GetBodyLockInterfaceNoLock()
+            .TryGetBody(hit.mBodyID)
+            ->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, ray.GetPointOnRay(hit.mFraction));
+    *normal = tn_vec(facing.GetX(), facing.GetY(), facing.GetZ());
+    return hit.mFraction;
+}
+
 } // namespace
 
-const direct_engine direct_jolt = {"jolt", open_world, step, position};
+const direct_engine direct_jolt = {"jolt", open_world, step, position, cast};

@@ -98,4 +98,4 @@ tn_vec3 position(void *world, uint32_t car)
 
 } // namespace
 
-const direct_engine direct_jolt_cars = {"jolt", open_circuit, step, position};
+const direct_engine direct_jolt_cars = {"jolt", open_circuit, step, position, nullptr};

@@ -83,4 +83,4 @@ tn_vec3 position(void *world, uint32_t character)
 
 } // namespace
 
-const direct_engine direct_jolt_characters = {"jolt", open_park, step, position};
+const direct_engine direct_jolt_characters = {"jolt", open_park, step, position, nullptr};

@@ -17,7 +17,7 @@ foreach name, engine : engines
 endforeach
 
 direct_programs = {}
-foreach name : ['characters', 'karts', 'overhead']
+foreach name : ['characters', 'karts', 'overhead', 'rays']
   direct_programs += {
     name: executable(name, name + '.c', 'layout.c', dependencies: [support, maths] + direct_engines),
   }
@@ -48,6 +48,15 @@ benchmark(
   'characters',
   direct_programs['characters'],
   suite: 'movers',
+  env: test_environment,
+  depends: plugin_targets,
+  timeout: 600,
+)
+
+benchmark(
+  'rays',
+  direct_programs['rays'],
+  suite: 'scene',
   env: test_environment,
   depends: plugin_targets,
   timeout: 600,
