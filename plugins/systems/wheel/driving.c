@@ -5,6 +5,9 @@
 /* Below this forward speed the brake reverses. */
 #define STOPPED_METRES_A_SECOND 0.2f
 
+/* In radians a second: ground that turns any slower is taken as still. */
+#define SLOWEST_DECK 0.01f
+
 /* Below this the tyres steer it unaided, and its slip angle means little. */
 #define CRAWLING_METRES_A_SECOND 2.0f
 
@@ -90,7 +93,7 @@ static float engine_pull(const kart_settings *settings, float pedal, float speed
 static bool is_parked_on_turning_ground(const ride *moment)
 {
     const tn_vec3 carried = tn_sub(moment->object.velocity, moment->velocity);
-    return moment->ground_yaw_rate != 0 &&
+    return fabsf(moment->ground_yaw_rate) > SLOWEST_DECK &&
            fabsf(moment->speed) <
                tn_length(carried) + STOPPED_METRES_A_SECOND * moment->owner->host->metre;
 }

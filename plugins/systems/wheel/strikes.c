@@ -198,8 +198,19 @@ static tn_vec3 gaps_to(const ride *moment, tn_bounds bounds, tn_vec3 offset)
                                              tn_bounds_half(moment->kart->built->chassis)));
 }
 
+/* Only the level stops it. It gets free of props and of other actors by itself. */
+static void shove_actor(const wheel_system *system, const tn_object *actor, tn_vec3 move)
+{
+    const tn_vec3 feet = actor->pose.position;
+    const tn_bounds hull = tn_bounds_shift(actor->bounds, tn_negate(feet));
+    const tn_trace_hit way = tn_world_trace(
+        system->queries->view_of(system->queries, actor->id), tn_hull_box(hull.min, hull.max), feet,
+        tn_add(feet, move), TN_CONTENTS_SOLID | TN_CONTENTS_PLAYER_CLIP);
+    tn_body_set_position(system->bodies, actor->id, way.position);
+}
+
 /* An actor that the chassis would reach in this tick is thrown ahead and aside, and moved out of
- * the solver's way at once, as far as the level lets it go. */
+ * the solver's way at once. */
 static tn_status strike_actor(ride *moment, const tn_object *actor, tn_error *error)
 {
     const wheel_system *system = moment->owner;
@@ -233,17 +244,7 @@ static tn_status strike_actor(ride *moment, const tn_object *actor, tn_error *er
     const float shove =
         tn_dot(tn_add(moment->object.velocity, turning), face) * system->host->dt - gap;
     if (shove > 0) {
-        const tn_vec3 feet = actor->pose.position;
-        const tn_bounds hull = tn_bounds_shift(actor->bounds, tn_negate(feet));
-        tn_trace_request request =
-            tn_trace_between(tn_hull_box(hull.min, hull.max), feet,
-                             tn_add_scaled(feet, face, shove), TN_MASK_PLAYER);
-        request.filter.ignore = &moment->kart->id;
-        request.filter.ignore_count = 1;
-        const tn_world *view = system->queries->view_of(system->queries, actor->id);
-        tn_trace_hit way;
-        view->trace(view, &request, &way);
-        tn_body_set_position(system->bodies, actor->id, way.position);
+        shove_actor(system, actor, tn_scale(face, shove));
     }
     return note_meeting(moment, &hit, tn_max(closing, 0), error);
 }

@@ -182,6 +182,61 @@ FIELD_TEST(a_heavy_body_that_runs_into_a_car_takes_it_along, SOLVERS)
     assert_near(velocity_of(in, block).y, 6, 0.1);
 }
 
+static double kinetic_energy(const field *in)
+{
+    double energy = 0;
+    for (tn_id id = TN_ID_NONE; (id = in->on.bodies->next(in->on.bodies, id));) {
+        const tn_vec3 velocity = velocity_of(in, id);
+        const float weight = tn_car_read(in->cars, id).weight;
+        const float mass = weight > 0 ? weight : tn_body_definition(in->on.bodies, id).mass;
+        energy += (double)(mass * tn_dot(velocity, velocity)) / 2;
+    }
+    return energy;
+}
+
+/* They coast and steer at random in a walled yard with a kerb. Props that topple give back a little
+ * of their height, which is the tolerance. */
+FIELD_TEST(a_soak_through_litter_and_traffic_lifts_no_car_and_gains_no_energy, SOLVERS)
+{
+    field_floor(in);
+    for (int side = -1; side <= 1; side += 2) {
+        const float near = 25.0f * (float)side;
+        field_block(in, tn_vec(near - 1, -26, 0), tn_vec(near + 1, 26, 9));
+        field_block(in, tn_vec(-26, near - 1, 0), tn_vec(26, near + 1, 9));
+    }
+    field_block(in, tn_vec(-24, 18, 0), tn_vec(0, 24, 0.3f));
+    field_build(in);
+    uint64_t seed = 19;
+    for (int i = 0; i < 40; i++) {
+        const float size = random_between(&seed, 0.2f, 1.2f);
+        const tn_vec3 place = tn_vec(5 * (float)(i % 8) - 18, 3 * (float)(i / 8 % 5) - 3, size / 2);
+        const tn_id crate = field_box(in, TN_BODY_DYNAMIC, place, tn_vec(size, size, size));
+        field_set(in, crate, mass, size * size * size * random_between(&seed, 10, 300));
+    }
+    tn_id cars[6];
+    for (uint32_t i = 0; i < TN_COUNT(cars); i++) {
+        const float facing = random_between(&seed, -50, 50);
+        cars[i] =
+            add_coaster(in, TN_CAR_PRESET_CAR, 6 * (float)i - 15, -15, facing, 12 + 3 * (float)i);
+        in->cars->set_load(in->cars, cars[i], 500 * (float)i);
+    }
+    const double first = kinetic_energy(in);
+    double least = first;
+    for (int tick = 0; tick < ticks_in(in, 8); tick++) {
+        for (uint32_t i = 0; i < TN_COUNT(cars); i++) {
+            if (tick % 30 == 0) {
+                tn_car_drive(in->cars, cars[i], 0, 0, random_between(&seed, -1, 1), false);
+            }
+            assert_vec_near(position_of(in, cars[i]), tn_vec(0, 0, 1), 33);
+            assert_near(position_of(in, cars[i]).z, 1, 0.001);
+        }
+        run_ticks(in, 1);
+        assert_below(kinetic_energy(in), least + 0.002 * first);
+        least = fmin(least, kinetic_energy(in));
+    }
+    assert_above(count_of(in, TN_EVENT_CRASHED), 15);
+}
+
 static void an_actor_is_knocked_ahead_and_the_car_goes_on(void **state)
 {
     stage on = stage_open(IN_METRES "world = boxes\nmover = source\nsystems = car\n"
@@ -208,6 +263,7 @@ int main(void)
         field_test(a_row_of_light_crates_does_not_stop_a_truck),
         field_test(what_is_pinned_against_a_wall_stops_a_truck),
         field_test(a_heavy_body_that_runs_into_a_car_takes_it_along),
+        field_test(a_soak_through_litter_and_traffic_lifts_no_car_and_gains_no_energy),
         cmocka_unit_test(an_actor_is_knocked_ahead_and_the_car_goes_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -195,6 +195,26 @@ static void it_knocks_an_actor_aside_and_drives_on(void **state)
     }
 }
 
+static void a_crowd_among_litter_slows_it_and_does_not_stop_it(void **state)
+{
+    for (int i = 0; i < 12; i++) {
+        const int rate = rates[i % 3];
+        drive test = drive_on(stage_open(
+            IN_METRES "mover = source\n" ON_BLOCKS FLOOR "[kart kart]\npreset = %s\n%s"
+                      "[actor a]\nposition = 9 -0.8 0\n[actor b]\nposition = 9 0.1 0\n"
+                      "[actor c]\nposition = 9.9 -0.4 0\n[actor d]\nposition = 9.9 0.5 0\n"
+                      "[body can]\nbox = 0.2 0.2 0.2\nmass = 1\nposition = 10.7 -2 0.1\n"
+                      "count = 2 9 1\nspacing = 1 0.5 0\n",
+            rate, solvers[0], presets[i % 4], heading_off(0, 0, 0, 25)));
+        for (int tick = 0; tick < 3 * rate; tick++) {
+            drive_tick(&test, flat_out);
+            assert_above(speed_of(&test), 1);
+        }
+        assert_above(chassis_of(&test).pose.position.x, 20);
+        drive_close(&test);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_light_box_flies_with_an_event_and_the_vehicle_keeps_its_line),
         cmocka_unit_test(a_slick_box_gets_the_momentum_that_the_vehicle_loses),
         cmocka_unit_test(it_knocks_an_actor_aside_and_drives_on),
+        cmocka_unit_test(a_crowd_among_litter_slows_it_and_does_not_stop_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
