@@ -17,10 +17,11 @@
 
 #define WALL_BOUNCE 0.06f
 
-/* The swing's rate is this times the closing speed over the wheelbase, up to a limit in radians a
+/* The swing's rate is this times the closing speed over the wheelbase, within limits in radians a
  * second. It eases out at a rate per second, and is given up after a time. */
 #define SWING 0.55f
 #define FASTEST_SWING 6.0f
+#define SLOWEST_SWING 0.1f
 #define SWING_EASING 15.0f
 #define LONGEST_SWING_SECONDS 1.5f
 #define ALIGNED_DEGREES 2.0f
@@ -170,8 +171,13 @@ bool swing_along_wall(const ride *moment, float *yaw_rate)
         return false;
     }
     const float dt = moment->owner->host->dt;
+    /* What a second wall takes from the swing, only the engine can make up. */
+    if (now->controls.throttle == 0) {
+        now->swing_rate =
+            tn_min(now->swing_rate, fabsf(tn_dot(moment->object.spin, moment->normal)));
+    }
     *yaw_rate =
         swing_toward(now->swing_heading, now->swing_rate, moment->forward, moment->normal, dt);
-    now->swing_time = *yaw_rate == 0 ? 0 : tn_max(now->swing_time - dt, 0);
+    now->swing_time = fabsf(*yaw_rate) < SLOWEST_SWING ? 0 : tn_max(now->swing_time - dt, 0);
     return true;
 }
