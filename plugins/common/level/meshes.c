@@ -1,6 +1,8 @@
 /* Takes in triangles, and welds each group's into one list of vertices. */
 #include "storage.h"
 
+#define RECENT_VERTICES 2048u
+
 static tn_status check_mesh(const level *self, const tn_mesh *mesh, tn_error *error)
 {
     for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
@@ -57,11 +59,18 @@ static bool make_room_for_vertices(const tn_host *host, level_group *group, uint
     return true;
 }
 
+/* What some of a mesh's vertices were last welded to, since each is used several times running. */
+typedef struct recent_vertex {
+    uint32_t given; /* its index plus one */
+    uint32_t welded;
+} recent_vertex;
+
 /* There is room for its indices. False when memory runs out. */
-static bool add_triangle(const tn_host *host, level_group *group, const tn_vec3 corners[3])
+static bool add_triangle(const tn_host *host, level_group *group, const tn_vec3 *vertices,
+                         const uint32_t indices[3], recent_vertex recents[RECENT_VERTICES])
 {
-    const dvec area =
-        dvec_area(dvec_from(corners[0]), dvec_from(corners[1]), dvec_from(corners[2]));
+    const dvec area = dvec_area(dvec_from(vertices[indices[0]]), dvec_from(vertices[indices[1]]),
+                                dvec_from(vertices[indices[2]]));
     if (!(dvec_dot(area, area) > 0)) {
         return true;
     }
@@ -69,12 +78,18 @@ static bool add_triangle(const tn_host *host, level_group *group, const tn_vec3 
         return false;
     }
     for (uint32_t i = 0; i < 3; i++) {
-        uint32_t *slot = vertex_slot(group, corners[i]);
-        if (!*slot) {
-            group->mesh_vertices.items[group->mesh_vertices.count++] = corners[i];
-            *slot = group->mesh_vertices.count;
+        recent_vertex *recent = &recents[indices[i] % RECENT_VERTICES];
+        if (recent->given != indices[i] + 1) {
+            /* Adding zero turns -0 into 0, so that equal vertices have equal bits. */
+            const tn_vec3 corner = tn_add(vertices[indices[i]], tn_vec(0, 0, 0));
+            uint32_t *slot = vertex_slot(group, corner);
+            if (!*slot) {
+                group->mesh_vertices.items[group->mesh_vertices.count++] = corner;
+                *slot = group->mesh_vertices.count;
+            }
+            *recent = (recent_vertex){indices[i] + 1, *slot - 1};
         }
-        group->mesh_indices.items[group->mesh_indices.count++] = *slot - 1;
+        group->mesh_indices.items[group->mesh_indices.count++] = recent->welded;
     }
     group->triangle_meshes.items[group->triangle_meshes.count++] = group->meshes.count;
     return true;
@@ -96,13 +111,10 @@ tn_status level_add_mesh(level_builder *builder, uint32_t group, const tn_mesh *
                 ARRAY_RESERVE(self->host, &target->mesh_indices, 3 * most) &&
                 ARRAY_RESERVE(self->host, &target->meshes, target->meshes.count + 1) &&
                 make_room_for_vertices(self->host, target, mesh->triangle_count * UINT64_C(9) / 16);
+    recent_vertex recents[RECENT_VERTICES] = {0};
     for (size_t triangle = 0; triangle < mesh->triangle_count && fits; triangle++) {
-        tn_vec3 corners[3];
-        for (size_t i = 0; i < 3; i++) {
-            /* Adding zero turns -0 into 0, so that equal vertices have equal bits. */
-            corners[i] = tn_add(mesh->vertices[mesh->indices[3 * triangle + i]], tn_vec(0, 0, 0));
-        }
-        fits = add_triangle(self->host, target, corners);
+        fits =
+            add_triangle(self->host, target, mesh->vertices, &mesh->indices[3 * triangle], recents);
     }
     if (target->triangle_meshes.count > before) {
         target->meshes.items[target->meshes.count++] = (tn_mesh){
