@@ -26,13 +26,13 @@ subdir('systems/entities')
 subdir('systems/viewer')
 subdir('systems/walk')
 subdir('systems/car')
+subdir('systems/chunks')
 subdir('systems/ragdoll')
-if import('fs').exists('systems/buoyancy/meson.build')
-  subdir('systems/buoyancy')
-endif
+subdir('systems/buoyancy')
 subdir('worlds/brush')
 subdir('worlds/gltf')
 subdir('worlds/mesh')
+subdir('worlds/terrain')
 
 plugin_link_arguments = ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map']
 # Clang's sanitizers leave their own symbols for the program to supply.

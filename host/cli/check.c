@@ -1,4 +1,5 @@
 /* tenon check: loads everything, and shows where each value came from and what the level holds. */
+#include <tenon/height_field.h>
 #include <tenon/inspect.h>
 
 #include "session.h"
@@ -39,6 +40,14 @@ static void print_level(const tn_provider *provider)
     uint32_t triangles = 0;
     for (uint32_t i = 0; i < level->groups[0].mesh_count; i++) {
         triangles += level->groups[0].meshes[i].triangle_count;
+    }
+    for (uint32_t i = 0; i < tn_height_field_count(level); i++) {
+        const tn_height_field *field = &level->height_fields[i];
+        for (uint32_t row = 0; row + 1 < field->rows; row++) {
+            for (uint32_t column = 0; column + 1 < field->columns; column++) {
+                triangles += tn_field_cell(field, column, row).contents ? 2 : 0;
+            }
+        }
     }
     const tn_bounds bounds = level->groups[0].bounds;
     printf("\nThe level of %s:\n"

@@ -18,8 +18,14 @@ static tn_trace_hit move(const footing_search *search, tn_vec3 from, tn_vec3 by)
     return tn_world_trace(search->world, search->person, from, tn_add(from, by), TN_MASK_PLAYER);
 }
 
-/* Whether there is ground two metres to every side, and nothing in the way. */
-static bool is_open(const footing_search *search, tn_vec3 feet)
+static bool has_ceiling(const footing_search *search, tn_vec3 feet)
+{
+    return move(search, feet, tn_vec(0, 0, search->top - feet.z)).fraction < 1;
+}
+
+/* Whether there is ground two metres to every side with nothing in the way, and if asked a ceiling
+ * over it. */
+static bool is_open(const footing_search *search, tn_vec3 feet, bool indoors)
 {
     static const tn_vec3 ways[] = {{2, 0, 0}, {-2, 0, 0}, {0, 2, 0}, {0, -2, 0}};
     const tn_vec3 raised = tn_add(feet, tn_vec(0, 0, 0.45f * search->metre));
@@ -27,12 +33,14 @@ static bool is_open(const footing_search *search, tn_vec3 feet)
     for (uint32_t i = 0; i < TN_COUNT(ways) && open; i++) {
         const tn_trace_hit aside = move(search, raised, tn_scale(ways[i], search->metre));
         open = aside.fraction == 1 && !aside.flags &&
-               move(search, aside.position, tn_vec(0, 0, -search->metre)).normal.z > LEVEL_NORMAL;
+               move(search, aside.position, tn_vec(0, 0, -search->metre)).normal.z > LEVEL_NORMAL &&
+               (!indoors || has_ceiling(search, aside.position));
     }
     return open;
 }
 
-/* The highest floor that has a ceiling, so as not to start on a roof, or else the highest. */
+/* The highest floor that has a ceiling, so as not to start on a roof, or else the top. A lower
+ * floor without a ceiling lies buried under one-sided ground. */
 static bool search_column(const footing_search *search, float x, float y, bool must_be_open,
                           tn_vec3 *feet)
 {
@@ -40,16 +48,13 @@ static bool search_column(const footing_search *search, float x, float y, bool m
     tn_vec3 from = {x, y, search->top};
     for (uint32_t i = 0; i < MOST_FLOORS && from.z > search->bottom; i++) {
         const tn_trace_hit hit = move(search, from, tn_vec(0, 0, search->bottom - from.z));
-        const uint32_t liquids =
-            search->world->contents(search->world, hit.position, TN_MASK_LIQUID);
-        if (hit.normal.z > WALKABLE_NORMAL && !liquids &&
+        if (hit.normal.z > WALKABLE_NORMAL && (i == 0 || has_ceiling(search, hit.position)) &&
+            !search->world->contents(search->world, hit.position, TN_MASK_LIQUID) &&
             tn_world_fits(search->world, search->person, hit.position, TN_MASK_PLAYER) &&
-            (!must_be_open || is_open(search, hit.position))) {
-            const bool is_indoors =
-                move(search, hit.position, tn_vec(0, 0, search->top - hit.position.z)).fraction < 1;
-            *feet = is_indoors || !found ? hit.position : *feet;
+            (!must_be_open || is_open(search, hit.position, i > 0))) {
+            *feet = hit.position;
             found = true;
-            if (is_indoors) {
+            if (has_ceiling(search, hit.position)) {
                 break;
             }
         }

@@ -118,6 +118,24 @@ static void write_event_details(FILE *to, const tn_event *event)
     }
 }
 
+static void write_impact(FILE *to, const session *state, const tn_event *event)
+{
+    const tn_events *events = state->events;
+    tn_impact impact;
+    if (!TN_HAS(tn_events, events, impact) || !events->impact ||
+        !events->impact(events, event, &impact)) {
+        return;
+    }
+    if (isfinite(impact.impulse)) {
+        (void)fprintf(to, ",\"impulse\":" EXACT, impact.impulse / state->host->metre);
+    }
+    for (uint32_t side = 0; side < 2; side++) {
+        (void)fprintf(to, ",\"material_%c\":", "ab"[side]);
+        write_json_text(to, impact.materials[side]);
+    }
+    (void)fprintf(to, ",\"shape_a\":%u,\"shape_b\":%u", impact.shapes[0], impact.shapes[1]);
+}
+
 void write_event_lines(FILE *to, const session *state)
 {
     uint32_t count = 0;
@@ -132,6 +150,7 @@ void write_event_lines(FILE *to, const session *state)
         (void)fputs(",\"b\":", to);
         write_name(to, &b, write_json_text);
         write_event_details(to, &events[i]);
+        write_impact(to, state, &events[i]);
         (void)fputs("}\n", to);
     }
 }

@@ -1,5 +1,7 @@
 /* The frame around the plugins' saved states; host/README.md gives its layout. A sink can only
  * append, so the chunks' sizes come after the chunks, and each plugin is asked only once. */
+#include <tenon/arranger.h>
+
 #include "platform/checksum.h"
 #include "platform/float_mode.h"
 #include "sim.h"
@@ -200,6 +202,10 @@ static tn_status check_chunk(const tn_module *module, const tn_chunk *chunk, tn_
 
 static tn_status check_then_commit(const tn_sim *sim, const tn_chunk *chunks, tn_error *error)
 {
+    for (uint32_t i = 0; i < sim->created_count && chunks[i].purpose == TN_STATE_CHECKPOINT; i++) {
+        const tn_arranger *arranger = tn_module_table(sim->created[i], TN_ARRANGER);
+        TRY(arranger ? arranger->arrange(arranger, &chunks[i], error) : TN_OK);
+    }
     /* The scene is asked first, because it can name a level. */
     for (uint32_t round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < sim->created_count; i++) {

@@ -3,17 +3,9 @@
 #include "common/collision/shape_query.h"
 #include "common/math/carve.h"
 
-static dvec turned(tn_quat rotation, dvec v)
-{
-    const dvec axis = {rotation.x, rotation.y, rotation.z};
-    const double w = rotation.w;
-    const dvec twice = dvec_scale(dvec_cross(axis, v), 2 / (dvec_dot(axis, axis) + w * w));
-    return dvec_add(dvec_add_scaled(v, twice, w), dvec_cross(axis, twice));
-}
-
 dvec site_direction(const site *place, dvec local)
 {
-    return turned(place->pose.rotation, local);
+    return dvec_turn(place->pose.rotation, local);
 }
 
 static tn_bounds native_bounds(const site *place, const site_block *block)
@@ -32,7 +24,7 @@ static void add_posed_block(level_builder *builder, uint32_t group, tn_pose pose
     brush_side sides[6];
     for (uint32_t i = 0; i < 6; i++) {
         const dvec local = dvec_scale(dvec_axis(i / 2), i % 2 ? -1 : 1);
-        const dvec normal = turned(pose.rotation, local);
+        const dvec normal = dvec_turn(pose.rotation, local);
         const double offset = dvec_dot(local, dvec_from(i % 2 ? bounds.min : bounds.max)) +
                               dvec_dot(normal, dvec_from(pose.position));
         sides[i] = (brush_side){{normal.x, normal.y, normal.z}, offset, material};
@@ -54,7 +46,7 @@ static void add_block_mesh(level_builder *builder, uint32_t group, tn_pose pose,
     box_corners(dvec_from(bounds.min), dvec_from(bounds.max), corners);
     for (int i = 0; i < 8; i++) {
         vertices[i] =
-            dvec_round(dvec_add(turned(pose.rotation, corners[i]), dvec_from(pose.position)));
+            dvec_round(dvec_add(dvec_turn(pose.rotation, corners[i]), dvec_from(pose.position)));
     }
     static const int fan[6] = {0, 1, 2, 0, 2, 3};
     for (int i = 0; i < 36; i++) {
@@ -62,6 +54,36 @@ static void add_block_mesh(level_builder *builder, uint32_t group, tn_pose pose,
     }
     const tn_mesh mesh = {vertices, indices, 8, 12, contents, material};
     assert_ok(level_add_mesh(builder, group, &mesh, &error));
+}
+
+/* Each is turned so that its z is a side's normal, and is four cells by two. */
+static void add_block_fields(level_builder *builder, uint32_t group, tn_pose pose, tn_bounds bounds,
+                             uint32_t contents, uint32_t material)
+{
+    static const uint16_t flat[5 * 3];
+    static const tn_quat turns[] = {{0, 0, 0, 1},
+                                    {1, 0, 0, 0},
+                                    {0.5f, 0.5f, 0.5f, 0.5f},
+                                    {-0.5f, -0.5f, -0.5f, 0.5f},
+                                    {-0.5f, -0.5f, 0.5f, 0.5f},
+                                    {0.5f, 0.5f, -0.5f, 0.5f}};
+    assert_int_equal(group, 0);
+    const tn_cell_kind kind = {contents, material};
+    const dvec half = dvec_scale(dvec_sub(dvec_from(bounds.max), dvec_from(bounds.min)), 0.5);
+    const dvec centre = dvec_add(dvec_add(dvec_from(bounds.min), half), dvec_from(pose.position));
+    for (uint32_t i = 0; i < TN_COUNT(turns); i++) {
+        const dvec own = dvec_abs(dvec_turn(tn_quat_invert(turns[i]), half));
+        const dvec origin = dvec_add(centre, dvec_turn(turns[i], (dvec){-own.x, -own.y, own.z}));
+        const tn_height_field field = {.samples = flat,
+                                       .kinds = &kind,
+                                       .columns = 5,
+                                       .rows = 3,
+                                       .kind_count = 1,
+                                       .spacing = {own.x / 2, own.y, 1},
+                                       .origin = {origin.x, origin.y, origin.z},
+                                       .rotation = turns[i]};
+        assert_ok(level_add_height_field(builder, &field, &error));
+    }
 }
 
 void add_convex(level_builder *builder, uint32_t group, const tn_convex *convex, uint32_t contents)
@@ -101,8 +123,10 @@ static void build_level(site *place)
         uint32_t material = 0;
         assert_ok(
             level_add_material(builder, block->material ? block->material : "", &material, &error));
-        (mesh ? add_block_mesh : add_posed_block)(builder, group, pose, native_bounds(place, block),
-                                                  contents_of(block), material);
+        (place->kind == AS_HEIGHT_FIELDS ? add_block_fields
+         : mesh                          ? add_block_mesh
+                : add_posed_block)(builder, group, pose, native_bounds(place, block),
+                                   contents_of(block), material);
     }
     place->built = finish_level(builder);
     place->world = level_world(place->built);

@@ -17,8 +17,9 @@ typedef enum site_kind {
     AS_TRIANGLES,
     AS_POSED_BRUSHES, /* a movable group, put in place by the query */
     AS_POSED_TRIANGLES,
-    AS_SHAPES, /* one body's box each, merged as a scene would */
-    AS_BOXES,  /* the plugin; only unturned */
+    AS_SHAPES,        /* one body's box each, merged as a scene would */
+    AS_BOXES,         /* the plugin; only unturned */
+    AS_HEIGHT_FIELDS, /* one for each side of a block; only unturned */
 } site_kind;
 
 typedef struct site_block {

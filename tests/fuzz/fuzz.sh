@@ -2,8 +2,8 @@
 # fuzz.sh SECONDS [TARGET...]   fuzzes each target, by default all, for that long
 # fuzz.sh FILE TARGET           runs one input
 #
-# It needs clang, libclang-rt-dev, libzip-dev and liblzma-dev. It works in build-fuzz, where each
-# target's corpus carries over to the next run, and failing inputs land in found/.
+# It needs clang, libclang-rt-dev, and the libraries of the worlds. It works in build-fuzz, where
+# each target's corpus carries over to the next run, and failing inputs land in found/.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$root/build-fuzz
@@ -13,6 +13,7 @@ fuzzer=$build/tests/fuzz/fuzzer
 [[ -f $build/build.ninja ]] ||
     CC=clang meson setup "$build" "$root" -Db_sanitize=address,undefined -Db_lundef=false \
         -Doptimization=2 -Ddebug=true -Dauto_features=disabled -Dlibzip=enabled -Dliblzma=enabled \
+        -Dgltf=enabled -Dmeshoptimizer=enabled -Dlibpng=enabled \
         -Dc_args='-fsanitize=fuzzer-no-link,float-cast-overflow -fno-sanitize-recover=all' \
         >/dev/null
 said=$(ninja -C "$build" runnable tests/fuzz/fuzzer 2>&1) || { tail -n 40 <<<"$said" && exit 2; }
@@ -35,7 +36,7 @@ run() {
 fuzz() {
     local log=$build/$2.log
     local options=(-max_total_time="$1")
-    [[ $2 != @(ini|script|map|vmf|obj|quake3-bsp) ]] || options+=(-dict="$build/words")
+    [[ $2 != @(ini|script|map|vmf|obj|gltf|quake3-bsp) ]] || options+=(-dict="$build/words")
     if run "$2" "${options[@]}" "$build/corpus/$2" >"$log" 2>&1; then
         echo "$2: $(tail -n 1 "$log")"
     else

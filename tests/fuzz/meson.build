@@ -3,6 +3,7 @@ fuzz_targets = declare_dependency(
   link_with: static_library(
     'fuzz_targets',
     files('exercise.c', 'seeds.c', 'targets.c'),
+    c_args: 'gltf' in plugins ? ['-DHAS_GLTF'] : [],
     dependencies: [support, tenon_record, brush_testing, mesh_writers],
   ),
 )

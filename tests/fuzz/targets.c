@@ -19,7 +19,9 @@
 #define BRUSH_LEVEL(file)                                                                          \
     "[simulation]\nunits = inch\nrate = 16\n[brush]\nfile = " file "\n[entities]\nmodels = .\n"    \
     "[modules]\nworld = brush\nsystems = entities, script\n" WITH_VISITORS "[actor player]\n"
-#define MESH_LEVEL "[mesh]\nfile = input\n[modules]\nworld = mesh\nsystems = script\n" WITH_VISITORS
+#define LEVEL_OF(world, more)                                                                      \
+    "[" world "]\nfile = input\n" more "[modules]\nworld = " world                                 \
+    "\nsystems = script\n" WITH_VISITORS
 #define ON_A_FLOOR(systems)                                                                        \
     "[modules]\nworld = boxes\nmover = source\nsolver = rigid-prop\nsystems = " systems "\n"       \
     "[scene]\ngravity = 0 0 -10\n[block floor]\nmin = -99 -99 -1\nmax = 99 99 0\n"
@@ -71,6 +73,13 @@ static bool run_file(const fuzz_target *target, const uint8_t *bytes, size_t siz
 {
     write_file(kept.input, bytes, size);
     return open_and_run(target->ini, strlen(target->ini), false, 4);
+}
+
+/* For a format in which a few bytes can stand for much. */
+static bool run_packed_file(const fuzz_target *target, const uint8_t *bytes, size_t size)
+{
+    write_file(kept.input, bytes, size);
+    return open_and_run(target->ini, strlen(target->ini), true, 4);
 }
 
 /* The input is the end of the ini. */
@@ -191,8 +200,12 @@ const fuzz_target fuzz_targets[] = {
     {"map", run_file, BRUSH_LEVEL("input")},
     {"vmf", run_file, BRUSH_LEVEL("input")},
     {"model", run_model, BRUSH_LEVEL("prop.map")},
-    {"obj", run_obj, MESH_LEVEL},
-    {"kcl", run_file, MESH_LEVEL},
+    {"obj", run_obj, LEVEL_OF("mesh", "")},
+    {"kcl", run_file, LEVEL_OF("mesh", "")},
+#ifdef HAS_GLTF
+    {"gltf", run_packed_file, LEVEL_OF("gltf", "")},
+#endif
+    {"heights", run_packed_file, LEVEL_OF("terrain", "size = 20 20\nheight = 0 2\n")},
     {"vehicle", run_vehicle,
      ON_A_FLOOR("wheel") "[kart kart]\nbsp = input\nthrottle = 1\nsteer = 1\n[kart bike]\n"
                          "preset = bike\nposition = 5 0 0\nbsp = input\nbike_parts = parts.bin\n"

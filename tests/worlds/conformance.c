@@ -33,7 +33,7 @@ typedef void (*room_check)(const site *place, tn_hull hull, int kind);
 
 static void in_every_room(room_check check)
 {
-    for (site_kind kind = AS_BRUSHES; kind <= AS_BOXES; kind++) {
+    for (site_kind kind = AS_BRUSHES; kind <= AS_HEIGHT_FIELDS; kind++) {
         for (int metric = 0; metric < 2; metric++) {
             site *place = site_open(kind, metric ? METRES : INCHES, tn_pose_at(tn_vec(0, 0, 0)),
                                     room, TN_COUNT(room));
@@ -47,7 +47,8 @@ static void in_every_room(room_check check)
 
 static bool is_mesh(const site *place)
 {
-    return place->kind == AS_TRIANGLES || place->kind == AS_POSED_TRIANGLES;
+    return place->kind == AS_TRIANGLES || place->kind == AS_POSED_TRIANGLES ||
+           place->kind == AS_HEIGHT_FIELDS;
 }
 
 /* Takes and gives inches. */

@@ -46,8 +46,9 @@ static const void *table(void *made, const char *interface)
 const tn_plugin *tn_plugin_entry(void)
 {
     static const char *const offers[] = {TN_SOLVER, NULL};
-    static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
-                                               TN_CAN_NO_GLOBALS, TN_CAN_NATIVE_UNITS, NULL};
+    static const char *const capabilities[] = {TN_CAN_EQUAL_BITS,    TN_CAN_HOST_MEMORY,
+                                               TN_CAN_NO_GLOBALS,    TN_CAN_NATIVE_UNITS,
+                                               TN_CAN_HEIGHT_FIELDS, NULL};
     static const tn_section_kind section = {.name = "@NAME@",
                                             .help = "how hard it works",
                                             .settings = setting_table,

@@ -2,9 +2,11 @@
 #include "floor_plan.h"
 
 #include <stdlib.h>
+#include <tenon/height_field.h>
 
 #define LEAST_UPWARD 0.1f /* of a normal's z */
 #define MOST_CORNERS 32u
+#define FIELD_SQUARES 64u /* the most along a height field's side */
 #define MOST_PROPS 3000u
 #define FAR_METRES 2000.0f
 #define PROBE_METRES 0.05f
@@ -228,6 +230,27 @@ static void add_shape(plan *drawn, const tn_shape *shape, tn_pose pose, paint ki
     }
 }
 
+/* As a coarse grid of squares. */
+static void add_field(plan *drawn, const tn_height_field *field)
+{
+    const uint32_t columns = field->columns - 1, rows = field->rows - 1;
+    const uint32_t step = (columns > rows ? columns : rows) / FIELD_SQUARES + 1;
+    for (uint32_t row = 0; row < rows; row += step) {
+        for (uint32_t column = 0; column < columns; column += step) {
+            const uint32_t east = column + step < columns ? column + step : columns;
+            const uint32_t north = row + step < rows ? row + step : rows;
+            facet face = {.corners = {tn_field_vertex(field, column, row),
+                                      tn_field_vertex(field, east, row),
+                                      tn_field_vertex(field, east, north),
+                                      tn_field_vertex(field, column, north)},
+                          .count = 4};
+            if (tn_field_cell(field, column, row).contents & TN_CONTENTS_SOLID) {
+                keep(drawn, &face, FLOOR, centre_of(&face).z);
+            }
+        }
+    }
+}
+
 static void add_scene(plan *drawn, const session *state)
 {
     const tn_world *world = NULL;
@@ -238,6 +261,9 @@ static void add_scene(plan *drawn, const session *state)
         }
         for (uint32_t i = 0; i < fixed->mesh_count; i++) {
             add_mesh(drawn, &fixed->meshes[i]);
+        }
+        for (uint32_t i = 0; i < tn_height_field_count(world->geometry(world)); i++) {
+            add_field(drawn, &world->geometry(world)->height_fields[i]);
         }
     }
     uint32_t props = 0;

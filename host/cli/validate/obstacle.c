@@ -8,22 +8,46 @@
 /* Advancing ends when a step is this small a part of the move. */
 #define LEAST_ADVANCE 1e-7f
 
+static obstacle with_bounds(obstacle triangle)
+{
+    for (uint32_t i = 0; i < 3; i++) {
+        const tn_bounds point = {triangle.corners[i], triangle.corners[i]};
+        triangle.bounds = i ? tn_bounds_merge(triangle.bounds, point) : point;
+    }
+    return triangle;
+}
+
 static obstacle triangle_of(const tn_mesh *mesh, uint32_t index)
 {
     obstacle solid = {.contents = mesh->contents, .material = mesh->material};
     for (uint32_t i = 0; i < 3; i++) {
-        const tn_vec3 corner = solid.corners[i] = mesh->vertices[mesh->indices[3 * index + i]];
-        const tn_bounds point = {corner, corner};
-        solid.bounds = i ? tn_bounds_merge(solid.bounds, point) : point;
+        solid.corners[i] = mesh->vertices[mesh->indices[3 * index + i]];
     }
-    return solid;
+    return with_bounds(solid);
 }
 
-obstacle_list obstacles_of(const tn_group *group)
+static void add_field(obstacle_list *list, const tn_height_field *field)
+{
+    for (uint32_t i = 0; i < tn_field_triangle_count(field); i++) {
+        obstacle solid = {0};
+        const tn_cell_kind kind = tn_field_triangle(field, i, solid.corners);
+        solid.contents = kind.contents;
+        solid.material = kind.material;
+        if (kind.contents) {
+            list->items[list->count++] = with_bounds(solid);
+        }
+    }
+}
+
+static obstacle_list list_obstacles(const tn_group *group, const tn_height_field *fields,
+                                    uint32_t field_count)
 {
     size_t total = group->piece_count;
     for (uint32_t i = 0; i < group->mesh_count; i++) {
         total += group->meshes[i].triangle_count;
+    }
+    for (uint32_t i = 0; i < field_count; i++) {
+        total += tn_field_triangle_count(&fields[i]);
     }
     obstacle_list list = {require_memory(total, sizeof(obstacle)), 0};
     for (uint32_t i = 0; i < group->piece_count; i++) {
@@ -36,7 +60,21 @@ obstacle_list obstacles_of(const tn_group *group)
             list.items[list.count++] = triangle_of(&group->meshes[i], t);
         }
     }
+    for (uint32_t i = 0; i < field_count; i++) {
+        add_field(&list, &fields[i]);
+    }
     return list;
+}
+
+obstacle_list obstacles_of(const tn_group *group)
+{
+    return list_obstacles(group, NULL, 0);
+}
+
+obstacle_list obstacles_in(const tn_geometry *level, uint32_t group)
+{
+    const uint32_t fields = group ? 0 : tn_height_field_count(level);
+    return list_obstacles(&level->groups[group], fields ? level->height_fields : NULL, fields);
 }
 
 /* A triangle is a convex of one face, without planes. */

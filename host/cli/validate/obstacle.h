@@ -5,6 +5,7 @@
 #define VALIDATE_OBSTACLE_H
 
 #include <stdbool.h>
+#include <tenon/height_field.h>
 #include <tenon/world.h>
 
 /* A piece or a triangle. */
@@ -36,6 +37,8 @@ typedef struct obstacle_list {
 
 /* A group's pieces, and then its triangles. */
 obstacle_list obstacles_of(const tn_group *group);
+/* The same with the level's height fields, which are part of group 0. */
+obstacle_list obstacles_in(const tn_geometry *level, uint32_t group);
 
 uint32_t obstacle_facet_count(const obstacle *solid);
 facet obstacle_facet(const obstacle *solid, uint32_t index);

@@ -180,3 +180,25 @@ tn_status level_add_brush(level_builder *builder, uint32_t group, const brush_si
         (obstacle){.block_count = block_count, .has_bevels = true};
     return TN_OK;
 }
+
+tn_status level_add_planes(level_builder *builder, const tn_plane *planes, uint32_t count,
+                           const dvec axes[3], dvec origin, tn_cell_kind kind, tn_error *error)
+{
+    const tn_host *host = builder->result->host;
+    brush_side *sides = host->allocate(host, count * sizeof *sides);
+    if (!sides) {
+        return tn_fail_memory(error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        dvec normal = {0, 0, 0};
+        for (uint32_t k = 0; k < 3; k++) {
+            normal = dvec_add_scaled(normal, axes[k], dvec_part(dvec_from(planes[i].normal), k));
+        }
+        sides[i] = (brush_side){{normal.x, normal.y, normal.z},
+                                planes[i].offset + dvec_dot(normal, origin),
+                                kind.material};
+    }
+    const tn_status status = level_add_brush(builder, 0, sides, count, kind.contents, error);
+    host->release(host, sides);
+    return status;
+}

@@ -5,15 +5,28 @@
 
 #define FIRST_MATERIAL_SLOTS 64u
 
-/* Memory that lives as long as the level, or NULL. */
-static void *keep(level *self, size_t size)
+static void *adopt(level *self, void *block)
 {
-    if (!ARRAY_RESERVE(self->host, &self->copies, self->copies.count + 1)) {
+    if (!block || !ARRAY_PUSH(self->host, &self->copies, block)) {
+        self->host->release(self->host, block);
         return NULL;
     }
-    void *memory = self->host->allocate(self->host, size + 1);
-    self->copies.items[self->copies.count++] = memory;
-    return memory;
+    return block;
+}
+
+static void *keep(level *self, uint64_t size)
+{
+    return adopt(self, self->host->allocate(self->host, size + 1));
+}
+
+void *level_adopt(level_builder *builder, void *block)
+{
+    return adopt(builder->result, block);
+}
+
+void *level_allocate(level_builder *builder, uint64_t size)
+{
+    return keep(builder->result, size);
 }
 
 /* Copies text to `*room` and moves that on. */
@@ -39,7 +52,7 @@ static void release_group(const tn_host *host, level_group *group)
         group->faces.items,        group->face_materials.items,  group->face_indices.items,
         group->meshes.items,       group->mesh_vertices.items,   group->mesh_indices.items,
         group->contents.items,     group->triangle_meshes.items, group->items,
-        group->vertex_slots.items,
+        group->vertex_slots.items, group->fields.items,
     };
     for (uint32_t i = 0; i < TN_COUNT(blocks); i++) {
         host->release(host, blocks[i]);
@@ -261,4 +274,14 @@ tn_status level_finish(level_builder *builder, float scale, const char *summary,
 const tn_world *level_world(const level *self)
 {
     return &self->world;
+}
+
+void level_destroy_instance(void *instance)
+{
+    level_destroy(instance);
+}
+
+const void *level_table(void *instance, const char *interface)
+{
+    return strcmp(interface, TN_WORLD) == 0 ? level_world(instance) : NULL;
 }

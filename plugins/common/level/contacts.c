@@ -10,6 +10,8 @@
 /* How much longer than the pieces' own ways out together a shared one may be. */
 #define DETOUR 1.5
 
+#define SHALLOW_CREASE 0.5 /* a cosine */
+
 #define OBSTRUCTIONS (TN_CONTENTS_SOLID | TN_CONTENTS_PLAYER_CLIP | TN_CONTENTS_MONSTER_CLIP)
 
 typedef struct surface {
@@ -43,11 +45,10 @@ static bool is_ball_on_triangle(const contact_search *search, uint32_t item)
 
 static inline void corners_from_centre(const contact_search *search, uint32_t item, dvec corners[3])
 {
-    const level_group *group = search->posed.group;
-    const uint32_t *indices = &group->mesh_indices.items[3 * (size_t)(item - group->solids.count)];
+    tn_vec3 placed[3];
+    group_triangle(search->posed.group, item, placed);
     for (uint32_t i = 0; i < 3; i++) {
-        corners[i] =
-            dvec_sub(dvec_from(group->mesh_vertices.items[indices[i]]), search->hull.centre);
+        corners[i] = dvec_sub(dvec_from(placed[i]), search->hull.centre);
     }
 }
 
@@ -69,9 +70,9 @@ static double depth_along(const contact_search *search, uint32_t item, dvec dire
 /* Whether `kept` can stand for both. If so, it is made deep enough for both. */
 static bool absorb(const contact_search *search, surface *kept, surface other)
 {
-    const uint32_t *contents = search->posed.group->contents.items;
-    if (contents[kept->item] != contents[other.item] &&
-        !(contents[kept->item] & OBSTRUCTIONS && contents[other.item] & OBSTRUCTIONS)) {
+    const uint32_t own = item_contents(search->posed.group, kept->item);
+    const uint32_t others = item_contents(search->posed.group, other.item);
+    if (own != others && !(own & OBSTRUCTIONS && others & OBSTRUCTIONS)) {
         return false;
     }
     const double depth = depth_along(search, other.item, kept->found.normal);
@@ -79,9 +80,29 @@ static bool absorb(const contact_search *search, surface *kept, surface other)
         return false;
     }
     if (other.found.width < kept->found.width) {
-        kept->found.width = -depth;
+        kept->found.width = lesser(kept->found.width, -depth);
     }
     return true;
+}
+
+static bool is_by_front(const contact_search *search, surface way)
+{
+    item_storage storage;
+    const obstacle *solid = group_obstacle(&search->posed, way.item, &storage);
+    const dvec front = rotation_to_world(solid->turn, obstacle_face(solid, 0).normal);
+    return solid->one_sided && dvec_dot(front, way.found.normal) > 1 - LEAST_PART;
+}
+
+/* Which of two is kept if each covers the other. Of flush faces, the one that comes first. At a
+ * crease, a box reaches deep behind the plane of a triangle that ends under it, and the face with
+ * the shorter way out is the true one. */
+static bool is_preferred(const contact_search *search, surface a, surface b)
+{
+    const bool is_crease = search->hull.radius == 0 &&
+                           fabs(a.found.width - b.found.width) > FLUSH * search->skin &&
+                           dvec_dot(a.found.normal, b.found.normal) > SHALLOW_CREASE &&
+                           is_by_front(search, a) && is_by_front(search, b);
+    return comes_before(a, b) != is_crease;
 }
 
 static void add_surface(contact_search *search, surface added)
@@ -89,8 +110,7 @@ static void add_surface(contact_search *search, surface added)
     uint32_t count = 0;
     for (uint32_t i = 0; i < search->count; i++) {
         surface known = search->surfaces[i];
-        /* Two flush faces cover each other, and then the one that comes first is kept. */
-        if (comes_before(added, known) && absorb(search, &added, known)) {
+        if (is_preferred(search, added, known) && absorb(search, &added, known)) {
             continue;
         }
         if (absorb(search, &known, added)) {
@@ -128,7 +148,7 @@ static bool meet_as_ball(contact_search *search, uint32_t item)
 static bool meet_item(void *context, uint32_t item)
 {
     contact_search *search = context;
-    if ((search->posed.group->contents.items[item] & search->posed.mask) &&
+    if ((item_contents(search->posed.group, item) & search->posed.mask) &&
         !(is_ball_on_triangle(search, item) && meet_as_ball(search, item))) {
         item_storage storage;
         surface met = {.item = item};
@@ -155,6 +175,8 @@ static void gather(contact_search *search, contact_kind least_kind)
     search->cuts_from_behind = false;
     search->count = 0;
     tree_overlap(posed->group->items, bounds, meet_item, search);
+    fields_overlap(posed->group->fields.items, posed->group->fields.count,
+                   posed->group->contents.count, bounds, posed->mask, meet_item, search);
 }
 
 static bool begin_search(contact_search *search, const level *self,
@@ -291,7 +313,7 @@ static tn_contact describe(const level *self, const contact_search *search, surf
                            .depth = (float)(0 - met.found.width)}
             : contact_describe(group_obstacle(posed, met.item, &storage), &search->hull, met.found,
                                posed->origin, search->skin);
-    contact.contents = posed->group->contents.items[met.item];
+    contact.contents = item_contents(posed->group, met.item);
     contact.object = TN_ID_WORLD;
     contact.material = level_material(self, posed, met.item, NO_FACE, met.found.normal);
     return contact;

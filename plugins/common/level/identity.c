@@ -26,6 +26,15 @@ static uint64_t hash_contents(uint64_t hash, const level_group *group)
     return hash;
 }
 
+static uint64_t hash_field(uint64_t hash, const tn_height_field *field)
+{
+    const size_t measures = offsetof(tn_height_field, columns);
+    hash = hash_bytes(hash, (const char *)field + measures, sizeof *field - measures);
+    hash = hash_bytes(hash, field->kinds, field->kind_count * sizeof(tn_cell_kind));
+    hash = field->cells ? hash_words(hash, field->cells, tn_field_triangle_count(field) / 2) : hash;
+    return hash_words(hash, field->samples, sizeof(uint16_t) * field->columns * field->rows);
+}
+
 static uint64_t hash_level(const level *self)
 {
     uint64_t hash = HASH_ARRAY(HASH_START, self->spawns);
@@ -37,6 +46,9 @@ static uint64_t hash_level(const level *self)
         hash = HASH_ARRAY(hash, group->mesh_vertices);
         hash = HASH_ARRAY(hash, group->mesh_indices);
         hash = hash_contents(hash, group);
+        for (uint32_t field = 0; field < group->fields.count; field++) {
+            hash = hash_field(hash, &group->fields.items[field]);
+        }
         for (uint32_t mesh = 0; mesh < group->meshes.count; mesh++) {
             hash = hash_bytes(hash, &group->meshes.items[mesh].triangle_count, sizeof(uint32_t));
             hash = hash_bytes(hash, &group->meshes.items[mesh].material, sizeof(uint32_t));

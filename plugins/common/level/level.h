@@ -1,11 +1,15 @@
-/* A level of convex pieces and triangles behind the world interface. World plugins differ only in
- * where they get the geometry. All lengths here are native. Builders copy what they are given. */
+/* A level of convex pieces, triangles and height fields behind the world interface. World plugins
+ * differ only in where they get the geometry. All lengths here are native. Builders copy what they
+ * are given. */
 #ifndef COMMON_LEVEL_LEVEL_H
 #define COMMON_LEVEL_LEVEL_H
 
 #include <tenon/body.h>
+#include <tenon/height_field.h>
 #include <tenon/host.h>
 #include <tenon/world.h>
+
+#include "common/math/precise.h"
 
 typedef struct level level;
 typedef struct level_builder level_builder;
@@ -35,9 +39,23 @@ typedef struct brush_side {
 tn_status level_add_brush(level_builder *builder, uint32_t group, const brush_side *sides,
                           uint32_t side_count, uint32_t contents, tn_error *error);
 
+/* The same into group 0, for planes of one material that lie in a frame of unit axes. */
+tn_status level_add_planes(level_builder *builder, const tn_plane *planes, uint32_t count,
+                           const dvec axes[3], dvec origin, tn_cell_kind kind, tn_error *error);
+
 /* Triangles without area are dropped. Vertices that coincide are welded, across meshes too. */
 tn_status level_add_mesh(level_builder *builder, uint32_t group, const tn_mesh *mesh,
                          tn_error *error);
+
+/* Into group 0, with its ranges worked out. Its samples and cells are not copied. */
+tn_status level_add_height_field(level_builder *builder, const tn_height_field *field,
+                                 tn_error *error);
+tn_status level_check_field_size(uint32_t columns, uint32_t rows, tn_error *error);
+
+/* Memory that lasts as long as the level: zeroed, or a block of the host's. NULL when memory runs
+ * out, and the block is then released. */
+void *level_allocate(level_builder *builder, uint64_t size);
+void *level_adopt(level_builder *builder, void *block);
 
 tn_status level_add_entity(level_builder *builder, const tn_entity *entity, tn_error *error);
 tn_status level_add_spawn(level_builder *builder, tn_spawn spawn, tn_error *error);
@@ -57,5 +75,9 @@ tn_status level_from_shape(const tn_host *host, const tn_convex *triangles, tn_s
 
 const tn_world *level_world(const level *self);
 void level_destroy(level *self);
+
+/* For the descriptor of a plugin whose instance is a level. */
+void level_destroy_instance(void *instance);
+const void *level_table(void *instance, const char *interface);
 
 #endif

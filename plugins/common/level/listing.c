@@ -1,4 +1,6 @@
 /* Completes a level once its arrays have stopped moving: pointers and trees. */
+#include "common/spatial/field.h"
+#include "common/spatial/tree_nodes.h"
 #include "storage.h"
 
 static void link_pieces(level_group *group)
@@ -101,6 +103,10 @@ static bool index_items(const level *self, level_group *group, tn_bounds *whole)
             group->contents.items[item] = group->meshes.items[mesh].contents;
         }
     }
+    for (uint32_t i = 0; i < group->fields.count; i++) {
+        const tn_bounds own = field_bounds(&group->fields.items[i]);
+        *whole = count + i == 0 ? own : tn_bounds_merge(*whole, own);
+    }
     group->contents.count = (uint32_t)count;
     group->items = tree_build(host, bounds, group->contents.count);
     host->release(host, bounds);
@@ -136,6 +142,11 @@ bool level_index(level *self)
     geometry->material_count = self->materials.count;
     geometry->entities = self->entities.items;
     geometry->entity_count = self->entities.count;
+    const level_group *fixed = self->groups.items;
+    self->shared_tree = (tn_tree){fixed->items->nodes, fixed->triangle_meshes.items};
+    geometry->tree = &self->shared_tree;
+    geometry->height_fields = fixed->fields.items;
+    geometry->height_field_count = fixed->fields.count;
     geometry->spawns = self->spawns.items;
     geometry->spawn_count = self->spawns.count;
     return true;

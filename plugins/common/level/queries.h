@@ -3,6 +3,7 @@
 #define COMMON_LEVEL_QUERIES_H
 
 #include "common/collision/sweep.h"
+#include "common/spatial/field.h"
 #include "storage.h"
 
 void level_trace_4(const tn_world *world, const tn_trace_request *request, tn_trace_hit *hit);
@@ -51,6 +52,30 @@ static inline dvec group_extent(const posed_group *posed, dvec half)
     return rotation_to_local(&spread, half);
 }
 
+/* Of an item that is no piece. */
+static inline void group_triangle(const level_group *group, uint32_t item, tn_vec3 corners[3])
+{
+    if (item >= group->contents.count) {
+        uint32_t triangle = item - group->contents.count;
+        const tn_height_field *field = field_holding(group->fields.items, &triangle);
+        tn_field_triangle(field, triangle, corners);
+        return;
+    }
+    const uint32_t *indices = &group->mesh_indices.items[3 * (size_t)(item - group->solids.count)];
+    for (uint32_t i = 0; i < 3; i++) {
+        corners[i] = group->mesh_vertices.items[indices[i]];
+    }
+}
+
+/* Of an item of a height field. */
+tn_cell_kind group_cell(const level_group *group, uint32_t item);
+
+static inline uint32_t item_contents(const level_group *group, uint32_t item)
+{
+    return item < group->contents.count ? group->contents.items[item]
+                                        : group_cell(group, item).contents;
+}
+
 typedef struct item_storage {
     obstacle_storage parts;
     obstacle solid;
@@ -61,11 +86,9 @@ static inline const obstacle *group_obstacle(const posed_group *posed, uint32_t 
 {
     const level_group *group = posed->group;
     if (item >= group->solids.count) {
-        const tn_vec3 *at = group->mesh_vertices.items;
-        const uint32_t *corner =
-            &group->mesh_indices.items[3 * (size_t)(item - group->solids.count)];
-        storage->solid =
-            obstacle_triangle(&storage->parts, at[corner[0]], at[corner[1]], at[corner[2]]);
+        tn_vec3 corners[3];
+        group_triangle(group, item, corners);
+        storage->solid = obstacle_triangle(&storage->parts, corners[0], corners[1], corners[2]);
     } else if (posed->turn) {
         storage->solid = group->solids.items[item];
     } else {

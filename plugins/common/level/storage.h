@@ -2,6 +2,8 @@
 #ifndef COMMON_LEVEL_STORAGE_H
 #define COMMON_LEVEL_STORAGE_H
 
+#include <tenon/tree.h>
+
 #include "common/base/array.h"
 #include "common/collision/obstacle.h"
 #include "common/math/carve.h"
@@ -19,7 +21,7 @@
 #define BESIDE_MARGIN 0.5625f
 
 /* Each piece's share of an array follows that of the piece before it, and each mesh's likewise. A
- * group's items are its pieces and then its triangles. */
+ * group's items are its pieces, its meshes' triangles, and then its height fields' triangles. */
 typedef struct level_group {
     ARRAY(tn_piece) pieces;
     ARRAY(obstacle) solids; /* the pieces again, as queries see them */
@@ -37,13 +39,16 @@ typedef struct level_group {
     ARRAY(uint32_t) mesh_indices;
     ARRAY(uint32_t) triangle_meshes;
 
-    ARRAY(uint32_t) contents; /* of each item */
+    ARRAY(tn_height_field) fields;
+
+    ARRAY(uint32_t) contents; /* of each item but those of height fields */
     tree *items;              /* labelled with their contents */
 } level_group;
 
 struct level {
     tn_world world;
     tn_geometry geometry;
+    tn_tree shared_tree;
     const tn_host *host;
     float skin;
     ARRAY(level_group) groups;
@@ -52,7 +57,7 @@ struct level {
     ARRAY(tn_surface) surfaces; /* one for each material */
     ARRAY(tn_entity) entities;
     ARRAY(tn_spawn) spawns;
-    ARRAY(void *) copies; /* of names and fields */
+    ARRAY(void *) copies; /* of names, entities' fields and samples */
 };
 
 struct level_builder {

@@ -12,6 +12,7 @@ typedef struct level_sweep {
     const level *self;
     const tn_trace_request *request;
     posed_group posed;
+    uint32_t first_item; /* of the height field at hand */
 } level_sweep;
 
 /* A box that holds the hull as it moves, in the group's frame. */
@@ -88,6 +89,25 @@ static inline __attribute__((always_inline)) void meet_items(level_sweep *query)
                 NULL, meet_item, query);
 }
 
+static float meet_field_triangle(void *context, uint32_t triangle)
+{
+    const level_sweep *query = context;
+    return meet_item_on_the_way(context, query->first_item + triangle);
+}
+
+static __attribute__((noinline)) void meet_fields(level_sweep *query)
+{
+    const level_group *group = query->posed.group;
+    const path way = path_of(query->request, &query->posed);
+    const dvec half = dvec_of(way.half + AHEAD_MARGIN * query->self->skin);
+    query->first_item = group->contents.count;
+    for (uint32_t i = 0; i < group->fields.count; i++) {
+        field_sweep(&group->fields.items[i], dvec_of(way.centre), half, dvec_of(way.move),
+                    query->posed.mask, meet_field_triangle, query);
+        query->first_item += tn_field_triangle_count(&group->fields.items[i]);
+    }
+}
+
 void WIDE(level_trace)(const tn_world *world, const tn_trace_request *request, tn_trace_hit *hit)
 {
     const level *self = world->self;
@@ -97,6 +117,9 @@ void WIDE(level_trace)(const tn_world *world, const tn_trace_request *request, t
     query.request = request;
     if (pose_group(&query.posed, self, &request->filter)) {
         meet_items(&query);
+        if (query.posed.group->fields.count > 0) {
+            meet_fields(&query);
+        }
     }
     if (!query.begun) {
         *hit = tn_trace_miss(request->end);
@@ -109,7 +132,7 @@ void WIDE(level_trace)(const tn_world *world, const tn_trace_request *request, t
         hit->contents = TN_CONTENTS_SOLID;
     }
     if (best->item != NO_ITEM) {
-        hit->contents = query.posed.group->contents.items[best->item];
+        hit->contents = item_contents(query.posed.group, best->item);
         hit->material = level_material(self, &query.posed, best->item, best->face, best->normal);
     }
 }

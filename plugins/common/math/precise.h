@@ -113,6 +113,15 @@ static inline dvec dvec_max(dvec a, dvec b)
     return (dvec){greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)};
 }
 
+/* By a quaternion, whose rounding does not change the length. */
+static inline dvec dvec_turn(tn_quat q, dvec v)
+{
+    const dvec pivot = {q.x, q.y, q.z};
+    const double square = dvec_dot(pivot, pivot) + (double)q.w * q.w;
+    const dvec twice = dvec_scale(dvec_cross(pivot, v), 2 / square);
+    return dvec_add(dvec_add_scaled(v, twice, q.w), dvec_cross(pivot, twice));
+}
+
 /* Twice the triangle's area, along its normal. */
 static inline dvec dvec_area(dvec a, dvec b, dvec c)
 {

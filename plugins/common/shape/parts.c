@@ -1,5 +1,13 @@
 #include "parts.h"
 
+#include "common/spatial/field.h"
+#include "common/spatial/tree_nodes.h"
+
+#define KINDS_A_FIELD 256u
+
+/* A level of no more items has its own parts, since one convex part alone has quicker code. */
+#define FEW_ITEMS 16u
+
 convex_part part_of_shape(const tn_shape *shape, const polytope *hull)
 {
     convex_part part = {.offset = shape->offset,
@@ -77,6 +85,7 @@ static bool add_pieces(const tn_host *host, part_set *set, const tn_group *group
     bool fits = true;
     for (const tn_piece *piece = group->pieces; piece != end && fits; piece++) {
         if (!(piece->contents & contents)) {
+            fits = !set->shared || ARRAY_PUSH(host, &set->parts, (convex_part){0});
             continue;
         }
         tn_shape shape = tn_shape_convex(&piece->convex);
@@ -142,6 +151,58 @@ bool parts_finish(const tn_host *host, part_set *set)
     return count <= 1 || set->tree;
 }
 
+bool parts_of_level(const tn_host *host, part_set *set, const tn_world *world, uint32_t contents)
+{
+    const tn_geometry *level = world->geometry(world);
+    const tn_group *group = level->groups;
+    uint32_t items = group->piece_count;
+    for (uint32_t i = 0; i < group->mesh_count; i++) {
+        items += group->meshes[i].triangle_count;
+    }
+    *set = (part_set){.level = level,
+                      .shared = items > FEW_ITEMS ? tn_level_tree(level) : NULL,
+                      .contents = contents,
+                      .field_count = tn_height_field_count(level)};
+    const tn_pose unmoved = tn_pose_at(tn_vec(0, 0, 0));
+    const bool fits =
+        set->shared ? add_pieces(host, set, group, unmoved, contents)
+                    : add_group(host, set, group, unmoved, contents) && parts_finish(host, set);
+    set->first_of_fields = set->shared ? items : set->parts.count;
+    if (set->shared || set->field_count > 0) {
+        set->bounds = group->bounds;
+        set->has_triangles = group->mesh_count > 0 || set->field_count > 0;
+    }
+    return fits;
+}
+
+bool parts_make_triangle(const part_set *set, uint32_t index, convex_part *made)
+{
+    const tn_group *group = set->level->groups;
+    tn_vec3 corners[3];
+    uint32_t source = group->piece_count;
+    if (index < set->first_of_fields) {
+        const size_t triangle = index - group->piece_count;
+        const uint32_t *indices = &group->meshes->indices[3 * triangle];
+        for (uint32_t i = 0; i < 3; i++) {
+            corners[i] = group->meshes->vertices[indices[i]];
+        }
+        source += group->mesh_count > 1 ? set->shared->triangle_meshes[triangle] : 0;
+    } else {
+        uint32_t triangle = index - set->first_of_fields;
+        const tn_height_field *field = field_holding(set->level->height_fields, &triangle);
+        tn_field_triangle(field, triangle, corners);
+        source += group->mesh_count +
+                  KINDS_A_FIELD * (uint32_t)(field - set->level->height_fields) +
+                  (field->cells ? field->cells[triangle / 2] : 0);
+    }
+    *made = (convex_part){.corner = corners[0],
+                          .sides = {tn_sub(corners[1], corners[0]), tn_sub(corners[2], corners[0])},
+                          .kind = SOLID_TRIANGLE,
+                          .source = source};
+    made->normal = tn_normalize(tn_cross(made->sides[0], made->sides[1]));
+    return length_squared(made->normal) > 0;
+}
+
 void parts_release(const tn_host *host, part_set *set)
 {
     for (uint32_t i = 0; i < set->blocks.count; i++) {
@@ -153,24 +214,58 @@ void parts_release(const tn_host *host, part_set *set)
     set->tree = NULL;
 }
 
+typedef struct part_search {
+    bool (*visit)(void *context, uint32_t part);
+    void *context;
+    bool goes_on;
+} part_search;
+
+static bool pass_on(void *context, uint32_t part)
+{
+    part_search *search = context;
+    return search->goes_on = search->visit(search->context, part);
+}
+
 void parts_overlap(const part_set *set, tn_bounds bounds,
                    bool (*visit)(void *context, uint32_t part), void *context)
 {
-    if (set->tree) {
-        tree_overlap(set->tree, bounds, visit, context);
+    part_search search = {visit, context, true};
+    if (set->tree || set->shared) {
+        tree_search_nodes(set->tree ? set->tree->nodes : set->shared->nodes, quad_from(bounds.min),
+                          quad_from(bounds.max), set->tree ? UINT32_MAX : set->contents, NULL,
+                          pass_on, &search);
     } else if (set->parts.count > 0 && tn_bounds_overlap(set->bounds, bounds)) {
-        visit(context, 0);
+        pass_on(&search, 0);
+    }
+    if (set->field_count > 0 && search.goes_on) {
+        fields_overlap(set->level->height_fields, set->field_count, set->first_of_fields, bounds,
+                       set->contents, visit, context);
     }
 }
 
-/* A source may come from a snapshot, so one that the group lacks gives the first material. */
-uint32_t source_material(const tn_group *group, uint32_t source, tn_vec3 normal)
+/* Of a source that is no piece. One may come from a snapshot, so one that the group lacks gives the
+ * first material. */
+static tn_cell_kind kind_of_triangle(const tn_geometry *level, const tn_group *group,
+                                     uint32_t source)
 {
-    if (source >= group->piece_count) {
-        const uint32_t mesh = source - group->piece_count;
-        return mesh < group->mesh_count ? group->meshes[mesh].material : 0;
+    source -= group->piece_count;
+    if (source < group->mesh_count) {
+        return (tn_cell_kind){group->meshes[source].contents, group->meshes[source].material};
     }
-    const tn_piece *piece = &group->pieces[source];
+    const uint32_t field = (source - group->mesh_count) / KINDS_A_FIELD;
+    const uint32_t kind = (source - group->mesh_count) % KINDS_A_FIELD;
+    return field < tn_height_field_count(level) && kind < level->height_fields[field].kind_count
+               ? level->height_fields[field].kinds[kind]
+               : (tn_cell_kind){0, 0};
+}
+
+uint32_t source_material(const tn_geometry *level, uint32_t group, uint32_t source, tn_vec3 normal)
+{
+    const tn_group *listed = &level->groups[group];
+    if (source >= listed->piece_count) {
+        return kind_of_triangle(level, listed, source).material;
+    }
+    const tn_piece *piece = &listed->pieces[source];
     const tn_plane *planes = piece->convex.planes;
     uint32_t face = 0;
     for (uint32_t i = 1; i < piece->convex.face_count; i++) {
@@ -179,8 +274,9 @@ uint32_t source_material(const tn_group *group, uint32_t source, tn_vec3 normal)
     return piece->materials ? piece->materials[face] : 0;
 }
 
-uint32_t source_contents(const tn_group *group, uint32_t source)
+uint32_t source_contents(const tn_geometry *level, uint32_t group, uint32_t source)
 {
-    return source < group->piece_count ? group->pieces[source].contents
-                                       : group->meshes[source - group->piece_count].contents;
+    const tn_group *listed = &level->groups[group];
+    return source < listed->piece_count ? listed->pieces[source].contents
+                                        : kind_of_triangle(level, listed, source).contents;
 }

@@ -4,6 +4,7 @@
 #define COMMON_SHAPE_PARTS_H
 
 #include <tenon/body.h>
+#include <tenon/tree.h>
 
 #include "common/base/array.h"
 #include "common/spatial/tree.h"
@@ -26,7 +27,8 @@ typedef struct convex_part {
     solid_kind kind : 8;
     bool is_turned : 1;  /* its offset has a rotation */
     uint32_t shape : 23; /* of its body */
-    uint32_t source;     /* within a group: its piece, or its mesh counted on from the pieces */
+    /* Within a group: its piece, then its mesh, then a height field's kind of cell, counted on. */
+    uint32_t source;
     const polytope *hull;
 } convex_part;
 
@@ -36,6 +38,13 @@ typedef struct part_set {
     tree *tree;           /* NULL unless there are several parts */
     tn_bounds bounds;     /* all zero for none */
     bool has_triangles;
+
+    /* A level's set may use the world's own tree. Its parts are then only the pieces, each in its
+     * place, and parts_at() makes the triangles when they are asked for. */
+    const tn_geometry *level;
+    const tn_tree *shared; /* or NULL */
+    uint32_t contents;     /* of the level, those that count */
+    uint32_t first_of_fields, field_count;
 } part_set;
 
 /* A box, a sphere, a capsule or a cylinder; or a convex shape and its polytope. */
@@ -46,15 +55,29 @@ convex_part part_of_shape(const tn_shape *shape, const polytope *hull);
 bool parts_add_shape(const tn_host *host, part_set *set, const tn_shape *shape,
                      const polytope *hull, uint32_t contents);
 bool parts_finish(const tn_host *host, part_set *set);
+/* In place of those two: a world's static level. */
+bool parts_of_level(const tn_host *host, part_set *set, const tn_world *world, uint32_t contents);
 void parts_release(const tn_host *host, part_set *set);
 
 /* Visits each part whose bounds may overlap these, until `visit` returns false. Any thread. */
 void parts_overlap(const part_set *set, tn_bounds bounds,
                    bool (*visit)(void *context, uint32_t part), void *context);
 
+/* Makes a triangle of a level. False if it has no area. */
+bool parts_make_triangle(const part_set *set, uint32_t index, convex_part *made);
+
+/* A part that parts_overlap has visited, perhaps in `spare`; NULL for one without area. */
+static inline const convex_part *parts_at(const part_set *set, uint32_t index, convex_part *spare)
+{
+    if (index < set->parts.count) {
+        return &set->parts.items[index];
+    }
+    return parts_make_triangle(set, index, spare) ? spare : NULL;
+}
+
 /* Of the group that a part's source is in. The normal leaves the part, in the group's axes. */
-uint32_t source_material(const tn_group *group, uint32_t source, tn_vec3 normal);
-uint32_t source_contents(const tn_group *group, uint32_t source);
+uint32_t source_material(const tn_geometry *level, uint32_t group, uint32_t source, tn_vec3 normal);
+uint32_t source_contents(const tn_geometry *level, uint32_t group, uint32_t source);
 
 /* A part's solid, given the frame of its set. */
 static inline convex_solid part_solid(const convex_part *part, const frame *placed)

@@ -1,5 +1,9 @@
 #include "wireframe.h"
 
+#include <tenon/height_field.h>
+
+#define FIELD_LINES 128u /* the most each way */
+
 enum {
     DEGREES_A_SEGMENT = 15
 };
@@ -90,9 +94,29 @@ static void draw_triangles(const struct pen *pen, const tn_vec3 *vertices, const
     }
 }
 
+/* As a coarse grid. */
+static void draw_field(const struct pen *pen, const tn_height_field *field)
+{
+    const uint32_t step =
+        (field->columns > field->rows ? field->columns : field->rows) / FIELD_LINES + 1;
+    for (uint32_t row = 0; row + step < field->rows; row += step) {
+        for (uint32_t column = 0; column + step < field->columns; column += step) {
+            const tn_vec3 corners[] = {tn_field_vertex(field, column, row),
+                                       tn_field_vertex(field, column + step, row),
+                                       tn_field_vertex(field, column, row + step)};
+            draw_triangles(pen, corners, (const uint32_t[]){0, 1, 2},
+                           tn_field_cell(field, column, row).contents != 0);
+        }
+    }
+}
+
 static void draw_group(const struct pen *pen, const tn_world *world, uint32_t index)
 {
-    const tn_group *group = &world->geometry(world)->groups[index];
+    const tn_geometry *level = world->geometry(world);
+    const tn_group *group = &level->groups[index];
+    for (uint32_t i = 0; index == 0 && i < tn_height_field_count(level); i++) {
+        draw_field(pen, &level->height_fields[i]);
+    }
     for (uint32_t i = 0; i < group->piece_count; i++) {
         draw_convex(pen, &group->pieces[i].convex);
     }

@@ -3,26 +3,22 @@
 #ifndef COMMON_SPATIAL_TREE_NODES_H
 #define COMMON_SPATIAL_TREE_NODES_H
 
+#include <tenon/tree.h>
+
 #include "common/math/quad.h"
 #include "common/math/simd.h"
 #include "tree.h"
 
-/* The same at every vector width, so that the order of visits is too. */
-#define TREE_WIDTH 8
-#define TREE_MAX_DEPTH 32
-#define TREE_STACK_SIZE (TREE_MAX_DEPTH * TREE_WIDTH)
+/* The layout is the ABI's, and the same at every vector width, so that the order of visits is too.
+ */
+#define TREE_WIDTH TN_TREE_WIDTH
+#define TREE_ITEM TN_TREE_ITEM
+typedef tn_tree_node tree_node;
 
-/* Marks a child that is an item and not a node. */
-#define TREE_ITEM 0x80000000u
+#define TREE_STACK_SIZE (TN_TREE_DEPTH * TREE_WIDTH)
+
 /* An item that no tree has. */
 #define TREE_DONE UINT32_MAX
-
-typedef struct tree_node {
-    /* Rows 0 to 2 are the children's least x, y and z, and rows 3 to 5 their greatest. */
-    float bounds[6][TREE_WIDTH];
-    uint32_t labels[TREE_WIDTH]; /* of all the items below each child; none for an unused child */
-    uint32_t children[TREE_WIDTH];
-} tree_node;
 
 struct tree {
     uint32_t node_count;
@@ -74,8 +70,8 @@ typedef uint32_t tree_sieve(void *context, const tree_node *node, uint32_t child
 /* Visits the items that overlap or touch a box and have one of the labels, until `visit` returns
  * false. The sieve may be NULL. */
 static inline __attribute__((always_inline)) void
-tree_search(const tree *items, quad least, quad greatest, uint32_t labels, tree_sieve *sieve,
-            bool (*visit)(void *context, uint32_t item), void *context)
+tree_search_nodes(const tree_node *nodes, quad least, quad greatest, uint32_t labels,
+                  tree_sieve *sieve, bool (*visit)(void *context, uint32_t item), void *context)
 {
     const tree_box box = {{wide_splat(least[0]), wide_splat(least[1]), wide_splat(least[2]),
                            wide_splat(greatest[0]), wide_splat(greatest[1]),
@@ -86,7 +82,7 @@ tree_search(const tree *items, quad least, quad greatest, uint32_t labels, tree_
     uint32_t child = 0;
     for (;;) {
         while (__builtin_expect(!(child & TREE_ITEM), 1)) {
-            const tree_node *node = &items->nodes[child];
+            const tree_node *node = &nodes[child];
             uint32_t met = tree_children_in(node, &box) & ~tree_children_without(node, wanted);
             met = sieve ? sieve(context, node, met) : met;
             if (met) {
@@ -105,6 +101,13 @@ tree_search(const tree *items, quad least, quad greatest, uint32_t labels, tree_
         }
         child = *--top;
     }
+}
+
+static inline __attribute__((always_inline)) void
+tree_search(const tree *items, quad least, quad greatest, uint32_t labels, tree_sieve *sieve,
+            bool (*visit)(void *context, uint32_t item), void *context)
+{
+    tree_search_nodes(items->nodes, least, greatest, labels, sieve, visit, context);
 }
 
 typedef struct tree_pending {

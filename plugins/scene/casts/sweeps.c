@@ -42,10 +42,9 @@ void release_level_parts(struct scene *scene)
 static bool make_level_parts(struct scene *scene)
 {
     while (scene->level_parts.count < scene->worlds.count) {
-        const tn_shape whole = tn_shape_group(scene->worlds.items[scene->level_parts.count], 0);
+        const tn_world *world = scene->worlds.items[scene->level_parts.count];
         part_set parts = {0};
-        if (!parts_add_shape(scene->host, &parts, &whole, NULL, TN_MASK_ALL) ||
-            !parts_finish(scene->host, &parts) ||
+        if (!parts_of_level(scene->host, &parts, world, TN_MASK_ALL) ||
             !ARRAY_PUSH(scene->host, &scene->level_parts, parts)) {
             parts_release(scene->host, &parts);
             return false;
@@ -96,11 +95,14 @@ static bool try_part(void *context, uint32_t index)
 {
     shape_sweep *sweep = context;
     const object *item = sweep->item;
-    const convex_part *part = &sweep->parts->parts.items[index];
+    convex_part spare;
+    const convex_part *part = parts_at(sweep->parts, index, &spare);
+    if (!part) {
+        return true;
+    }
     const tn_shape shape = shape_of_part(sweep, part);
     const tn_geometry *level = shape.world ? shape.world->geometry(shape.world) : NULL;
-    const uint32_t contents =
-        level ? source_contents(&level->groups[shape.group], part->source) : 0;
+    const uint32_t contents = level ? source_contents(level, shape.group, part->source) : 0;
     tn_cast_hit hit = {.body = item ? item->id : TN_ID_WORLD,
                        .shape = part->shape,
                        .contents = item ? contents_reported(item, &shape, contents) : contents};
@@ -114,8 +116,7 @@ static bool try_part(void *context, uint32_t index)
     if (level && level->material_count > 0) {
         const tn_vec3 own =
             tn_unrotate(shape.offset.rotation, matrix_unapply(&sweep->placed.axes, hit.normal));
-        hit.material =
-            level->materials[source_material(&level->groups[shape.group], part->source, own)];
+        hit.material = level->materials[source_material(level, shape.group, part->source, own)];
     }
     hit.material = material_of(&sweep->scene->now, hit.body, hit.shape, hit.material);
     sweep->best = hit;

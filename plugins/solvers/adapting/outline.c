@@ -1,5 +1,7 @@
 #include "outline.h"
 
+#include <tenon/height_field.h>
+
 /* In metres. Engines want a sphere instead of a capsule whose segment is shorter. */
 static const float SHORTEST_CAPSULE = 0.005f;
 
@@ -63,6 +65,22 @@ static bool add_mesh(struct outline *outline, const tn_mesh *mesh, tn_pose offse
     return fits;
 }
 
+static bool add_fields(struct outline *outline, const tn_geometry *level, tn_pose offset)
+{
+    static const uint32_t in_order[] = {0, 1, 2};
+    bool fits = true;
+    for (uint32_t i = 0; i < tn_height_field_count(level); i++) {
+        const tn_height_field *field = &level->height_fields[i];
+        for (uint32_t triangle = 0; triangle < tn_field_triangle_count(field) && fits; triangle++) {
+            tn_vec3 corners[3];
+            const tn_mesh one = {.vertices = corners, .indices = in_order, .triangle_count = 1};
+            fits = !(tn_field_triangle(field, triangle, corners).contents & TN_CONTENTS_SOLID) ||
+                   add_mesh(outline, &one, offset);
+        }
+    }
+    return fits;
+}
+
 static bool add_group(struct outline *outline, const tn_group *group, tn_pose offset)
 {
     bool fits = true;
@@ -84,9 +102,11 @@ static bool add_shape(struct outline *outline, const tn_shape *shape)
     part.offset.position = in_metres(outline, shape->offset.position);
     const tn_vec3 half = in_metres(outline, shape->half);
     switch (shape->kind) {
-    case TN_SHAPE_GROUP:
-        return add_group(outline, &shape->world->geometry(shape->world)->groups[shape->group],
-                         part.offset);
+    case TN_SHAPE_GROUP: {
+        const tn_geometry *level = shape->world->geometry(shape->world);
+        return add_group(outline, &level->groups[shape->group], part.offset) &&
+               (shape->group > 0 || add_fields(outline, level, part.offset));
+    }
     case TN_SHAPE_CONVEX:
         return add_convex(outline, shape->convex, part.offset);
     case TN_SHAPE_MESH:

@@ -299,11 +299,10 @@ static tn_status add_world(const tn_solver *solver, const tn_world *source, tn_e
     rigid_solver *rigid = solver->self;
     rigid_store *store = &rigid->store;
     const tn_host *host = rigid->host;
-    const tn_shape whole = tn_shape_group(source, 0);
     part_set parts = {0};
     if (!ARRAY_RESERVE(host, &rigid->worlds, rigid->worlds.count + 1) ||
-        !parts_add_shape(host, &parts, &whole, NULL, TN_CONTENTS_SOLID) ||
-        !parts_finish(host, &parts) || !ARRAY_PUSH(host, &rigid->levels, parts)) {
+        !parts_of_level(host, &parts, source, TN_CONTENTS_SOLID) ||
+        !ARRAY_PUSH(host, &rigid->levels, parts)) {
         parts_release(host, &parts);
         return tn_fail_memory(error);
     }

@@ -163,6 +163,7 @@ static const char *const capabilities[] = {
     TN_CAN_AXIS_LOCKS,
     TN_CAN_ONE_WAY,
     TN_CAN_LOADS,
+    TN_CAN_HEIGHT_FIELDS,
     NULL,
 };
 

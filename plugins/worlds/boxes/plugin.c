@@ -101,16 +101,6 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     return status;
 }
 
-static void destroy(void *instance)
-{
-    level_destroy(instance);
-}
-
-static const void *table(void *instance, const char *interface)
-{
-    return strcmp(interface, TN_WORLD) == 0 ? level_world(instance) : NULL;
-}
-
 static const char *const offers[] = {TN_WORLD, NULL};
 static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY, TN_CAN_NO_GLOBALS,
                                            NULL};
@@ -127,8 +117,8 @@ static const tn_plugin descriptor = {
     .section_kinds = section_kinds,
     .section_kind_count = TN_COUNT(section_kinds),
     .create = create,
-    .destroy = destroy,
-    .table = table,
+    .destroy = level_destroy_instance,
+    .table = level_table,
 };
 
 const tn_plugin *tn_plugin_entry(void)

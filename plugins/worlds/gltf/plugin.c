@@ -1,3 +1,4 @@
+#include <tenon/calls.h>
 #include <tenon/level_objects.h>
 #include <tenon/plugin.h>
 #include <tenon/solver.h>
@@ -107,6 +108,7 @@ const tn_plugin *tn_plugin_entry(void)
                                             .settings = settings,
                                             .setting_count = TN_COUNT(settings),
                                             .values_size = sizeof(gltf_settings)};
+    static const tn_interface interfaces[] = {{.name = TN_LEVEL_OBJECTS}};
     static const tn_level_format format = {.extensions = ".gltf .glb", METRIC_STARTER};
     static const tn_plugin plugin = {.size = sizeof plugin,
                                      .abi_major = TN_ABI_MAJOR,
@@ -123,6 +125,8 @@ const tn_plugin *tn_plugin_entry(void)
                                      .create = create,
                                      .destroy = destroy,
                                      .table = table,
+                                     .interfaces = interfaces,
+                                     .interface_count = TN_COUNT(interfaces),
                                      .formats = &format,
                                      .format_count = 1};
     return &plugin;

@@ -81,28 +81,16 @@ static tn_status add_soup(importer *import, const char *material, tn_error *erro
 static tn_status add_piece(importer *import, const made_shape *made, const char *name,
                            tn_error *error)
 {
-    const tn_host *host = import->file.host;
-    const uint32_t count = made->hull ? made->hull->face_count : 6;
-    uint32_t material = 0;
-    tn_status status = level_add_material(import->builder, name, &material, error);
-    brush_side *sides = status == TN_OK ? host->allocate(host, count * sizeof *sides) : NULL;
-    if (!sides) {
-        return tn_fail_memory(error);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const dplane own = made->hull ? (dplane){dvec_from(made->hull->planes[i].normal),
-                                                 made->hull->planes[i].offset}
-                                      : (dplane){dvec_scale(dvec_axis(i / 2), i % 2 ? -1 : 1),
-                                                 dvec_part(dvec_from(made->shape.half), i / 2)};
-        const dvec normal = transform_direction(&made->frame, own.normal);
-        sides[i] = (brush_side){{normal.x, normal.y, normal.z},
-                                own.offset + dvec_dot(normal, made->frame.origin),
-                                material};
-    }
-    status = level_add_brush(import->builder, 0, sides, count, track_surface_named(name)->contents,
-                             error);
-    host->release(host, sides);
-    return status;
+    const tn_vec3 half = made->shape.half;
+    const tn_plane box[] = {{{1, 0, 0}, half.x},  {{-1, 0, 0}, half.x}, {{0, 1, 0}, half.y},
+                            {{0, -1, 0}, half.y}, {{0, 0, 1}, half.z},  {{0, 0, -1}, half.z}};
+    tn_cell_kind kind = {.contents = track_surface_named(name)->contents};
+    const tn_status status = level_add_material(import->builder, name, &kind.material, error);
+    return status != TN_OK
+               ? status
+               : level_add_planes(import->builder, made->hull ? made->hull->planes : box,
+                                  made->hull ? made->hull->face_count : TN_COUNT(box),
+                                  made->frame.axes, made->frame.origin, kind, error);
 }
 
 void import_into_level(importer *import, entry listed, const made_shape *made, const char *material)

@@ -29,16 +29,6 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     return status;
 }
 
-static void destroy(void *instance)
-{
-    level_destroy(instance);
-}
-
-static const void *table(void *instance, const char *interface)
-{
-    return strcmp(interface, TN_WORLD) == 0 ? level_world(instance) : NULL;
-}
-
 const tn_plugin *tn_plugin_entry(void)
 {
     static const char *const offers[] = {TN_WORLD, NULL};
@@ -63,8 +53,8 @@ const tn_plugin *tn_plugin_entry(void)
                                      .section_kinds = &section,
                                      .section_kind_count = 1,
                                      .create = create,
-                                     .destroy = destroy,
-                                     .table = table,
+                                     .destroy = level_destroy_instance,
+                                     .table = level_table,
                                      .formats = formats,
                                      .format_count = TN_COUNT(formats)};
     return &plugin;

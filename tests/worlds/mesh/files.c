@@ -74,7 +74,7 @@ static void copy_one_prism(uint8_t bytes[ONE_PRISM_BYTES])
 static void every_kcl_type_falls_in_its_documented_class(void **state)
 {
     const uint32_t floors = 0x20e80dff;
-    const uint32_t walls = 0xc010b000 | 1u << 0x1c;
+    const uint32_t walls = 0xc010b000;
     uint8_t bytes[ONE_PRISM_BYTES];
     copy_one_prism(bytes);
     for (uint32_t type = 0; type < 32; type++) {

@@ -13,12 +13,15 @@
 
 #define WORKOUT_PROBES 8u
 
+#define SHALLOW_COSINE 0.5f
+#define LEAST_CREASE 1e-3f /* a sine */
+
 prober *prober_for(rig *on, uint32_t group)
 {
     prober *probes = on->state;
     free(probes->all.items);
     probes->group = group;
-    probes->all = obstacles_of(&probes->geometry->groups[group]);
+    probes->all = obstacles_in(probes->geometry, group);
     require(probes->all.count > 0, "group %u has a mesh without triangles", group);
     return probes;
 }
@@ -93,12 +96,21 @@ bool stays_clear(const prober *probes, const obstacle *solid, const tn_trace_req
                           &last) == 1;
 }
 
+/* A triangle at a shallow crease is a surface of its own, with its own skin, even where it only
+ * comes up to the face's plane. */
+static bool is_crease(const obstacle *other, tn_vec3 normal)
+{
+    const tn_vec3 own = other->piece ? normal : obstacle_facet(other, 0).normal;
+    return tn_dot(own, normal) > SHALLOW_COSINE && tn_length(tn_cross(own, normal)) > LEAST_CREASE;
+}
+
 bool only_the_face_is_near(const prober *probes, const probe *picked, const tn_trace_request *move)
 {
     const tn_vec3 normal = picked->face.normal;
     const float flush = -picked->tolerance / 4;
     for (const obstacle *other = NULL; (other = next_near(probes, other, move));) {
-        if (gap_along(other, picked->hull, picked->touching, normal) < flush &&
+        if ((gap_along(other, picked->hull, picked->touching, normal) < flush ||
+             is_crease(other, normal)) &&
             !stays_clear(probes, other, move)) {
             return false;
         }
@@ -144,7 +156,8 @@ static tn_status accept_level(const tn_sim *sim, tn_error *error)
     require(listed && TN_HAS(tn_geometry, listed, hash) && listed->group_count >= 1 &&
                 listed->groups,
             "it lists no geometry, not even an empty group 0");
-    return listed->groups[0].piece_count || listed->groups[0].mesh_count
+    return listed->groups[0].piece_count || listed->groups[0].mesh_count ||
+                   tn_height_field_count(listed)
                ? TN_OK
                : tn_fail(error, TN_BAD_INPUT, "its level is empty; give it one with --set");
 }

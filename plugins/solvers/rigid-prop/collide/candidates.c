@@ -14,9 +14,9 @@ typedef struct candidate_search {
     const part_set *ground;
     tn_bounds reach; /* within which a moving part may meet that */
     moving_part moving;
-    uint32_t vertex;   /* its last support point */
-    solid_fence fence; /* around that; it has no rows until a triangle asks for it */
-    const convex_part *fetched[FETCHED_PARTS]; /* of the ground, and on their way from memory */
+    uint32_t vertex;                 /* its last support point */
+    solid_fence fence;               /* around that; it has no rows until a triangle asks for it */
+    uint32_t fetched[FETCHED_PARTS]; /* of the ground, and on their way from memory */
     uint32_t fetched_count;
     bool is_crowded; /* so many parts are near that the fence is put to the tree's nodes too */
     bool is_listed;  /* the moving part is */
@@ -155,11 +155,13 @@ static float gap_from_side(const candidate_search *search, const convex_part *pa
     return -own.offset - solid_extent(ground, *normal);
 }
 
-static void try_ground_part(candidate_search *search, const convex_part *part)
+static void try_ground_part(candidate_search *search, uint32_t index)
 {
+    convex_part spare;
+    const convex_part *part = parts_at(search->ground, index, &spare);
     const moving_part *moving = &search->moving;
     const contact_range *range = &moving->range;
-    const fence_verdict verdict = judge_triangle(search, part);
+    const fence_verdict verdict = part ? judge_triangle(search, part) : TRIANGLE_OUTSIDE;
     if (verdict == TRIANGLE_OUTSIDE) {
         return;
     }
@@ -173,8 +175,12 @@ static void try_ground_part(candidate_search *search, const convex_part *part)
     if (gap > range_along(range, plane.normal)) {
         return;
     }
-    part_candidate found = {contact_rank(range, plane.normal, gap), 0, part, UINT32_MAX,
-                            (uint32_t)(search->ground - search->encounter->ground.items)};
+    part_candidate found = {contact_rank(range, plane.normal, gap),
+                            0,
+                            *part,
+                            UINT32_MAX,
+                            (uint32_t)(search->ground - search->encounter->ground.items),
+                            index};
     if (!is_over_face(range, &ground, plane, lowest)) {
         if (verdict == EDGES_OUTSIDE && !pierces_face(moving, &ground, plane, lowest)) {
             return;
@@ -207,17 +213,23 @@ static void try_fetched_parts(candidate_search *search)
 static inline bool fetch_ground_part(void *context, uint32_t index)
 {
     candidate_search *search = context;
-    const convex_part *part = &search->ground->parts.items[index];
-    __builtin_prefetch(part);
-    search->fetched[search->fetched_count++] = part;
+    const part_set *ground = search->ground;
+    if (index < ground->parts.count) {
+        __builtin_prefetch(&ground->parts.items[index]);
+    } else if (index < ground->first_of_fields) {
+        __builtin_prefetch(
+            &ground->level->groups->meshes->indices[3 * (size_t)(index - ground->parts.count)]);
+    }
+    search->fetched[search->fetched_count++] = index;
     if (search->fetched_count == FETCHED_PARTS) {
         const moving_part *moving = &search->moving;
-        if (!search->is_crowded && moving->solid.kind != SOLID_TRIANGLE &&
-            search->fetched[0]->kind == SOLID_TRIANGLE) {
+        convex_part spare;
+        const convex_part *first =
+            search->is_crowded ? NULL : parts_at(ground, search->fetched[0], &spare);
+        if (first && first->kind == SOLID_TRIANGLE && moving->solid.kind != SOLID_TRIANGLE) {
             search->is_crowded = true;
             fence_around(&moving->solid, &moving->range, &search->fence);
-            fence_add_funnel(&moving->solid, &moving->range, search->fetched[0]->normal,
-                             &search->fence);
+            fence_add_funnel(&moving->solid, &moving->range, first->normal, &search->fence);
         }
         try_fetched_parts(search);
     }
@@ -250,9 +262,11 @@ static void try_ground(candidate_search *search, tn_bounds bounds)
     const part_set *ground = search->ground;
     search->is_listed = search->is_crowded = false;
     search->fence.row_count = search->fetched_count = search->vertex = 0;
-    if (ground->tree) {
-        tree_search(ground->tree, quad_from(bounds.min), quad_from(bounds.max), UINT32_MAX,
-                    children_within_fence, fetch_ground_part, search);
+    if ((ground->tree || ground->shared) && ground->field_count == 0) {
+        tree_search_nodes(ground->tree ? ground->tree->nodes : ground->shared->nodes,
+                          quad_from(bounds.min), quad_from(bounds.max),
+                          ground->tree ? UINT32_MAX : ground->contents, children_within_fence,
+                          fetch_ground_part, search);
     } else {
         parts_overlap(ground, bounds, fetch_ground_part, search);
     }

@@ -16,7 +16,8 @@ static float bottom_over(const set_collision *collision, known_plane *known, con
     if (known->moving == pair->candidate->moving) {
         return known->plane.bottom;
     }
-    if (known != collision->planes && known->ground != pair->candidate->ground) {
+    if (known != collision->planes && (known->ground->set != pair->candidate->set ||
+                                       known->ground->part != pair->candidate->part)) {
         return -INFINITY;
     }
     if (known->other != pair->candidate->moving) {
@@ -256,7 +257,7 @@ static void learn_plane(set_collision *collision, const part_pair *pair, const c
     }
     if (collision->plane_count < MOST_PLANES) {
         collision->planes[collision->plane_count++] =
-            (known_plane){plane, pair->candidate->moving, pair->candidate->ground, ANY_PART, 0};
+            (known_plane){plane, pair->candidate->moving, pair->candidate, ANY_PART, 0};
     }
 }
 

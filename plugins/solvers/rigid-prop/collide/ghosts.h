@@ -25,7 +25,7 @@
 typedef struct known_plane {
     contact_plane plane;
     uint32_t moving;
-    const convex_part *ground;
+    const part_candidate *ground;
     uint32_t other; /* the last moving part to ask for its bottom, and the answer */
     float other_bottom;
 } known_plane;
@@ -63,7 +63,7 @@ static inline part_pair pair_of(const set_collision *collision, const part_candi
 {
     const moving_part *moving = &collision->scratch->moving.items[candidate->moving];
     return (part_pair){candidate, moving,
-                       ground_solid(collision->encounter, candidate->ground, moving->core)};
+                       ground_solid(collision->encounter, &candidate->ground, moving->core)};
 }
 
 /* Collides them on their own. Where that leaves the normal open, it is a face's of the ground. */

@@ -47,9 +47,9 @@ typedef struct moving_part {
 typedef struct part_candidate {
     float rank; /* the least comes first */
     uint32_t moving;
-    const convex_part *ground;
-    uint32_t patch; /* in `exact` once they have been collided, and until then UINT32_MAX */
-    uint32_t set;   /* among the ground's */
+    convex_part ground; /* a copy, since a level's triangles are made as they are needed */
+    uint32_t patch;     /* in `exact` once they have been collided, and until then UINT32_MAX */
+    uint32_t set, part; /* the ground's place among its sets, and within that */
 } part_candidate;
 
 /* Which parts a patch comes from, or the first of those that were merged into it. */
@@ -77,8 +77,8 @@ typedef struct part_scratch {
 static inline part_origin origin_of(const part_scratch *scratch, const part_candidate *candidate)
 {
     return (part_origin){
-        {scratch->moving.items[candidate->moving].shape, candidate->set + candidate->ground->shape},
-        candidate->ground->source};
+        {scratch->moving.items[candidate->moving].shape, candidate->set + candidate->ground.shape},
+        candidate->ground.source};
 }
 
 void part_scratch_release(const tn_host *host, part_scratch *scratch);

@@ -116,7 +116,11 @@ static float share_at_solid(const probe_cast *cast, const convex_solid *solid)
 static bool try_part(void *context, uint32_t index)
 {
     probe_cast *cast = context;
-    const convex_part *part = &cast->set->parts.items[index];
+    convex_part spare;
+    const convex_part *part = parts_at(cast->set, index, &spare);
+    if (!part) {
+        return true;
+    }
     if (part->kind == SOLID_TRIANGLE) {
         cast->share = tn_min(share_at_triangle(cast, part), cast->share);
     } else {

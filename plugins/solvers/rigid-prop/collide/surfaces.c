@@ -34,7 +34,7 @@ static world_face face_at(const rigid_solver *rigid, uint32_t body, uint32_t sha
     }
     const tn_world *world = rigid->worlds.items[face.world];
     face.geometry = world->geometry(world);
-    face.material = source_material(&face.geometry->groups[group], source, normal);
+    face.material = source_material(face.geometry, group, source, normal);
     return face.material < face.geometry->material_count ? face : none;
 }
 
