@@ -99,9 +99,9 @@ static void many_rays_agree_with_traces_while_bodies_move_come_and_go(void **sta
     enum {
         RAYS = 300
     };
-    stage on = stage_open(RANGE WALL "[body a]\nbox = 1 0.6 0.3\ncount = 4 4 4\nspacing = 4 4 "
+    stage on = stage_open(RANGE WALL "[body a]\nbox = 1 0.6 0.3\ncount = 6 6 5\nspacing = 4 4 "
                                      "4\nposition = -7 -7 -7\nspin = 50 70 90\nvelocity = 3 0 0\n"
-                                     "[body b]\ncapsule = 0.3 1\ncount = 4 4 4\nspacing = 4 4 "
+                                     "[body b]\ncapsule = 0.3 1\ncount = 6 6 5\nspacing = 4 4 "
                                      "4\nposition = -5 -5 -5\nspin = 80 0 0\n"
                                      "[actor c]\nposition = 0 0 9\n");
     const tn_casts *casts = sim_table(on.sim, TN_CASTS);

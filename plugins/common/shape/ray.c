@@ -105,7 +105,8 @@ static ray_span span_of_capsule(line path, float radius, float half)
     return span;
 }
 
-bool solid_span(const convex_solid *solid, tn_vec3 origin, tn_vec3 direction, ray_span *span)
+static inline bool find_span(const convex_solid *solid, tn_vec3 origin, tn_vec3 direction,
+                             ray_span *span)
 {
     const matrix *axes = &solid->frame.axes;
     if (solid->kind == SOLID_ROUND && solid->half.z == 0) {
@@ -129,4 +130,18 @@ bool solid_span(const convex_solid *solid, tn_vec3 origin, tn_vec3 direction, ra
     span->enter_normal = matrix_apply(axes, span->enter_normal);
     span->leave_normal = matrix_apply(axes, span->leave_normal);
     return true;
+}
+
+bool solid_span(const convex_solid *solid, tn_vec3 origin, tn_vec3 direction, ray_span *span)
+{
+    return find_span(solid, origin, direction, span);
+}
+
+/* Flattened, so that the compiler drops all work on normals. */
+__attribute__((flatten)) float solid_entry(const convex_solid *solid, tn_vec3 origin,
+                                           tn_vec3 direction)
+{
+    ray_span span;
+    return find_span(solid, origin, direction, &span) && span.leave >= 0 ? tn_max(span.enter, 0)
+                                                                         : INFINITY;
 }

@@ -26,17 +26,24 @@ typedef struct ray_cast {
     bool leaves_spheres, wants_exits;
     tn_passage *passages;
     uint32_t count, capacity;
-    const object *item; /* whose shapes are being visited */
+    const object *item;        /* whose shapes are being visited */
+    const ray_target *nearest; /* of the plain ones, where only the first hit is wanted */
+    float nearest_distance;
 } ray_cast;
 
-bool filter_admits(const tn_cast_filter *filter, tn_id id, const object *item)
+static bool admits(const tn_cast_filter *filter, tn_id id, uint64_t category)
 {
     for (uint32_t i = 0; i < filter->ignore_count; i++) {
         if (filter->ignore[i] == id) {
             return false;
         }
     }
-    return !item || filter->mask == UINT64_MAX || item->definition->body.category & filter->mask;
+    return id == TN_ID_WORLD || filter->mask == UINT64_MAX || category & filter->mask;
+}
+
+bool filter_admits(const tn_cast_filter *filter, tn_id id, const object *item)
+{
+    return admits(filter, id, item ? item->definition->body.category : 0);
 }
 
 bool hit_precedes(const tn_cast_hit *a, const tn_cast_hit *b)
@@ -248,17 +255,52 @@ static float visit_object(void *context, uint32_t slot)
     return cast->limit;
 }
 
-static float visit_target(void *context, uint32_t slot)
+static inline convex_solid solid_of(const ray_target *target)
+{
+    const frame placed = frame_of(target->pose);
+    return part_solid(target->part, &placed);
+}
+
+/* Only the nearest plain one is worked out in full, at the end. */
+static inline float visit_target(void *context, uint32_t slot)
 {
     ray_cast *cast = context;
     const ray_target *target = &cast->scene->rays.targets.items[slot];
-    const object *item = &cast->scene->now.objects.items[slot];
-    if (target->is_solid_alone) {
-        cast_at_solid(cast, item, 0, &target->solid);
-    } else {
-        cast_at_object(cast, item);
+    float distance = 0;
+    if (target->part && !cast->wants_exits) {
+        const convex_solid solid = solid_of(target);
+        distance = solid_entry(&solid, cast->origin, cast->direction);
+    }
+    if (distance == 0) {
+        cast_at_object(cast, &cast->scene->now.objects.items[slot]);
+    } else if (distance <= cast->limit && admits(cast->filter, target->id, target->category) &&
+               (!cast->nearest || distance < cast->nearest_distance || target < cast->nearest)) {
+        cast->nearest = target;
+        cast->nearest_distance = cast->limit = distance;
     }
     return cast->limit / cast->traced;
+}
+
+static void cast_at_targets(ray_cast *cast)
+{
+    const ray_index *index = &cast->scene->rays;
+    walk_tree(cast, index->tree, cast->origin, cast->direction, cast->filter->contents,
+              visit_target);
+    for (uint32_t slot = index->slot_count; slot < index->targets.count; slot++) {
+        if (index->targets.items[slot].contents & cast->filter->contents) {
+            (void)visit_target(cast, slot);
+        }
+    }
+    if (cast->nearest) {
+        const convex_solid solid = solid_of(cast->nearest);
+        ray_span span;
+        (void)solid_span(&solid, cast->origin, cast->direction, &span);
+        keep(cast, &(tn_passage){.entry = {.body = cast->nearest->id,
+                                           .material = "",
+                                           .normal = span.enter_normal,
+                                           .distance = span.enter,
+                                           .contents = cast->nearest->contents}});
+    }
 }
 
 /* False for a ray that can meet nothing. */
@@ -274,28 +316,24 @@ static bool aim(ray_cast *cast, const tn_ray *ray)
            length_squared(cast->direction) > 0 && cast->capacity > 0;
 }
 
+/* The level comes last, since a trace costs more the longer it is. */
 static void cast_at_all(ray_cast *cast)
 {
     const struct scene *scene = cast->scene;
-    if (scene->worlds.count > 0 && filter_admits(cast->filter, TN_ID_WORLD, NULL)) {
-        const traced_target level = {&scene->level.world,
-                                     {.contents = cast->filter->contents, .pose.rotation.w = 1}};
-        cast_by_traces(cast, NULL, 0, &level);
+    if (ray_index_is_current(scene)) {
+        cast_at_targets(cast);
+    } else {
+        moving_tree_cast(&scene->now.tree, cast->origin, cast->direction, cast->limit, visit_object,
+                         cast);
     }
     if (!cast->wants_exits) {
         cast->traced = cast->limit + TRACE_BEYOND_SKINS * scene->skin;
     }
-    if (!ray_index_is_current(scene)) {
-        moving_tree_cast(&scene->now.tree, cast->origin, cast->direction, cast->limit, visit_object,
-                         cast);
-        return;
-    }
-    walk_tree(cast, scene->rays.tree, cast->origin, cast->direction, cast->filter->contents,
-              visit_target);
-    for (uint32_t slot = scene->rays.slot_count; slot < scene->now.objects.count; slot++) {
-        if (scene->rays.contents.items[slot]) {
-            (void)visit_target(cast, slot);
-        }
+    if (scene->worlds.count > 0 && admits(cast->filter, TN_ID_WORLD, 0)) {
+        const traced_target level = {scene->worlds.count == 1 ? scene->worlds.items[0]
+                                                              : &scene->level.world,
+                                     {.contents = cast->filter->contents, .pose.rotation.w = 1}};
+        cast_by_traces(cast, NULL, 0, &level);
     }
 }
 

@@ -6,9 +6,11 @@
 #include "space/view.h"
 
 enum {
-    /* A ray saves about what it costs to refit so many objects. */
+    /* Refitting so many objects costs about what one ray saves, or what it costs the scene's own
+     * tree to hear of one move. */
     OBJECTS_A_RAY = 32,
-    FEWEST_RAYS = 16,
+    OBJECTS_A_MOVE = 4,
+    FEWEST_OBJECTS = 256,
     MOST_LATE_SLOTS = 16,
 };
 
@@ -16,26 +18,38 @@ enum {
 static const float MOST_GROWTH = 1.6f;
 static const float MOST_COUNTED_GROWTH = 4;
 
-static void aim_at(ray_index *index, uint32_t slot, const object *item)
+static ray_target target_of(const object *item)
+{
+    if (!item->definition) {
+        return (ray_target){0};
+    }
+    const tn_body *body = &item->definition->body;
+    const bool is_one = body->shape_count == 1 && !body->shapes->world && !item->actor;
+    const bool is_plain =
+        is_one && !*body->material && !body->shape_materials && !(body->flags & TN_BODY_ONE_WAY);
+    return (ray_target){.contents = is_one ? contents_of(item) : TN_MASK_ALL,
+                        .part = is_plain ? item->definition->collider->parts.parts.items : NULL,
+                        .id = item->id,
+                        .category = body->category,
+                        .edition = item->edition};
+}
+
+/* An edition is enough to go by only while no state has been restored. */
+static void aim_at(ray_index *index, uint32_t slot, const object *item, bool trusts_editions)
 {
     ray_target *target = &index->targets.items[slot];
-    if (!item->definition) {
-        index->contents.items[slot] = 0;
-        index->bounds.items[slot] = (tn_bounds){{0, 0, 0}, {0, 0, 0}};
-        return;
+    if (!trusts_editions || target->edition != item->edition) {
+        *target = target_of(item);
     }
-    spare_parts spare;
-    const tn_body *body = &item->definition->body;
-    const bool is_world = body->shapes->world != NULL;
-    target->is_solid_alone = body->shape_count == 1 && !is_world;
-    if (target->is_solid_alone) {
+    target->pose = item->pose;
+    if (target->part) {
         const frame placed = frame_of(item->pose);
-        target->solid =
-            part_solid(definition_parts(item->definition, &spare)->parts.items, &placed);
+        const convex_solid solid = part_solid(target->part, &placed);
+        index->bounds.items[slot] = solid_bounds(&solid);
+    } else {
+        index->bounds.items[slot] =
+            target->contents ? object_bounds(item, item->pose) : (tn_bounds){0};
     }
-    index->bounds.items[slot] =
-        target->is_solid_alone ? solid_bounds(&target->solid) : object_bounds(item, item->pose);
-    index->contents.items[slot] = target->is_solid_alone ? contents_of(item) : TN_MASK_ALL;
 }
 
 static quad quad_from_floats(const float *floats)
@@ -82,7 +96,7 @@ static float refit(ray_index *index, bool is_new)
             const uint32_t child = node->children[i] & ~TREE_ITEM;
             tn_bounds bounds;
             if (node->children[i] & TREE_ITEM) {
-                node->labels[i] = index->contents.items[child];
+                node->labels[i] = index->targets.items[child].contents;
                 bounds = node->labels[i] ? index->bounds.items[child] : nothing;
             } else {
                 node->labels[i] = 0;
@@ -108,18 +122,20 @@ static float refit(ray_index *index, bool is_new)
 }
 
 /* False when memory runs out. */
-static bool fit(const tn_host *host, const population *all, ray_index *index)
+static bool fit(const tn_host *host, const population *all, ray_index *index, bool trusts_editions)
 {
     const uint32_t count = all->objects.count;
     if (!ARRAY_RESERVE(host, &index->targets, count) ||
         !ARRAY_RESERVE(host, &index->bounds, count) ||
-        !ARRAY_RESERVE(host, &index->contents, count) ||
+
         !ARRAY_RESERVE(host, &index->built_areas, count + 1)) {
         return false;
     }
     for (uint32_t slot = 0; slot < count; slot++) {
-        aim_at(index, slot, &all->objects.items[slot]);
+        aim_at(index, slot, &all->objects.items[slot],
+               trusts_editions && slot < index->targets.count);
     }
+    index->targets.count = count;
     if (index->tree && count >= index->slot_count && count <= index->slot_count + MOST_LATE_SLOTS &&
         refit(index, false) <= MOST_GROWTH) {
         return true;
@@ -138,9 +154,17 @@ bool ray_index_is_current(const struct scene *scene)
     return scene->rays.is_fitted && scene->rays.changes == scene->now.changes;
 }
 
+static bool is_worth_fitting(const population *all, uint64_t rays)
+{
+    const uint32_t count = all->objects.count;
+    return count >= FEWEST_OBJECTS &&
+           rays * OBJECTS_A_RAY + (uint64_t)all->dirty.count * OBJECTS_A_MOVE >= count;
+}
+
 void expect_rays(struct scene *scene, uint32_t count)
 {
     ray_index *index = &scene->rays;
+    const bool was_fitted = index->is_fitted;
     if (index->changes != scene->now.changes) {
         index->changes = scene->now.changes;
         index->is_fitted = false;
@@ -150,10 +174,8 @@ void expect_rays(struct scene *scene, uint32_t count)
     index->demand += count;
     const uint64_t expected =
         index->demand > index->last_demand ? index->demand : index->last_demand;
-    const uint32_t objects = scene->now.objects.count;
-    if (!index->is_fitted && expected >= FEWEST_RAYS && objects > TREE_WIDTH &&
-        expected * OBJECTS_A_RAY >= objects) {
-        index->is_fitted = fit(scene->host, &scene->now, index);
+    if (!index->is_fitted && is_worth_fitting(&scene->now, expected)) {
+        index->is_fitted = fit(scene->host, &scene->now, index, was_fitted);
     }
     if (!index->is_fitted) {
         update_tree(scene);
@@ -165,6 +187,5 @@ void ray_index_release(const tn_host *host, ray_index *index)
     host->release(host, index->tree);
     ARRAY_RELEASE(host, &index->targets);
     ARRAY_RELEASE(host, &index->bounds);
-    ARRAY_RELEASE(host, &index->contents);
     ARRAY_RELEASE(host, &index->built_areas);
 }

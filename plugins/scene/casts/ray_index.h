@@ -5,15 +5,19 @@
 #define SCENE_RAY_INDEX_H
 
 #include "common/base/array.h"
-#include "common/shape/solid.h"
-#include "common/spatial/tree.h"
+#include "common/shape/parts.h"
 
 struct scene;
 
-/* An object in its place. */
+/* One cache line, which has all that a ray needs of a plain object. */
 typedef struct ray_target {
-    convex_solid solid;
-    bool is_solid_alone; /* that is all of it */
+    tn_pose pose;
+    uint32_t contents;
+    const convex_part
+        *part; /* NULL unless it is one solid, without materials, that stops all rays */
+    tn_id id;
+    uint64_t category;
+    uint64_t edition;
 } ray_target;
 
 /* Zeroed, it is empty. */
@@ -23,9 +27,9 @@ typedef struct ray_index {
     bool is_fitted;      /* as the objects were after so many changes: */
     uint64_t changes;
     uint64_t demand, last_demand; /* rays since that count was reached, and before */
-    ARRAY(ray_target) targets;    /* by slot, like the next two */
+    ARRAY(ray_target) targets;    /* by slot, like the next */
     ARRAY(tn_bounds) bounds;
-    ARRAY(uint32_t) contents;
+
     ARRAY(float) built_areas; /* by node */
 } ray_index;
 
