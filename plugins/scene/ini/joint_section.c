@@ -430,7 +430,7 @@ tn_status take_joint_section(struct scene *scene, const tn_section *section, tn_
     tn_error unused;
     const joint_reader reader = {scene, section, section->values, &unused};
     tn_id ids[2];
-    if (!reader.values->b || find_bodies(&reader, 0, ids) == TN_OK) {
+    if (!has_key(&reader, "b") || find_bodies(&reader, 0, ids) == TN_OK) {
         return add_joint_section(scene, section, error);
     }
     return ARRAY_PUSH(scene->host, &scene->waiting_joints, *section) ? TN_OK
