@@ -5,6 +5,9 @@
 #include <float.h>
 #include <stdlib.h>
 #include <tenon/car.h>
+#include <tenon/casts.h>
+#include <tenon/joints.h>
+#include <tenon/materials.h>
 #include <tenon/walk.h>
 #include <tenon/wheels.h>
 
@@ -14,7 +17,7 @@
 
 enum {
     TICKS = 30,
-    CALLS_A_TICK = 8,
+    CALLS_A_TICK = 11,
     REMEMBERED = 64,
 };
 
@@ -70,6 +73,12 @@ static void vary(caller *game, float *value, float low, float high)
     *value = pick(game, 3) ? *value : number(game, low, high);
 }
 
+static const char *any_material(caller *game)
+{
+    static const char *const names[] = {NULL, "", "ice", "ICE", "rubber"};
+    return names[pick(game, TN_COUNT(names))];
+}
+
 static void define(caller *game, tn_id id)
 {
     tn_vec3 corners[5];
@@ -89,7 +98,10 @@ static void define(caller *game, tn_id id)
     const tn_bodies *bodies = game->on.bodies;
     tn_body body = tn_body_definition(bodies, id);
     body.kind = pick(game, 2) ? TN_BODY_DYNAMIC : pick(game, 6);
-    body.flags = pick(game, 4);
+    body.flags = pick(game, 2) ? pick(game, 4) : 1u << pick(game, 11);
+    body.material = any_material(game);
+    body.surface_velocity = pick(game, 6) ? body.surface_velocity : vector(game, -90, 90);
+    vary(game, &body.rolling_resistance, 0, 1);
     body.shapes = shapes;
     body.shape_count = pick(game, 4) ? 1 : pick(game, 3);
     body.pose = pose(game);
@@ -160,9 +172,16 @@ static void call_actors(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
     const tn_command command = {stick.x, stick.y, stick.z, push.x, push.y, pick(game, 128)};
     tn_actor_state state = tn_actor_read(actors, id);
     tn_actor added = {.size = sizeof added, .position = place, .velocity = push, .yaw = push.z};
-    switch (pick(game, 4)) {
+    switch (pick(game, 6)) {
+    case 4:
+        (void)actors->set_mover(actors, id, movers[pick(game, TN_COUNT(movers))], NULL, NULL);
+        break;
+    case 5:
+        (void)actors->tune(actors, id, "max_speed", text_of("%g", push.x), NULL);
+        break;
     case 0:
-        added.flags = pick(game, 4);
+        added.flags = pick(game, 8);
+        vary(game, &added.mass, 1, 200);
         added.mover = movers[pick(game, TN_COUNT(movers))];
         (void)actors->add(actors, &added, &game->ids[pick(game, REMEMBERED)], NULL);
         break;
@@ -237,21 +256,88 @@ static void call_queries(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
     assert_int_equal(tn_sim_hash(game->on.sim->sim), hash);
 }
 
+static void call_forces(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
+{
+    const tn_bodies *bodies = game->on.bodies;
+    const tn_materials *materials = sim_table(game->on.sim, TN_MATERIALS);
+    const tn_vec3 sizes = vector(game, 0, 1);
+    const tn_load load = {id, push, place, sizes.x * 80, sizes.y * 900};
+    const tn_surface surface = {sizes.x, sizes.y, sizes.z, push};
+    switch (pick(game, 3)) {
+    case 0:
+        (void)bodies->add_load(bodies, &load, NULL);
+        break;
+    case 1:
+        bodies->explode(bodies, place, sizes.x * 200, sizes.y * 900);
+        break;
+    default:
+        (void)materials->define(materials, any_material(game), &surface, NULL);
+    }
+}
+
+static void call_joints(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
+{
+    const tn_joints *joints = sim_table(game->on.sim, TN_JOINTS);
+    const tn_id standing = pick(game, 2) ? joints->next(joints, TN_ID_NONE) : any_id(game);
+    tn_joint joint = tn_joint_locking(pick(game, 64));
+    const tn_vec3 ends = vector(game, 0, 2);
+    const tn_joint_drive drive = {pick(game, 6), ends.x, ends.y, ends.z * 90, ends.z, place.x};
+    joint.limits[pick(game, TN_JOINT_MEASURES)] = tn_limit_between(-ends.x, ends.y);
+    vary(game, &joint.break_force, 1, 9000);
+    switch (pick(game, 4)) {
+    case 0:
+        joints->remove(joints, standing);
+        break;
+    case 1:
+        (void)tn_joint_set_drive(joints, standing, pick(game, 9), drive, NULL);
+        break;
+    default:
+        tn_joint_add(joints, game->on.bodies, joint, id, any_id(game), place, push, NULL);
+    }
+}
+
+static void call_casts(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
+{
+    const tn_casts *casts = sim_table(game->on.sim, TN_CASTS);
+    const uint64_t hash = tn_sim_hash(game->on.sim->sim);
+    const tn_cast_filter filter = {TN_MASK_ALL, 1, &id, UINT64_MAX};
+    const tn_ray ray = {place, push, number(game, 0, 900)};
+    tn_cast_hit hit;
+    casts->rays(casts, &ray, 1, &filter, &hit);
+    assert_true(hit.body == TN_ID_NONE || (tn_vec_finite(hit.point) && hit.body != id));
+    tn_passage passages[3];
+    assert_below(casts->pierce(casts, &ray, &filter, passages, TN_COUNT(passages)), 4);
+    tn_shape shape = tn_shape_box(1, 1, 1);
+    shape.kind = pick(game, 7);
+    shape.half = vector(game, 2, 20);
+    shape.radius = number(game, 2, 20);
+    shape.offset = pose(game);
+    if (casts->sweep(casts, &shape, push, &filter, &hit, NULL) == TN_OK) {
+        assert_true(hit.body == TN_ID_NONE || tn_vec_finite(hit.normal));
+    }
+    tn_id found[2];
+    uint32_t count;
+    (void)casts->overlap(casts, &shape, &filter, found, TN_COUNT(found), &count, NULL);
+    tn_body_contact contacts[2];
+    game->on.bodies->contacts(game->on.bodies, id, contacts, TN_COUNT(contacts));
+    assert_int_equal(tn_sim_hash(game->on.sim->sim), hash);
+}
+
 static void assert_names_and_places_hold(const stage *on)
 {
     for (tn_id id = TN_ID_NONE; (id = on->bodies->next(on->bodies, id));) {
         const tn_object object = tn_body_read(on->bodies, id);
         assert_true(!*object.name || on->bodies->find(on->bodies, object.name) == id);
         const tn_vec3 far = tn_vec_abs(object.pose.position);
-        assert_below(tn_max(far.x, tn_max(far.y, far.z)), 65536);
+        assert_below(tn_max(far.x, tn_max(far.y, far.z)) * 0.0254, 120001);
     }
 }
 
 static void play(uint32_t story)
 {
-    static void (*const calls[])(caller *, tn_id, tn_vec3,
-                                 tn_vec3) = {call_bodies, call_bodies,  call_bodies, call_bodies,
-                                             call_actors, call_systems, call_queries};
+    static void (*const calls[])(caller *, tn_id, tn_vec3, tn_vec3) = {
+        call_bodies,  call_bodies,  call_bodies, call_bodies, call_actors,
+        call_systems, call_queries, call_forces, call_joints, call_casts};
     const uint32_t solver = story % TN_COUNT(solvers);
     caller game = {.seed = (story + 1) * 0x9e3779b97f4a7c15, .sanity = story % 4 < 2 ? 12 : 60};
     game.on =

@@ -98,14 +98,8 @@ typedef struct tn_footing {
     float height;
 } tn_footing;
 
-static inline tn_footing tn_footing_on(const tn_ground *ground)
-{
-    const tn_footing footing = {ground->kind == TN_GROUND_FLOOR, ground->position, ground->height};
-    return footing;
-}
-
 /* tn_update_ground, without its trace where the last move ended on a floor of the level and nothing
- * has moved or thrown the character since. `footing` is of the ground that that move returned. */
+ * has moved or thrown the character since. `footing` is what that move returned. */
 static inline tn_ground tn_recall_ground(const tn_walker *walker, const tn_footing *footing,
                                          tn_mover_state *state, tn_move_result *result)
 {
@@ -118,10 +112,10 @@ static inline tn_ground tn_recall_ground(const tn_walker *walker, const tn_footi
     return ground;
 }
 
-/* Flies for `dt`, and returns the ground that it lands on, if any. Half of gravity acts before the
- * move and half after it, which follows the true parabola at any tick rate. */
-static inline tn_ground tn_fall(const tn_walker *walker, tn_vec3 gravity, float dt,
-                                tn_mover_state *state, tn_move_result *result)
+/* Flies for `dt` and lands on what it meets. Half of gravity acts before the move and half after
+ * it, which follows the true parabola at any tick rate. */
+static inline void tn_fall(const tn_walker *walker, tn_vec3 gravity, float dt,
+                           tn_mover_state *state, tn_move_result *result)
 {
     const tn_vec3 velocity = tn_add_scaled(state->velocity, gravity, dt / 2);
     tn_travel travel = tn_travel_from(state->position, velocity);
@@ -132,7 +126,7 @@ static inline tn_ground tn_fall(const tn_walker *walker, tn_vec3 gravity, float 
     if (!tn_can_land(walker, &ground, state->velocity)) {
         if (!(travel.flags & TN_TRAVEL_FLOOR) || velocity.z > 0) {
             state->velocity = tn_add_scaled(state->velocity, gravity, dt / 2);
-            return tn_no_ground(state->position);
+            return;
         }
         /* It came down on a floor and slid off the end within the tick. */
         ground = tn_ground_at(walker, &travel.floor, TN_GROUND_FLOOR);
@@ -142,17 +136,30 @@ static inline tn_ground tn_fall(const tn_walker *walker, tn_vec3 gravity, float 
         state->velocity = velocity;
     }
     tn_land(&ground, -velocity.z, state, result);
-    return ground;
 }
 
 /* Walks while the state has ground, which must be the one from tn_update_ground; otherwise falls.
- * Returns the new ground. */
-static inline tn_ground tn_move_and_collide(const tn_walker *walker, const tn_ground *ground,
-                                            tn_vec3 gravity, float dt, tn_mover_state *state,
-                                            tn_move_result *result)
+ * Returns the footing for tn_recall_ground. */
+static inline tn_footing tn_move_on_foot(const tn_walker *walker, const tn_ground *ground,
+                                         tn_vec3 gravity, float dt, tn_mover_state *state,
+                                         tn_move_result *result)
 {
-    return state->ground != TN_ID_NONE ? tn_walk(walker, ground, dt, state, result)
-                                       : tn_fall(walker, gravity, dt, state, result);
+    tn_ground reached = tn_no_ground(state->position);
+    if (state->ground != TN_ID_NONE) {
+        reached = tn_walk(walker, ground, dt, state, result);
+    } else {
+        tn_fall(walker, gravity, dt, state, result);
+    }
+    const tn_footing footing = {reached.kind == TN_GROUND_FLOOR, reached.position, reached.height};
+    return footing;
+}
+
+/* The same, for a character that finds its ground anew in each tick. */
+static inline void tn_move_and_collide(const tn_walker *walker, const tn_ground *ground,
+                                       tn_vec3 gravity, float dt, tn_mover_state *state,
+                                       tn_move_result *result)
+{
+    (void)tn_move_on_foot(walker, ground, gravity, dt, state, result);
 }
 
 /* The values of tn_mover_state.water_level. */

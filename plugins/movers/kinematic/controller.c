@@ -65,8 +65,7 @@ void controller_move(const tn_move_request *request, float inch, tn_mover_state 
     }
 
     const tn_vec3 gravity = mover_gravity(request, settings->gravity);
-    const tn_ground reached = tn_move_and_collide(&walker, &ground, gravity, dt, state, result);
-    own.footing = tn_footing_on(&reached);
+    own.footing = tn_move_on_foot(&walker, &ground, gravity, dt, state, result);
     memcpy(state->own, &own, sizeof own);
     state->mode = state->ground == TN_ID_NONE ? AIRBORNE : GROUNDED;
 }

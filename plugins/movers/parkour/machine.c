@@ -132,9 +132,8 @@ static void travel(runner *r, const tn_ground *ground, forces acting)
 {
     tn_mover_state *state = r->state;
     state->velocity = tn_add(tn_drag(state->velocity, acting.drag, r->dt / 2), acting.press);
-    const tn_ground reached = tn_move_and_collide(
-        &r->walker, ground, tn_scale(r->gravity, acting.gravity), r->dt, state, r->result);
-    r->memory.footing = tn_footing_on(&reached);
+    r->memory.footing = tn_move_on_foot(&r->walker, ground, tn_scale(r->gravity, acting.gravity),
+                                        r->dt, state, r->result);
 
     const tn_vec3 inward = tn_normalize(acting.press);
     const float closing = tn_dot(tn_sub(state->velocity, r->memory.wall_velocity), inward);

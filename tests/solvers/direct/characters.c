@@ -78,7 +78,7 @@ static turn take_turn(const direct_engine *engine, void *world)
 static void race(const char *mover, float top_speed)
 {
     static layout scene;
-    static const direct_engine tenon = {"tenon", NULL, step_crowd, crowd_position};
+    static const direct_engine tenon = {"tenon", NULL, step_crowd, crowd_position, NULL};
     crowd ours;
     open_crowd(&ours, mover, &scene);
     void *theirs = direct_jolt_characters.open(&scene, (direct_options){.top_speed = top_speed});

@@ -5,6 +5,8 @@
 #define ON_A_FLOOR                                                                                 \
     IN_INCHES "world = boxes\nmover = source\nsolver = rigid-prop\nsystems = carry\n"              \
               "[block floor]\nmin = -4096 -4096 -16\nmax = 4096 4096 0\n"
+/* Its first blow counts for nothing, which leaves the push. */
+#define WEIGHTLESS_PLAYER "[actor player]\nmass = 0.01\n"
 #define CUBE_AHEAD "[actor player]\n[body cube]\nbox = 24 24 24\nposition = 60 0 12\n"
 
 static const float PITCH_AT_THE_CUBE = -40;
@@ -30,8 +32,9 @@ static void pick_up_the_cube(stage *on)
 
 static void a_push_accelerates_by_its_force_less_friction(void **state)
 {
-    stage on = stage_open(ON_A_FLOOR "[actor player]\n[body crate]\nbox = 32 32 32\n"
-                                     "position = 32.5 0 16\nmass = 100\nfriction = 0.05\n",
+    stage on = stage_open(ON_A_FLOOR WEIGHTLESS_PLAYER
+                          "[body crate]\nbox = 32 32 32\n"
+                          "position = 32.5 0 16\nmass = 100\nfriction = 0.05\n",
                           64);
     stage_run(&on, 8);
     play(&on, (tn_command){.forward = 1}, 16);
@@ -59,8 +62,8 @@ static void friction_holds_a_prop_that_is_too_heavy(void **state)
 {
     /* 1000 N slides at most 61.5 kg against a friction of 0.8 at this gravity. */
     for (int mass = 55; mass <= 70; mass += 15) {
-        stage on = stage_open(ON_A_FLOOR "[actor player]\n[body crate]\nbox = 32 32 32\n"
-                                         "position = 40 0 16\nmass = %d\n",
+        stage on = stage_open(ON_A_FLOOR WEIGHTLESS_PLAYER "[body crate]\nbox = 32 32 32\n"
+                                                           "position = 40 0 16\nmass = %d\n",
                               64, mass);
         play(&on, (tn_command){.forward = 1}, 192);
         const float moved = stage_position(&on, "crate").x - 40;

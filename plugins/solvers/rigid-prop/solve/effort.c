@@ -67,11 +67,12 @@ uint32_t island_sweeps(const body_node *first)
     if (first->weight > HEAVIEST_SWEPT) {
         return 1;
     }
+    /* A linear lock takes its turn with the contacts, as the second of those blocks does. */
     const uint32_t least =
-        first->island_flags & NODE_STRADDLES && first->weight <= HEAVIEST_STRADDLING
+        first->island_flags & (NODE_STRADDLES | NODE_LOCKED) && first->weight <= HEAVIEST_STRADDLING
             ? STRADDLING_SWEEPS
-        : first->island_flags & NODE_FORCED ? SQUEEZED_SWEEPS
-                                            : 1;
+        : first->island_flags & (NODE_FORCED | NODE_LOCKED) ? SQUEEZED_SWEEPS
+                                                            : 1;
     if (!(first->island_flags & NODE_STRUCK) ||
         first->imbalance < (first->island_flags & NODE_JOINTED ? JOINTED_IMBALANCE : 1)) {
         return least;

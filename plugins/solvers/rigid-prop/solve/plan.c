@@ -1,4 +1,5 @@
 #include "effort.h"
+#include "locks.h"
 
 static uint32_t larger(uint32_t a, uint32_t b)
 {
@@ -272,6 +273,10 @@ bool plan_make(rigid_solver *rigid)
     for (uint32_t i = 0; i < awake->count; i++) {
         plan->nodes.items[i] = (body_node){.island = i, .weight = 1};
         plan->node_of.items[awake->items[i]] = i;
+    }
+    for (uint32_t i = 0; i < awake->count && store->counts.locked > 0; i++) {
+        plan->nodes.items[i].flags =
+            store->bodies.items[awake->items[i]].locks & LINEAR_LOCKS ? NODE_LOCKED : 0;
     }
     link_nodes(store, &rigid->close, plan);
     if (!link_joints(rigid)) {

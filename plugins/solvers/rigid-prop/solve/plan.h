@@ -73,6 +73,7 @@ enum node_flag {
     NODE_TEARING = 1 << 12,  /* it has joints, and is about to strike something fast */
     NODE_DANGLING = 1 << 13, /* its assembly hangs by joints that are swept */
     NODE_EXACT = 1 << 14,    /* or is solved exactly */
+    NODE_LOCKED = 1 << 15,   /* along an axis */
 };
 
 #define HOLDING_POINTS 3u /* at which friction holds a body at rest */
