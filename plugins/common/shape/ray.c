@@ -1,5 +1,7 @@
 #include "ray.h"
 
+#include "common/math/quad.h"
+
 /* In the solid's own frame. */
 typedef struct line {
     tn_vec3 origin, direction;
@@ -30,13 +32,27 @@ static inline void clip_to_slab(ray_span *span, float start, float pace, float h
     }
 }
 
+/* The axis of the first lane that is set, with that lane's sign. */
+static tn_vec3 first_axis(quad_mask lanes, quad signs)
+{
+    static const tn_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+    const int axis = __builtin_ctz(quad_bits(lanes) | 8);
+    return tn_scale(axes[axis], signs[axis]);
+}
+
+/* All three slabs at once, since no branch on them could be predicted. */
 static ray_span span_of_box(line path, tn_vec3 half)
 {
-    ray_span span = ENDLESS;
-    clip_to_slab(&span, path.origin.x, path.direction.x, half.x, tn_vec(1, 0, 0));
-    clip_to_slab(&span, path.origin.y, path.direction.y, half.y, tn_vec(0, 1, 0));
-    clip_to_slab(&span, path.origin.z, path.direction.z, half.z, tn_vec(0, 0, 1));
-    return span;
+    const quad start = quad_from(path.origin), pace = quad_from(path.direction);
+    const quad reach = quad_from(half), endless = quad_splat(INFINITY);
+    const quad signs = quad_select(pace < 0, quad_splat(-1), quad_splat(1));
+    const quad divisor = quad_select(pace == 0, signs, pace);
+    const quad along = quad_select(quad_abs(start) > reach, -endless, endless);
+    const quad enters = quad_select(pace == 0, -along, (-reach * signs - start) / divisor);
+    const quad leaves = quad_select(pace == 0, along, (reach * signs - start) / divisor);
+    const quad enter = quad_greatest(enters), leave = -quad_greatest(-leaves);
+    return (ray_span){enter[0], leave[0], first_axis(enters == enter, -signs),
+                      first_axis(leaves == leave, signs)};
 }
 
 static ray_span span_of_hull(line path, const tn_convex *convex)
@@ -105,8 +121,7 @@ static ray_span span_of_capsule(line path, float radius, float half)
     return span;
 }
 
-static inline bool find_span(const convex_solid *solid, tn_vec3 origin, tn_vec3 direction,
-                             ray_span *span)
+bool solid_span(const convex_solid *solid, tn_vec3 origin, tn_vec3 direction, ray_span *span)
 {
     const matrix *axes = &solid->frame.axes;
     if (solid->kind == SOLID_ROUND && solid->half.z == 0) {
@@ -130,18 +145,4 @@ static inline bool find_span(const convex_solid *solid, tn_vec3 origin, tn_vec3 
     span->enter_normal = matrix_apply(axes, span->enter_normal);
     span->leave_normal = matrix_apply(axes, span->leave_normal);
     return true;
-}
-
-bool solid_span(const convex_solid *solid, tn_vec3 origin, tn_vec3 direction, ray_span *span)
-{
-    return find_span(solid, origin, direction, span);
-}
-
-/* Flattened, so that the compiler drops all work on normals. */
-__attribute__((flatten)) float solid_entry(const convex_solid *solid, tn_vec3 origin,
-                                           tn_vec3 direction)
-{
-    ray_span span;
-    return find_span(solid, origin, direction, &span) && span.leave >= 0 ? tn_max(span.enter, 0)
-                                                                         : INFINITY;
 }

@@ -14,7 +14,4 @@ typedef struct ray_span {
  * floor meets what stands on it. False for a miss. */
 bool solid_span(const convex_solid *solid, tn_vec3 origin, tn_vec3 direction, ray_span *span);
 
-/* The same line's `enter`, 0 from inside, or infinity if the solid is not ahead. */
-float solid_entry(const convex_solid *solid, tn_vec3 origin, tn_vec3 direction);
-
 #endif

@@ -28,6 +28,7 @@ typedef struct ray_cast {
     uint32_t count, capacity;
     const object *item;        /* whose shapes are being visited */
     const ray_target *nearest; /* of the plain ones, where only the first hit is wanted */
+    tn_vec3 nearest_normal;
     float nearest_distance;
 } ray_cast;
 
@@ -234,7 +235,7 @@ static float visit_shape(void *context, uint32_t index)
     return cast->limit / cast->traced;
 }
 
-static void cast_at_object(ray_cast *cast, const object *item)
+__attribute__((noinline)) static void cast_at_object(ray_cast *cast, const object *item)
 {
     const collider *shapes = item->definition->collider;
     if (shapes->shape_tree) {
@@ -255,33 +256,31 @@ static float visit_object(void *context, uint32_t slot)
     return cast->limit;
 }
 
-static inline convex_solid solid_of(const ray_target *target)
-{
-    const frame placed = frame_of(target->pose);
-    return part_solid(target->part, &placed);
-}
-
-/* Only the nearest plain one is worked out in full, at the end. */
+/* A plain one is settled from its own cache line, unless the ray starts inside it. */
 static inline float visit_target(void *context, uint32_t slot)
 {
     ray_cast *cast = context;
     const ray_target *target = &cast->scene->rays.targets.items[slot];
-    float distance = 0;
+    ray_span span = {0};
     if (target->part && !cast->wants_exits) {
-        const convex_solid solid = solid_of(target);
-        distance = solid_entry(&solid, cast->origin, cast->direction);
+        const frame placed = frame_of(target->pose);
+        const convex_solid solid = part_solid(target->part, &placed);
+        if (!solid_span(&solid, cast->origin, cast->direction, &span) || span.leave < 0) {
+            return cast->limit / cast->traced;
+        }
     }
-    if (distance == 0) {
+    if (span.enter <= 0) {
         cast_at_object(cast, &cast->scene->now.objects.items[slot]);
-    } else if (distance <= cast->limit && admits(cast->filter, target->id, target->category) &&
-               (!cast->nearest || distance < cast->nearest_distance || target < cast->nearest)) {
+    } else if (span.enter <= cast->limit && admits(cast->filter, target->id, target->category) &&
+               (!cast->nearest || span.enter < cast->nearest_distance || target < cast->nearest)) {
         cast->nearest = target;
-        cast->nearest_distance = cast->limit = distance;
+        cast->nearest_normal = span.enter_normal;
+        cast->nearest_distance = cast->limit = span.enter;
     }
     return cast->limit / cast->traced;
 }
 
-static void cast_at_targets(ray_cast *cast)
+__attribute__((flatten)) static void cast_at_targets(ray_cast *cast)
 {
     const ray_index *index = &cast->scene->rays;
     walk_tree(cast, index->tree, cast->origin, cast->direction, cast->filter->contents,
@@ -292,13 +291,10 @@ static void cast_at_targets(ray_cast *cast)
         }
     }
     if (cast->nearest) {
-        const convex_solid solid = solid_of(cast->nearest);
-        ray_span span;
-        (void)solid_span(&solid, cast->origin, cast->direction, &span);
         keep(cast, &(tn_passage){.entry = {.body = cast->nearest->id,
                                            .material = "",
-                                           .normal = span.enter_normal,
-                                           .distance = span.enter,
+                                           .normal = cast->nearest_normal,
+                                           .distance = cast->nearest_distance,
                                            .contents = cast->nearest->contents}});
     }
 }

@@ -127,7 +127,6 @@ static bool fit(const tn_host *host, const population *all, ray_index *index, bo
     const uint32_t count = all->objects.count;
     if (!ARRAY_RESERVE(host, &index->targets, count) ||
         !ARRAY_RESERVE(host, &index->bounds, count) ||
-
         !ARRAY_RESERVE(host, &index->built_areas, count + 1)) {
         return false;
     }

@@ -13,8 +13,8 @@ struct scene;
 typedef struct ray_target {
     tn_pose pose;
     uint32_t contents;
-    const convex_part
-        *part; /* NULL unless it is one solid, without materials, that stops all rays */
+    /* NULL unless it is one solid, without materials, that stops all rays. */
+    const convex_part *part;
     tn_id id;
     uint64_t category;
     uint64_t edition;
@@ -29,7 +29,6 @@ typedef struct ray_index {
     uint64_t demand, last_demand; /* rays since that count was reached, and before */
     ARRAY(ray_target) targets;    /* by slot, like the next */
     ARRAY(tn_bounds) bounds;
-
     ARRAY(float) built_areas; /* by node */
 } ray_index;
 
