@@ -9,6 +9,7 @@ foreach name : [
   'holding',
   'interface',
   'joints',
+  'machines',
   'motion',
   'resting',
   'seams',

@@ -1,6 +1,7 @@
 /* A belt is a long, loose loop of joints around other bodies, such as a track. It cannot stretch,
  * so its contacts overlap by as much at any effort. They would ask for ever more, and squeeze until
- * it binds. So its island gets no more effort than its weight calls for. */
+ * it binds. So its island gets no more effort than its weight calls for. A chain that is
+ * draped over something has ends that can give, and gets more sweeps. */
 #include "../solve/effort.h"
 
 #define BELT_BODIES 12u
@@ -50,6 +51,9 @@ void relieve_belts(rigid_solver *rigid)
             }
             is_weighed = true;
             limit_effort(rigid, &plan->assemblies.items[i]);
+        } else if (plan->assemblies.items[i].is_draped) {
+            body_node *nodes = rigid->plan.nodes.items;
+            nodes[nodes[plan->assemblies.items[i].node].island].is_draped = true;
         }
     }
 }

@@ -5,6 +5,9 @@
 
 #define LEAST_PIVOT 4e-7f /* of its diagonal; below that, a row only repeats those before it */
 #define IMMOVABLE 1e-16f  /* an inverse mass that is only a kinematic body's factor */
+#define CAUTION 1e-6f  /* of a lock's diagonal, for each square of the speed of an angle's return  \
+                        */
+#define WILD_TURN 1.0f /* radians a substep */
 
 INLINE void replace_angular(joint_bundle *bundle, joint_row *row, wide3 a, wide3 b)
 {
@@ -72,7 +75,9 @@ INLINE wide mass_from(wide pivot, wide diagonal)
     return wide_select(diagonal > IMMOVABLE, 1 / wide_max(pivot, least), (wide){0});
 }
 
-INLINE void factor_locks(joint_strip strip)
+/* Near a half turn of error the rows of angles repeat each other, and to satisfy them would take a
+ * wild move. So they are trusted less by `caution`, as in Levenberg and Marquardt's method. */
+INLINE void factor_locks(joint_strip strip, wide caution)
 {
     const joint_bundle *bundle = strip.bundle;
     const uint32_t count = strip.lock_count;
@@ -81,7 +86,7 @@ INLINE void factor_locks(joint_strip strip)
         joint_row *row = lock_at(strip, i);
         const wide diagonal =
             product_of(lock_jacobian(strip, i), lock_jacobian(strip, i), bundle->inverse_mass);
-        wide pivot = diagonal * (1 + LEAST_PIVOT), scaled[TN_JOINT_MEASURES];
+        wide pivot = diagonal * (1 + LEAST_PIVOT + caution), scaled[TN_JOINT_MEASURES];
         for (uint32_t j = 0; j < i; j++) {
             scaled[j] =
                 product_of(lock_jacobian(strip, i), lock_jacobian(strip, j), bundle->inverse_mass);
@@ -122,7 +127,9 @@ INLINE void project_freedom(joint_strip strip, joint_freedom *freedom)
         add_jacobian(&projected, lock_jacobian(strip, i), -shares[i]);
     }
     const wide diagonal = product_of(jacobian_of(row), jacobian_of(row), bundle->inverse_mass);
-    const wide pivot = product_of(projected, projected, bundle->inverse_mass);
+    /* These are equal if the locks' factor is exact. With the lesser, a sweep would overshoot. */
+    const wide pivot = wide_max(product_of(projected, projected, bundle->inverse_mass),
+                                product_of(jacobian_of(row), projected, bundle->inverse_mass));
     freedom->projected = projected;
     row->mass =
         wide_select(pivot > 0.01f * LEAST_PIVOT * diagonal, mass_from(pivot, pivot), (wide){0});
@@ -203,6 +210,47 @@ INLINE void linearise_freedoms(const workspace *work, joint_strip strip, const j
     }
 }
 
+/* An impulse that is repeated on rows that have turned since turns its bodies further, and on a
+ * long lever ever faster. An exact solve adds inertia against that. */
+INLINE wide_mask runs_away(const workspace *work, const joint_bundle *bundle,
+                           const joint_pose *pose)
+{
+    wide most = {0};
+#pragma GCC unroll 2
+    for (int side = 0; side < 2; side++) {
+        const wide3 *columns = pose->columns[side];
+        const wide3 spin = wide_apply(&(wide_matrix){columns[0], columns[1], columns[2]},
+                                      side ? bundle->pending.b : bundle->pending.a);
+        most = wide_max(dot3(spin, spin), most);
+    }
+    return most * (work->terms.substep * work->terms.substep) > WILD_TURN * WILD_TURN;
+}
+
+/* The next substep then starts these lanes from nothing. */
+__attribute__((noinline)) static void forget_impulses(const workspace *work, joint_strip strip,
+                                                      wide_mask lanes)
+{
+    joint_jacobian sum = {0};
+    for (uint32_t i = 0; i < strip.lock_count + strip.freedom_count; i++) {
+        joint_row *row = row_at(strip, i);
+        const wide impulse = wide_select(lanes, row->impulse, (wide){0});
+        add_jacobian(&sum, i < strip.lock_count ? lock_jacobian(strip, i) : jacobian_of(row),
+                     impulse);
+        row->total += impulse;
+        row->impulse -= impulse;
+    }
+    joint_bundle *bundle = strip.bundle;
+    bundle->pending.a = sub3(bundle->pending.a, sum.a);
+    bundle->pending.b = sub3(bundle->pending.b, sum.b);
+    /* A bare ball has no room for that to be pending. What is earlier is taken from the repeat. */
+    for (int side = 0; side < 2; side++) {
+        const lane_places places = joint_places(work->earlier, sizeof(body_row), strip, side);
+        const wide4 earlier = gather(&places, offsetof(body_row, linear));
+        scatter(&places, offsetof(body_row, linear),
+                add3(earlier.xyz, scale3(sum.linear, side ? earlier.w : -earlier.w)), earlier.w);
+    }
+}
+
 INLINE void linearise_strip(const workspace *work, joint_strip strip)
 {
     const joint_pose pose = pose_of(work, strip);
@@ -211,6 +259,7 @@ INLINE void linearise_strip(const workspace *work, joint_strip strip)
         pin_points(work, strip, &pose);
     }
     uint32_t index = is_pinned ? 3 : 0;
+    wide caution = {0};
     for (uint32_t left = strip.is_ball ? 0 : (uint32_t)strip.batch->layout.locks >> index << index;
          left; left &= left - 1) {
         const uint32_t measure = (uint32_t)__builtin_ctz(left);
@@ -219,12 +268,22 @@ INLINE void linearise_strip(const workspace *work, joint_strip strip)
         set_row(strip.bundle, &pose, measure, now.gradient, lock);
         const wide error = wide_select(lock->is_used, now.position - lock->value, (wide){0});
         lock->low = speed_back(&work->terms, measure, error, 1);
+        if (is_angle(measure)) {
+            lock->low *= dot3(now.gradient, now.gradient);
+            caution += wide_select(lock->is_used, CAUTION * lock->low * lock->low, (wide){0});
+        }
     }
     if (needs_masses(strip)) {
-        factor_locks(strip);
+        factor_locks(strip, caution);
     }
     if (strip.freedom_count > 0) {
         linearise_freedoms(work, strip, &pose);
+    }
+    if (work->terms.has_moved && (strip.is_ball || !strip.batch->is_exact)) {
+        const wide_mask lanes = runs_away(work, strip.bundle, &pose);
+        if (wide_bits(lanes)) {
+            forget_impulses(work, strip, lanes);
+        }
     }
 }
 

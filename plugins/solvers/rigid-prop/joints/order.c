@@ -11,11 +11,13 @@
 #define UNEVEN 4.0f             /* its mean mass over its least */
 
 #define SLUNG_BODIES 6u
+#define TAUT 4.0f /* times its weight: the pull of each of a link's joints */
 
 typedef struct order_search {
     rigid_solver *rigid;
     ordered_joint *order;
     uint32_t count, anchor_count, body_count;
+    bool is_draped;
     uint64_t cost;
     float reach;
 } order_search;
@@ -46,6 +48,24 @@ static void append(order_search *search, uint32_t index)
     search->count++;
 }
 
+/* A joint's friction counts as grip too. */
+static bool is_draped(const rigid_solver *rigid, uint32_t node)
+{
+    if (rigid->plan.nodes.items[node].grip == 0) {
+        return false;
+    }
+    const uint32_t body = rigid->awake.items[node];
+    const float least =
+        TAUT * tn_length(rigid->request.gravity) / rigid->store.bodies.items[body].inverse_mass;
+    uint32_t taut = 0;
+    FOR_EACH_JOINT (index, &rigid->store, body) {
+        const rigid_joint *joint = &rigid->store.joints.items[index];
+        taut +=
+            !(joint->layout.traits & JOINT_BRAKED) && length_squared(joint->force) > least * least;
+    }
+    return taut > 1;
+}
+
 /* Each body brings its joints with the bodies before it, and with what holds it. It gives up
  * once it has cost that much. */
 static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_depth_first,
@@ -68,6 +88,7 @@ static order_search search_from(rigid_solver *rigid, uint32_t start, bool is_dep
         plan->nodes.items[node].place = search.body_count++;
         const uint32_t body = rigid->awake.items[node];
         search.reach += rigid->store.bodies.items[body].outline.reach;
+        search.is_draped = search.is_draped || is_draped(rigid, node);
         FOR_EACH_JOINT (joint, &rigid->store, body) {
             const uint32_t index = plan->link_of.items[joint];
             const uint32_t *ends = plan->links.items[index].nodes;
@@ -144,6 +165,7 @@ void order_assembly(rigid_solver *rigid, uint32_t first)
                    .mass = plan->nodes.items[first].mass,
                    .reach = search.reach,
                    .has_loops = has_loops(sum),
+                   .is_draped = search.is_draped,
                    .is_slung = search.anchor_count > 1 && sum->body_count >= SLUNG_BODIES};
     plan->order.count += search.count;
 }

@@ -142,6 +142,16 @@ static void link_joint(rigid_solver *rigid, uint32_t index)
     mark_nodes(rigid, joint, &link);
 }
 
+/* An anchor that a motor whirls about leaves its tangent in every substep, and opens its joint. */
+static uint32_t flags_for_whirling(const rigid_solver *rigid, const rigid_body *body, float arm)
+{
+    const float substep = rigid->request.dt / (float)rigid->settings.substeps;
+    const float gap = arm * length_squared(body->spin) * substep * substep / 2;
+    return gap > rigid->tuning.slop       ? NODE_TEARING
+           : gap > rigid->tuning.slop / 4 ? NODE_OVERSTRAINED
+                                          : 0;
+}
+
 static void sum_up_assemblies(rigid_solver *rigid)
 {
     joint_node *nodes = rigid->joint_plan.nodes.items;
@@ -161,6 +171,9 @@ static void sum_up_assemblies(rigid_solver *rigid)
         if (node->flags & NODE_STRUCK &&
             tn_length(travel->shift) + travel->swing > TEARING_SLOPS * rigid->tuning.slop) {
             node->flags |= NODE_TEARING;
+        }
+        if (node->flags & NODE_DRIVEN) {
+            node->flags |= (uint16_t)flags_for_whirling(rigid, body, sqrtf(nodes[i].arm_squared));
         }
         first->is_levered |= nodes[i].arm_squared > near * near;
         first->mass += 1 / inverse_mass;

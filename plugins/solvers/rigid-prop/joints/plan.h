@@ -82,7 +82,8 @@ typedef struct assembly {
     assembly_size before; /* of those that come before it in its set */
     float mass, reach;    /* of all its bodies, summed */
     bool has_loops;
-    bool is_slung; /* it is long, and hangs from several anchors */
+    bool is_slung;  /* it is long, and hangs from several anchors */
+    bool is_draped; /* a taut link of it bears on something, as a chain's does on a peg */
     bool opens_set;
 } assembly;
 

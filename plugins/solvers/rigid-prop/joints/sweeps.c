@@ -78,7 +78,6 @@ static void give_way(joint_strip strip, wide *changes)
 INLINE void hold_locks(const workspace *work, joint_strip strip, wide_bodies *bodies,
                        bool is_biased)
 {
-
     wide changes[TN_JOINT_MEASURES];
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < strip.lock_count; i++) {
@@ -87,10 +86,16 @@ INLINE void hold_locks(const workspace *work, joint_strip strip, wide_bodies *bo
     }
     solve_locks(strip, changes);
     const float share = work->terms.joint_softness.share;
-    const uint32_t softened = is_biased ? strip.lock_count : 0;
+    /* They do not give under what the freedoms put on them. A freedom would make up for that, and
+     * on a long lever many times over. Nor do they in the further sweeps that a blow gets. */
+    const uint32_t softened = is_biased && work->terms.is_first_sweep ? strip.lock_count : 0;
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < softened; i++) {
-        changes[i] = share * changes[i] - (1 - share) * lock_at(strip, i)->impulse;
+        wide own = lock_at(strip, i)->impulse;
+        for (uint32_t j = 0; j < strip.freedom_count; j++) {
+            own += strip.freedoms[j].row.coupling[i] * strip.freedoms[j].row.impulse;
+        }
+        changes[i] = share * changes[i] - (1 - share) * own;
     }
     if (!strip.is_ball && !(strip.batch->layout.traits & JOINT_UNBREAKABLE)) {
         give_way(strip, changes);

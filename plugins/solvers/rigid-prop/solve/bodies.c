@@ -270,8 +270,11 @@ INLINE uint32_t note_deflections(const rigid_solver *rigid, const body_lanes *la
 INLINE wide3 without_lost_fall(const rigid_solver *rigid, const body_lanes *lanes, wide3 velocity,
                                wide allowed)
 {
-    const wide3 gained =
-        scale3(flight_of(rigid, lanes).acceleration, (1 - allowed) * rigid->request.dt);
+    wide3 gained = scale3(flight_of(rigid, lanes).acceleration, (1 - allowed) * rigid->request.dt);
+    for (uint32_t lane = 0; lane < LANES && rigid->store.counts.locked > 0; lane++) {
+        const uint32_t locks = ((const rigid_body *)lanes->bodies.at[lane])->locks;
+        set_lane(&gained, lane, unlocked_linear(locks, lane_of(&gained, lane)));
+    }
     return select3((allowed < 1) & (dot3(gained, velocity) > dot3(gained, gained)),
                    sub3(velocity, gained), velocity);
 }

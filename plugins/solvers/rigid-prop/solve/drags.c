@@ -79,9 +79,9 @@ void keep_drags(rigid_solver *rigid)
     for (uint32_t i = 0; i < plan->links.count && rigid->has_drags; i++) {
         const uint32_t place = plan->links.items[i].contact;
         for (uint32_t k = 0; k < 2; k++) {
-            /* Adding zero turns -0 into 0. */
-            rigid->store.extras.items[place].rolling_torques[k] =
-                rigid->drags.items[place].torques[k] + 0;
+            /* Adding zero turns -0 into 0, and what has overflowed is dropped. */
+            const float torque = rigid->drags.items[place].torques[k];
+            rigid->store.extras.items[place].rolling_torques[k] = isfinite(torque) ? torque + 0 : 0;
         }
     }
 }

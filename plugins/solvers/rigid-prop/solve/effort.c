@@ -6,6 +6,7 @@
 #define SWEEP_BUDGET 8192u
 #define HEAVIEST_SWEPT 256u
 #define SQUEEZED_SWEEPS 4u    /* so that what is pressed against a wall does not squirt aside */
+#define DRAPED_SWEEPS 8u      /* or a loaded chain would hop on its peg, and creep over it */
 #define STRADDLING_SWEEPS 16u /* so that a square landing on several blocks is as on one */
 #define JOINTED_IMBALANCE                                                                          \
     5u /* below it, a limb that is struck has the rest of its body behind it */
@@ -72,6 +73,7 @@ uint32_t island_sweeps(const body_node *first)
         first->island_flags & (NODE_STRADDLES | NODE_LOCKED) && first->weight <= HEAVIEST_STRADDLING
             ? STRADDLING_SWEEPS
         : first->island_flags & (NODE_FORCED | NODE_LOCKED) ? SQUEEZED_SWEEPS
+        : first->is_draped                                  ? DRAPED_SWEEPS
                                                             : 1;
     if (!(first->island_flags & NODE_STRUCK) ||
         first->imbalance < (first->island_flags & NODE_JOINTED ? JOINTED_IMBALANCE : 1)) {

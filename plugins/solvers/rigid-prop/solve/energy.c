@@ -148,7 +148,7 @@ static void limit_velocities(const workspace *work, energy_balance *balances)
         const float allowed = allowed_energy(balance, first);
         if (!(balance->kinetic <= allowed) && !(first->island_flags & NODE_DRIVEN)) {
             slow_row(&work->velocities[row], balance, allowed,
-                     !(first->island_flags & NODE_TETHERED));
+                     !(first->island_flags & (NODE_TETHERED | NODE_LOCKED)));
         }
     }
 }

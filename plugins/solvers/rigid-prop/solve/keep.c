@@ -5,10 +5,11 @@
 #include "effort.h"
 #include "solve.h"
 
-#define SLIPPING 0.98f    /* the share of its grip at which friction is taken to slip */
-#define CALM_SHARE 0.5f   /* of the impact speed: the load on a faster contact is only passing */
-#define PREDICTED 0.01f   /* the share of an impulse that a load from before may be, and be none */
-#define RELIEF 0.25f      /* the share of the allowed sag under which an effort is given up */
+#define SLIPPING 0.98f  /* the share of its grip at which friction is taken to slip */
+#define CALM_SHARE 0.5f /* of the impact speed: the load on a faster contact is only passing */
+#define PREDICTED 0.01f /* the share of an impulse that a load from before may be, and be none */
+#define RELIEF 0.25f    /* the share of the allowed sag under which an effort is given up */
+#define OVERFLOWING 1e25f
 #define FLOAT_EXPONENT 23 /* where it begins, in bits */
 
 /* The fields of a pair_contact's second and third words, on a little-endian machine. */
@@ -206,9 +207,37 @@ INLINE wide_mask plan_bounce(const workspace *work, batch_strip strip, wide boun
     return any;
 }
 
+/* What has overflowed is dropped, as it is from the bodies, so that a state is always finite. */
+INLINE void drop_overflows(batch_strip strip)
+{
+    contact_bundle *bundle = strip.bundle;
+    wide sum = bundle->total + wide_abs(bundle->slide_impulses[0] + bundle->slide_impulses[1]) +
+               wide_abs(bundle->twist_impulse);
+    for (uint32_t i = 0; i < strip.batch->point_count; i++) {
+        const constraint_point *point = &bundle->points[i];
+        sum += wide_select(point->first_separation < NO_POINT / 2, wide_abs(point->separation),
+                           (wide){0});
+    }
+    const wide_mask is_sound = sum < OVERFLOWING;
+    if (__builtin_expect(!wide_bits(~is_sound), true)) {
+        return;
+    }
+    wide *impulses[] = {&bundle->total, &bundle->pressed, &bundle->slide_impulses[0],
+                        &bundle->slide_impulses[1], &bundle->twist_impulse};
+    for (uint32_t i = 0; i < TN_COUNT(impulses); i++) {
+        *impulses[i] = wide_select(is_sound, *impulses[i], (wide){0});
+    }
+    for (uint32_t i = 0; i < strip.batch->point_count; i++) {
+        constraint_point *point = &bundle->points[i];
+        point->impulse = wide_select(is_sound, point->impulse, (wide){0});
+        point->separation = wide_select(is_sound, point->separation, point->first_separation);
+    }
+}
+
 INLINE void keep_strip(const workspace *work, batch_strip strip, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
+    drop_overflows(strip);
     fetch_next_manifolds(work, strip, true);
     const lane_places manifolds = manifolds_of(work, strip);
     wide impulses[PATCH_POINTS] = {0};

@@ -129,6 +129,7 @@ typedef struct body_node {
     uint16_t flags, island_flags;
     bool has_landed;          /* on a body that is not dynamic, in a pair that is linked already */
     bool is_piled;            /* of a small island: lively bodies in it bear on each other */
+    bool is_draped;           /* of an island: as an assembly in it is */
     atomic_bool is_deep;      /* in something that is not dynamic */
     float sleep_speed;        /* under which it counts as at rest */
     _Atomic float lost_share; /* of its move, to continuous collision among props */
