@@ -5,7 +5,8 @@
 
 #define LEAST_PIVOT 4e-7f /* of its diagonal; below that, a row only repeats those before it */
 #define IMMOVABLE 1e-16f  /* an inverse mass that is only a kinematic body's factor */
-#define CAUTION 1e-6f  /* of a lock's diagonal, for each square of the speed of an angle's return  \
+#define CAUTION                                                                                    \
+    1e-6f              /* of a lock's diagonal, for each square of the speed of an angle's return  \
                         */
 #define WILD_TURN 1.0f /* radians a substep */
 

@@ -142,7 +142,8 @@ static void link_joint(rigid_solver *rigid, uint32_t index)
     mark_nodes(rigid, joint, &link);
 }
 
-/* An anchor that a motor whirls about leaves its tangent in every substep, and opens its joint. */
+/* The anchor of a crank or of a flailing limb leaves its tangent in every substep, and opens its
+ * joint. */
 static uint32_t flags_for_whirling(const rigid_solver *rigid, const rigid_body *body, float arm)
 {
     const float substep = rigid->request.dt / (float)rigid->settings.substeps;
@@ -172,7 +173,8 @@ static void sum_up_assemblies(rigid_solver *rigid)
             tn_length(travel->shift) + travel->swing > TEARING_SLOPS * rigid->tuning.slop) {
             node->flags |= NODE_TEARING;
         }
-        if (node->flags & NODE_DRIVEN) {
+        first->is_limp |= nodes[i].is_limp;
+        if (node->flags & NODE_DRIVEN || first->is_limp) {
             node->flags |= (uint16_t)flags_for_whirling(rigid, body, sqrtf(nodes[i].arm_squared));
         }
         first->is_levered |= nodes[i].arm_squared > near * near;
@@ -180,7 +182,6 @@ static void sum_up_assemblies(rigid_solver *rigid)
         first->most_inverse_mass = tn_max(inverse_mass, first->most_inverse_mass);
         first->is_anchored |= nodes[i].is_anchored;
         first->is_overstrained |= nodes[i].is_overstrained;
-        first->is_limp |= nodes[i].is_limp;
     }
 }
 
