@@ -7,16 +7,6 @@
 #include "materials/materials.h"
 #include "materials/surfaces.h"
 
-bool in_range(const struct scene *scene, tn_vec3 position)
-{
-    return is_within(position, scene->range);
-}
-
-bool kind_in_range(const struct scene *scene, uint32_t kind, tn_vec3 position)
-{
-    return is_within(position, scene->ranges[kind]);
-}
-
 bool pose_is_finite(tn_pose pose)
 {
     const tn_quat q = pose.rotation;

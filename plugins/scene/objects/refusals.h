@@ -2,13 +2,21 @@
 #ifndef SCENE_REFUSALS_H
 #define SCENE_REFUSALS_H
 
-#include "scene.h"
+#include "magnitudes.h"
 
 /* Refuses numbers out of range, and what the solver cannot do. The shapes are already checked. */
 tn_status refuse_bad_body(const struct scene *scene, const tn_body *body, tn_error *error);
 
-bool in_range(const struct scene *scene, tn_vec3 position);
-bool kind_in_range(const struct scene *scene, uint32_t kind, tn_vec3 position);
+static inline bool in_range(const struct scene *scene, tn_vec3 position)
+{
+    return is_within(position, scene->range);
+}
+
+static inline bool kind_in_range(const struct scene *scene, uint32_t kind, tn_vec3 position)
+{
+    return is_within(position, scene->ranges[kind]);
+}
+
 bool pose_is_finite(tn_pose pose);
 
 tn_status need_capability(const struct scene *scene, const char *capability, const char *for_what,
