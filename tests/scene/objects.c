@@ -57,6 +57,32 @@ static void a_grid_counts_along_x_first(void **state)
     stage_close(&on);
 }
 
+static void many_poses_come_in_one_call(void **state)
+{
+    stage on = stage_open(IN_METRES "mover = kinematic\n[body lift]\nkind = kinematic\n"
+                                    "velocity = 0 0 10\ncount = 3 1 1\n"
+                                    "[actor a]\nposition = 9 0 0\nyaw = 180\n",
+                          10);
+    const tn_id gone = stage_id(&on, "lift.0");
+    on.bodies->remove(on.bodies, gone);
+    stage_run(&on, 1);
+    tn_id ids[] = {TN_ID_NONE, TN_ID_NONE, gone, stage_id(&on, "a")};
+    assert_int_equal(on.bodies->list(on.bodies, ids, 2), 3);
+    assert_int_equal(ids[0], on.bodies->next(on.bodies, TN_ID_NONE));
+    assert_int_equal(ids[1], on.bodies->next(on.bodies, ids[0]));
+    assert_int_equal(ids[2], gone);
+
+    ids[0] = stage_id(&on, "lift.2");
+    for (int quarters = 1; quarters <= 4; quarters += 3) {
+        tn_pose poses[TN_COUNT(ids)];
+        on.bodies->poses(on.bodies, ids, TN_COUNT(ids), (float)quarters / 4, poses);
+        assert_vec_near(poses[0].position, tn_vec(2, 0, (float)quarters / 4), 1e-6);
+        assert_vec_near(poses[2].position, tn_vec(0, 0, 0), 0);
+        assert_near(fabsf(poses[3].rotation.z), 1, 1e-6);
+    }
+    stage_close(&on);
+}
+
 static void a_pyramid_narrows_by_one_a_row(void **state)
 {
     stage on = stage_open("[body b]\nkind = fixed\nbox = 2 2 1\npyramid = 3\n");
@@ -300,6 +326,7 @@ int main(void)
         cmocka_unit_test(a_stale_id_does_nothing_and_reads_neutral),
         cmocka_unit_test(names_are_found_among_many_that_come_and_go),
         cmocka_unit_test(a_grid_counts_along_x_first),
+        cmocka_unit_test(many_poses_come_in_one_call),
         cmocka_unit_test(a_pyramid_narrows_by_one_a_row),
         cmocka_unit_test(a_cube_of_32_inches_weighs_322_kilograms),
         cmocka_unit_test(round_shapes_have_their_textbook_inertia),

@@ -139,6 +139,14 @@ struct tn_bodies {
 
     /* As `next`, over the dynamic bodies that are awake. */
     tn_id (*next_awake)(const tn_bodies *bodies, tn_id id);
+
+    /* Counts the objects, and writes the first `capacity` in the order of `next`. */
+    uint32_t (*list)(const tn_bodies *bodies, tn_id *ids, uint32_t capacity);
+
+    /* Many objects' poses, for drawing, in far less time than `read` takes. Each is `fraction` of
+     * the way from the previous pose to the present one, and with 1 exactly that. */
+    void (*poses)(const tn_bodies *bodies, const tn_id *ids, uint32_t count, float fraction,
+                  tn_pose *poses);
 };
 
 /* Adds a body of one shape, with the defaults for all else. TN_ID_NONE when it is refused. */

@@ -103,6 +103,51 @@ static tn_id next_awake(const tn_bodies *bodies, tn_id id)
     return next_object(bodies, id, true);
 }
 
+static uint32_t list_objects(const tn_bodies *bodies, tn_id *ids, uint32_t capacity)
+{
+    const population *all = &((const struct scene *)bodies->self)->now;
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < all->objects.count; slot++) {
+        const object *item = &all->objects.items[slot];
+        if (item->definition && count++ < capacity) {
+            ids[count - 1] = item->id;
+        }
+    }
+    return count;
+}
+
+/* An actor's hull never turns, but it is shown turned by its yaw. */
+static tn_pose shown_pose(const object *item)
+{
+    return item->actor ? (tn_pose){item->pose.position,
+                                   tn_quat_about(tn_vec(0, 0, 1), item->actor->command.yaw)}
+                       : item->pose;
+}
+
+static tn_pose shown_previous(const population *all, const object *item)
+{
+    const tn_pose pose = previous_pose(all, item);
+    return item->actor
+               ? (tn_pose){pose.position, tn_quat_about(tn_vec(0, 0, 1), item->actor->previous_yaw)}
+               : pose;
+}
+
+static void read_poses(const tn_bodies *bodies, const tn_id *ids, uint32_t count, float fraction,
+                       tn_pose *poses)
+{
+    const population *all = &((const struct scene *)bodies->self)->now;
+    for (uint32_t i = 0; i < count; i++) {
+        const object *item = find_object(all, ids[i]);
+        if (!item) {
+            poses[i] = tn_pose_at(tn_vec(0, 0, 0));
+        } else if (fraction == 1) {
+            poses[i] = shown_pose(item);
+        } else {
+            poses[i] = tn_pose_lerp(shown_previous(all, item), shown_pose(item), fraction);
+        }
+    }
+}
+
 static uint32_t read_object(const tn_bodies *bodies, tn_id id, tn_object *out)
 {
     const population *all = &((const struct scene *)bodies->self)->now;
@@ -125,15 +170,11 @@ static uint32_t read_object(const tn_bodies *bodies, tn_id id, tn_object *out)
                        .ground = ground_of(all, item),
                        .kind = item->kind,
                        .flags = item->flags,
-                       .pose = item->pose,
-                       .previous = previous_pose(all, item),
+                       .pose = shown_pose(item),
+                       .previous = shown_previous(all, item),
                        .velocity = item->velocity,
                        .spin = item->spin,
                        .bounds = object_bounds(item, item->pose)};
-    if (item->actor) {
-        out->pose.rotation = tn_quat_about(tn_vec(0, 0, 1), item->actor->command.yaw);
-        out->previous.rotation = tn_quat_about(tn_vec(0, 0, 1), item->actor->previous_yaw);
-    }
     return 1;
 }
 
@@ -317,5 +358,7 @@ tn_bodies bodies_table(struct scene *scene)
                        .add_load = add_load,
                        .contacts = list_contacts,
                        .explode = explode,
-                       .next_awake = next_awake};
+                       .next_awake = next_awake,
+                       .list = list_objects,
+                       .poses = read_poses};
 }
