@@ -45,7 +45,7 @@ static void meddle(stage *on, int round)
         tn_body_push(on->bodies, stage_id(on, "log"), tn_vec(0, 400, 0));
     }
     assert_int_not_equal(tn_sim_hash(on->sim->sim), before);
-    assert_ok(tn_sim_advance(on->sim->sim, 1.0 / 144, NULL, &error));
+    assert_ok(tn_sim_advance(on->sim->sim, 2.0 / 60, NULL, &error));
     stage_run(on, TICKS_A_ROUND);
 }
 
