@@ -32,7 +32,7 @@
 
 /* Whether the struct behind `pointer`, perhaps from an older header, is long enough for `field`. */
 #define TN_HAS(type, pointer, field)                                                               \
-    ((pointer)->size >= offsetof(type, field) + sizeof((pointer)->field))
+    ((pointer)->size >= offsetof(type, field) + sizeof((pointer)->field)) /* NOLINT(*-sizeof-*) */
 
 /* Copies a struct that begins with `size` into one of the receiver's own `size`, whether the
  * caller's is shorter or longer. Plain assignment would read past the end of an older one. */
