@@ -1,8 +1,10 @@
+#include "bearings.h"
 #include "bodies.h"
 #include "descriptor.h"
 #include "ignoring.h"
 #include "joint_proxy.h"
 #include "joints.h"
+#include "mobility.h"
 #include "step.h"
 #include "waking.h"
 
@@ -55,8 +57,9 @@ static void set_velocity(const tn_solver *solver, tn_id id, tn_vec3 velocity, tn
     struct adapter *adapter = solver->self;
     proxy *body = proxy_of(adapter, id);
     wake(solver, id);
-    body->velocity = tn_limit(tn_scale(velocity, adapter->unit), body->max_speed);
-    body->spin = body->locked ? tn_vec(0, 0, 0) : spin;
+    body->velocity =
+        tn_limit(allowed_velocity(body->flags, tn_scale(velocity, adapter->unit)), body->max_speed);
+    body->spin = allowed_spin(body->flags, spin);
     engine_set_velocity(adapter->engine, body->handle, body->velocity, body->spin);
 }
 
@@ -66,10 +69,9 @@ static void add_force(const tn_solver *solver, tn_id id, tn_vec3 force, tn_vec3 
     struct adapter *adapter = solver->self;
     proxy *body = proxy_of(adapter, id);
     wake(solver, id);
-    body->force = tn_add_scaled(body->force, force, adapter->unit);
-    if (!body->locked) {
-        body->torque = tn_add_scaled(body->torque, torque, adapter->unit * adapter->unit);
-    }
+    body->force = tn_add_scaled(body->force, allowed_velocity(body->flags, force), adapter->unit);
+    body->torque = tn_add_scaled(body->torque, allowed_spin(body->flags, torque),
+                                 adapter->unit * adapter->unit);
 }
 
 static tn_solver solver_table(struct adapter *adapter)
@@ -103,6 +105,7 @@ tn_status adapter_create(const tn_create_request *request, void **instance, tn_e
     }
     adapter->table = solver_table(adapter);
     adapter->joints_table = joints_table(adapter);
+    adapter->contacts_table = contacts_table(adapter);
     adapter->host = adapter->outline.host = host;
     adapter->unit = 1 / host->metre;
     adapter->pool = task_pool_make(host);
@@ -132,9 +135,11 @@ static void close_engine(struct adapter *adapter)
             engine_remove(adapter->engine, body->handle);
         }
         ARRAY_RELEASE(adapter->host, &body->ignored);
+        ARRAY_RELEASE(adapter->host, &body->shapes);
     }
     for (uint32_t i = 0; i < adapter->worlds.count; i++) {
         engine_remove(adapter->engine, adapter->worlds.items[i].handle);
+        ARRAY_RELEASE(adapter->host, &adapter->worlds.items[i].surfaces);
     }
     engine_close(adapter->engine);
 }
@@ -165,6 +170,9 @@ const void *adapter_table(void *instance, const char *interface)
     struct adapter *adapter = instance;
     if (strcmp(interface, TN_SOLVER_JOINTS) == 0) {
         return &adapter->joints_table;
+    }
+    if (strcmp(interface, TN_SOLVER_CONTACTS) == 0 && engine_report_forces) {
+        return &adapter->contacts_table;
     }
     return strcmp(interface, TN_SOLVER) == 0 ? &adapter->table : NULL;
 }

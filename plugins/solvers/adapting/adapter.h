@@ -5,6 +5,17 @@
 #include "engine_joints.h"
 #include "touches.h"
 
+/* One shape of a body, or one world of the level. */
+typedef struct shape_record {
+    const tn_geometry *level; /* these three are a group's */
+    const tn_group *group;
+    tn_quat rotation;
+    uint32_t first_source;
+    tn_surface surface;
+} shape_record;
+
+typedef ARRAY(shape_record) shape_records;
+
 /* Stands for one body. The level's has no handle, and nor has a free one. */
 typedef struct proxy {
     tn_id id;
@@ -14,11 +25,13 @@ typedef struct proxy {
     tn_pose stirred_pose; /* where it was when its contacts were last asked for */
     float reach;          /* from its origin to its farthest point */
     float max_speed;      /* infinite for no limit */
-    uint32_t kind;
+    uint32_t kind, flags;
     bool asleep;
-    bool locked;       /* its rotation */
-    bool filter_stale; /* the engine has yet to hear that `ignored` changed */
+    bool locked;         /* its rotation */
+    bool filter_stale;   /* the engine has yet to hear that `ignored` changed */
+    bool surfaces_stale; /* or that its surfaces did */
     bool has_target;
+    bool is_loaded;
     bool driven; /* it is in the adapter's list of that name */
 
     tn_vec3 centre; /* of mass */
@@ -33,12 +46,22 @@ typedef struct proxy {
     uint32_t first_joint, joint_count, running_motors;
     float mass;
     tn_vec3 inertia, inertia_products;
+    float gravity_scale;
+
+    float friction, bounciness;
+    float radius;         /* the largest of a dynamic body's round shapes, or 0 */
+    shape_records shapes; /* empty unless it has surfaces or groups */
 } proxy;
 
 typedef struct loaded_world {
     const tn_world *world;
     struct engine_body *handle;
     tn_bounds bounds;
+    const tn_geometry *level;
+    uint32_t source_end;
+    ARRAY(tn_surface) surfaces; /* as last given, in native length; with room for them all */
+    bool has_had_surfaces;
+    bool is_stale; /* the engine has yet to hear of them */
 } loaded_world;
 
 /* What decides whether two bodies of one plain shape can share the engine's shape. */
@@ -52,6 +75,7 @@ typedef struct shape_key {
 struct adapter {
     tn_solver table;
     tn_solver_joints joints_table;
+    tn_solver_contacts contacts_table;
     const tn_host *host;
     float unit; /* one native length, in metres */
     struct engine *engine;
@@ -59,8 +83,9 @@ struct adapter {
     struct outline outline;
     shape_key last_added;
 
-    ARRAY(loaded_world) worlds;
-    float world_friction;
+    ARRAY(loaded_world) worlds; /* in the order added, like the level's shapes */
+    /* What the simulation has ever used. Until then it is not looked for. */
+    bool has_surfaces, has_belts, resists_rolling, has_one_way;
     float dt;
     uint64_t step_count;
     uint32_t dynamic_count, sleeper_count;

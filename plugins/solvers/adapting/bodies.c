@@ -2,6 +2,8 @@
 
 #include "ignoring.h"
 #include "joint_proxy.h"
+#include "mobility.h"
+#include "surfaces.h"
 #include "waking.h"
 
 /* In metres: how far from a world's bounds a body may be and still rest on it. */
@@ -34,9 +36,15 @@ static tn_body in_metres(const tn_body *native, float unit)
     if (body.kind != TN_BODY_DYNAMIC) {
         body.velocity = body.spin = body.centre = tn_vec(0, 0, 0);
         body.inertia = body.inertia_products = tn_vec(0, 0, 0);
-    } else if (body.flags & TN_BODY_LOCK_ROTATION) {
-        body.spin = tn_vec(0, 0, 0);
+        body.flags &= TN_BODY_ONE_WAY;
+        return body;
     }
+    if (body.flags & TN_BODY_LOCK_ROTATION || (body.flags & ROTATION_LOCKS) == ROTATION_LOCKS) {
+        body.flags |= TN_BODY_LOCK_ROTATION | ROTATION_LOCKS;
+    }
+    body.flags &= TN_BODY_LOCK_ROTATION | TN_BODY_LOCKS;
+    body.velocity = allowed_velocity(body.flags, body.velocity);
+    body.spin = allowed_spin(body.flags, body.spin);
     return body;
 }
 
@@ -58,10 +66,11 @@ static bool are_alike(const shape_key *a, const shape_key *b)
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-static tn_status add_to_engine(struct adapter *adapter, body_recipe *recipe,
+static tn_status add_to_engine(struct adapter *adapter, body_recipe *recipe, uint32_t first_source,
                                struct engine_body **handle, tn_error *error)
 {
-    if (!outline_trace(&adapter->outline, recipe->body.shapes, recipe->body.shape_count)) {
+    if (!outline_trace(&adapter->outline, recipe->body.shapes, recipe->body.shape_count,
+                       first_source)) {
         return tn_fail_memory(error);
     }
     const shape_key look = shape_key_of(&recipe->body), none = {0};
@@ -87,7 +96,12 @@ static void wake_those_near(struct adapter *adapter, tn_bounds bounds)
 tn_status add_world(const tn_solver *solver, const tn_world *world, tn_error *error)
 {
     struct adapter *adapter = solver->self;
-    if (!ARRAY_RESERVE(adapter->host, &adapter->worlds, adapter->worlds.count + 1)) {
+    proxy *whole = &adapter->proxies.items[LEVEL_INDEX];
+    const uint32_t count = adapter->worlds.count;
+    loaded_world loaded = {.world = world, .level = world->geometry(world)};
+    if (!ARRAY_RESERVE(adapter->host, &adapter->worlds, count + 1) ||
+        !ARRAY_RESERVE(adapter->host, &whole->shapes, count + 1) ||
+        !ARRAY_RESERVE(adapter->host, &loaded.surfaces, loaded.level->material_count)) {
         return tn_fail_memory(error);
     }
     const tn_shape shape = tn_shape_group(world, 0);
@@ -95,32 +109,42 @@ tn_status add_world(const tn_solver *solver, const tn_world *world, tn_error *er
     level.kind = TN_BODY_FIXED;
     level.shapes = &shape;
     level.shape_count = 1;
-    level.friction = adapter->world_friction;
+    level.friction = whole->friction;
     level.bounciness = 0;
 
     body_recipe recipe = {.body = in_metres(&level, adapter->unit), .index = LEVEL_INDEX};
-    loaded_world loaded = {.world = world};
-    const tn_status status = add_to_engine(adapter, &recipe, &loaded.handle, error);
-    if (status == TN_OK) {
-        loaded.bounds = adapter->outline.bounds;
-        adapter->worlds.items[adapter->worlds.count++] = loaded;
-        wake_those_near(adapter, loaded.bounds);
+    const uint32_t first_source = count > 0 ? adapter->worlds.items[count - 1].source_end : 0;
+    const tn_status status = add_to_engine(adapter, &recipe, first_source, &loaded.handle, error);
+    if (status != TN_OK) {
+        ARRAY_RELEASE(adapter->host, &loaded.surfaces);
+        return status;
     }
-    return status;
+    loaded.bounds = adapter->outline.bounds;
+    loaded.source_end = first_source + outline_source_count(&shape);
+    adapter->worlds.items[adapter->worlds.count++] = loaded;
+    whole->shapes.items[whole->shapes.count++] = record_of_group(&shape, first_source);
+    wake_those_near(adapter, loaded.bounds);
+    return TN_OK;
 }
 
 void remove_world(const tn_solver *solver, const tn_world *world)
 {
     struct adapter *adapter = solver->self;
+    shape_records *records = &adapter->proxies.items[LEVEL_INDEX].shapes;
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < adapter->worlds.count; i++) {
         loaded_world *loaded = &adapter->worlds.items[i];
         if (loaded->world == world) {
             wake_those_near(adapter, loaded->bounds);
             engine_remove(adapter->engine, loaded->handle);
-            *loaded = adapter->worlds.items[--adapter->worlds.count];
-            return;
+            ARRAY_RELEASE(adapter->host, &loaded->surfaces);
+        } else {
+            records->items[kept] = records->items[i];
+            adapter->worlds.items[kept++] = *loaded;
         }
     }
+    records->count = adapter->worlds.count = kept;
+    touches_forget_sources(adapter, LEVEL_INDEX);
 }
 
 static void leave_engine(struct adapter *adapter, uint32_t index)
@@ -136,10 +160,25 @@ static void leave_engine(struct adapter *adapter, uint32_t index)
     body->handle = NULL;
     body->kind = TN_BODY_FIXED;
     body->has_target = body->filter_stale = false;
+    replace_shape_records(adapter, body, (shape_records){0});
+    touches_forget_sources(adapter, index);
+}
+
+static float largest_radius(const tn_body *body)
+{
+    float radius = 0;
+    for (uint32_t i = 0; i < body->shape_count && body->kind == TN_BODY_DYNAMIC; i++) {
+        radius = tn_max(body->shapes[i].radius, radius);
+    }
+    return radius;
 }
 
 static void take_definition(proxy *body, const tn_body *definition, tn_bounds bounds)
 {
+    body->flags = definition->flags;
+    body->friction = definition->friction;
+    body->bounciness = definition->bounciness;
+    body->gravity_scale = definition->gravity_scale;
     body->kind = definition->kind;
     body->pose = definition->pose;
     body->velocity = definition->velocity;
@@ -161,8 +200,10 @@ tn_status define_body(const tn_solver *solver, tn_id id, const tn_body *body, tn
 {
     struct adapter *adapter = solver->self;
     const uint32_t index = index_of(id);
+    shape_records records = {0};
     if (!reserve_proxies(adapter, index + 1) ||
-        !ARRAY_RESERVE(adapter->host, &adapter->motions, adapter->dynamic_count + 1)) {
+        !ARRAY_RESERVE(adapter->host, &adapter->motions, adapter->dynamic_count + 1) ||
+        !list_shape_records(adapter, body, &records)) {
         return tn_fail_memory(error);
     }
     proxy *own = &adapter->proxies.items[index];
@@ -174,9 +215,10 @@ tn_status define_body(const tn_solver *solver, tn_id id, const tn_body *body, tn
     proxy old = *own;
     take_definition(own, &recipe.body, old.bounds);
     struct engine_body *handle = NULL;
-    const tn_status status = add_to_engine(adapter, &recipe, &handle, error);
+    const tn_status status = add_to_engine(adapter, &recipe, 0, &handle, error);
     *own = old;
     if (status != TN_OK) {
+        ARRAY_RELEASE(adapter->host, &records);
         return status;
     }
     if (own->handle) {
@@ -184,6 +226,9 @@ tn_status define_body(const tn_solver *solver, tn_id id, const tn_body *body, tn
         leave_engine(adapter, index);
     }
     take_definition(own, &recipe.body, adapter->outline.bounds);
+    replace_shape_records(adapter, own, records);
+    own->radius = largest_radius(body) * adapter->unit;
+    adapter->has_one_way |= adapter_is_one_way(adapter, index);
     own->id = id;
     own->handle = handle;
     adapter->dynamic_count += body->kind == TN_BODY_DYNAMIC;

@@ -17,6 +17,9 @@ extern "C" {
 #include "task_pool.h"
 
 #define LEVEL_INDEX 0u
+#define NO_SOURCE UINT32_MAX /* stands for a body as a whole; outline.h says what a source is */
+#define MOST_CONTACT_POINTS 4u
+#define ROTATION_LOCKS (TN_BODY_LOCK_RX | TN_BODY_LOCK_RY | TN_BODY_LOCK_RZ)
 
 struct adapter;
 struct engine;
@@ -24,7 +27,8 @@ struct engine_body;
 
 typedef struct body_recipe {
     /* Read its shapes from the outline. Only a dynamic body has a velocity, or a centre of mass
-     * away from its origin. An actor is a fixed body that is placed often. */
+     * away from its origin. An actor is a fixed body that is placed often. With
+     * TN_BODY_LOCK_ROTATION come all the ROTATION_LOCKS, and the other way round. */
     tn_body body;
     struct outline *outline;
     uint32_t index;
@@ -36,18 +40,26 @@ typedef struct step_order {
     float dt;
     tn_vec3 gravity;
     bool sleep;
+    bool has_surfaces; /* else each body's one friction and bounciness say it all */
+    bool has_one_way;
     /* The bodies whose contacts are wanted, as a flag for each index and as a list. */
     const bool *stirred;
     const uint32_t *stirred_list;
     uint32_t stirred_count;
 } step_order;
 
+typedef struct contact_sides {
+    uint32_t bodies[2];
+    uint32_t sources[2];
+    tn_vec3 normal; /* out of the second */
+} contact_sides;
+
 /* Two bodies that are close, as they stood when the step began. */
 typedef struct engine_contact {
-    uint32_t a, b;
-    tn_vec3 arm;    /* from a's centre of mass to where they are nearest */
-    tn_vec3 normal; /* out of b */
-    float gap;      /* negative where they overlap */
+    contact_sides sides;
+    uint32_t point_count;
+    tn_vec3 arms[MOST_CONTACT_POINTS]; /* from the first body's centre of mass */
+    float gaps[MOST_CONTACT_POINTS];   /* negative where they overlap */
 } engine_contact;
 
 typedef struct engine_motion {
@@ -75,7 +87,9 @@ void engine_remove(struct engine *engine, struct engine_body *body);
 
 /* None of these three need wake anything. */
 void engine_place(struct engine *engine, struct engine_body *body, tn_pose pose);
-void engine_set_friction(struct engine *engine, struct engine_body *body, float friction);
+/* The answers of adapter_surface have changed for this body, and may vary over it or not. False
+ * when memory runs out. */
+bool engine_resurface(struct engine *engine, struct engine_body *body, uint32_t index, bool varies);
 /* The answers of adapter_may_collide have changed for this body. */
 void engine_refilter(struct engine *engine, struct engine_body *body);
 
@@ -85,24 +99,52 @@ void engine_set_velocity(struct engine *engine, struct engine_body *body, tn_vec
                          tn_vec3 spin);
 void engine_add_force(struct engine *engine, struct engine_body *body, tn_vec3 force,
                       tn_vec3 torque);
+/* Adds to a body's mass, and to its inertia about every axis, until engine_unload. Gravity pulls on
+ * the sum. It leaves a sleeper as it is, and returns false. */
+bool engine_load(struct engine *engine, struct engine_body *body, float mass, float inertia);
+void engine_unload(struct engine *engine, struct engine_body *body);
 void engine_wake(struct engine *engine, struct engine_body *body);
 /* May wait for the next step. */
 void engine_wake_within(struct engine *engine, tn_bounds bounds);
 
-/* Runs in the pool. Calls adapter_take_contact for each contact of a stirred body, and for any
+/* Runs in the pool. Offers the adapter each contact of a stirred body, and for any
  * other that it likes. Returns false when memory runs out. */
 bool engine_step(struct engine *engine, const step_order *order);
 /* Calls adapter_take_motion once for each dynamic body that was awake in that step. */
 void engine_report_motions(struct engine *engine);
 
+/* Between steps: calls adapter_take_force for each point at which a body bears on another. NULL for
+ * an engine that does not tell. */
+extern void (*const engine_report_forces)(struct engine *engine, uint32_t index);
+
 /* The adapter's side. */
 
 /* NULL for the level and for a body that has been removed. */
 struct engine_body *adapter_handle(const struct adapter *adapter, uint32_t index);
-/* Any thread. */
+
+/* These work from any thread. */
 bool adapter_may_collide(const struct adapter *adapter, uint32_t a, uint32_t b);
-/* Any thread, but one at a time for a pair. */
+/* Where the body was when the step began. */
+tn_pose adapter_pose(const struct adapter *adapter, uint32_t index);
+/* With nothing unset. The normal points out of the body; it and the velocity are in its axes. */
+tn_surface adapter_surface(const struct adapter *adapter, uint32_t index, uint32_t source,
+                           tn_vec3 normal);
+/* Both sides' together. The velocity is the first body's on the second when neither slips. */
+tn_surface adapter_surface_between(const struct adapter *adapter, const contact_sides *sides);
+bool adapter_is_one_way(const struct adapter *adapter, uint32_t index);
+/* Whether a one-way platform keeps a contact, whose normal points out of it. */
+bool adapter_platform_holds(const struct adapter *adapter, uint32_t platform_index, uint32_t index,
+                            tn_vec3 normal, float gap);
+
+/* Any thread, but one at a time for a pair. The first is told of a contact's normal, out of b, and
+ * its least gap. It says whether the second needs the rest, which is seldom. */
+bool adapter_wants_contact(struct adapter *adapter, uint32_t a, uint32_t b, tn_vec3 normal,
+                           float gap);
 void adapter_take_contact(struct adapter *adapter, const engine_contact *contact);
+
+/* The impulse of the last substep on the first body, at an arm from its centre of mass. */
+void adapter_take_force(struct adapter *adapter, const contact_sides *sides, tn_vec3 arm,
+                        tn_vec3 impulse);
 /* Passes over bodies that are not dynamic. It may place the body and set its velocity. */
 void adapter_take_motion(struct adapter *adapter, uint32_t index, const engine_motion *motion);
 

@@ -33,7 +33,8 @@ static bool is_box(const tn_convex *convex)
     return square;
 }
 
-static bool add_convex(struct outline *outline, const tn_convex *convex, tn_pose offset)
+static bool add_convex(struct outline *outline, const tn_convex *convex, tn_pose offset,
+                       uint32_t source)
 {
     tn_bounds bounds = {convex->vertices[0], convex->vertices[0]};
     for (uint32_t i = 1; i < convex->vertex_count; i++) {
@@ -42,6 +43,7 @@ static bool add_convex(struct outline *outline, const tn_convex *convex, tn_pose
     const tn_vec3 middle = tn_bounds_centre(bounds);
     const outline_part part = {
         .kind = is_box(convex) ? TN_SHAPE_BOX : TN_SHAPE_CONVEX,
+        .source = source,
         .offset = {tn_pose_apply(offset, in_metres(outline, middle)), offset.rotation},
         .half = in_metres(outline, tn_bounds_half(bounds)),
         .convex = convex,
@@ -50,7 +52,7 @@ static bool add_convex(struct outline *outline, const tn_convex *convex, tn_pose
            add_part(outline, part);
 }
 
-static bool add_mesh(struct outline *outline, const tn_mesh *mesh, tn_pose offset)
+static bool add_mesh(struct outline *outline, const tn_mesh *mesh, tn_pose offset, uint32_t source)
 {
     bool fits = true;
     for (size_t triangle = 0; triangle < mesh->triangle_count && fits; triangle++) {
@@ -60,12 +62,18 @@ static bool add_mesh(struct outline *outline, const tn_mesh *mesh, tn_pose offse
             corners[i] = tn_pose_apply(offset, in_metres(outline, corner));
             cover(outline, (tn_bounds){corners[i], corners[i]});
         }
-        fits = weld_triangle(outline->host, &outline->mesh, corners);
+        fits = weld_triangle(outline->host, &outline->mesh, corners, source);
     }
     return fits;
 }
 
-static bool add_fields(struct outline *outline, const tn_geometry *level, tn_pose offset)
+static uint32_t material_within(const tn_geometry *level, uint32_t material)
+{
+    return material < level->material_count ? material : level->material_count;
+}
+
+static bool add_fields(struct outline *outline, const tn_geometry *level, tn_pose offset,
+                       uint32_t first_material)
 {
     static const uint32_t in_order[] = {0, 1, 2};
     bool fits = true;
@@ -74,47 +82,61 @@ static bool add_fields(struct outline *outline, const tn_geometry *level, tn_pos
         for (uint32_t triangle = 0; triangle < tn_field_triangle_count(field) && fits; triangle++) {
             tn_vec3 corners[3];
             const tn_mesh one = {.vertices = corners, .indices = in_order, .triangle_count = 1};
-            fits = !(tn_field_triangle(field, triangle, corners).contents & TN_CONTENTS_SOLID) ||
-                   add_mesh(outline, &one, offset);
+            const tn_cell_kind cell = tn_field_triangle(field, triangle, corners);
+            fits = !(cell.contents & TN_CONTENTS_SOLID) ||
+                   add_mesh(outline, &one, offset,
+                            first_material + material_within(level, cell.material));
         }
     }
     return fits;
 }
 
-static bool add_group(struct outline *outline, const tn_group *group, tn_pose offset)
+static bool add_group(struct outline *outline, const tn_shape *shape, tn_pose offset,
+                      uint32_t source)
 {
+    const tn_geometry *level = shape->world->geometry(shape->world);
+    const tn_group *group = &level->groups[shape->group];
+    const uint32_t first_material = source + group->piece_count;
     bool fits = true;
     for (uint32_t i = 0; i < group->piece_count && fits; i++) {
         const tn_piece *piece = &group->pieces[i];
-        fits =
-            !(piece->contents & TN_CONTENTS_SOLID) || add_convex(outline, &piece->convex, offset);
+        fits = !(piece->contents & TN_CONTENTS_SOLID) ||
+               add_convex(outline, &piece->convex, offset, source + i);
     }
     for (uint32_t i = 0; i < group->mesh_count && fits; i++) {
         const tn_mesh *mesh = &group->meshes[i];
-        fits = !(mesh->contents & TN_CONTENTS_SOLID) || add_mesh(outline, mesh, offset);
+        fits = !(mesh->contents & TN_CONTENTS_SOLID) ||
+               add_mesh(outline, mesh, offset,
+                        first_material + material_within(level, mesh->material));
     }
-    return fits;
+    return fits && (shape->group > 0 || add_fields(outline, level, offset, first_material));
 }
 
-static bool add_shape(struct outline *outline, const tn_shape *shape)
+uint32_t outline_source_count(const tn_shape *shape)
 {
-    outline_part part = {.kind = shape->kind, .offset = shape->offset};
+    if (shape->kind != TN_SHAPE_GROUP) {
+        return 1;
+    }
+    const tn_geometry *level = shape->world->geometry(shape->world);
+    return level->groups[shape->group].piece_count + level->material_count + 1;
+}
+
+static bool add_shape(struct outline *outline, const tn_shape *shape, uint32_t source)
+{
+    outline_part part = {.kind = shape->kind, .source = source, .offset = shape->offset};
     part.offset.position = in_metres(outline, shape->offset.position);
     const tn_vec3 half = in_metres(outline, shape->half);
     switch (shape->kind) {
-    case TN_SHAPE_GROUP: {
-        const tn_geometry *level = shape->world->geometry(shape->world);
-        return add_group(outline, &level->groups[shape->group], part.offset) &&
-               (shape->group > 0 || add_fields(outline, level, part.offset));
-    }
+    case TN_SHAPE_GROUP:
+        return add_group(outline, shape, part.offset, source);
     case TN_SHAPE_CONVEX:
-        return add_convex(outline, shape->convex, part.offset);
+        return add_convex(outline, shape->convex, part.offset, source);
     case TN_SHAPE_MESH:
         return add_mesh(outline,
                         &(tn_mesh){.vertices = shape->convex->vertices,
                                    .indices = shape->convex->indices,
                                    .triangle_count = shape->convex->face_count},
-                        part.offset);
+                        part.offset, source);
     case TN_SHAPE_CYLINDER:
         part.half = in_metres(outline, tn_vec(shape->radius, shape->radius, shape->half.z));
         return add_part(outline, part);
@@ -132,15 +154,17 @@ static bool add_shape(struct outline *outline, const tn_shape *shape)
     }
 }
 
-bool outline_trace(struct outline *outline, const tn_shape *shapes, uint32_t count)
+bool outline_trace(struct outline *outline, const tn_shape *shapes, uint32_t count,
+                   uint32_t first_source)
 {
     outline->parts.count = 0;
     weld_release(outline->host, &outline->mesh);
     outline->bounds =
         (tn_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     bool fits = true;
-    for (uint32_t i = 0; i < count && fits; i++) {
-        fits = add_shape(outline, &shapes[i]);
+    for (uint32_t i = 0, source = first_source; i < count && fits; i++) {
+        fits = add_shape(outline, &shapes[i], source);
+        source += outline_source_count(&shapes[i]);
     }
     if (outline->bounds.min.x > outline->bounds.max.x) {
         outline->bounds = (tn_bounds){{0, 0, 0}, {0, 0, 0}};
@@ -174,7 +198,7 @@ tn_status outline_fall_back(struct outline *outline, const outline_part *part, u
             const tn_vec3 triangle[3] = {tn_pose_apply(part->offset, corners[ring[0]]),
                                          tn_pose_apply(part->offset, corners[ring[i - 1]]),
                                          tn_pose_apply(part->offset, corners[ring[i]])};
-            if (!weld_triangle(outline->host, &outline->mesh, triangle)) {
+            if (!weld_triangle(outline->host, &outline->mesh, triangle, part->source)) {
                 return tn_fail_memory(error);
             }
         }

@@ -1,6 +1,10 @@
 #include "step.h"
 
+#include "impacts.h"
 #include "joint_drives.h"
+#include "mobility.h"
+#include "rolling.h"
+#include "surfaces.h"
 #include "waking.h"
 
 /* A body is stirred while a point of it has this many metres a second, and once a point has crept
@@ -13,13 +17,6 @@ static const float STIRRING_DISTANCE = 0.002f;
 static void take_settings(struct adapter *adapter, const tn_step_request *request)
 {
     adapter->dt = request->dt;
-    if (adapter->world_friction != request->world_friction) {
-        adapter->world_friction = request->world_friction;
-        for (uint32_t i = 0; i < adapter->worlds.count; i++) {
-            engine_set_friction(adapter->engine, adapter->worlds.items[i].handle,
-                                request->world_friction);
-        }
-    }
     for (uint32_t i = 0; !request->sleep && adapter->sleeper_count > 0; i++) {
         if (adapter->proxies.items[i].asleep) {
             wake_body(adapter, i);
@@ -64,6 +61,16 @@ static void land_kinematics(struct adapter *adapter)
     }
 }
 
+/* False when memory runs out. */
+static bool resurface_stirred(struct adapter *adapter)
+{
+    bool fits = true;
+    for (uint32_t i = 0; i < adapter->stirred_list.count && fits && adapter->has_surfaces; i++) {
+        fits = resurface_body(adapter, adapter->stirred_list.items[i]);
+    }
+    return fits;
+}
+
 static void prepare_stirred(struct adapter *adapter)
 {
     const tn_vec3 none = {0, 0, 0};
@@ -79,6 +86,39 @@ static void prepare_stirred(struct adapter *adapter)
                 engine_add_force(adapter->engine, body->handle, body->force, body->torque);
             }
             body->force = body->torque = none;
+        }
+    }
+}
+
+static uint32_t load_count_of(const tn_step_request *request)
+{
+    return TN_HAS(tn_step_request, request, load_count) ? request->load_count : 0;
+}
+
+/* The engine's gravity would pull on a load's mass, so the force takes that back. */
+static void put_on_loads(struct adapter *adapter, const tn_step_request *request)
+{
+    const float unit = adapter->unit;
+    for (uint32_t i = 0; i < load_count_of(request); i++) {
+        const tn_load *load = &request->loads[i];
+        proxy *body = &adapter->proxies.items[index_of(load->body)];
+        body->is_loaded =
+            engine_load(adapter->engine, body->handle, load->mass, load->inertia * unit * unit);
+        if (body->is_loaded) {
+            const tn_vec3 force =
+                tn_add_scaled(load->force, request->gravity, -load->mass * body->gravity_scale);
+            engine_add_force(adapter->engine, body->handle, tn_scale(force, unit),
+                             tn_scale(allowed_spin(body->flags, load->torque), unit * unit));
+        }
+    }
+}
+
+static void take_off_loads(struct adapter *adapter, const tn_step_request *request)
+{
+    for (uint32_t i = 0; i < load_count_of(request); i++) {
+        const proxy *body = &adapter->proxies.items[index_of(request->loads[i].body)];
+        if (body->is_loaded) {
+            engine_unload(adapter->engine, body->handle);
         }
     }
 }
@@ -130,7 +170,13 @@ void adapter_take_motion(struct adapter *adapter, uint32_t index, const engine_m
     body->velocity = motion->velocity;
     body->spin = motion->spin;
     set_asleep(adapter, body, motion->asleep);
-    if (motion->asleep) {
+    if (body->flags & TN_BODY_LOCKS) {
+        body->velocity = allowed_velocity(body->flags, body->velocity);
+        body->spin = allowed_spin(body->flags, body->spin);
+    }
+    if (motion->asleep && adapter->has_belts && is_on_a_belt(adapter, index)) {
+        wake_body(adapter, index);
+    } else if (motion->asleep) {
         body->velocity = body->spin = tn_vec(0, 0, 0);
     } else {
         if (speed_squared > body->max_speed * body->max_speed) {
@@ -144,7 +190,7 @@ void adapter_take_motion(struct adapter *adapter, uint32_t index, const engine_m
     const float metre = adapter->host->metre;
     adapter->motions.items[adapter->motions.count++] =
         (tn_motion){body->id, pose_scaled(body->pose, metre), tn_scale(body->velocity, metre),
-                    body->spin, motion->asleep};
+                    body->spin, body->asleep};
 }
 
 typedef struct engine_run {
@@ -163,22 +209,33 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
                tn_error *error)
 {
     struct adapter *adapter = solver->self;
+    if (!take_level_surfaces(adapter, request) || !resurface_stirred(adapter)) {
+        *report = (tn_step_report){0};
+        return tn_fail_memory(error);
+    }
     take_settings(adapter, request);
+    if (adapter->resists_rolling && engine_report_forces) {
+        resist_rolling(adapter);
+    }
     drive_kinematics(adapter);
     prepare_stirred(adapter);
     steer_joints(adapter);
+    put_on_loads(adapter, request);
     adapter->step_count++;
 
     engine_run run = {.engine = adapter->engine,
                       .order = {.dt = request->dt,
                                 .gravity = tn_scale(request->gravity, adapter->unit),
                                 .sleep = request->sleep,
+                                .has_surfaces = adapter->has_surfaces,
+                                .has_one_way = adapter->has_one_way,
                                 .stirred = adapter->stirred.items,
                                 .stirred_list = adapter->stirred_list.items,
                                 .stirred_count = adapter->stirred_list.count}};
     touches_begin_step(adapter);
     task_pool_run(adapter->pool, run_engine, &run,
                   adapter->sleeper_count == adapter->dynamic_count);
+    take_off_loads(adapter, request);
     const bool had_memory = run.had_memory && touches_end_step(adapter);
 
     /* After a failure the same bodies are looked at again, so no change of touch is lost. */
@@ -187,6 +244,9 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
     }
     adapter->motions.count = 0;
     engine_report_motions(adapter->engine);
+    if (had_memory && engine_report_forces) {
+        list_impacts(adapter, run.order.gravity);
+    }
     land_kinematics(adapter);
     *report = (tn_step_report){adapter->motions.items, adapter->touches.changes.items,
                                adapter->motions.count, adapter->touches.changes.count};

@@ -9,6 +9,9 @@
 static const float BEGIN_GAP = 0.003f;
 static const float END_GAP = 0.008f;
 static const float SAME_NORMAL_COSINE = 0.9848f; /* ten degrees */
+/* An engine's cylinder may be a prism. Its edges come down at up to this share of its rim's speed,
+ * which is rolling and no hit. */
+static const float RUMBLE_SHARE = 0.25f;
 
 static uint32_t less_touched(const struct adapter *adapter, uint32_t a, uint32_t b)
 {
@@ -44,34 +47,102 @@ bool bodies_touch(const struct adapter *adapter, uint32_t a, uint32_t b)
     return any_touch(adapter, a, b, false) != NULL;
 }
 
-static sighting turned_round(sighting news)
+uint32_t nearest_touch(const struct adapter *adapter, const contact_sides *sides)
 {
-    return (sighting){news.b, news.a, tn_negate(news.normal), news.point, news.speed};
+    const uint32_t a = sides->bodies[0], b = sides->bodies[1];
+    const touch *known = find_touch(adapter, a, b, sides->normal, SAME_NORMAL_COSINE, false);
+    known = known ? known : find_touch(adapter, a, b, sides->normal, 0, false);
+    return known ? (uint32_t)(known - adapter->touches.links.items) : NO_TOUCH;
+}
+
+/* No less than the speed that its spin gives any of its points. */
+static float most_rim_speed(const proxy *body)
+{
+    return 2 * body->reach * (fabsf(body->spin.x) + fabsf(body->spin.y) + fabsf(body->spin.z));
+}
+
+bool adapter_wants_contact(struct adapter *adapter, uint32_t a, uint32_t b, tn_vec3 normal,
+                           float gap)
+{
+    touch *known =
+        gap < END_GAP ? find_touch(adapter, a, b, normal, SAME_NORMAL_COSINE, false) : NULL;
+    if (known) {
+        known->seen = adapter->touches.step;
+        if (adapter->has_surfaces || !engine_report_forces) {
+            return adapter->has_surfaces;
+        }
+    }
+    const proxy *first = &adapter->proxies.items[a], *second = &adapter->proxies.items[b];
+    const float most_speed = tn_dot(tn_sub(second->velocity, first->velocity), normal) +
+                             most_rim_speed(first) + most_rim_speed(second);
+    return known ? most_speed >= TN_LEAST_IMPACT_SPEED
+                 : gap < tn_max(BEGIN_GAP, most_speed * adapter->dt);
+}
+
+/* Lists the points that meet in this step: engines stop a body at a gap that it would close. */
+static sighting sight(const struct adapter *adapter, const engine_contact *contact, bool is_swapped)
+{
+    const contact_sides sides = is_swapped ? sides_swapped(contact->sides) : contact->sides;
+    const proxy *a = &adapter->proxies.items[sides.bodies[0]];
+    const proxy *b = &adapter->proxies.items[sides.bodies[1]];
+    const tn_vec3 centre = centre_of_mass(a), between = tn_sub(centre, centre_of_mass(b));
+    sighting news = {
+        .sides = sides,
+        .between = between,
+        .approaches = {-tn_dot(a->velocity, sides.normal), tn_dot(b->velocity, sides.normal)}};
+    for (uint32_t i = 0; i < contact->point_count; i++) {
+        const tn_vec3 arm = is_swapped ? tn_sub(contact->arms[i], between) : contact->arms[i];
+        const tn_vec3 turning =
+            tn_sub(tn_cross(b->spin, tn_add(arm, between)), tn_cross(a->spin, arm));
+        const float speed = news.approaches[0] + news.approaches[1] + tn_dot(turning, sides.normal);
+        if (!(contact->gaps[i] < tn_max(BEGIN_GAP, speed * adapter->dt))) {
+            continue;
+        }
+        if (news.point_count == 0 || speed > news.speed) {
+            news.point = tn_add(centre, arm);
+            news.speed = tn_max(speed, 0);
+        }
+        news.arms[news.point_count] = arm;
+        news.speeds[news.point_count++] = speed;
+    }
+    return news;
+}
+
+static void keep_sources(touch_book *book, const touch *known, const contact_sides *sides)
+{
+    const bool is_in_order = known->bodies[0] == sides->bodies[0];
+    uint32_t *sources = book->bearings.items[known - book->links.items].sources;
+    sources[0] = sides->sources[!is_in_order];
+    sources[1] = sides->sources[is_in_order];
+}
+
+static bool is_a_hit(const proxy *a, const proxy *b, float speed)
+{
+    return engine_report_forces && speed >= TN_LEAST_IMPACT_SPEED &&
+           speed > RUMBLE_SHARE * (tn_length(a->spin) * a->radius + tn_length(b->spin) * b->radius);
 }
 
 void adapter_take_contact(struct adapter *adapter, const engine_contact *contact)
 {
     touch_book *book = &adapter->touches;
-    touch *known =
-        find_touch(adapter, contact->a, contact->b, contact->normal, SAME_NORMAL_COSINE, false);
-    if (known && contact->gap < END_GAP) {
-        known->seen = book->step;
+    const uint32_t first = contact->sides.bodies[0], second = contact->sides.bodies[1];
+    const proxy *a = &adapter->proxies.items[first], *b = &adapter->proxies.items[second];
+    const bool in_order = a->kind == TN_BODY_DYNAMIC && (b->kind != a->kind || first < second);
+    const sighting news = sight(adapter, contact, !in_order);
+    if (news.point_count == 0) {
         return;
     }
-    const proxy *a = &adapter->proxies.items[contact->a];
-    const proxy *b = &adapter->proxies.items[contact->b];
-    const tn_vec3 point = tn_add(centre_of_mass(a), contact->arm);
-    const float speed =
-        tn_max(0, tn_dot(tn_sub(velocity_at(b, point), velocity_at(a, point)), contact->normal));
-    /* Engines stop a body at a gap that it would close within the step. */
-    if (!(contact->gap < tn_max(BEGIN_GAP, speed * adapter->dt)) ||
-        !adapter_may_collide(adapter, contact->a, contact->b)) {
+    const touch *known =
+        find_touch(adapter, first, second, contact->sides.normal, SAME_NORMAL_COSINE, false);
+    const bool stands = known && known->seen == book->step;
+    if (stands) {
+        keep_sources(book, known, &contact->sides);
+    }
+    if (stands ? !is_a_hit(a, b, news.speed) : !adapter_may_collide(adapter, first, second)) {
         return;
     }
-    const sighting news = {contact->a, contact->b, contact->normal, point, speed};
-    const bool in_order = a->kind == TN_BODY_DYNAMIC && (b->kind != a->kind || news.a < news.b);
     spin_lock(&book->lock);
-    if (!ARRAY_PUSH(adapter->host, &book->sightings, in_order ? news : turned_round(news))) {
+    if (!ARRAY_PUSH(adapter->host, &book->sightings, news)) {
         book->short_of_memory = true;
     }
     spin_unlock(&book->lock);
@@ -85,6 +156,7 @@ static touch *link_touch(struct adapter *adapter, uint32_t a, uint32_t b)
     const uint32_t link = book->first_free ? book->first_free : ++book->links.count;
     book->first_free = links[link].next[0];
     links[link] = (touch){.bodies = {a, b}, .part = ++book->parts_issued};
+    book->bearings.items[link] = (bearing){0};
     for (int side = 0; side < 2; side++) {
         const uint32_t index = links[link].bodies[side];
         proxy *body = &adapter->proxies.items[index];
@@ -128,37 +200,47 @@ static tn_touch *report(struct adapter *adapter, const touch *known, uint32_t ch
     return line;
 }
 
-static void take_sighting(struct adapter *adapter, sighting news)
+/* Begins a touch or turns one. */
+static touch *change_touch(struct adapter *adapter, const sighting *news)
 {
-    const uint32_t step = adapter->touches.step;
-    touch *known = find_touch(adapter, news.a, news.b, news.normal, SAME_NORMAL_COSINE, false);
-    if (known) {
-        known->seen = step;
-        return;
-    }
-    const touch *sibling = any_touch(adapter, news.a, news.b, false);
-    if (sibling && sibling->bodies[0] != news.a) {
-        news = turned_round(news);
-    }
+    const uint32_t a = news->sides.bodies[0], b = news->sides.bodies[1];
+    const touch *sibling = any_touch(adapter, a, b, false);
+    const contact_sides sides =
+        sibling && sibling->bodies[0] != a ? sides_swapped(news->sides) : news->sides;
     /* Unless one of them is stirred, the pair's other touches were not looked for. */
-    if (adapter->stirred.items[news.a] || adapter->stirred.items[news.b]) {
-        known = any_touch(adapter, news.a, news.b, true);
-    }
+    touch *known = adapter->stirred.items[a] || adapter->stirred.items[b]
+                       ? any_touch(adapter, a, b, true)
+                       : NULL;
     const uint32_t change = known ? TN_TOUCH_TURNED : TN_TOUCH_BEGAN;
-    known = known ? known : link_touch(adapter, news.a, news.b);
-    known->normal = news.normal;
-    known->seen = step;
+    known = known ? known : link_touch(adapter, sides.bodies[0], sides.bodies[1]);
+    known->normal = sides.normal;
+    keep_sources(&adapter->touches, known, &sides);
     tn_touch *line = report(adapter, known, change);
-    line->point = tn_scale(news.point, adapter->host->metre);
-    line->speed = news.speed * adapter->host->metre;
+    line->point = tn_scale(news->point, adapter->host->metre);
+    line->speed = news->speed * adapter->host->metre;
+    return known;
+}
+
+static void take_sighting(struct adapter *adapter, sighting *news)
+{
+    touch_book *book = &adapter->touches;
+    touch *known = find_touch(adapter, news->sides.bodies[0], news->sides.bodies[1],
+                              news->sides.normal, SAME_NORMAL_COSINE, false);
+    news->is_change = !known;
+    known = known ? known : change_touch(adapter, news);
+    known->seen = book->step;
+    news->link = (uint32_t)(known - book->links.items);
+    book->bearings.items[news->link].point = news->point;
 }
 
 /* Threads find contacts in any order. Of a pair's, the hardest hit comes first. */
 static int compare_sightings(const void *left, const void *right)
 {
     const sighting *x = left, *y = right;
-    if (x->a != y->a || x->b != y->b) {
-        return (x->a != y->a ? x->a < y->a : x->b < y->b) ? -1 : 1;
+    for (int side = 0; side < 2; side++) {
+        if (x->sides.bodies[side] != y->sides.bodies[side]) {
+            return x->sides.bodies[side] < y->sides.bodies[side] ? -1 : 1;
+        }
     }
     if (x->speed != y->speed) {
         return x->speed > y->speed ? -1 : 1;
@@ -219,7 +301,7 @@ void touches_begin_step(struct adapter *adapter)
 {
     touch_book *book = &adapter->touches;
     book->step++;
-    book->changes.count = book->sightings.count = 0;
+    book->changes.count = book->impacts.count = book->sightings.count = 0;
     book->short_of_memory = false;
     if (book->kinds_changed) {
         book->kinds_changed = false;
@@ -232,14 +314,16 @@ bool touches_end_step(struct adapter *adapter)
     touch_book *book = &adapter->touches;
     const uint64_t most = (uint64_t)book->links.count + book->sightings.count + 1;
     if (book->short_of_memory || !ARRAY_RESERVE(adapter->host, &book->links, most) ||
-        !ARRAY_RESERVE(adapter->host, &book->changes, most)) {
+        !ARRAY_RESERVE(adapter->host, &book->bearings, most) ||
+        !ARRAY_RESERVE(adapter->host, &book->changes, most) ||
+        (engine_report_forces && !ARRAY_RESERVE(adapter->host, &book->impacts, most))) {
         return false;
     }
     if (book->sightings.count > 0) {
         qsort(book->sightings.items, book->sightings.count, sizeof(sighting), compare_sightings);
     }
     for (uint32_t i = 0; i < book->sightings.count; i++) {
-        take_sighting(adapter, book->sightings.items[i]);
+        take_sighting(adapter, &book->sightings.items[i]);
     }
     end_touches(adapter, went_unseen);
     return true;
@@ -252,9 +336,20 @@ void touches_forget(struct adapter *adapter, uint32_t index)
     }
 }
 
+void touches_forget_sources(struct adapter *adapter, uint32_t index)
+{
+    touch_book *book = &adapter->touches;
+    FOR_TOUCHES(link, adapter, index)
+    {
+        book->bearings.items[link].sources[book->links.items[link].bodies[1] == index] = NO_SOURCE;
+    }
+}
+
 void touches_release(const tn_host *host, touch_book *book)
 {
     ARRAY_RELEASE(host, &book->links);
+    ARRAY_RELEASE(host, &book->bearings);
     ARRAY_RELEASE(host, &book->changes);
+    ARRAY_RELEASE(host, &book->impacts);
     ARRAY_RELEASE(host, &book->sightings);
 }

@@ -10,6 +10,7 @@
 #include "engine.h"
 
 #include <stdatomic.h>
+#include <tenon/solver_contacts.h>
 
 #define NO_TOUCH 0u
 
@@ -22,21 +23,44 @@ typedef struct touch {
     uint64_t part;
 } touch;
 
-/* A contact that no touch accounts for. */
+/* What is seldom needed of a touch, in its order. */
+typedef struct bearing {
+    uint32_t sources[2];
+    tn_vec3 point, force;
+    float push;              /* the sum of its points' normal impulses */
+    uint32_t struck, impact; /* the last step in which it had an impact, and which of them */
+    tn_vec3 rolling_torque, rolling_spin; /* of the last step */
+} bearing;
+
+/* A contact that no touch accounts for, or that is hit. */
 typedef struct sighting {
-    uint32_t a, b;
-    tn_vec3 normal, point;
-    float speed;
+    contact_sides sides;
+    tn_vec3 point; /* that closes fastest, */
+    float speed;   /* and how fast */
+
+    /* The points that meet, from the first body's centre of mass, with their closing speeds. */
+    uint32_t point_count;
+    tn_vec3 arms[MOST_CONTACT_POINTS];
+    float speeds[MOST_CONTACT_POINTS];
+    tn_vec3 between;     /* from the second body's centre to the first's */
+    float approaches[2]; /* each centre's speed toward the other, along the normal */
+
+    /* What came of it. */
+    uint32_t link;
+    uint32_t is_change;
+    float impulse;
 } sighting;
 
 /* Zeroed, it is empty. */
 typedef struct touch_book {
-    ARRAY(touch) links; /* the first is not used */
+    ARRAY(touch) links;      /* the first is not used */
+    ARRAY(bearing) bearings; /* beside them */
     uint32_t first_free;
     uint32_t step;
     uint64_t parts_issued;
     bool kinds_changed; /* a body has stopped being dynamic since the last step */
     ARRAY(tn_touch) changes;
+    ARRAY(tn_touch_detail) impacts;
 
     atomic_bool lock; /* over the rest, during a step */
     ARRAY(sighting) sightings;
@@ -59,6 +83,24 @@ static inline uint32_t touch_other(const touch_book *book, uint32_t link, uint32
     return known->bodies[known->bodies[0] == index];
 }
 
+static inline contact_sides sides_of_touch(const touch_book *book, uint32_t link)
+{
+    const touch *known = &book->links.items[link];
+    const uint32_t *sources = book->bearings.items[link].sources;
+    return (contact_sides){
+        {known->bodies[0], known->bodies[1]}, {sources[0], sources[1]}, known->normal};
+}
+
+static inline contact_sides sides_swapped(contact_sides sides)
+{
+    return (contact_sides){{sides.bodies[1], sides.bodies[0]},
+                           {sides.sources[1], sides.sources[0]},
+                           tn_negate(sides.normal)};
+}
+
+/* The touch that a contact is part of, or NO_TOUCH. */
+uint32_t nearest_touch(const struct adapter *adapter, const contact_sides *sides);
+
 bool bodies_touch(const struct adapter *adapter, uint32_t a, uint32_t b);
 
 /* Around the engine's step, before its motions are taken. The second lists the changes, and
@@ -68,6 +110,9 @@ bool touches_end_step(struct adapter *adapter);
 
 /* Ends a body's touches without a report. */
 void touches_forget(struct adapter *adapter, uint32_t index);
+
+/* For a body whose sources no longer stand for what they did. */
+void touches_forget_sources(struct adapter *adapter, uint32_t index);
 
 void touches_release(const tn_host *host, touch_book *book);
 

@@ -80,7 +80,8 @@ static bool claim_edges(welded_mesh *mesh, const uint32_t vertices[3])
     return true;
 }
 
-bool weld_triangle(const tn_host *host, welded_mesh *mesh, const tn_vec3 corners[3])
+bool weld_triangle(const tn_host *host, welded_mesh *mesh, const tn_vec3 corners[3],
+                   uint32_t source)
 {
     const tn_vec3 area = tn_cross(tn_sub(corners[1], corners[0]), tn_sub(corners[2], corners[0]));
     if (tn_dot(area, area) == 0) {
@@ -88,7 +89,8 @@ bool weld_triangle(const tn_host *host, welded_mesh *mesh, const tn_vec3 corners
     }
     if (!make_room(host, mesh) ||
         !ARRAY_RESERVE(host, &mesh->vertices, mesh->vertices.count + 3 * LAYERS) ||
-        !ARRAY_RESERVE(host, &mesh->indices, mesh->indices.count + 3)) {
+        !ARRAY_RESERVE(host, &mesh->indices, mesh->indices.count + 3) ||
+        !ARRAY_PUSH(host, &mesh->sources, source)) {
         return false;
     }
     uint32_t *vertices = &mesh->indices.items[mesh->indices.count];
@@ -108,6 +110,7 @@ void weld_release(const tn_host *host, welded_mesh *mesh)
 {
     host->release(host, mesh->vertices.items);
     host->release(host, mesh->indices.items);
+    host->release(host, mesh->sources.items);
     host->release(host, mesh->table);
     memset(mesh, 0, sizeof *mesh);
 }

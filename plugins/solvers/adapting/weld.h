@@ -15,12 +15,14 @@ typedef struct weld_entry {
 typedef struct welded_mesh {
     ARRAY(tn_vec3) vertices;
     ARRAY(uint32_t) indices; /* three a triangle */
+    ARRAY(uint32_t) sources; /* one a triangle */
     weld_entry *table;       /* of the corners and edges in use */
     uint32_t table_size, table_count;
 } welded_mesh;
 
 /* Leaves out a triangle without area. False when memory runs out. */
-bool weld_triangle(const tn_host *host, welded_mesh *mesh, const tn_vec3 corners[3]);
+bool weld_triangle(const tn_host *host, welded_mesh *mesh, const tn_vec3 corners[3],
+                   uint32_t source);
 
 void weld_release(const tn_host *host, welded_mesh *mesh);
 

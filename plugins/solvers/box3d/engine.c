@@ -1,4 +1,6 @@
+#include "contacts.h"
 #include "joints.h"
+#include "surfaces.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -29,7 +31,8 @@ struct engine {
 
 struct engine_body {
     b3BodyId id;
-    tiled_mesh mesh;
+    mesh_set meshes;
+    b3MassData unloaded;
     uint32_t untiled_place; /* plus one, or 0 */
 };
 
@@ -45,16 +48,6 @@ static void drop_message(const char *message)
 static void silence(void)
 {
     b3SetLogFcn(drop_message);
-}
-
-static void *index_as_data(uint32_t index)
-{
-    return (void *)(uintptr_t)index; /* NOLINT(performance-no-int-to-ptr): never followed */
-}
-
-static uint32_t index_of_shape(b3ShapeId shape)
-{
-    return (uint32_t)(uintptr_t)b3Shape_GetUserData(shape);
 }
 
 b3BodyId id_of_body(const struct engine *engine, const struct engine_body *body)
@@ -135,6 +128,7 @@ tn_status engine_open(const tn_host *host, struct adapter *adapter, struct task_
                        B3_MAX_WORLDS);
     }
     b3World_SetCustomFilterCallback(engine->world, may_collide, adapter);
+    b3World_SetPreSolveCallback(engine->world, keeps_contact, adapter);
     const b3BodyDef ground = b3DefaultBodyDef();
     engine->ground = b3CreateBody(engine->world, &ground);
     *opened = engine;
@@ -161,7 +155,7 @@ void engine_close(struct engine *engine)
 static b3BodyId create_body(const struct engine *engine, const body_recipe *recipe)
 {
     const tn_body *body = &recipe->body;
-    const bool locked = body->flags & TN_BODY_LOCK_ROTATION;
+    const uint32_t flags = body->flags;
     const b3Transform transform = to_transform(body->pose);
     b3BodyDef definition = b3DefaultBodyDef();
     definition.type = body->kind == TN_BODY_DYNAMIC     ? b3_dynamicBody
@@ -175,7 +169,9 @@ static b3BodyId create_body(const struct engine *engine, const body_recipe *reci
     if (body->kind == TN_BODY_DYNAMIC) {
         definition.linearDamping = definition.angularDamping = body->damping;
         definition.gravityScale = body->gravity_scale;
-        definition.motionLocks = (b3MotionLocks){false, false, false, locked, locked, locked};
+        definition.motionLocks = (b3MotionLocks){flags & TN_BODY_LOCK_X,  flags & TN_BODY_LOCK_Y,
+                                                 flags & TN_BODY_LOCK_Z,  flags & TN_BODY_LOCK_RX,
+                                                 flags & TN_BODY_LOCK_RY, flags & TN_BODY_LOCK_RZ};
     }
     return b3CreateBody(engine->world, &definition);
 }
@@ -187,12 +183,9 @@ static b3MassData mass_of(const tn_body *body)
         body->mass, to_vector(body->centre), {{d.x, p.x, p.y}, {p.x, d.y, p.z}, {p.y, p.z, d.z}}};
 }
 
-static b3ShapeDef plain_shape(void)
+static bool reserve_shapes(struct engine *engine, const struct engine_body *body)
 {
-    b3ShapeDef shape = b3DefaultShapeDef();
-    shape.enableCustomFiltering = true; /* asked once for a pair, so it costs next to nothing */
-    shape.updateBodyMass = false;
-    return shape;
+    return ARRAY_RESERVE(engine->host, &engine->shapes, b3Body_GetShapeCount(body->id));
 }
 
 /* False when memory runs out. */
@@ -204,14 +197,14 @@ static bool note_body(struct engine *engine, const body_recipe *recipe, struct e
         engine->may_need_tiles |= size > engine->largest_part;
         engine->largest_part = tn_max(size, engine->largest_part);
     }
-    if (body->mesh.whole) {
+    if (body->meshes.meshes.count > 0) {
         if (!ARRAY_PUSH(engine->host, &engine->untiled, body)) {
             return false;
         }
         body->untiled_place = engine->untiled.count;
         engine->may_need_tiles = true;
     }
-    return ARRAY_RESERVE(engine->host, &engine->shapes, b3Body_GetShapeCount(body->id));
+    return reserve_shapes(engine, body);
 }
 
 static void unlist(struct engine *engine, struct engine_body *body)
@@ -228,11 +221,8 @@ static bool tile_meshes(struct engine *engine)
 {
     for (uint32_t i = engine->untiled.count; engine->may_need_tiles && i-- > 0;) {
         struct engine_body *body = engine->untiled.items[i];
-        if (engine->largest_part > body->mesh.safe_size) {
-            const int most = b3Body_GetShapeCount(body->id) +
-                             body->mesh.whole->triangleCount / TILE_TRIANGLES + 1;
-            if (!ARRAY_RESERVE(engine->host, &engine->shapes, most) ||
-                !attach_tiles(engine->host, plain_shape(), &body->mesh)) {
+        if (engine->largest_part > body->meshes.safe_size) {
+            if (!attach_tiles(engine->host, &body->meshes) || !reserve_shapes(engine, body)) {
                 return false;
             }
             unlist(engine, body);
@@ -250,12 +240,7 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
         return tn_fail_memory(error);
     }
     body->id = create_body(engine, recipe);
-
-    b3ShapeDef shape = plain_shape();
-    shape.userData = index_as_data(recipe->index);
-    shape.baseMaterial.friction = recipe->body.friction;
-    shape.baseMaterial.restitution = recipe->body.bounciness;
-    tn_status status = attach_shapes(body->id, shape, recipe, &body->mesh, error);
+    tn_status status = attach_shapes(body->id, recipe, &body->meshes, error);
     if (status == TN_OK && !note_body(engine, recipe, body)) {
         status = tn_fail_memory(error);
     }
@@ -277,7 +262,7 @@ void engine_remove(struct engine *engine, struct engine_body *body)
 {
     b3DestroyBody(body->id);
     unlist(engine, body);
-    release_mesh(engine->host, &body->mesh);
+    release_meshes(engine->host, &body->meshes);
     engine->host->release(engine->host, body);
 }
 
@@ -293,11 +278,20 @@ static int list_shapes(struct engine *engine, const struct engine_body *body)
     return b3Body_GetShapes(body->id, engine->shapes.items, (int)engine->shapes.capacity);
 }
 
-void engine_set_friction(struct engine *engine, struct engine_body *body, float friction)
+/* A contact that Box3D reuses keeps its material, so those of a surface that varies start anew. */
+bool engine_resurface(struct engine *engine, struct engine_body *body, uint32_t index, bool varies)
 {
-    for (int i = list_shapes(engine, body); i-- > 0;) {
-        b3Shape_SetFriction(engine->shapes.items[i], friction);
+    (void)index;
+    if (!reserve_shapes(engine, body)) {
+        return false;
     }
+    if (varies) {
+        engine_refilter(engine, body);
+    }
+    for (int i = list_shapes(engine, body); i-- > 0;) {
+        resurface_shape(engine->adapter, engine->shapes.items[i]);
+    }
+    return reserve_shapes(engine, body);
 }
 
 /* Box3D asks about a shape's pairs anew only when its own filter changes. So this flips a category
@@ -327,6 +321,27 @@ void engine_add_force(struct engine *engine, struct engine_body *body, tn_vec3 f
     b3Body_ApplyTorque(body->id, to_vector(torque), true);
 }
 
+bool engine_load(struct engine *engine, struct engine_body *body, float mass, float inertia)
+{
+    (void)engine;
+    if (!b3Body_IsAwake(body->id)) {
+        return false;
+    }
+    b3MassData loaded = body->unloaded = b3Body_GetMassData(body->id);
+    loaded.mass += mass;
+    loaded.inertia.cx.x += inertia;
+    loaded.inertia.cy.y += inertia;
+    loaded.inertia.cz.z += inertia;
+    b3Body_SetMassData(body->id, loaded);
+    return true;
+}
+
+void engine_unload(struct engine *engine, struct engine_body *body)
+{
+    (void)engine;
+    b3Body_SetMassData(body->id, body->unloaded);
+}
+
 void engine_wake(struct engine *engine, struct engine_body *body)
 {
     (void)engine;
@@ -346,39 +361,39 @@ void engine_wake_within(struct engine *engine, tn_bounds bounds)
     b3World_OverlapAABB(engine->world, box, b3DefaultQueryFilter(), wake_shape, NULL);
 }
 
-static void report_manifold(const struct engine *engine, uint32_t a, uint32_t b,
-                            const b3Manifold *manifold)
-{
-    const b3ManifoldPoint *nearest = &manifold->points[0];
-    for (int i = 1; i < manifold->pointCount; i++) {
-        if (manifold->points[i].separation < nearest->separation) {
-            nearest = &manifold->points[i];
-        }
-    }
-    const engine_contact contact = {a, b, from_vector(nearest->anchorA),
-                                    tn_negate(from_vector(manifold->normal)), nearest->separation};
-    adapter_take_contact(engine->adapter, &contact);
-}
-
-static bool report_contacts(struct engine *engine, const step_order *order, uint32_t index)
+/* How many there are, or -1 when memory runs out. */
+static int list_contacts(struct engine *engine, uint32_t index)
 {
     const struct engine_body *body = adapter_handle(engine->adapter, index);
     const int capacity = body ? b3Body_GetContactCapacity(body->id) : 0;
     if (!ARRAY_RESERVE(engine->host, &engine->contacts, capacity)) {
-        return false;
+        return -1;
     }
-    const int count =
-        capacity ? b3Body_GetContactData(body->id, engine->contacts.items, capacity) : 0;
+    return capacity ? b3Body_GetContactData(body->id, engine->contacts.items, capacity) : 0;
+}
+
+static bool report_contacts(struct engine *engine, const step_order *order, uint32_t index)
+{
+    const int count = list_contacts(engine, index);
     for (int i = 0; i < count; i++) {
         const b3ContactData *contact = &engine->contacts.items[i];
         const uint32_t a = index_of_shape(contact->shapeIdA), b = index_of_shape(contact->shapeIdB);
         /* Of two stirred bodies, the first reports. */
-        for (int j = 0; (a == index || !order->stirred[a]) && j < contact->manifoldCount; j++) {
-            report_manifold(engine, a, b, &contact->manifolds[j]);
+        if (a == index || !order->stirred[a]) {
+            offer_contact(engine->adapter, a, b, contact);
         }
     }
-    return true;
+    return count >= 0;
 }
+
+static void report_forces(struct engine *engine, uint32_t index)
+{
+    for (int i = 0, count = list_contacts(engine, index); i < count; i++) {
+        report_force(engine->adapter, &engine->contacts.items[i]);
+    }
+}
+
+void (*const engine_report_forces)(struct engine *engine, uint32_t index) = report_forces;
 
 bool engine_step(struct engine *engine, const step_order *order)
 {

@@ -10,7 +10,7 @@ if box3d.found()
   engines += {'box3d': box3d}
   plugins += {
     'box3d': {
-      'sources': files('engine.c', 'joints.c', 'plugin.c', 'shapes.c', 'tiles.c'),
+      'sources': files('contacts.c', 'engine.c', 'joints.c', 'plugin.c', 'shapes.c', 'surfaces.c', 'tiles.c'),
       'dependencies': [adapting, box3d, dependency('threads'), stays_loaded],
     },
   }

@@ -84,8 +84,9 @@ static bool attach_part(b3BodyId body, const b3ShapeDef *definition, const body_
     }
 }
 
-/* Box3D collides with a mesh only on a static body. A sliver that it refuses is left out. */
-static void attach_slabs(b3BodyId body, const b3ShapeDef *definition, const welded_mesh *mesh)
+/* Box3D collides with a mesh only on a static body, and asks about none of its contacts. A sliver
+ * that it refuses is left out. */
+static void attach_slabs(b3BodyId body, b3ShapeDef definition, const welded_mesh *mesh)
 {
     for (uint32_t first = 0; first < mesh->indices.count; first += 3) {
         const tn_vec3 origin = mesh->vertices.items[mesh->indices.items[first]];
@@ -97,17 +98,31 @@ static void attach_slabs(b3BodyId body, const b3ShapeDef *definition, const weld
         for (uint32_t i = 0; i < 3; i++) {
             corners[3 + i] = tn_add_scaled(corners[i], normal, -SLAB_THICKNESS);
         }
-        (void)attach_hull(body, definition, corners, 6, 6, tn_pose_at(origin));
+        set_tag(&definition.baseMaterial, (material_tag){0, mesh->sources.items[first / 3]});
+        (void)attach_hull(body, &definition, corners, 6, 6, tn_pose_at(origin));
     }
 }
 
-tn_status attach_shapes(b3BodyId body, b3ShapeDef definition, const body_recipe *recipe,
-                        tiled_mesh *mesh, tn_error *error)
+b3ShapeDef plain_shape(uint32_t index)
 {
+    b3ShapeDef shape = b3DefaultShapeDef();
+    shape.enableCustomFiltering = true; /* asked once for a pair, so it costs next to nothing */
+    shape.updateBodyMass = false;
+    shape.userData = index_as_data(index);
+    return shape;
+}
+
+tn_status attach_shapes(b3BodyId body, const body_recipe *recipe, mesh_set *meshes, tn_error *error)
+{
+    const bool is_one_way = recipe->body.flags & TN_BODY_ONE_WAY;
+    b3ShapeDef definition = plain_shape(recipe->index);
+    definition.baseMaterial.friction = recipe->body.friction;
+    definition.baseMaterial.restitution = recipe->body.bounciness;
+    definition.enablePreSolveEvents = is_one_way;
     struct outline *outline = recipe->outline;
     for (uint32_t i = 0; i < outline->parts.count; i++) {
         const outline_part *part = &outline->parts.items[i];
-        note_size(&definition, size_of_part(part));
+        set_tag(&definition.baseMaterial, (material_tag){size_of_part(part), part->source});
         const tn_status status = attach_part(body, &definition, recipe, part)
                                      ? TN_OK
                                      : outline_fall_back(outline, part, recipe->body.kind, error);
@@ -115,12 +130,10 @@ tn_status attach_shapes(b3BodyId body, b3ShapeDef definition, const body_recipe 
             return status;
         }
     }
-    const welded_mesh *triangles = &outline->mesh;
-    if (recipe->body.kind == TN_BODY_KINEMATIC) {
-        attach_slabs(body, &definition, triangles);
-    } else if (triangles->indices.count > 0 && !attach_mesh(body, definition, triangles, mesh)) {
-        return tn_fail(error, TN_UNSUPPORTED, "Box3D cannot make a mesh of these %u triangles",
-                       triangles->indices.count / 3);
+    if (recipe->body.kind == TN_BODY_KINEMATIC || is_one_way) {
+        attach_slabs(body, definition, &outline->mesh);
+    } else if (outline->mesh.indices.count > 0) {
+        return attach_meshes(outline->host, body, definition, &outline->mesh, meshes, error);
     }
     return TN_OK;
 }

@@ -4,9 +4,11 @@
 
 #include "tiles.h"
 
-/* `mesh` is the caller's to release after the body, even on failure. */
-tn_status attach_shapes(b3BodyId body, b3ShapeDef definition, const body_recipe *recipe,
-                        tiled_mesh *mesh, tn_error *error);
+b3ShapeDef plain_shape(uint32_t index);
+
+/* `meshes` are the caller's to release after the body, even on failure. */
+tn_status attach_shapes(b3BodyId body, const body_recipe *recipe, mesh_set *meshes,
+                        tn_error *error);
 
 static inline float size_of_part(const outline_part *part)
 {

@@ -4,33 +4,34 @@
 #ifndef BOX3D_TILES_H
 #define BOX3D_TILES_H
 
-#include "solvers/adapting/engine.h"
-
-#include <box3d/box3d.h>
+#include "tags.h"
 
 #define TILE_TRIANGLES 256
 
-/* Zeroed, it is no mesh. */
 typedef struct tiled_mesh {
     b3MeshData *whole;
     b3ShapeId shape;
-    float safe_size; /* of the largest shape that cannot cover too many of its triangles */
     ARRAY(b3MeshData *) tiles;
 } tiled_mesh;
 
-/* Every shape of a dynamic body has to be made from a definition that says how far across it is. */
-void note_size(b3ShapeDef *definition, float size);
+/* A body's triangles: one mesh, or one for every 256 sources, since a triangle has a byte for its
+ * material. Zeroed, there are none. */
+typedef struct mesh_set {
+    ARRAY(tiled_mesh) meshes;
+    float safe_size; /* of the largest shape that cannot cover too many of a mesh's triangles */
+} mesh_set;
 
-/* Gives a static body the whole mesh. False if Box3D refuses it. */
-bool attach_mesh(b3BodyId body, b3ShapeDef definition, const welded_mesh *source, tiled_mesh *mesh);
+/* Gives a static body the whole meshes. */
+tn_status attach_meshes(const tn_host *host, b3BodyId body, b3ShapeDef definition,
+                        const welded_mesh *source, mesh_set *set, tn_error *error);
 
 /* Gives it the tiles too. False when memory runs out. */
-bool attach_tiles(const tn_host *host, b3ShapeDef definition, tiled_mesh *mesh);
+bool attach_tiles(const tn_host *host, mesh_set *set);
 
 /* False for a shape and the form of a mesh that is not meant for it. Any thread. */
 bool sizes_suit(b3ShapeId a, b3ShapeId b);
 
 /* After its body has been destroyed. */
-void release_mesh(const tn_host *host, tiled_mesh *mesh);
+void release_meshes(const tn_host *host, mesh_set *set);
 
 #endif

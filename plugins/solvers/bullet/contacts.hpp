@@ -8,13 +8,15 @@
 #include <BulletCollision/CollisionDispatch/btCollisionDispatcher.h>
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
+#include <vector>
+
 struct engine_body : btRigidBody {
     using btRigidBody::btRigidBody;
 
     figure *shapes = nullptr;
     engine_body *next_piece = nullptr; /* of a level */
     btTransform resting_place = btTransform::getIdentity();
-    float gravity_scale = 0;
+    float mass = 0, gravity_scale = 0;
     bool reported_asleep = false;
 };
 
@@ -29,10 +31,31 @@ struct reviewing_dispatcher final : btCollisionDispatcher {
     explicit reviewing_dispatcher(btCollisionConfiguration *configuration);
 
     struct adapter *adapter = nullptr;
-    const bool *stirred = nullptr;
+    const step_order *order = nullptr; /* during a step */
+    bool is_sweeping = false;
     btManifoldArray found;
 
     void review(btPersistentManifold &manifold) const;
+    /* For the contact of a fast body, which comes from a sweep. */
+    void review_swept(btPersistentManifold &manifold) const;
+
+    bool needsResponse(const btCollisionObject *a, const btCollisionObject *b) override;
+};
+
+/* Bullet keeps no list of a body's contacts, so this sorts them all when it is first asked. */
+class force_reporter
+{
+  public:
+    void report(reviewing_dispatcher &dispatcher, uint32_t index);
+
+    /* Whenever Bullet may have added or dropped a manifold. */
+    void forget()
+    {
+        listed.clear();
+    }
+
+  private:
+    std::vector<std::pair<uint32_t, int>> listed; /* a body's index and a manifold's */
 };
 
 #endif

@@ -74,7 +74,7 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
     }
 
     struct adapter *adapter = nullptr;
-    const step_order *order = nullptr;
+    force_reporter forces;
     tn_vec3 gravity{};
     figure *last_shapes = nullptr;
     btRigidBody ground{0, nullptr, nullptr}; /* stands for the world in joints */
@@ -110,7 +110,7 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
 
     void updateActivationState(btScalar dt) override
     {
-        if (!order->sleep) {
+        if (!dispatcher.order->sleep) {
             return;
         }
         for (int i = 0; i < dynamic_bodies().size(); i++) {
@@ -124,10 +124,19 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
     /* The contacts of fast bodies come from sweeps, which pass the dispatcher by. */
     void createPredictiveContacts(btScalar dt) override
     {
+        dispatcher.is_sweeping = dispatcher.order->has_one_way;
         btDiscreteDynamicsWorld::createPredictiveContacts(dt);
+        dispatcher.is_sweeping = false;
         for (int i = 0; i < m_predictiveManifolds.size(); i++) {
-            dispatcher.review(*m_predictiveManifolds[i]);
+            dispatcher.review_swept(*m_predictiveManifolds[i]);
         }
+    }
+
+    void integrateTransforms(btScalar dt) override
+    {
+        dispatcher.is_sweeping = dispatcher.order->has_one_way;
+        btDiscreteDynamicsWorld::integrateTransforms(dt);
+        dispatcher.is_sweeping = false;
     }
 };
 
@@ -154,6 +163,7 @@ tn_status engine_open(const tn_host * /*host*/, struct adapter *adapter,
     world->getPairCache()->setOverlapFilterCallback(&world->filter);
     world->getSolverInfo().m_splitImpulsePenetrationThreshold = -pushing_overlap;
     world->getSolverInfo().m_linearSlop = resting_overlap;
+    world->getSolverInfo().m_solverMode |= SOLVER_ENABLE_FRICTION_DIRECTION_CACHING; /* for belts */
     world->setForceUpdateAllAabbs(false);
     *opened = world;
     return TN_OK;
@@ -177,9 +187,23 @@ void engine_close(struct engine *engine)
     delete engine;
 }
 
+/* 1 along each axis whose lock is not set, of which `lock_x` is the first. */
+static btVector3 freedom_of(uint32_t flags, uint32_t lock_x)
+{
+    return {flags & lock_x ? 0.0f : 1.0f, flags & lock_x << 1 ? 0.0f : 1.0f,
+            flags & lock_x << 2 ? 0.0f : 1.0f};
+}
+
+/* Bullet multiplies two frictions, and the product of the roots is the geometric mean. */
+static void set_friction(engine_body &body, float friction)
+{
+    body.setFriction(std::sqrt(friction));
+}
+
 static void make_dynamic(engine_body &body, const body_recipe &recipe, tn_vec3 gravity)
 {
     const tn_body &source = recipe.body;
+    body.mass = source.mass;
     body.gravity_scale = source.gravity_scale;
     body.setFlags(body.getFlags() | BT_DISABLE_WORLD_GRAVITY);
     body.setGravity(to_vector(tn_scale(gravity, body.gravity_scale)));
@@ -188,8 +212,11 @@ static void make_dynamic(engine_body &body, const body_recipe &recipe, tn_vec3 g
     body.setDamping(lost, lost);
     body.setLinearVelocity(to_vector(source.velocity));
     body.setAngularVelocity(to_vector(source.spin));
-    if (source.flags & TN_BODY_LOCK_ROTATION) {
-        body.setAngularFactor(0);
+    body.setLinearFactor(freedom_of(source.flags, TN_BODY_LOCK_X));
+    body.setAngularFactor(freedom_of(source.flags, TN_BODY_LOCK_RX));
+    /* Bullet's gyroscopic torque does not heed the locks. */
+    if (source.flags & ROTATION_LOCKS) {
+        body.setFlags(body.getFlags() & ~BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY);
     }
     body.setCcdMotionThreshold(body.shapes->core_radius / 2);
     body.setCcdSweptSphereRadius(body.shapes->core_radius * swept_share);
@@ -213,7 +240,7 @@ static engine_body *add_body(struct engine *engine, const body_recipe *recipe)
     body->shapes = shapes;
     shapes->users++;
     body->setUserIndex(static_cast<int>(recipe->index));
-    engine_set_friction(engine, body, source.friction);
+    set_friction(*body, source.friction);
     if (dynamic) {
         make_dynamic(*body, *recipe, engine->gravity);
     } else if (source.kind == TN_BODY_KINEMATIC) {
@@ -253,6 +280,7 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
 
 void engine_remove(struct engine *engine, struct engine_body *body)
 {
+    engine->forces.forget();
     while (body) {
         engine_body *next = body->next_piece;
         engine->removeRigidBody(body);
@@ -269,16 +297,18 @@ void engine_place(struct engine *engine, struct engine_body *body, tn_pose pose)
     engine->teleported |= !body->isStaticOrKinematicObject();
 }
 
-/* Bullet multiplies two frictions, and the product of the roots is the geometric mean. */
-void engine_set_friction(struct engine * /*engine*/, struct engine_body *body, float friction)
+bool engine_resurface(struct engine *engine, struct engine_body *body, uint32_t index,
+                      bool /*varies*/)
 {
     for (; body; body = body->next_piece) {
-        body->setFriction(std::sqrt(friction));
+        set_friction(*body, adapter_surface(engine->adapter, index, NO_SOURCE, {}).friction);
     }
+    return true;
 }
 
 void engine_refilter(struct engine *engine, struct engine_body *body)
 {
+    engine->forces.forget();
     engine->refreshBroadphaseProxy(body);
 }
 
@@ -298,6 +328,26 @@ void engine_add_force(struct engine * /*engine*/, struct engine_body *body, tn_v
 {
     body->applyCentralForce(to_vector(force));
     body->applyTorque(to_vector(torque));
+}
+
+static void set_mass(engine_body &body, float more_mass, float more_inertia)
+{
+    body.setMassProps(body.mass + more_mass,
+                      body.shapes->inertia + btVector3(1, 1, 1) * more_inertia);
+    body.updateInertiaTensor();
+}
+
+bool engine_load(struct engine * /*engine*/, struct engine_body *body, float mass, float inertia)
+{
+    if (body->isActive()) {
+        set_mass(*body, mass, inertia);
+    }
+    return body->isActive();
+}
+
+void engine_unload(struct engine * /*engine*/, struct engine_body *body)
+{
+    set_mass(*body, 0, 0);
 }
 
 void engine_wake(struct engine * /*engine*/, struct engine_body *body)
@@ -325,12 +375,19 @@ bool engine_step(struct engine *engine, const step_order *order)
         engine->teleported = false;
         engine->drop_stale_points();
     }
-    engine->order = order;
-    engine->dispatcher.stirred = order->stirred;
+    engine->forces.forget();
+    engine->dispatcher.order = order;
     engine->stepSimulation(order->dt, 0);
-    engine->order = nullptr;
+    engine->dispatcher.order = nullptr;
     return true;
 }
+
+static void report_forces(struct engine *engine, uint32_t index)
+{
+    engine->forces.report(engine->dispatcher, index);
+}
+
+void (*const engine_report_forces)(struct engine *engine, uint32_t index) = report_forces;
 
 void engine_report_motions(struct engine *engine)
 {

@@ -112,6 +112,9 @@ void make_mesh(figure &shapes, const welded_mesh &source)
     shapes.indices.resizeNoInitialize(static_cast<int>(source.indices.count));
     memcpy(&shapes.vertices[0], source.vertices.items, source.vertices.count * sizeof(tn_vec3));
     memcpy(&shapes.indices[0], source.indices.items, source.indices.count * sizeof(int));
+    for (uint32_t i = 0; i < source.sources.count; i++) {
+        shapes.triangle_sources.push_back(source.sources.items[i]);
+    }
 
     btIndexedMesh view;
     view.m_numTriangles = shapes.indices.size() / 3;
@@ -148,6 +151,7 @@ figure *make_figure(const body_recipe &recipe)
         const outline_part &part = source.parts.items[i];
         tn_pose offset = tn_pose_multiply(inverse_of(shapes->frame), part.offset);
         shapes->owned.push_back(make_part(recipe, part, offset));
+        shapes->part_sources.push_back(part.source);
         offsets.push_back(offset);
     }
     if (source.mesh.indices.count > 0) {
@@ -175,6 +179,15 @@ void drop_figure(figure *shapes)
     if (shapes && --shapes->users == 0) {
         delete shapes;
     }
+}
+
+uint32_t source_of(const figure &shapes, int part, int index)
+{
+    if (!shapes.mesh && shapes.part_sources.size() == 1) {
+        return shapes.part_sources[0];
+    }
+    const auto &sources = shapes.mesh && part == 0 ? shapes.triangle_sources : shapes.part_sources;
+    return index >= 0 && index < sources.size() ? sources[index] : NO_SOURCE;
 }
 
 /* Bullet means this to be done from a callback that is global to the process, and looks for the

@@ -23,6 +23,7 @@ struct figure {
     float core_radius = 0; /* of a ball around the centre that fits inside; 0 for a compound */
 
     btAlignedObjectArray<btCollisionShape *> owned;
+    btAlignedObjectArray<uint32_t> part_sources, triangle_sources;
     btAlignedObjectArray<tn_vec3> vertices;
     btAlignedObjectArray<int> indices;
     btTriangleIndexVertexArray triangles;
@@ -32,6 +33,10 @@ struct figure {
 
 figure *make_figure(const body_recipe &recipe);
 void drop_figure(figure *shapes);
+
+/* From the two numbers by which Bullet tells a triangle or a compound's child. NO_SOURCE where they
+ * tell nothing. */
+uint32_t source_of(const figure &shapes, int part, int index);
 
 /* Where the manifold's second body has these shapes: turns the normals that come from edges inside
  * its mesh to those of the faces, so that bodies do not trip over them. */

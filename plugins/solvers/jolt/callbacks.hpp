@@ -7,6 +7,7 @@
 #include <Jolt/Physics/Body/Body.h>
 #include <Jolt/Physics/Body/BodyActivationListener.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayer.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/ContactListener.h>
 
 #include <mutex>
@@ -68,7 +69,22 @@ inline uint32_t index_of(const JPH::Body &body)
 
 struct contact_reporter final : JPH::ContactListener {
     struct adapter *adapter = nullptr;
-    const bool *stirred = nullptr;
+    step_order order{};
+
+    JPH::ValidateResult OnContactValidate(const JPH::Body &a, const JPH::Body &b,
+                                          JPH::RVec3Arg /*base*/,
+                                          const JPH::CollideShapeResult &found) override
+    {
+        /* Jolt puts the dynamic body first. */
+        if (!order.has_one_way || !adapter_is_one_way(adapter, index_of(b))) {
+            return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
+        }
+        const tn_vec3 normal = tn_normalize(from_vector(-found.mPenetrationAxis));
+        return adapter_platform_holds(adapter, index_of(b), index_of(a), normal,
+                                      -found.mPenetrationDepth)
+                   ? JPH::ValidateResult::AcceptContact
+                   : JPH::ValidateResult::RejectContact;
+    }
 
     void OnContactAdded(const JPH::Body &a, const JPH::Body &b,
                         const JPH::ContactManifold &manifold,
@@ -79,11 +95,26 @@ struct contact_reporter final : JPH::ContactListener {
 
     void OnContactPersisted(const JPH::Body &a, const JPH::Body &b,
                             const JPH::ContactManifold &manifold,
-                            JPH::ContactSettings & /*settings*/) override
+                            JPH::ContactSettings &settings) override
     {
-        if (stirred[index_of(a)] || stirred[index_of(b)]) {
+        if (order.has_surfaces) {
+            const contact_sides sides = sides_of(a, b, manifold);
+            const tn_surface both = adapter_surface_between(adapter, &sides);
+            settings.mCombinedFriction = both.friction;
+            settings.mCombinedRestitution = both.bounciness;
+            settings.mRelativeLinearSurfaceVelocity = to_vector(both.velocity);
+        }
+        if (order.stirred[index_of(a)] || order.stirred[index_of(b)]) {
             report(a, b, manifold);
         }
+    }
+
+    static contact_sides sides_of(const JPH::Body &a, const JPH::Body &b,
+                                  const JPH::ContactManifold &manifold)
+    {
+        return {{index_of(a), index_of(b)},
+                {source_of(a, manifold.mSubShapeID1), source_of(b, manifold.mSubShapeID2)},
+                from_vector(-manifold.mWorldSpaceNormal)};
     }
 
     void report(const JPH::Body &a, const JPH::Body &b, const JPH::ContactManifold &manifold) const
@@ -97,10 +128,14 @@ struct contact_reporter final : JPH::ContactListener {
             nearest = gap < least_gap ? i : nearest;
             least_gap = tn_min(gap, least_gap);
         }
+        if (!adapter_wants_contact(adapter, index_of(a), index_of(b),
+                                   from_vector(-manifold.mWorldSpaceNormal), least_gap)) {
+            return;
+        }
         const JPH::RVec3 centre = a.IsStatic() ? a.GetPosition() : a.GetCenterOfMassPosition();
         const JPH::Vec3 arm(manifold.mBaseOffset - centre);
-        const engine_contact contact = {index_of(a), index_of(b), from_vector(arm + on_a[nearest]),
-                                        from_vector(-manifold.mWorldSpaceNormal), least_gap};
+        const engine_contact contact = {
+            sides_of(a, b, manifold), 1, {from_vector(arm + on_a[nearest])}, {least_gap}};
         adapter_take_contact(adapter, &contact);
     }
 };

@@ -18,6 +18,12 @@ constexpr uint32_t contacts_per_body = 8;
 constexpr uint32_t scratch_per_contact = 1024; /* bytes; more is taken from the heap as needed */
 constexpr uint32_t most_scratch = 1u << 30;
 
+/* What a body had before its load. */
+struct unloaded_mass {
+    float inverse_mass;
+    JPH::Vec3 inverse_inertia;
+};
+
 /* Jolt's types are registered for the whole process, perhaps already by the game. */
 bool start_jolt()
 {
@@ -51,6 +57,7 @@ struct engine {
     sleep_watcher watcher;
     JPH::ShapeRefC last_shape;
     joint_book joints;
+    JPH::Array<unloaded_mass> unloaded; /* by Jolt's index */
 
     uint32_t body_room = 0, contact_room = 0;
     uint32_t unsorted = 0; /* bodies added or moved far since the broad phase was last built */
@@ -121,6 +128,9 @@ void engine::make_room(uint32_t body_count, uint32_t contact_count)
 
 const uint32_t engine_substeps = 1;
 
+/* Jolt keeps its contacts' impulses to itself. */
+void (*const engine_report_forces)(struct engine *engine, uint32_t index) = nullptr;
+
 tn_status engine_open(const tn_host *host, struct adapter *adapter, struct task_pool *pool,
                       struct engine **opened, tn_error *error)
 {
@@ -165,10 +175,9 @@ static void describe_motion(const tn_body &body, JPH::BodyCreationSettings &sett
     settings.mLinearDamping = settings.mAngularDamping = body.damping;
     settings.mGravityFactor = body.gravity_scale;
     settings.mMaxLinearVelocity = tn_min(settings.mMaxLinearVelocity, body.max_speed);
-    if (body.flags & TN_BODY_LOCK_ROTATION) {
-        settings.mAllowedDOFs = JPH::EAllowedDOFs::TranslationX | JPH::EAllowedDOFs::TranslationY |
-                                JPH::EAllowedDOFs::TranslationZ;
-    }
+    /* Jolt's six bits are in the order of ours. */
+    settings.mAllowedDOFs =
+        static_cast<JPH::EAllowedDOFs>((~body.flags & TN_BODY_LOCKS) / TN_BODY_LOCK_X);
 }
 
 /* Jolt takes an inertia under a millionth for none, and puts that of a ball of 1 m in its place. */
@@ -254,9 +263,12 @@ void engine_place(struct engine *engine, struct engine_body *body, tn_pose pose)
                                             JPH::EActivation::DontActivate);
 }
 
-void engine_set_friction(struct engine * /*engine*/, struct engine_body *body, float friction)
+/* Jolt merges the contacts of a pair that face one way, and they would share one surface. */
+bool engine_resurface(struct engine *engine, struct engine_body *body, uint32_t index, bool varies)
 {
-    body_of(body).SetFriction(friction);
+    body_of(body).SetFriction(adapter_surface(engine->adapter, index, NO_SOURCE, {}).friction);
+    engine->bodies().SetUseManifoldReduction(body_of(body).GetID(), !varies);
+    return true;
 }
 
 void engine_refilter(struct engine *engine, struct engine_body *body)
@@ -304,6 +316,32 @@ static void wake_disturbed(struct engine *engine)
     engine->disturbed.clear();
 }
 
+bool engine_load(struct engine *engine, struct engine_body *body, float mass, float inertia)
+{
+    wake_disturbed(engine);
+    JPH::Body &own = body_of(body);
+    if (!own.IsActive()) {
+        return false;
+    }
+    JPH::MotionProperties &motion = *own.GetMotionProperties();
+    const unloaded_mass was = {motion.GetInverseMass(), motion.GetInverseInertiaDiagonal()};
+    engine->unloaded.resize(engine->body_room);
+    engine->unloaded[own.GetID().GetIndex()] = was;
+    motion.SetInverseMass(was.inverse_mass / (1 + mass * was.inverse_mass));
+    motion.SetInverseInertia(was.inverse_inertia /
+                                 (JPH::Vec3::sReplicate(1) + was.inverse_inertia * inertia),
+                             motion.GetInertiaRotation());
+    return true;
+}
+
+void engine_unload(struct engine *engine, struct engine_body *body)
+{
+    const unloaded_mass &was = engine->unloaded[body_of(body).GetID().GetIndex()];
+    JPH::MotionProperties &motion = *body_of(body).GetMotionProperties();
+    motion.SetInverseMass(was.inverse_mass);
+    motion.SetInverseInertia(was.inverse_inertia, motion.GetInertiaRotation());
+}
+
 bool engine_step(struct engine *engine, const step_order *order)
 {
     tidy_broad_phase(engine, least_bodies / 4);
@@ -314,8 +352,9 @@ bool engine_step(struct engine *engine, const step_order *order)
     system.SetPhysicsSettings(settings);
     system.SetGravity(to_vector(order->gravity));
     /* Jolt spends time on every contact as long as anyone listens. */
-    system.SetContactListener(order->stirred_count > 0 ? &engine->reporter : nullptr);
-    engine->reporter.stirred = order->stirred;
+    const bool listens = order->stirred_count > 0 || order->has_surfaces || order->has_one_way;
+    system.SetContactListener(listens ? &engine->reporter : nullptr);
+    engine->reporter.order = *order;
     engine->watcher.fallen_asleep.clear();
     engine->joints.begin_step(order->dt);
     engine->overflowed = system.Update(order->dt, 1, engine->scratch.get(), &engine->jobs) !=

@@ -22,7 +22,7 @@ float rounding_of(const outline_part &part, uint32_t body_kind)
 }
 
 /* Null where Jolt refuses it. */
-JPH::ShapeRefC make_part(const body_recipe &recipe, const outline_part &part)
+JPH::Ref<JPH::Shape> make_part(const body_recipe &recipe, const outline_part &part)
 {
     switch (part.kind) {
     case TN_SHAPE_BOX:
@@ -91,8 +91,10 @@ tn_status add_mesh(const welded_mesh &source, JPH::CompoundShapeSettings &compou
     }
     for (uint32_t i = 0; i < source.indices.count; i += 3) {
         const uint32_t *corners = &source.indices.items[i];
-        mesh.mIndexedTriangles.emplace_back(corners[0], corners[1], corners[2], 0);
+        mesh.mIndexedTriangles.emplace_back(corners[0], corners[1], corners[2], 0,
+                                            source.sources.items[i / 3]);
     }
+    mesh.mPerTriangleUserData = true;
     mesh.Sanitize();
     if (mesh.mIndexedTriangles.empty()) {
         return TN_OK;
@@ -110,7 +112,8 @@ tn_status gather(const body_recipe &recipe, JPH::CompoundShapeSettings &compound
 {
     for (uint32_t i = 0; i < recipe.outline->parts.count; i++) {
         const outline_part &part = recipe.outline->parts.items[i];
-        if (const JPH::ShapeRefC shape = make_part(recipe, part)) {
+        if (const JPH::Ref<JPH::Shape> shape = make_part(recipe, part)) {
+            shape->SetUserData(part.source);
             compound.AddShape(to_vector(part.offset.position), rotation_of(part), shape);
         } else if (const tn_status status =
                        outline_fall_back(recipe.outline, &part, recipe.body.kind, error)) {
@@ -121,6 +124,15 @@ tn_status gather(const body_recipe &recipe, JPH::CompoundShapeSettings &compound
 }
 
 } // namespace
+
+uint32_t source_of(const JPH::Body &body, const JPH::SubShapeID &id)
+{
+    JPH::SubShapeID within;
+    const JPH::Shape *leaf = body.GetShape()->GetLeafShape(id, within);
+    return leaf->GetSubType() == JPH::EShapeSubType::Mesh
+               ? static_cast<const JPH::MeshShape *>(leaf)->GetTriangleUserData(within)
+               : static_cast<uint32_t>(leaf->GetUserData());
+}
 
 tn_status make_shape(const body_recipe &recipe, JPH::ShapeRefC &shape, tn_error *error)
 {

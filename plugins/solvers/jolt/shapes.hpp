@@ -12,6 +12,8 @@
 /* With its centre of mass where the recipe has it. */
 tn_status make_shape(const body_recipe &recipe, JPH::ShapeRefC &shape, tn_error *error);
 
+uint32_t source_of(const JPH::Body &body, const JPH::SubShapeID &id);
+
 inline JPH::Body &body_of(engine_body *handle)
 {
     return *reinterpret_cast<JPH::Body *>(handle);

@@ -12,9 +12,9 @@ static void weld_grid(const tn_host *host, welded_mesh *mesh, bool reversed)
             const tn_vec3 a = {x, y, 0}, b = {x + 1, y, 0}, c = {x + 1, y + 1, -0.0f};
             const tn_vec3 d = {x, y + 1, 0};
             assert_true(
-                weld_triangle(host, mesh, (tn_vec3[]){reversed ? c : a, b, reversed ? a : c}));
+                weld_triangle(host, mesh, (tn_vec3[]){reversed ? c : a, b, reversed ? a : c}, 0));
             assert_true(
-                weld_triangle(host, mesh, (tn_vec3[]){reversed ? c : a, reversed ? a : c, d}));
+                weld_triangle(host, mesh, (tn_vec3[]){reversed ? c : a, reversed ? a : c, d}, 0));
         }
     }
 }
@@ -40,7 +40,7 @@ static void a_triangle_without_area_is_left_out(void **state)
 {
     const tn_host *host = fake_host_open(METRES);
     welded_mesh mesh = {0};
-    assert_true(weld_triangle(host, &mesh, (tn_vec3[]){{0, 0, 0}, {1, 1, 1}, {2, 2, 2}}));
+    assert_true(weld_triangle(host, &mesh, (tn_vec3[]){{0, 0, 0}, {1, 1, 1}, {2, 2, 2}}, 0));
     assert_int_equal(mesh.indices.count, 0);
     weld_release(host, &mesh);
     fake_host_close(host);

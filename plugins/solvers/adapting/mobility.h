@@ -1,0 +1,52 @@
+/* How a body gives way to an impulse, within its locks. */
+#ifndef ADAPTING_MOBILITY_H
+#define ADAPTING_MOBILITY_H
+
+#include "adapter.h"
+
+/* Without its parts along the axes whose locks are set, of which `lock_x` is the first. */
+static inline tn_vec3 unlocked_part(tn_vec3 v, uint32_t flags, uint32_t lock_x)
+{
+    return tn_vec(flags & lock_x ? 0 : v.x, flags & lock_x << 1 ? 0 : v.y,
+                  flags & lock_x << 2 ? 0 : v.z);
+}
+
+static inline tn_vec3 allowed_velocity(uint32_t flags, tn_vec3 velocity)
+{
+    return unlocked_part(velocity, flags, TN_BODY_LOCK_X);
+}
+
+static inline tn_vec3 allowed_spin(uint32_t flags, tn_vec3 spin)
+{
+    return unlocked_part(spin, flags, TN_BODY_LOCK_RX);
+}
+
+/* The inverse inertia, in the body's axes, times a vector. */
+static inline tn_vec3 inverse_inertia_times(const proxy *body, tn_vec3 torque)
+{
+    const float scale = 1 / (body->inertia.x + body->inertia.y + body->inertia.z);
+    const tn_vec3 d = tn_scale(body->inertia, scale), p = tn_scale(body->inertia_products, scale);
+    const tn_vec3 x = {d.x, p.x, p.y}, y = {p.x, d.y, p.z}, z = {p.y, p.z, d.z};
+    const tn_vec3 spin = {tn_dot(tn_cross(y, z), torque), tn_dot(tn_cross(z, x), torque),
+                          tn_dot(tn_cross(x, y), torque)};
+    return tn_scale(spin, scale / tn_dot(x, tn_cross(y, z)));
+}
+
+static inline tn_vec3 velocity_from_impulse(const proxy *body, tn_vec3 impulse)
+{
+    return body->kind == TN_BODY_DYNAMIC
+               ? allowed_velocity(body->flags, tn_scale(impulse, 1 / body->mass))
+               : tn_vec(0, 0, 0);
+}
+
+static inline tn_vec3 spin_from_impulse(const proxy *body, tn_vec3 angular_impulse)
+{
+    if (body->kind != TN_BODY_DYNAMIC || body->locked) {
+        return tn_vec(0, 0, 0);
+    }
+    const tn_quat rotation = body->pose.rotation;
+    const tn_vec3 own = tn_unrotate(rotation, allowed_spin(body->flags, angular_impulse));
+    return allowed_spin(body->flags, tn_rotate(rotation, inverse_inertia_times(body, own)));
+}
+
+#endif

@@ -1,0 +1,55 @@
+#include "contacts.h"
+
+_Static_assert(B3_MAX_MANIFOLD_POINTS <= MOST_CONTACT_POINTS, "a manifold is handed over whole");
+
+static contact_sides sides_of(const b3ContactData *contact, const b3Manifold *manifold,
+                              const b3ManifoldPoint *point)
+{
+    const b3ShapeId a = contact->shapeIdA, b = contact->shapeIdB;
+    return (contact_sides){{index_of_shape(a), index_of_shape(b)},
+                           {source_of(a, point->triangleIndex), source_of(b, point->triangleIndex)},
+                           tn_negate(from_vector(manifold->normal))};
+}
+
+void offer_contact(struct adapter *adapter, uint32_t a, uint32_t b, const b3ContactData *contact)
+{
+    for (int m = 0; m < contact->manifoldCount; m++) {
+        const b3Manifold *manifold = &contact->manifolds[m];
+        const b3ManifoldPoint *points = manifold->points, *nearest = points;
+        for (int i = 1; i < manifold->pointCount; i++) {
+            nearest = points[i].separation < nearest->separation ? &points[i] : nearest;
+        }
+        if (!adapter_wants_contact(adapter, a, b, tn_negate(from_vector(manifold->normal)),
+                                   nearest->separation)) {
+            continue;
+        }
+        engine_contact whole = {.sides = sides_of(contact, manifold, nearest),
+                                .point_count = (uint32_t)manifold->pointCount};
+        for (int i = 0; i < manifold->pointCount; i++) {
+            whole.arms[i] = from_vector(points[i].anchorA);
+            whole.gaps[i] = points[i].separation;
+        }
+        adapter_take_contact(adapter, &whole);
+    }
+}
+
+/* A manifold has one friction impulse, which its points share by their loads. Box3D's impulses are
+ * those on the second body. */
+void report_force(struct adapter *adapter, const b3ContactData *contact)
+{
+    for (int m = 0; m < contact->manifoldCount; m++) {
+        const b3Manifold *manifold = &contact->manifolds[m];
+        float total = 0;
+        for (int i = 0; i < manifold->pointCount; i++) {
+            total += manifold->points[i].normalImpulse;
+        }
+        const tn_vec3 whole = tn_add_scaled(from_vector(manifold->frictionImpulse),
+                                            from_vector(manifold->normal), total);
+        for (int i = 0; i < manifold->pointCount && total > 0; i++) {
+            const b3ManifoldPoint *point = &manifold->points[i];
+            const contact_sides sides = sides_of(contact, manifold, point);
+            adapter_take_force(adapter, &sides, from_vector(point->anchorA),
+                               tn_scale(whole, -point->normalImpulse / total));
+        }
+    }
+}
