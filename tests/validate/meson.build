@@ -45,7 +45,8 @@ faulty_targets = []
 foreach name : ['faulty', 'unruly']
   faulty_targets += shared_module(
     name,
-    files('faulty/joints.c', 'faulty/mover.c', 'faulty/plugin.c', 'faulty/solver.c', 'faulty/world.c'),
+    files('faulty/contacts.c', 'faulty/joints.c', 'faulty/mover.c', 'faulty/plugin.c'),
+    files('faulty/solver.c', 'faulty/world.c'),
     name == 'unruly' ? files('faulty/unruly.c') : [],
     name_prefix: '',
     c_args: ['-Wno-unused-parameter', f'-DPLUGIN_NAME="@name@"'],

@@ -7,7 +7,7 @@
 
 #include "verdict.h"
 
-#define MOST_NAMES 32
+#define MOST_NAMES 64
 #define NAME_SIZE 64
 
 typedef struct name_list {

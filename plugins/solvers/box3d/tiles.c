@@ -87,8 +87,8 @@ static b3MeshData *make_mesh(const welded_mesh *source, const uint32_t *indices,
                              const uint8_t *places, uint32_t count)
 {
     const b3MeshDef definition = {.vertices = (b3Vec3 *)source->vertices.items,
-                                  .indices = (int32_t *)indices,
-                                  .materialIndices = (uint8_t *)places,
+                                  .indices = (int32_t *)&source->indices.items[3 * (size_t)first],
+                                  .materialIndices = places,
                                   .vertexCount = (int)source->vertices.count,
                                   .triangleCount = (int)count,
                                   .identifyEdges = true};
@@ -109,7 +109,7 @@ static uint32_t attach_run(b3BodyId body, b3ShapeDef definition, const welded_me
         }
         places[count] = (uint8_t)place;
     }
-    mesh->whole = make_mesh(source, &source->indices.items[3 * (size_t)first], places, count);
+    mesh->whole = make_mesh(source, first, places, count);
     if (mesh->whole) {
         mesh->shape =
             attach_one(body, definition, &colours, safe_size_of(mesh->whole), mesh->whole);
@@ -161,8 +161,7 @@ static bool tile_mesh(const tn_host *host, tiled_mesh *mesh)
             places[run.sources.count] = b3GetMeshMaterialIndices(mesh->whole)[i];
             fits = weld_triangle(host, &run, corners, NO_SOURCE);
         }
-        b3MeshData *tile =
-            fits ? make_mesh(&run, run.indices.items, places, run.sources.count) : NULL;
+        b3MeshData *tile = fits ? make_mesh(&run, 0, places, run.sources.count) : NULL;
         if (tile) {
             (void)attach_one(b3Shape_GetBody(mesh->shape), plain_shape(index_of_shape(mesh->shape)),
                              &colours, -size_of(mesh->shape), tile);

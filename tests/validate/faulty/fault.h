@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <tenon/mover.h>
 #include <tenon/plugin.h>
+#include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
@@ -18,16 +19,19 @@ typedef struct wrapper {
     tn_mover mover;
     tn_solver solver;
     tn_solver_joints joints;
+    tn_solver_contacts contacts;
     tn_system system;
     tn_state state;
     const tn_world *inner_world;
     const tn_mover *inner_mover;
     const tn_solver *inner_solver;
     const tn_solver_joints *inner_joints;
+    const tn_solver_contacts *inner_contacts;
     const tn_system *inner_system;
     const tn_state *inner_state;
     tn_id last_joint;
     uint32_t calls;
+    uint32_t touch_count; /* in the last report */
 } wrapper;
 
 #define WRAPPER_OF(table, field) ((wrapper *)((char *)(table)-offsetof(wrapper, field)))
@@ -40,6 +44,7 @@ void misbehave(const wrapper *self);
 void spoil_world(wrapper *self);
 void spoil_mover(wrapper *self);
 void spoil_solver(wrapper *self);
+void spoil_contacts(wrapper *self);
 void spoil_joints(wrapper *self); /* after the solver */
 
 #endif

@@ -67,6 +67,7 @@ static void wrap_tables(wrapper *self)
     self->inner_mover = inner->table(self->inner, TN_MOVER);
     self->inner_solver = inner->table(self->inner, TN_SOLVER);
     self->inner_joints = inner->table(self->inner, TN_SOLVER_JOINTS);
+    self->inner_contacts = inner->table(self->inner, TN_SOLVER_CONTACTS);
     self->inner_system = inner->table(self->inner, TN_SYSTEM);
     self->inner_state = inner->table(self->inner, TN_STATE);
     if (self->inner_world) {
@@ -80,6 +81,9 @@ static void wrap_tables(wrapper *self)
     }
     if (self->inner_joints) {
         spoil_joints(self);
+    }
+    if (self->inner_contacts) {
+        spoil_contacts(self);
     }
     if (self->inner_system) {
         self->system = *self->inner_system;
@@ -130,11 +134,15 @@ static void destroy(void *instance)
 static const void *table(void *instance, const char *interface)
 {
     const wrapper *self = instance;
-    const char *const names[] = {TN_WORLD,  TN_MOVER, TN_SOLVER,
-                                 TN_SYSTEM, TN_STATE, TN_SOLVER_JOINTS};
-    const void *const tables[] = {&self->world,  &self->mover,
-                                  &self->solver, &self->system,
-                                  &self->state,  self->inner_joints ? &self->joints : NULL};
+    const char *const names[] = {TN_WORLD, TN_MOVER,         TN_SOLVER,         TN_SYSTEM,
+                                 TN_STATE, TN_SOLVER_JOINTS, TN_SOLVER_CONTACTS};
+    const void *const tables[] = {&self->world,
+                                  &self->mover,
+                                  &self->solver,
+                                  &self->system,
+                                  &self->state,
+                                  self->inner_joints ? &self->joints : NULL,
+                                  self->inner_contacts ? &self->contacts : NULL};
     for (uint32_t i = 0; i < TN_COUNT(names); i++) {
         if (strcmp(interface, names[i]) == 0) {
             return tables[i];

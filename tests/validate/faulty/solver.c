@@ -45,6 +45,10 @@ static void spoil_body(tn_body *body, tn_shape *first, float metre)
         body->damping = 0;
     } else if (has_fault("ignores locks")) {
         body->flags = 0;
+    } else if (has_fault("locks all turning") && body->flags & TN_BODY_LOCK_RX) {
+        body->flags = TN_BODY_LOCK_ROTATION;
+    } else if (has_fault("ignores shapes' surfaces")) {
+        body->surfaces = NULL;
     } else if (has_fault("ignores the centre")) {
         body->centre = first->offset.position;
     } else if (has_fault("ignores inertia products")) {
@@ -137,13 +141,39 @@ static void spoil_report(tn_step_report *report, float metre)
     report->touch_count = kept;
 }
 
+static void spoil_surfaces(tn_step_request *request)
+{
+    if (has_fault("ignores the level's surfaces")) {
+        request->surfaces = NULL;
+    } else if (has_fault("sleeps through changed surfaces")) {
+        request->surfaces_changed = 0;
+    }
+}
+
+/* The copy stands in for a request's one load. */
+static void spoil_load(const tn_solver *solver, tn_step_request *request, tn_load *copy)
+{
+    *copy = request->loads[0];
+    request->loads = copy;
+    copy->mass *= has_fault("ignores a load's mass") ? 0 : 1;
+    copy->inertia *= has_fault("ignores a load's inertia") ? 0 : 1;
+    if (has_fault("wakes what is loaded")) {
+        solver->wake(solver, copy->body);
+    }
+}
+
 static tn_status step(const tn_solver *solver, const tn_step_request *given, tn_step_report *report,
                       tn_error *error)
 {
     static float latest_metre;
     wrapper *self = WRAPPER_OF(solver, solver);
     tn_step_request request = *given;
+    tn_load load;
     misbehave(self);
+    spoil_surfaces(&request);
+    if (request.load_count == 1) {
+        spoil_load(solver, &request, &load);
+    }
     if (has_fault("has weak gravity")) {
         request.gravity = tn_scale(request.gravity, 0.99f);
     } else if (has_fault("depends on threads") && self->host.thread_count > 1) {
@@ -159,6 +189,7 @@ static tn_status step(const tn_solver *solver, const tn_step_request *given, tn_
     const tn_status status = self->inner_solver->step(self->inner_solver, &request, report, error);
     if (status == TN_OK) {
         spoil_report(report, self->host.metre);
+        self->touch_count = report->touch_count;
     }
     return status;
 }

@@ -3,7 +3,7 @@
 
 design design_of(uint32_t kind, tn_shape shape, float x, float y, float z)
 {
-    design plan = {tn_body_default(), {shape}};
+    design plan = {.body = tn_body_default(), .shapes = {shape}};
     tn_body *body = &plan.body;
     body->kind = kind;
     body->shape_count = 1;
@@ -29,6 +29,15 @@ design ball_at(float x, float y, float z)
 design slab_at(uint32_t kind, float x, float y, float top)
 {
     return design_of(kind, tn_shape_box(4, 4, 0.4f), x, y, top - 0.2f);
+}
+
+tn_surface *design_surface(design *plan, uint32_t shape)
+{
+    for (uint32_t i = 0; i < MOST_SHAPES && !plan->has_surfaces; i++) {
+        plan->surfaces[i] = tn_surface_unset();
+    }
+    plan->has_surfaces = true;
+    return &plan->surfaces[shape];
 }
 
 /* The shapes share the mass equally. It is exact for boxes and spheres. */
@@ -72,6 +81,7 @@ static void define(design plan, float metre, definition *made)
     made->plan = plan;
     tn_body *body = &made->plan.body;
     body->shapes = made->plan.shapes;
+    body->surfaces = plan.has_surfaces ? made->plan.surfaces : NULL;
     body->pose.position = tn_scale(body->pose.position, metre);
     body->velocity = tn_scale(body->velocity, metre);
     body->centre = tn_scale(body->centre, metre);
@@ -94,6 +104,7 @@ static void define(design plan, float metre, definition *made)
         shape->offset.position = tn_scale(shape->offset.position, metre);
         shape->half = tn_scale(shape->half, metre);
         shape->radius *= metre;
+        made->plan.surfaces[i].velocity = tn_scale(plan.surfaces[i].velocity, metre);
     }
 }
 

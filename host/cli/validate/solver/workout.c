@@ -80,5 +80,6 @@ const role solver_role = {
     .begin_workout = begin_workout,
     .work_out = work_out,
     .suites = (const suite *const[]){&flight_suite, &contact_suite, &driving_suite, &touch_suite,
-                                     &sleep_suite, &joint_suite, &joint_capability_suite, NULL},
+                                     &sleep_suite, &surface_suite, &restraint_suite, &impact_suite,
+                                     &joint_suite, &joint_capability_suite, NULL},
 };

@@ -40,6 +40,22 @@ yard *yard_on_ground(rig *on)
     return in;
 }
 
+yard *yard_on_ice(rig *on)
+{
+    static const char *const names[YARD_MATERIALS] = {"plaster", "ice"};
+    static const uint32_t icy_top[BLOCK_FACES] = {[BLOCK_FACES - 1] = YARD_ICE};
+    yard *in = on->state;
+    room *level = &in->level;
+    level->geometry.materials = names;
+    level->geometry.material_count = YARD_MATERIALS;
+    level->pieces[0].materials = level->pieces[level->groups[0].piece_count].materials = icy_top;
+    level->mesh.material = YARD_ICE;
+    in->surfaces[YARD_PLASTER] = in->surfaces[YARD_ICE] = tn_surface_unset();
+    in->world_surfaces = in->surfaces;
+    in->step.surfaces = rig_can(on, TN_CAN_SURFACES) ? &in->world_surfaces : NULL;
+    return yard_on_ground(on);
+}
+
 void yard_remove_world(yard *in)
 {
     in->solver->remove_world(in->solver, &in->level.world);

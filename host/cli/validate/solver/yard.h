@@ -22,6 +22,8 @@
 typedef struct design {
     tn_body body;
     tn_shape shapes[MOST_SHAPES];
+    bool has_surfaces;
+    tn_surface surfaces[MOST_SHAPES];
 } design;
 
 /* A body, as the solver last reported it. */
@@ -38,12 +40,20 @@ typedef struct touch_list {
     tn_touch items[MOST_TOUCHES];
 } touch_list;
 
+enum yard_material {
+    YARD_PLASTER,
+    YARD_ICE,
+    YARD_MATERIALS
+};
+
 typedef struct yard {
     rig *on;
     const tn_solver *solver;
     float metre;
     room level;
-    tn_step_request step; /* a check may change it; sleep is off to begin with */
+    tn_step_request step;                /* a check may change it; sleep is off to begin with */
+    tn_surface surfaces[YARD_MATERIALS]; /* on ice, in native length; unset to begin with */
+    const tn_surface *world_surfaces;
     prop props[MOST_PROPS];
     uint32_t joint_count; /* ever added */
     touch_list touching;  /* begun and not ended */
@@ -56,6 +66,8 @@ void yard_close(rig *on);
 /* The yard with gravity and the room, or with neither. */
 yard *yard_on_ground(rig *on);
 yard *yard_in_space(rig *on);
+/* On ground whose floor, triangles and deck have a second material on top. */
+yard *yard_on_ice(rig *on);
 void yard_remove_world(yard *in);
 
 /* 10 kg, with a friction of 0.5 and no bounce. */
@@ -63,6 +75,9 @@ design design_of(uint32_t kind, tn_shape shape, float x, float y, float z);
 design crate_at(float x, float y, float z);                 /* a dynamic cube of 1 m */
 design ball_at(float x, float y, float z);                  /* a dynamic sphere, 1 m across */
 design slab_at(uint32_t kind, float x, float y, float top); /* 4 m square and 0.4 m thick */
+
+/* A shape's surface, unset until a check fills it in. */
+tn_surface *design_surface(design *plan, uint32_t shape);
 
 /* Adds the body or redefines it, without the yard's keeping track. */
 void yard_hand_over(const yard *in, tn_id id, design plan, bool is_new);
@@ -88,6 +103,7 @@ bool yard_find_change(const yard *in, tn_id a, tn_id b, uint32_t change, tn_touc
 void require_at_rest(const prop *body, tn_vec3 position);
 
 extern const suite flight_suite, contact_suite, driving_suite, touch_suite, sleep_suite;
+extern const suite surface_suite, restraint_suite, impact_suite;
 extern const suite joint_suite, joint_capability_suite;
 
 #endif
