@@ -7,8 +7,6 @@
 /* Rounding may take this share of the skin. */
 #define TOLERANCE_IN_SKINS 0.125f
 
-static const char material[] = "plaster";
-
 static const block fixtures[] = {
     {{-ROOM_HALF, -ROOM_HALF, -1}, {ROOM_HALF, ROOM_HALF, 0}, SOLID, 0},
     {{ROOM_WALL_X, -ROOM_HALF, 0}, {ROOM_WALL_X + 0.02f, ROOM_HALF, 10}, SOLID, 0},
@@ -45,6 +43,16 @@ static gap hide_seam(const obstacle *solid, tn_hull hull, tn_vec3 position, gap 
 {
     const tn_vec3 up = tn_vec(0, 0, 1);
     return solid->bounds.max.z == 0 ? (gap){gap_along(solid, hull, position, up), up} : found;
+}
+
+static const char *material_facing(const room *self, const obstacle *solid, tn_vec3 normal)
+{
+    facet best = obstacle_facet(solid, 0);
+    for (uint32_t i = 1; i < obstacle_facet_count(solid); i++) {
+        const facet face = obstacle_facet(solid, i);
+        best = tn_dot(face.normal, normal) > tn_dot(best.normal, normal) ? face : best;
+    }
+    return self->geometry.materials[best.material];
 }
 
 static void trace(const tn_world *world, const tn_trace_request *request, tn_trace_hit *hit)
@@ -86,7 +94,7 @@ static void trace(const tn_world *world, const tn_trace_request *request, tn_tra
                                   .normal = last.normal,
                                   .contents = solid->contents,
                                   .object = TN_ID_WORLD,
-                                  .material = material};
+                                  .material = material_facing(self, solid, last.normal)};
         }
     }
 }
@@ -133,7 +141,7 @@ static uint32_t contacts(const tn_world *world, const tn_contact_request *reques
                 .depth = -found.width,
                 .contents = solid->contents,
                 .object = TN_ID_WORLD,
-                .material = material};
+                .material = material_facing(world->self, solid, found.normal)};
             count = insert_by_depth(list, count, capacity, contact);
         }
     }
@@ -200,7 +208,7 @@ void room_build(room *built, const tn_host *host)
             built->groups[g].bounds = tn_bounds_merge(built->groups[g].bounds, all.items[i].bounds);
         }
     }
-    static const char *const materials[] = {material};
+    static const char *const materials[] = {"plaster"};
     built->geometry = (tn_geometry){.size = sizeof(tn_geometry),
                                     .scale = host->metre,
                                     .groups = built->groups,
@@ -211,6 +219,13 @@ void room_build(room *built, const tn_host *host)
                                     .hash = 1};
     built->skin = TN_SKIN_INCHES * host->inch;
     built->world = (tn_world){sizeof(tn_world), 0, built, trace, contacts, contents, geometry};
+}
+
+void room_relist(room *built)
+{
+    free(built->obstacles[0].items);
+    built->obstacles[0].items = NULL;
+    built->obstacles[0] = obstacles_in(&built->geometry, 0);
 }
 
 void room_release(room *built)

@@ -50,6 +50,8 @@ typedef struct room {
 } room;
 
 void room_build(room *built, const tn_host *host);
+/* After a check has changed the triangles or the height fields that it lists. */
+void room_relist(room *built);
 void room_release(room *built);
 
 #endif

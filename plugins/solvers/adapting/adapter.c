@@ -25,6 +25,11 @@ static void place(const tn_solver *solver, tn_id id, tn_pose pose)
     body->has_target = false;
     disturb(adapter, index_of(id));
     engine_place(adapter->engine, body->handle, pose);
+    const float axle =
+        axle_inertia(body->flags, pose.rotation, body->inertia, body->inertia_products);
+    if (axle > 0) {
+        engine_set_inertia(adapter->engine, body->handle, axle);
+    }
     if (body->kind == TN_BODY_FIXED || body->kind == TN_BODY_KINEMATIC) {
         wake_within(adapter, proxy_bounds(body));
     }

@@ -87,6 +87,7 @@ struct adapter {
     /* What the simulation has ever used. Until then it is not looked for. */
     bool has_surfaces, has_belts, resists_rolling, has_one_way;
     float dt;
+    tn_vec3 gravity;
     uint64_t step_count;
     uint32_t dynamic_count, sleeper_count;
 

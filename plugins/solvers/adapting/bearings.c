@@ -13,7 +13,7 @@ void adapter_take_force(struct adapter *adapter, const contact_sides *sides, tn_
     }
     bearing *known = &book->bearings.items[link];
     const bool is_in_order = book->links.items[link].bodies[0] == sides->bodies[0];
-    const float rate = (float)engine_substeps / adapter->dt;
+    const float rate = 1 / adapter->dt;
     const tn_vec3 point = tn_add(centre_of_mass(&adapter->proxies.items[sides->bodies[0]]), arm);
     if (push > known->push) {
         known->sources[0] = sides->sources[!is_in_order];

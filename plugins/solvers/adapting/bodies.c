@@ -66,17 +66,23 @@ static bool are_alike(const shape_key *a, const shape_key *b)
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-static tn_status add_to_engine(struct adapter *adapter, body_recipe *recipe, uint32_t first_source,
+static tn_status add_to_engine(struct adapter *adapter, body_recipe recipe, uint32_t first_source,
                                struct engine_body **handle, tn_error *error)
 {
-    if (!outline_trace(&adapter->outline, recipe->body.shapes, recipe->body.shape_count,
-                       first_source)) {
+    tn_body *body = &recipe.body;
+    const float axle =
+        axle_inertia(body->flags, body->pose.rotation, body->inertia, body->inertia_products);
+    if (axle > 0) {
+        body->inertia = tn_vec(axle, axle, axle);
+        body->inertia_products = tn_vec(0, 0, 0);
+    }
+    if (!outline_trace(&adapter->outline, body->shapes, body->shape_count, first_source)) {
         return tn_fail_memory(error);
     }
-    const shape_key look = shape_key_of(&recipe->body), none = {0};
-    recipe->outline = &adapter->outline;
-    recipe->repeats_last = !are_alike(&look, &none) && are_alike(&look, &adapter->last_added);
-    const tn_status status = engine_add(adapter->engine, recipe, handle, error);
+    const shape_key look = shape_key_of(body), none = {0};
+    recipe.outline = &adapter->outline;
+    recipe.repeats_last = !are_alike(&look, &none) && are_alike(&look, &adapter->last_added);
+    const tn_status status = engine_add(adapter->engine, &recipe, handle, error);
     adapter->last_added = status == TN_OK ? look : none;
     weld_release(adapter->host, &adapter->outline.mesh);
     return status;
@@ -114,7 +120,7 @@ tn_status add_world(const tn_solver *solver, const tn_world *world, tn_error *er
 
     body_recipe recipe = {.body = in_metres(&level, adapter->unit), .index = LEVEL_INDEX};
     const uint32_t first_source = count > 0 ? adapter->worlds.items[count - 1].source_end : 0;
-    const tn_status status = add_to_engine(adapter, &recipe, first_source, &loaded.handle, error);
+    const tn_status status = add_to_engine(adapter, recipe, first_source, &loaded.handle, error);
     if (status != TN_OK) {
         ARRAY_RELEASE(adapter->host, &loaded.surfaces);
         return status;
@@ -215,7 +221,7 @@ tn_status define_body(const tn_solver *solver, tn_id id, const tn_body *body, tn
     proxy old = *own;
     take_definition(own, &recipe.body, old.bounds);
     struct engine_body *handle = NULL;
-    const tn_status status = add_to_engine(adapter, &recipe, 0, &handle, error);
+    const tn_status status = add_to_engine(adapter, recipe, 0, &handle, error);
     *own = old;
     if (status != TN_OK) {
         ARRAY_RELEASE(adapter->host, &records);

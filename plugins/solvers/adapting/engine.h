@@ -42,6 +42,7 @@ typedef struct step_order {
     bool sleep;
     bool has_surfaces; /* else each body's one friction and bounciness say it all */
     bool has_one_way;
+    bool has_loads;
     /* The bodies whose contacts are wanted, as a flag for each index and as a list. */
     const bool *stirred;
     const uint32_t *stirred_list;
@@ -103,6 +104,8 @@ void engine_add_force(struct engine *engine, struct engine_body *body, tn_vec3 f
  * the sum. It leaves a sleeper as it is, and returns false. */
 bool engine_load(struct engine *engine, struct engine_body *body, float mass, float inertia);
 void engine_unload(struct engine *engine, struct engine_body *body);
+/* Gives a dynamic body one inertia about every axis, in place of one that was so already. */
+void engine_set_inertia(struct engine *engine, struct engine_body *body, float inertia);
 void engine_wake(struct engine *engine, struct engine_body *body);
 /* May wait for the next step. */
 void engine_wake_within(struct engine *engine, tn_bounds bounds);
@@ -131,6 +134,7 @@ tn_surface adapter_surface(const struct adapter *adapter, uint32_t index, uint32
                            tn_vec3 normal);
 /* Both sides' together. The velocity is the first body's on the second when neither slips. */
 tn_surface adapter_surface_between(const struct adapter *adapter, const contact_sides *sides);
+bool adapter_is_loaded(const struct adapter *adapter, uint32_t index);
 bool adapter_is_one_way(const struct adapter *adapter, uint32_t index);
 /* Whether a one-way platform keeps a contact, whose normal points out of it. */
 bool adapter_platform_holds(const struct adapter *adapter, uint32_t platform_index, uint32_t index,
@@ -142,7 +146,7 @@ bool adapter_wants_contact(struct adapter *adapter, uint32_t a, uint32_t b, tn_v
                            float gap);
 void adapter_take_contact(struct adapter *adapter, const engine_contact *contact);
 
-/* The impulse of the last substep on the first body, at an arm from its centre of mass. */
+/* The impulse of the last step on the first body, at an arm from its centre of mass. */
 void adapter_take_force(struct adapter *adapter, const contact_sides *sides, tn_vec3 arm,
                         tn_vec3 impulse);
 /* Passes over bodies that are not dynamic. It may place the body and set its velocity. */

@@ -79,7 +79,7 @@ static bool is_in_flight(const proxy *body)
 
 /* What stands on something or is joined to it gives way less than its mass says. If the other body
  * was in flight, its change of momentum is the engine's own impulse. Otherwise this is 0. */
-static float impulse_on_flier(const struct adapter *adapter, const sighting *news, tn_vec3 gravity)
+static float impulse_on_flier(const struct adapter *adapter, const sighting *news)
 {
     const proxy *a = &adapter->proxies.items[news->sides.bodies[0]];
     const proxy *b = &adapter->proxies.items[news->sides.bodies[1]];
@@ -89,14 +89,14 @@ static float impulse_on_flier(const struct adapter *adapter, const sighting *new
     const int side = is_in_flight(b);
     const proxy *flier = side ? b : a;
     const tn_vec3 push = side ? tn_negate(news->sides.normal) : news->sides.normal;
-    const float fall = tn_max(tn_dot(gravity, push) * flier->gravity_scale * adapter->dt, 0);
+    const float fall =
+        tn_max(tn_dot(adapter->gravity, push) * flier->gravity_scale * adapter->dt, 0);
     const float change = tn_dot(flier->velocity, push) + news->approaches[side] - fall;
     return change > STOPPED_SHARE * news->speed ? flier->mass * change : 0;
 }
 
 /* The sightings of one pair act together, like the legs of a table that lands. */
-static void find_impulses(const struct adapter *adapter, sighting *first, const sighting *end,
-                          tn_vec3 gravity)
+static void find_impulses(const struct adapter *adapter, sighting *first, const sighting *end)
 {
     impact_row rows[MOST_ROWS];
     uint32_t count = 0;
@@ -114,7 +114,7 @@ static void find_impulses(const struct adapter *adapter, sighting *first, const 
         row->owner->impulse += row->impulse * (1 + bounce);
         total += row->impulse * (1 + bounce);
     }
-    first->impulse += tn_max(impulse_on_flier(adapter, first, gravity) - total, 0);
+    first->impulse += tn_max(impulse_on_flier(adapter, first) - total, 0);
 }
 
 static void list_impact(struct adapter *adapter, const sighting *news)
@@ -143,7 +143,7 @@ static bool are_of_one_pair(const sighting *x, const sighting *y)
     return x->sides.bodies[0] == y->sides.bodies[0] && x->sides.bodies[1] == y->sides.bodies[1];
 }
 
-void list_impacts(struct adapter *adapter, tn_vec3 gravity)
+void list_impacts(struct adapter *adapter)
 {
     sighting *all = adapter->touches.sightings.items;
     const uint32_t count = adapter->touches.sightings.count;
@@ -152,7 +152,7 @@ void list_impacts(struct adapter *adapter, tn_vec3 gravity)
             end++;
         }
         if (all[first].speed > 0) {
-            find_impulses(adapter, &all[first], all + end, gravity);
+            find_impulses(adapter, &all[first], all + end);
         }
         for (uint32_t i = first; i < end; i++) {
             list_impact(adapter, &all[i]);

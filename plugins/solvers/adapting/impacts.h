@@ -8,6 +8,6 @@
 #include "adapter.h"
 
 /* Lists the step's impacts, once its touches and motions have been taken. */
-void list_impacts(struct adapter *adapter, tn_vec3 gravity);
+void list_impacts(struct adapter *adapter);
 
 #endif

@@ -21,6 +21,19 @@ static inline tn_vec3 allowed_spin(uint32_t flags, tn_vec3 spin)
     return unlocked_part(spin, flags, TN_BODY_LOCK_RX);
 }
 
+/* Of a body that can turn about one axis only, the inertia about that; otherwise 0. Engines lock an
+ * axis by leaving it out of the inverse inertia, which is wrong for a body that is tilted. So they
+ * are given this about every axis. */
+static inline float axle_inertia(uint32_t flags, tn_quat rotation, tn_vec3 d, tn_vec3 p)
+{
+    const tn_vec3 unlocked = allowed_spin(flags, tn_vec(1, 1, 1));
+    const tn_vec3 n = tn_unrotate(rotation, unlocked);
+    return tn_dot(unlocked, unlocked) == 1
+               ? d.x * n.x * n.x + d.y * n.y * n.y + d.z * n.z * n.z +
+                     2 * (p.x * n.x * n.y + p.y * n.x * n.z + p.z * n.y * n.z)
+               : 0;
+}
+
 /* The inverse inertia, in the body's axes, times a vector. */
 static inline tn_vec3 inverse_inertia_times(const proxy *body, tn_vec3 torque)
 {
@@ -45,6 +58,10 @@ static inline tn_vec3 spin_from_impulse(const proxy *body, tn_vec3 angular_impul
         return tn_vec(0, 0, 0);
     }
     const tn_quat rotation = body->pose.rotation;
+    const float axle = axle_inertia(body->flags, rotation, body->inertia, body->inertia_products);
+    if (axle > 0) {
+        return allowed_spin(body->flags, tn_scale(angular_impulse, 1 / axle));
+    }
     const tn_vec3 own = tn_unrotate(rotation, allowed_spin(body->flags, angular_impulse));
     return allowed_spin(body->flags, tn_rotate(rotation, inverse_inertia_times(body, own)));
 }

@@ -21,6 +21,15 @@ static float inverse_inertia_bound(const proxy *body)
     return body->kind == TN_BODY_DYNAMIC && !body->locked ? (float)body->touch_count / least : 0;
 }
 
+/* Where the body's own weight is all that can press, that is steadier than the engine's force. */
+static float normal_force(const struct adapter *adapter, const proxy *body, const bearing *known,
+                          tn_vec3 normal)
+{
+    return engine_report_forces && body->touch_count + body->joint_count > 1
+               ? tn_dot(known->force, normal)
+               : -body->mass * body->gravity_scale * tn_dot(adapter->gravity, normal);
+}
+
 /* The last torque, corrected by the rolling that is left and by its growth. That settles on the
  * torque which holds a ball on a slope, and is otherwise at its most. */
 static void resist_at(struct adapter *adapter, uint32_t link)
@@ -31,7 +40,7 @@ static void resist_at(struct adapter *adapter, uint32_t link)
     const proxy *b = &adapter->proxies.items[sides.bodies[1]];
     const float most = adapter_surface_between(adapter, &sides).rolling_resistance *
                        rolling_radius(a, b, known->point, sides.normal) *
-                       tn_dot(known->force, sides.normal);
+                       normal_force(adapter, a, known, sides.normal);
     const float response = inverse_inertia_bound(a) + inverse_inertia_bound(b);
     const tn_vec3 spin = tn_sub(a->spin, b->spin), none = {0, 0, 0};
     const tn_vec3 expected = tn_sub(tn_scale(spin, 2), known->rolling_spin);
@@ -58,7 +67,9 @@ void resist_rolling(struct adapter *adapter)
         if (body->kind != TN_BODY_DYNAMIC || body->asleep || body->touch_count == 0) {
             continue;
         }
-        weigh_touches(adapter, index);
+        if (engine_report_forces) {
+            weigh_touches(adapter, index);
+        }
         FOR_TOUCHES(link, adapter, index)
         {
             if (adapter->touches.links.items[link].bodies[0] == index) {

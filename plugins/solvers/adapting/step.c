@@ -17,6 +17,7 @@ static const float STIRRING_DISTANCE = 0.002f;
 static void take_settings(struct adapter *adapter, const tn_step_request *request)
 {
     adapter->dt = request->dt;
+    adapter->gravity = tn_scale(request->gravity, adapter->unit);
     for (uint32_t i = 0; !request->sleep && adapter->sleeper_count > 0; i++) {
         if (adapter->proxies.items[i].asleep) {
             wake_body(adapter, i);
@@ -113,11 +114,17 @@ static void put_on_loads(struct adapter *adapter, const tn_step_request *request
     }
 }
 
+bool adapter_is_loaded(const struct adapter *adapter, uint32_t index)
+{
+    return adapter->proxies.items[index].is_loaded;
+}
+
 static void take_off_loads(struct adapter *adapter, const tn_step_request *request)
 {
     for (uint32_t i = 0; i < load_count_of(request); i++) {
-        const proxy *body = &adapter->proxies.items[index_of(request->loads[i].body)];
+        proxy *body = &adapter->proxies.items[index_of(request->loads[i].body)];
         if (body->is_loaded) {
+            body->is_loaded = false;
             engine_unload(adapter->engine, body->handle);
         }
     }
@@ -165,6 +172,7 @@ void adapter_take_motion(struct adapter *adapter, uint32_t index, const engine_m
         return;
     }
     const tn_pose before = body->pose;
+    const tn_vec3 last_velocity = body->velocity, last_spin = body->spin;
     const float speed_squared = tn_dot(motion->velocity, motion->velocity);
     body->pose = motion->pose;
     body->velocity = motion->velocity;
@@ -175,7 +183,11 @@ void adapter_take_motion(struct adapter *adapter, uint32_t index, const engine_m
         body->spin = allowed_spin(body->flags, body->spin);
     }
     if (motion->asleep && adapter->has_belts && is_on_a_belt(adapter, index)) {
+        /* The engine has stopped it for being slow. */
         wake_body(adapter, index);
+        body->velocity = last_velocity;
+        body->spin = last_spin;
+        engine_set_velocity(adapter->engine, body->handle, body->velocity, body->spin);
     } else if (motion->asleep) {
         body->velocity = body->spin = tn_vec(0, 0, 0);
     } else {
@@ -214,7 +226,7 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
         return tn_fail_memory(error);
     }
     take_settings(adapter, request);
-    if (adapter->resists_rolling && engine_report_forces) {
+    if (adapter->resists_rolling) {
         resist_rolling(adapter);
     }
     drive_kinematics(adapter);
@@ -225,10 +237,11 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
 
     engine_run run = {.engine = adapter->engine,
                       .order = {.dt = request->dt,
-                                .gravity = tn_scale(request->gravity, adapter->unit),
+                                .gravity = adapter->gravity,
                                 .sleep = request->sleep,
                                 .has_surfaces = adapter->has_surfaces,
                                 .has_one_way = adapter->has_one_way,
+                                .has_loads = load_count_of(request) > 0,
                                 .stirred = adapter->stirred.items,
                                 .stirred_list = adapter->stirred_list.items,
                                 .stirred_count = adapter->stirred_list.count}};
@@ -245,7 +258,7 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
     adapter->motions.count = 0;
     engine_report_motions(adapter->engine);
     if (had_memory && engine_report_forces) {
-        list_impacts(adapter, run.order.gravity);
+        list_impacts(adapter);
     }
     land_kinematics(adapter);
     *report = (tn_step_report){adapter->motions.items, adapter->touches.changes.items,

@@ -26,7 +26,8 @@ shape_record record_of_group(const tn_shape *shape, uint32_t first_source)
 
 bool list_shape_records(const struct adapter *adapter, const tn_body *body, shape_records *records)
 {
-    const tn_surface *surfaces = TN_HAS(tn_body, body, surfaces) ? body->surfaces : NULL;
+    const tn_surface *surfaces =
+        body->size >= offsetof(tn_body, surfaces) + sizeof(void *) ? body->surfaces : NULL;
     bool is_plain = !surfaces;
     for (uint32_t i = 0; i < body->shape_count; i++) {
         is_plain &= body->shapes[i].kind != TN_SHAPE_GROUP;

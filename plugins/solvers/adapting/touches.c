@@ -1,6 +1,7 @@
 #include "touches.h"
 
 #include "adapter.h"
+#include "mobility.h"
 #include "spin_lock.h"
 
 #include <stdlib.h>
@@ -79,6 +80,23 @@ bool adapter_wants_contact(struct adapter *adapter, uint32_t a, uint32_t b, tn_v
                  : gap < tn_max(BEGIN_GAP, most_speed * adapter->dt);
 }
 
+static float fall_along(const struct adapter *adapter, const proxy *body, tn_vec3 direction)
+{
+    const bool falls = body->kind == TN_BODY_DYNAMIC && body->touch_count + body->joint_count == 0;
+    return falls ? body->gravity_scale *
+                       tn_dot(allowed_velocity(body->flags, adapter->gravity), direction)
+                 : 0;
+}
+
+/* An engine sees a falling body a little before or after it lands, and half a substep ahead of
+ * where its speed would have it. */
+static float speed_at_no_gap(const struct adapter *adapter, float speed, float gap, float fall)
+{
+    const float lead = speed * adapter->dt / (2 * (float)engine_substeps);
+    return speed > TN_LEAST_IMPACT_SPEED ? sqrtf(tn_max(speed * speed + 2 * fall * (gap + lead), 0))
+                                         : speed;
+}
+
 /* Lists the points that meet in this step: engines stop a body at a gap that it would close. */
 static sighting sight(const struct adapter *adapter, const engine_contact *contact, bool is_swapped)
 {
@@ -90,14 +108,16 @@ static sighting sight(const struct adapter *adapter, const engine_contact *conta
         .sides = sides,
         .between = between,
         .approaches = {-tn_dot(a->velocity, sides.normal), tn_dot(b->velocity, sides.normal)}};
+    const float fall = fall_along(adapter, b, sides.normal) - fall_along(adapter, a, sides.normal);
     for (uint32_t i = 0; i < contact->point_count; i++) {
         const tn_vec3 arm = is_swapped ? tn_sub(contact->arms[i], between) : contact->arms[i];
         const tn_vec3 turning =
             tn_sub(tn_cross(b->spin, tn_add(arm, between)), tn_cross(a->spin, arm));
-        const float speed = news.approaches[0] + news.approaches[1] + tn_dot(turning, sides.normal);
+        float speed = news.approaches[0] + news.approaches[1] + tn_dot(turning, sides.normal);
         if (!(contact->gaps[i] < tn_max(BEGIN_GAP, speed * adapter->dt))) {
             continue;
         }
+        speed = speed_at_no_gap(adapter, speed, contact->gaps[i], fall);
         if (news.point_count == 0 || speed > news.speed) {
             news.point = tn_add(centre, arm);
             news.speed = tn_max(speed, 0);

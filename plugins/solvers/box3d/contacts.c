@@ -33,23 +33,25 @@ void offer_contact(struct adapter *adapter, uint32_t a, uint32_t b, const b3Cont
     }
 }
 
-/* A manifold has one friction impulse, which its points share by their loads. Box3D's impulses are
- * those on the second body. */
+/* A manifold has one friction impulse, that of the last substep, which its points share by their
+ * loads. A total counts each substep twice, for its biased and its relaxing sweep. Box3D's impulses
+ * are those on the second body. */
 void report_force(struct adapter *adapter, const b3ContactData *contact)
 {
     for (int m = 0; m < contact->manifoldCount; m++) {
         const b3Manifold *manifold = &contact->manifolds[m];
         float total = 0;
         for (int i = 0; i < manifold->pointCount; i++) {
-            total += manifold->points[i].normalImpulse;
+            total += manifold->points[i].totalNormalImpulse;
         }
-        const tn_vec3 whole = tn_add_scaled(from_vector(manifold->frictionImpulse),
-                                            from_vector(manifold->normal), total);
+        const tn_vec3 whole =
+            tn_add_scaled(tn_scale(from_vector(manifold->frictionImpulse), (float)engine_substeps),
+                          from_vector(manifold->normal), total / 2);
         for (int i = 0; i < manifold->pointCount && total > 0; i++) {
             const b3ManifoldPoint *point = &manifold->points[i];
             const contact_sides sides = sides_of(contact, manifold, point);
             adapter_take_force(adapter, &sides, from_vector(point->anchorA),
-                               tn_scale(whole, -point->normalImpulse / total));
+                               tn_scale(whole, -point->totalNormalImpulse / total));
         }
     }
 }

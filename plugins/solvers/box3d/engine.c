@@ -342,6 +342,14 @@ void engine_unload(struct engine *engine, struct engine_body *body)
     b3Body_SetMassData(body->id, body->unloaded);
 }
 
+void engine_set_inertia(struct engine *engine, struct engine_body *body, float inertia)
+{
+    (void)engine;
+    b3MassData mass = b3Body_GetMassData(body->id);
+    mass.inertia = (b3Matrix3){{inertia, 0, 0}, {0, inertia, 0}, {0, 0, inertia}};
+    b3Body_SetMassData(body->id, mass);
+}
+
 void engine_wake(struct engine *engine, struct engine_body *body)
 {
     (void)engine;

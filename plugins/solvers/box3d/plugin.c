@@ -1,12 +1,9 @@
 #include "solvers/adapting/descriptor.h"
 
-static const char *const capabilities[] = {ADAPTER_CAPABILITIES,
-                                           TN_CAN_ROLLING_RESISTANCE,
-                                           TN_CAN_CONTINUOUS,
-                                           TN_CAN_THREADS,
-                                           TN_CAN_JOINT_SPRINGS,
-                                           TN_CAN_DISTANCE_DRIVES,
-                                           NULL};
+static const char *const capabilities[] = {
+    ADAPTER_CAPABILITIES,
+
+    TN_CAN_CONTINUOUS,    TN_CAN_THREADS, TN_CAN_JOINT_SPRINGS, TN_CAN_DISTANCE_DRIVES, NULL};
 
 static const tn_plugin plugin = {
     ADAPTER_PLUGIN_FIELDS,

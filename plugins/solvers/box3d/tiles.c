@@ -83,8 +83,8 @@ static b3ShapeId attach_one(b3BodyId body, b3ShapeDef definition, palette *colou
     return b3CreateMeshShape(body, &definition, mesh, (b3Vec3){1, 1, 1});
 }
 
-static b3MeshData *make_mesh(const welded_mesh *source, const uint32_t *indices,
-                             const uint8_t *places, uint32_t count)
+static b3MeshData *make_mesh(const welded_mesh *source, uint32_t first, uint8_t *places,
+                             uint32_t count)
 {
     const b3MeshDef definition = {.vertices = (b3Vec3 *)source->vertices.items,
                                   .indices = (int32_t *)&source->indices.items[3 * (size_t)first],

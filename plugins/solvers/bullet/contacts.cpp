@@ -3,8 +3,6 @@
 #include <BulletCollision/CollisionDispatch/btCollisionWorld.h>
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
 
-#include <algorithm>
-
 namespace
 {
 
@@ -147,19 +145,6 @@ struct part_finder final : btCollisionWorld::RayResultCallback {
     }
 };
 
-void report_force(struct adapter *adapter, const btPersistentManifold &manifold)
-{
-    const engine_body &a = body_of(manifold.getBody0()), &b = body_of(manifold.getBody1());
-    for (int i = 0; i < manifold.getNumContacts(); i++) {
-        const btManifoldPoint &point = manifold.getContactPoint(i);
-        const contact_sides sides = sides_of(a, b, point);
-        adapter_take_force(
-            adapter, &sides, arm_to(a, point.getPositionWorldOnB()),
-            from_vector(point.m_normalWorldOnB * point.m_appliedImpulse +
-                        point.m_lateralFrictionDir1 * point.m_appliedImpulseLateral1));
-    }
-}
-
 /* Bullet finds no contact before there is an overlap, which a body may reach without stirring. */
 bool has_new_point(const btPersistentManifold &manifold)
 {
@@ -255,18 +240,34 @@ bool reviewing_dispatcher::needsResponse(const btCollisionObject *a, const btCol
            most.z() + a->getCcdSweptSphereRadius();
 }
 
-void force_reporter::report(reviewing_dispatcher &dispatcher, uint32_t index)
+rebound::rebound(btPersistentManifold &swept, float dt) : manifold(&swept)
 {
-    if (listed.empty()) {
-        for (int i = 0; i < dispatcher.getNumManifolds(); i++) {
-            const btPersistentManifold &manifold = *dispatcher.getManifoldByIndexInternal(i);
-            listed.emplace_back(index_of(manifold.getBody0()), i);
-            listed.emplace_back(index_of(manifold.getBody1()), i);
-        }
-        std::sort(listed.begin(), listed.end());
-    }
-    for (auto entry = std::lower_bound(listed.begin(), listed.end(), std::make_pair(index, 0));
-         entry != listed.end() && entry->first == index; ++entry) {
-        report_force(dispatcher.adapter, *dispatcher.getManifoldByIndexInternal(entry->second));
+    btManifoldPoint &point = swept.getContactPoint(0);
+    const btVector3 fall =
+        (body_of(swept.getBody1()).getGravity() - body_of(swept.getBody0()).getGravity()) * dt;
+    parting_speed =
+        point.m_combinedRestitution * (closing_speed() + fall.dot(point.m_normalWorldOnB));
+    point.m_combinedRestitution = 0;
+}
+
+float rebound::closing_speed() const
+{
+    return (body_of(manifold->getBody1()).getLinearVelocity() -
+            body_of(manifold->getBody0()).getLinearVelocity())
+        .dot(manifold->getContactPoint(0).m_normalWorldOnB);
+}
+
+void rebound::finish() const
+{
+    const btManifoldPoint &point = manifold->getContactPoint(0);
+    auto &a = const_cast<engine_body &>(body_of(manifold->getBody0()));
+    auto &b = const_cast<engine_body &>(body_of(manifold->getBody1()));
+    const btVector3 &normal = point.m_normalWorldOnB;
+    const float response = normal.dot(
+        normal * (a.getLinearFactor() * a.getInvMass() + b.getLinearFactor() * b.getInvMass()));
+    const float change = parting_speed + closing_speed();
+    if (point.m_appliedImpulse > 0 && parting_speed > 0 && change > 0 && response > 0) {
+        a.applyCentralImpulse(normal * (change / response));
+        b.applyCentralImpulse(normal * (-change / response));
     }
 }

@@ -8,14 +8,13 @@
 #include <BulletCollision/CollisionDispatch/btCollisionDispatcher.h>
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
-#include <vector>
-
 struct engine_body : btRigidBody {
     using btRigidBody::btRigidBody;
 
     figure *shapes = nullptr;
     engine_body *next_piece = nullptr; /* of a level */
     btTransform resting_place = btTransform::getIdentity();
+    btVector3 inertia{0, 0, 0};
     float mass = 0, gravity_scale = 0;
     bool reported_asleep = false;
 };
@@ -42,20 +41,19 @@ struct reviewing_dispatcher final : btCollisionDispatcher {
     bool needsResponse(const btCollisionObject *a, const btCollisionObject *b) override;
 };
 
-/* Bullet keeps no list of a body's contacts, so this sorts them all when it is first asked. */
-class force_reporter
+/* The contact of a swept body only brakes it enough to reach what it meets. This takes the bounce
+ * out of that contact, and gives it once the body is there. */
+class rebound
 {
   public:
-    void report(reviewing_dispatcher &dispatcher, uint32_t index);
-
-    /* Whenever Bullet may have added or dropped a manifold. */
-    void forget()
-    {
-        listed.clear();
-    }
+    rebound(btPersistentManifold &swept, float dt);
+    void finish() const;
 
   private:
-    std::vector<std::pair<uint32_t, int>> listed; /* a body's index and a manifold's */
+    float closing_speed() const;
+
+    btPersistentManifold *manifold;
+    float parting_speed;
 };
 
 #endif

@@ -6,6 +6,7 @@
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
 
 #include <cmath>
+#include <vector>
 
 namespace
 {
@@ -74,7 +75,7 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
     }
 
     struct adapter *adapter = nullptr;
-    force_reporter forces;
+    std::vector<rebound> rebounds;
     tn_vec3 gravity{};
     figure *last_shapes = nullptr;
     btRigidBody ground{0, nullptr, nullptr}; /* stands for the world in joints */
@@ -127,8 +128,12 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
         dispatcher.is_sweeping = dispatcher.order->has_one_way;
         btDiscreteDynamicsWorld::createPredictiveContacts(dt);
         dispatcher.is_sweeping = false;
+        rebounds.clear();
         for (int i = 0; i < m_predictiveManifolds.size(); i++) {
             dispatcher.review_swept(*m_predictiveManifolds[i]);
+            if (m_predictiveManifolds[i]->getNumContacts() > 0) {
+                rebounds.emplace_back(*m_predictiveManifolds[i], dt);
+            }
         }
     }
 
@@ -137,6 +142,9 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
         dispatcher.is_sweeping = dispatcher.order->has_one_way;
         btDiscreteDynamicsWorld::integrateTransforms(dt);
         dispatcher.is_sweeping = false;
+        for (const rebound &each : rebounds) {
+            each.finish();
+        }
     }
 };
 
@@ -164,6 +172,7 @@ tn_status engine_open(const tn_host * /*host*/, struct adapter *adapter,
     world->getSolverInfo().m_splitImpulsePenetrationThreshold = -pushing_overlap;
     world->getSolverInfo().m_linearSlop = resting_overlap;
     world->getSolverInfo().m_solverMode |= SOLVER_ENABLE_FRICTION_DIRECTION_CACHING; /* for belts */
+    world->getDispatchInfo().m_enableSatConvex = true; /* or a sliding box sinks in triangles */
     world->setForceUpdateAllAabbs(false);
     *opened = world;
     return TN_OK;
@@ -204,6 +213,7 @@ static void make_dynamic(engine_body &body, const body_recipe &recipe, tn_vec3 g
 {
     const tn_body &source = recipe.body;
     body.mass = source.mass;
+    body.inertia = body.shapes->inertia;
     body.gravity_scale = source.gravity_scale;
     body.setFlags(body.getFlags() | BT_DISABLE_WORLD_GRAVITY);
     body.setGravity(to_vector(tn_scale(gravity, body.gravity_scale)));
@@ -280,7 +290,6 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
 
 void engine_remove(struct engine *engine, struct engine_body *body)
 {
-    engine->forces.forget();
     while (body) {
         engine_body *next = body->next_piece;
         engine->removeRigidBody(body);
@@ -308,7 +317,6 @@ bool engine_resurface(struct engine *engine, struct engine_body *body, uint32_t 
 
 void engine_refilter(struct engine *engine, struct engine_body *body)
 {
-    engine->forces.forget();
     engine->refreshBroadphaseProxy(body);
 }
 
@@ -332,8 +340,7 @@ void engine_add_force(struct engine * /*engine*/, struct engine_body *body, tn_v
 
 static void set_mass(engine_body &body, float more_mass, float more_inertia)
 {
-    body.setMassProps(body.mass + more_mass,
-                      body.shapes->inertia + btVector3(1, 1, 1) * more_inertia);
+    body.setMassProps(body.mass + more_mass, body.inertia + btVector3(1, 1, 1) * more_inertia);
     body.updateInertiaTensor();
 }
 
@@ -347,6 +354,12 @@ bool engine_load(struct engine * /*engine*/, struct engine_body *body, float mas
 
 void engine_unload(struct engine * /*engine*/, struct engine_body *body)
 {
+    set_mass(*body, 0, 0);
+}
+
+void engine_set_inertia(struct engine * /*engine*/, struct engine_body *body, float inertia)
+{
+    body->inertia = btVector3(inertia, inertia, inertia);
     set_mass(*body, 0, 0);
 }
 
@@ -375,19 +388,13 @@ bool engine_step(struct engine *engine, const step_order *order)
         engine->teleported = false;
         engine->drop_stale_points();
     }
-    engine->forces.forget();
     engine->dispatcher.order = order;
     engine->stepSimulation(order->dt, 0);
     engine->dispatcher.order = nullptr;
     return true;
 }
 
-static void report_forces(struct engine *engine, uint32_t index)
-{
-    engine->forces.report(engine->dispatcher, index);
-}
-
-void (*const engine_report_forces)(struct engine *engine, uint32_t index) = report_forces;
+void (*const engine_report_forces)(struct engine *engine, uint32_t index) = nullptr;
 
 void engine_report_motions(struct engine *engine)
 {

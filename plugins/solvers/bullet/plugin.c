@@ -1,13 +1,12 @@
 #include "solvers/adapting/descriptor.h"
 
-static const char *const capabilities[] = {ADAPTER_CAPABILITIES, TN_CAN_ROLLING_RESISTANCE,
-                                           TN_CAN_DISTANCE_DRIVES, NULL};
+static const char *const capabilities[] = {ADAPTER_CAPABILITIES, TN_CAN_DISTANCE_DRIVES, NULL};
 
 static const tn_plugin plugin = {
     ADAPTER_PLUGIN_FIELDS,
     .name = "bullet",
     .help = "rigid bodies by the Bullet engine",
-    .offers = (const char *const[]){TN_SOLVER, TN_SOLVER_JOINTS, TN_SOLVER_CONTACTS, NULL},
+    .offers = (const char *const[]){TN_SOLVER, TN_SOLVER_JOINTS, NULL},
     .capabilities = capabilities,
 };
 

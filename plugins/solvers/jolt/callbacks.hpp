@@ -90,12 +90,23 @@ struct contact_reporter final : JPH::ContactListener {
                         const JPH::ContactManifold &manifold,
                         JPH::ContactSettings &settings) override
     {
-        OnContactPersisted(a, b, manifold, settings);
+        review(a, b, manifold, settings);
     }
 
     void OnContactPersisted(const JPH::Body &a, const JPH::Body &b,
                             const JPH::ContactManifold &manifold,
                             JPH::ContactSettings &settings) override
+    {
+        review(a, b, manifold, settings);
+        /* Jolt would bounce a body off its floor by the speed that a load has just given it. */
+        if (order.has_loads &&
+            (adapter_is_loaded(adapter, index_of(a)) || adapter_is_loaded(adapter, index_of(b)))) {
+            settings.mCombinedRestitution = 0;
+        }
+    }
+
+    void review(const JPH::Body &a, const JPH::Body &b, const JPH::ContactManifold &manifold,
+                JPH::ContactSettings &settings) const
     {
         if (order.has_surfaces) {
             const contact_sides sides = sides_of(a, b, manifold);

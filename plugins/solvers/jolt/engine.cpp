@@ -342,6 +342,12 @@ void engine_unload(struct engine *engine, struct engine_body *body)
     motion.SetInverseInertia(was.inverse_inertia, motion.GetInertiaRotation());
 }
 
+void engine_set_inertia(struct engine * /*engine*/, struct engine_body *body, float inertia)
+{
+    body_of(body).GetMotionProperties()->SetInverseInertia(JPH::Vec3::sReplicate(1 / inertia),
+                                                           JPH::Quat::sIdentity());
+}
+
 bool engine_step(struct engine *engine, const step_order *order)
 {
     tidy_broad_phase(engine, least_bodies / 4);
@@ -352,7 +358,8 @@ bool engine_step(struct engine *engine, const step_order *order)
     system.SetPhysicsSettings(settings);
     system.SetGravity(to_vector(order->gravity));
     /* Jolt spends time on every contact as long as anyone listens. */
-    const bool listens = order->stirred_count > 0 || order->has_surfaces || order->has_one_way;
+    const bool listens =
+        order->stirred_count > 0 || order->has_surfaces || order->has_one_way || order->has_loads;
     system.SetContactListener(listens ? &engine->reporter : nullptr);
     engine->reporter.order = *order;
     engine->watcher.fallen_asleep.clear();

@@ -36,16 +36,26 @@ static bool is_among(const char *const *names, const char *name)
     return names && *names;
 }
 
-void need(void **state, const char *what)
+bool solver_has(void **state, const char *what)
 {
     const yard *at = open_yard(state, "\n");
-    const tn_plugin *plugin = NULL;
-    for (uint32_t i = 0; (plugin = tn_sim_plugin(at->on.sim->sim, i)); i++) {
-        if (strcmp(plugin->name, at->solver) == 0 && !is_among(plugin->capabilities, what) &&
-            !is_among(plugin->offers, what)) {
-            skip();
-        }
+    const tn_plugin *plugin = tn_sim_plugin(at->on.sim->sim, 0);
+    for (uint32_t i = 1; strcmp(plugin->name, at->solver) != 0; i++) {
+        plugin = tn_sim_plugin(at->on.sim->sim, i);
     }
+    return is_among(plugin->capabilities, what) || is_among(plugin->offers, what);
+}
+
+void need(void **state, const char *what)
+{
+    if (!solver_has(state, what)) {
+        skip();
+    }
+}
+
+bool solver_is(void **state, const char *name)
+{
+    return strcmp(((const yard *)*state)->solver, name) == 0;
 }
 
 tn_vec3 position_of(const yard *at, const char *name)

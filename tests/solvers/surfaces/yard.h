@@ -33,8 +33,13 @@ int close_yard(void **state);
 /* Closes what was open before. The text goes on from [modules]. */
 TN_PRINTF(2, 3) yard *open_yard(void **state, const char *format, ...);
 
-/* Skips the test unless the solver claims that capability, or offers that interface. */
+/* Whether the solver claims that capability, or offers that interface. The second skips the test if
+ * not. Both close the yard that was open. */
+bool solver_has(void **state, const char *what);
 void need(void **state, const char *what);
+
+/* For a test that keeps within a limit which that engine's page states. */
+bool solver_is(void **state, const char *name);
 
 tn_vec3 position_of(const yard *at, const char *name);
 tn_vec3 velocity_of(const yard *at, const char *name);

@@ -1,3 +1,5 @@
+#include <tenon/height_field.h>
+
 #include "fault.h"
 
 static const tn_solver *inner_of(const tn_solver *solver)
@@ -23,12 +25,28 @@ static const tn_geometry *as_if_solid(const tn_world *world)
     return &listed;
 }
 
+static const tn_geometry *with_spoilt_field(const tn_world *world)
+{
+    static tn_geometry listed;
+    static tn_height_field field;
+    const tn_world *real = world->self;
+    listed = *real->geometry(real);
+    field = listed.height_fields[0];
+    field.cells = NULL;
+    listed.height_fields = &field;
+    listed.height_field_count = !has_fault("ignores height fields");
+    return &listed;
+}
+
 static tn_status add_world(const tn_solver *solver, const tn_world *world, tn_error *error)
 {
-    static tn_world solid;
-    if (has_fault("takes water for solid")) {
-        solid = (tn_world){.size = sizeof solid, .self = (void *)world, .geometry = as_if_solid};
-        world = &solid;
+    static tn_world spoilt;
+    const bool fills_water = has_fault("takes water for solid");
+    if (fills_water || has_fault("ignores height fields") || has_fault("fills a field's holes")) {
+        spoilt = (tn_world){.size = sizeof spoilt,
+                            .self = (void *)world,
+                            .geometry = fills_water ? as_if_solid : with_spoilt_field};
+        world = &spoilt;
     }
     return has_fault("ignores worlds")
                ? TN_OK
@@ -70,6 +88,7 @@ static void spoil_body(tn_body *body, tn_shape *first, float metre)
     } else if (has_fault("fills meshes") && first->kind == TN_SHAPE_MESH) {
         *first = tn_shape_box(3 * metre, 3 * metre, metre);
     } else if ((has_fault("tunnels") && tn_length(body->velocity) > 50 * metre) ||
+               (has_fault("loses what is far out") && body->pose.position.x > 6000 * metre) ||
                (has_fault("ignores actors") && body->kind == TN_BODY_ACTOR)) {
         body->mask = 0;
     }

@@ -116,7 +116,6 @@ static void collisions_keep_momentum(rig *on)
     }
 }
 
-/* A solver whose bodies have a ground drag by default uses that in place of friction. */
 static void sliding_slows(rig *on)
 {
     yard *in = yard_on_ground(on);
@@ -124,7 +123,7 @@ static void sliding_slows(rig *on)
     plinth.body.friction = 0.05f;
     (void)yard_add(in, plinth);
     in->step.world_friction = 0.8f;
-    const bool drags = in->solver->defaults.ground_drag > 0;
+    const bool drags = yard_drags(in);
     const float frictions[] = {0.4f, 0.1f}; /* the geometric means with 0.2 */
     for (uint32_t i = 0; i < TN_COUNT(frictions); i++) {
         now_trying("0.5 s from 4 m/s on %s", i ? "a fixed body" : "the world");

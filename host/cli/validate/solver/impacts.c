@@ -162,7 +162,7 @@ static void contacts_have_forces(rig *on)
     const prop *puck = yard_add(in, plan);
     yard_step(in, 25);
     require_vec_near("the force in N on what slides", force_from(in, puck, TN_ID_WORLD),
-                     tn_vec(-50, 0, 100), 5);
+                     tn_vec(yard_drags(in) ? 0.0f : -50.0f, 0, 100), 5);
     for (int round = 0; round < 2; round++) {
         now_trying("a stack of two crates %s",
                    round ? "that has had time to fall asleep" : "that is awake");

@@ -19,7 +19,8 @@ static void locks_hold(rig *on)
             yard_add_force(in, ball, tn_scale(ones, plan.body.mass), ones);
             yard_step(in, 1);
         }
-        const tn_vec3 open = {axis % 3 != 0, axis % 3 != 1, axis % 3 != 2};
+        const tn_vec3 open = {(float)(axis % 3 != 0), (float)(axis % 3 != 1),
+                              (float)(axis % 3 != 2)};
         require_vec_near("the velocity", ball->velocity, tn_scale(axis < 3 ? open : ones, 2),
                          0.02f);
         require_vec_near("the spin", ball->spin, tn_scale(axis < 3 ? ones : open, 1.5f * turns),

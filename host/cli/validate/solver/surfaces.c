@@ -10,6 +10,12 @@ static design puck_at(float x, float y, float ground, float speed)
     return plan;
 }
 
+static yard *with_friction(yard *in)
+{
+    skip_unless(!yard_drags(in), "it has ground drag in place of friction");
+    return in;
+}
+
 /* Of what has slid for half a second, from that speed. */
 static void require_friction(const char *what, const prop *body, float speed, float friction)
 {
@@ -20,7 +26,7 @@ static void require_friction(const char *what, const prop *body, float speed, fl
 
 static void shapes_have_surfaces(rig *on)
 {
-    yard *in = yard_on_ground(on);
+    yard *in = with_friction(yard_on_ground(on));
     const prop *pucks[3];
     for (uint32_t i = 0; i < 2; i++) {
         design plan = puck_at(0, 2 * (float)i, 0, 4);
@@ -49,7 +55,7 @@ static void shapes_have_surfaces(rig *on)
 
 static void faces_have_surfaces(rig *on)
 {
-    yard *in = yard_on_ice(on);
+    yard *in = with_friction(yard_on_ice(on));
     in->surfaces[YARD_ICE].friction = 0.02f;
     design deck = design_of(TN_BODY_FIXED, tn_shape_group(&in->level.world, ROOM_DECK), 0, 0, 0);
     (void)yard_add(in, deck);
@@ -72,7 +78,7 @@ static void faces_have_surfaces(rig *on)
 
 static void changed_surfaces_are_felt(rig *on)
 {
-    yard *in = yard_on_ice(on);
+    yard *in = with_friction(yard_on_ice(on));
     in->step.sleep = 1;
     in->step.gravity.x = 2;
     const prop *puck = yard_add(in, puck_at(0, 0, 0, 0));
@@ -114,8 +120,11 @@ static void belts_carry(rig *on)
     belt.body.pose.rotation = tn_quat_about(tn_vec(0, 0, 1), 90);
     design_surface(&belt, 0)->velocity = tn_vec(1, 0, 0);
     (void)yard_add(in, belt);
-    const prop *on_level = yard_add(in, puck_at(0, 0, 0, 0));
-    const prop *on_body = yard_add(in, puck_at(0, -5, 1, 0));
+    design plan = puck_at(0, 0, 0, 0);
+    plan.body.ground_drag = in->solver->defaults.ground_drag;
+    const prop *on_level = yard_add(in, plan);
+    plan.body.pose.position = tn_vec(0, -5, 1.05f);
+    const prop *on_body = yard_add(in, plan);
     yard_step(in, 60);
     require_vec_near("the velocity on the level", on_level->velocity, tn_vec(1, 0, 0), 0.03f);
     require_vec_near("the velocity on a turned body", on_body->velocity, tn_vec(0, 1, 0), 0.03f);

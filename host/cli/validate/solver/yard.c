@@ -50,10 +50,16 @@ yard *yard_on_ice(rig *on)
     level->geometry.material_count = YARD_MATERIALS;
     level->pieces[0].materials = level->pieces[level->groups[0].piece_count].materials = icy_top;
     level->mesh.material = YARD_ICE;
+    room_relist(level);
     in->surfaces[YARD_PLASTER] = in->surfaces[YARD_ICE] = tn_surface_unset();
     in->world_surfaces = in->surfaces;
     in->step.surfaces = rig_can(on, TN_CAN_SURFACES) ? &in->world_surfaces : NULL;
     return yard_on_ground(on);
+}
+
+bool yard_drags(const yard *in)
+{
+    return in->solver->defaults.ground_drag > 0;
 }
 
 void yard_remove_world(yard *in)

@@ -51,6 +51,7 @@ typedef struct yard {
     const tn_solver *solver;
     float metre;
     room level;
+    tn_height_field field;               /* for a check to add to the level */
     tn_step_request step;                /* a check may change it; sleep is off to begin with */
     tn_surface surfaces[YARD_MATERIALS]; /* on ice, in native length; unset to begin with */
     const tn_surface *world_surfaces;
@@ -69,6 +70,9 @@ yard *yard_in_space(rig *on);
 /* On ground whose floor, triangles and deck have a second material on top. */
 yard *yard_on_ice(rig *on);
 void yard_remove_world(yard *in);
+
+/* A solver whose bodies have a ground drag by default uses that in place of friction. */
+bool yard_drags(const yard *in);
 
 /* 10 kg, with a friction of 0.5 and no bounce. */
 design design_of(uint32_t kind, tn_shape shape, float x, float y, float z);
@@ -103,7 +107,7 @@ bool yard_find_change(const yard *in, tn_id a, tn_id b, uint32_t change, tn_touc
 void require_at_rest(const prop *body, tn_vec3 position);
 
 extern const suite flight_suite, contact_suite, driving_suite, touch_suite, sleep_suite;
-extern const suite surface_suite, restraint_suite, impact_suite;
+extern const suite surface_suite, restraint_suite, impact_suite, landscape_suite;
 extern const suite joint_suite, joint_capability_suite;
 
 #endif
