@@ -45,8 +45,9 @@ struct tn_entities {
     const tn_entity *(*record)(const tn_entities *entities, tn_id body);
 
     /* Sends an input such as "Use", "Open" or "Kill" to every entity that has the name as its
-     * targetname or as its body's. It acts at the end of the next tick. Returns how many will get
-     * it: none when the input is unknown or needs a parameter. `activator` may be TN_ID_NONE. */
+     * targetname or as its body's. A number follows the input that takes one, as in "Add 2". It
+     * acts at the end of the next tick. Returns how many will get it: none when the input is
+     * unknown, lacks its number or takes text. `activator` may be TN_ID_NONE. */
     uint32_t (*send)(const tn_entities *entities, const char *name, const char *input,
                      tn_id activator);
 };

@@ -206,6 +206,7 @@ static uint32_t tick(player *p)
         noclip_move(p);
         return NOCLIP;
     }
+    apply_restraints(p);
     notice_kick_and_teleport(p);
     p->on_ladder = tn_update_volumes(&p->walker, p->state);
     if (!ground_is_known(p)) {
@@ -222,7 +223,7 @@ static uint32_t tick(player *p)
         ladder_move(p);
         return LADDER;
     }
-    if (p->state->water_level >= TN_WATER_WAIST && !on_ground(p)) {
+    if (p->state->water_level >= TN_WATER_WAIST && !on_ground(p) && !is_under(p, TN_MOVER_SLIDES)) {
         water_move(p);
         return on_ground(p) ? GROUNDED : SWIMMING;
     }
@@ -230,6 +231,7 @@ static uint32_t tick(player *p)
         ground_move(p);
     } else {
         air_move(p);
+        cling_to_floor(p);
     }
     limit_velocity(p);
     return on_ground(p) ? GROUNDED : AIRBORNE;
@@ -244,18 +246,22 @@ void player_move(const tn_move_request *request, float inch, tn_mover_state *sta
         .command = request->command,
         .request = request,
         .gravity = mover_gravity(request, settings->gravity),
-        .dt = request->dt,
+        .dt = request->dt * settings->time_scale,
         .walker = {request->world, state->hull, TN_MASK_PLAYER, inch, settings->standable_normal,
                    settings->step_size},
         .state = state,
         .result = result,
         .fall_speed = tn_max(-state->velocity.z, 0),
     };
+    if (!(p.dt > 0)) {
+        return;
+    }
     memcpy(&p.memory, state->own, sizeof p.memory);
 
     state->mode = tick(&p);
 
-    state->flags = state->mode == NOCLIP ? TN_MOVER_GHOST : 0;
+    state->flags &= TN_MOVER_RESTRAINTS;
+    state->flags |= state->mode == NOCLIP ? TN_MOVER_GHOST : 0;
     p.memory.ground_known = state->mode != NOCLIP;
     p.memory.looked_from = state->position;
     p.memory.rise = state->velocity.z;

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <tenon/character.h>
+#include <tenon/restraints.h>
 
 #include "settings.h"
 
@@ -28,6 +29,7 @@ typedef struct memory {
     float rise;        /* the upward speed with which the last tick ended */
     float skid;        /* seconds for which the ground has no grip */
     tn_vec3 bank;      /* the way to the bank that it is hopping onto, or zero */
+    float hop_delay;   /* seconds until it may jump, under TN_MOVER_NO_HOP */
 } memory;
 
 typedef struct player {
@@ -52,6 +54,11 @@ static inline bool on_ground(const player *p)
 static inline bool pressing(const player *p, uint32_t button)
 {
     return (p->command.buttons & button) != 0;
+}
+
+static inline bool is_under(const player *p, uint32_t restraint)
+{
+    return (p->state->flags & restraint) != 0;
 }
 
 static inline bool wants_jump(const player *p)
@@ -88,5 +95,11 @@ bool ground_is_known(const player *p);
 void categorize_position(player *p);
 void settle_on(player *p, const tn_ground *ground);
 void apply_duck(player *p);
+
+/* restraints.c: what a level imposes. */
+void apply_restraints(player *p);
+bool may_stand(const player *p);
+void delay_hop(player *p);
+void cling_to_floor(player *p);
 
 #endif

@@ -23,6 +23,7 @@ static const tn_setting settings[] = {
            "multiplies air_accelerate while rising no faster than lift_off_speed"),
     NUMBER(gravity, ACCELERATION, NULL, "0", NULL, "downward; the scene's when left out"),
     NUMBER(max_velocity, SPEED, "3500 in/s", "0", NULL, "limit on the speed in any direction"),
+    NUMBER(time_scale, NONE, "1", "0", "100", "how fast the player's own time runs"),
     NUMBER(jump_height, LENGTH, NULL, "0", NULL,
            "what a jump is aimed at; wins over jump_speed; 57 in when both are left out"),
     NUMBER(jump_speed, SPEED, NULL, "0", NULL, "upward speed of a jump, whatever the gravity"),

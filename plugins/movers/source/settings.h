@@ -7,7 +7,7 @@
 typedef struct source_settings {
     float max_speed, walk_speed, duck_factor;
     float accelerate, friction, stop_speed, edge_friction, slick_accelerate, teleport_skid;
-    float air_accelerate, air_speed_cap, rising_air_control, gravity, max_velocity;
+    float air_accelerate, air_speed_cap, rising_air_control, gravity, max_velocity, time_scale;
     float jump_height, jump_speed, tuck_share;
     float step_size, standable_normal, ground_probe, lift_off_speed, ramp_launch_speed;
     float hull_width, hull_height, eye_height, duck_height, duck_eye_height;

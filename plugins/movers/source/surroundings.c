@@ -48,7 +48,7 @@ bool ground_is_known(const player *p)
 {
     return p->memory.ground_known && tn_vec_equal(p->memory.looked_from, p->state->position) &&
            (!on_ground(p) || (p->state->ground == TN_ID_WORLD && !is_rising(p))) &&
-           !is_lifting_off(p);
+           !is_lifting_off(p) && !is_under(p, TN_MOVER_SLIDES);
 }
 
 static void report_landing(player *p)
@@ -66,6 +66,9 @@ static void report_landing(player *p)
 void settle_on(player *p, const tn_ground *ground)
 {
     tn_mover_state *state = p->state;
+    if (!may_stand(p)) {
+        return;
+    }
     if (!on_ground(p)) {
         /* Whether a fall ends in the probe or in a collision depends on where in the tick it comes,
          * and only the collision turns the velocity. */
@@ -78,6 +81,7 @@ void settle_on(player *p, const tn_ground *ground)
         const bool placed_here = !p->memory.ground_known && p->fall_speed == 0;
         if (!placed_here && !p->on_ladder && state->water_level < TN_WATER_WAIST) {
             report_landing(p);
+            delay_hop(p);
         }
     }
     tn_stand_on(ground, state);
@@ -87,7 +91,7 @@ void settle_on(player *p, const tn_ground *ground)
 
 void categorize_position(player *p)
 {
-    if (is_rising(p) || is_lifting_off(p)) {
+    if (is_rising(p) || is_lifting_off(p) || !may_stand(p)) {
         tn_leave_ground(p->state);
         return;
     }
@@ -129,7 +133,7 @@ void apply_duck(player *p)
         return;
     }
     tn_vec3 position = p->state->position;
-    if (settings->crouch_jump && !on_ground(p) && !p->on_ladder &&
+    if (settings->crouch_jump && !on_ground(p) && !p->on_ladder && !is_under(p, TN_MOVER_SLIDES) &&
         p->state->water_level < TN_WATER_WAIST) {
         const float tuck =
             settings->tuck_share * (height_of(settings, false) - height_of(settings, true));

@@ -5,38 +5,89 @@
 #include "common/io/number.h"
 
 #define LARGEST_NUMBER 1e6f
+#define TICK_TOLERANCE 1e-3f /* of a tick, for a delay that is a whole number of them */
+
+/* Returns whether all five were there. */
+static bool split(span text, const char *separators, connection *parts)
+{
+    span *const fields[] = {&parts->target, &parts->input, &parts->parameter, &parts->delay,
+                            &parts->times};
+    uint32_t at = 0, found = 0;
+    for (uint32_t i = 0; i < TN_COUNT(fields); i++) {
+        *fields[i] = span_of("");
+        if (at <= text.length) {
+            const uint32_t start = at;
+            while (at < text.length && !strchr(separators, text.start[at])) {
+                at++;
+            }
+            *fields[i] = (span){text.start + start, at++ - start};
+            found++;
+        }
+    }
+    return found == TN_COUNT(fields);
+}
 
 /* Newer compilers part the fields with an escape character, so that a parameter may hold commas. */
 bool split_connection(const char *text, connection *parts)
 {
-    span *const fields[] = {&parts->target, &parts->input, &parts->parameter, &parts->delay,
-                            &parts->times};
-    const char *separator = strchr(text, '\x1b') ? "\x1b" : ",";
-    for (uint32_t i = 0; i < TN_COUNT(fields); i++) {
-        *fields[i] = (span){text, (uint32_t)strcspn(text, separator)};
-        text += fields[i]->length;
-        if (!*text && i + 1 < TN_COUNT(fields)) {
-            return false;
+    return split(span_of(text), strchr(text, '\x1b') ? "\x1b" : ",", parts);
+}
+
+/* An added one is "output target:input:parameter:delay:times", and may end early. */
+bool connection_at(const entities *all, citation source, connection *parts)
+{
+    const tn_entity *record =
+        source.thing < all->things.count ? all->things.items[source.thing].record : NULL;
+    const uint32_t field = source.field & ~ADDED_FIELD;
+    const bool is_cited = record && field < record->field_count;
+    (void)split_connection(is_cited ? record->fields[field].value : "", parts);
+    if (is_cited && (source.field & ADDED_FIELD)) {
+        span rest = parts->parameter;
+        (void)span_take_word(&rest);
+        while (rest.length && rest.start[0] == ' ') {
+            rest = (span){rest.start + 1, rest.length - 1};
         }
-        text += *text != 0;
+        (void)split(rest, ":,", parts);
     }
-    return true;
+    return is_cited;
 }
 
 span parameter_of(const entities *all, citation source)
 {
-    const tn_entity *record =
-        source.thing < all->things.count ? all->things.items[source.thing].record : NULL;
     connection parts;
-    return record && source.field < record->field_count &&
-                   split_connection(record->fields[source.field].value, &parts)
-               ? parts.parameter
-               : span_of("");
+    (void)connection_at(all, source, &parts);
+    return parts.parameter;
 }
 
-actor_key actor_key_named(span name)
+float amount_of(connection parts)
 {
-    static const char *const names[KEY_UNKNOWN] = {
+    return parts.parameter.length ? numbers_in(parts.parameter).x : tn_unset();
+}
+
+uint32_t uses_of(int64_t times)
+{
+    return times > 0 && times < UNLIMITED ? (uint32_t)times : UNLIMITED;
+}
+
+/* An input comes in the first tick at or after its time. Rounding to the nearest would give the
+ * same tick to the 0.09 s and 0.1 s by which bhop maps name a player for a moment. */
+uint32_t ticks_until(const entities *all, float seconds)
+{
+    return (uint32_t)tn_clamp(ceilf(seconds / all->host->dt - TICK_TOLERANCE), 0, 1e9f);
+}
+
+uint32_t special_target(const entities *all, const thing *item, span name)
+{
+    return span_is(name, "!self") || span_is(name, "!caller") ? number_of(all, item)
+           : span_is(name, "!activator")                      ? TO_ACTIVATOR
+           : span_is(name, "!player")                         ? TO_FIRST_PLAYER
+           : span_is(name, "player")                          ? TO_EVERY_PLAYER
+                                                              : NO_THING;
+}
+
+settable_key key_named(span name)
+{
+    static const char *const names[KEY_OUTPUT] = {
         [KEY_BASE_VELOCITY] = "basevelocity",
         [KEY_VELOCITY] = "velocity",
         [KEY_ORIGIN] = "origin",
@@ -44,12 +95,32 @@ actor_key actor_key_named(span name)
         [KEY_HEALTH] = "health",
         [KEY_NAME] = "targetname",
         [KEY_CLASS] = "classname",
+        [KEY_TARGET] = "target",
+        [KEY_SPEED] = "speed",
+        [KEY_TOP_SPEED] = "maxspeed",
     };
-    uint32_t key = 0;
-    while (key < KEY_UNKNOWN && !span_is(name, names[key])) {
-        key++;
+    for (uint32_t key = 0; key < KEY_OUTPUT; key++) {
+        if (span_is(name, names[key])) {
+            return (settable_key)key;
+        }
     }
-    return (actor_key)key;
+    return output_named(name) < OUTPUT_COUNT ? KEY_OUTPUT : KEY_UNKNOWN;
+}
+
+bool has_settable_key(const thing *item, settable_key key)
+{
+    switch (key) {
+    case KEY_TARGET:
+        return item->kind == KIND_TELEPORTER && item->has_shape;
+    case KEY_SPEED:
+        return goes_to_and_fro(item) || item->kind == KIND_CONVEYOR || item->kind == KIND_CURRENT;
+    case KEY_TOP_SPEED:
+        return item->kind == KIND_ROTATOR;
+    case KEY_ORIGIN:
+        return item->kind != KIND_CORNER;
+    default:
+        return key == KEY_OUTPUT;
+    }
 }
 
 tn_vec3 numbers_in(span text)

@@ -11,11 +11,19 @@ typedef struct connection {
 
 bool split_connection(const char *text, connection *parts);
 
-/* Empty if it cites no connection. */
+/* False, and all empty, if it cites no connection. */
+bool connection_at(const entities *all, citation source, connection *parts);
 span parameter_of(const entities *all, citation source);
 
-/* What AddOutput's parameter, "key value", can set on an actor. */
-typedef enum actor_key {
+/* The number that a connection carries, or unset if it leaves that to its output. */
+float amount_of(connection parts);
+uint32_t uses_of(int64_t times);
+uint32_t ticks_until(const entities *all, float seconds);
+/* Where a name such as "!activator" leads, or NO_THING. */
+uint32_t special_target(const entities *all, const thing *item, span name);
+
+/* What AddOutput's parameter, "key value", can set. */
+typedef enum settable_key {
     KEY_BASE_VELOCITY,
     KEY_VELOCITY,
     KEY_ORIGIN,
@@ -23,10 +31,16 @@ typedef enum actor_key {
     KEY_HEALTH,
     KEY_NAME,
     KEY_CLASS,
+    /* An actor has none of these. */
+    KEY_TARGET,
+    KEY_SPEED,
+    KEY_TOP_SPEED,
+    KEY_OUTPUT, /* any output's name, with a connection as its value */
     KEY_UNKNOWN,
-} actor_key;
+} settable_key;
 
-actor_key actor_key_named(span name);
+settable_key key_named(span name);
+bool has_settable_key(const thing *item, settable_key key);
 
 /* Any that are missing or unsound are 0, as in the game. */
 tn_vec3 numbers_in(span text);

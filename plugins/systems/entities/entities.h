@@ -6,7 +6,9 @@
 #include <tenon/entities.h>
 #include <tenon/events.h>
 #include <tenon/joints.h>
+#include <tenon/materials.h>
 #include <tenon/queries.h>
+#include <tenon/restraints.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
 
@@ -44,6 +46,10 @@ typedef struct entities_settings {
 #define TO_ACTIVATOR (NO_THING - 1)
 #define TO_FIRST_PLAYER (NO_THING - 2)
 #define TO_EVERY_PLAYER (NO_THING - 3)
+#define TO_NAMED_PLAYERS (NO_THING - 4)
+
+/* With a field, it cites the connection that is written in that one's parameter. */
+#define ADDED_FIELD 0x80000000u
 
 /* The field of an entity that holds a connection. Its parameter is read from there when it is
  * needed, so that no state holds text. */
@@ -60,6 +66,7 @@ typedef struct wire {
     uint32_t delay;           /* ticks */
     uint32_t uses, uses_left; /* or UNLIMITED */
     uint32_t field;
+    float amount;            /* its parameter, or unset to pass on the output's value */
     float seconds;           /* the delay as the level has it */
     uint32_t format_1_place; /* among the wires of such a snapshot, from 1; or 0 */
 } wire;
@@ -71,7 +78,16 @@ typedef struct message {
     uint32_t to; /* NO_THING once it is delivered or cancelled */
     uint32_t effect;
     uint32_t delay;
+    float amount;
 } message;
+
+/* A connection that AddOutput has given to a thing. */
+typedef struct addition {
+    citation source;
+    uint32_t owner;
+    uint32_t cause;
+    uint32_t uses_left; /* or UNLIMITED */
+} addition;
 
 enum visit_flag {
     VISIT_ADMITTED = 1 << 0, /* it passed the filter as it came */
@@ -107,6 +123,10 @@ typedef struct player {
     tn_vec3 boost;
     citation name, class_name; /* what the level has called it, if it has */
     uint32_t checkpoint;       /* or NO_THING */
+    uint32_t keys;             /* that were down a tick ago; see keys_down */
+    uint32_t restraints;       /* that last until the level lifts them */
+    uint32_t next_restraints;  /* gathered within a tick */
+    float slowing;             /* 1 less the rate at which its time runs */
 } player;
 
 /* A liquid's damage for each level of depth (feet, waist, eyes), and the seconds between. */
@@ -131,7 +151,8 @@ typedef struct entities {
     const tn_actors *actors;
     const tn_queries *queries;
     const tn_events *events;
-    const tn_joints *joints; /* or NULL */
+    const tn_joints *joints;       /* or NULL */
+    const tn_materials *materials; /* likewise */
 
     ARRAY(thing) things;      /* one for every entity, in the levels' order */
     ARRAY(uint32_t) active;   /* those that are not inert */
@@ -139,14 +160,16 @@ typedef struct entities {
     ARRAY(wire) wires;
     uint32_t format_1_wire_count;
     ARRAY(joint_plan) joint_plans;
-    ARRAY(void *) blocks; /* that hold things' parts */
+    ARRAY(void *) blocks; /* that hold things' parts and cases */
     ARRAY(tn_spawn) spawns;
     float floor, ceiling; /* the heights that the levels span; unset without a level */
     burn lava, slime;     /* zero where there is none */
+    bool restrains;       /* whether any thing can restrain an actor */
 
     ARRAY(message) messages; /* never grows after loading */
     ARRAY(visit) visits;
     ARRAY(hop) hops;
+    ARRAY(addition) additions;
     ARRAY(player) players; /* by slot */
     uint32_t next_spawn;
     bool any_unbuilt;

@@ -3,6 +3,7 @@
 #include <tenon/nearest.h>
 #include <tenon/plugin.h>
 
+#include "common/io/number.h"
 #include "load/load.h"
 #include "run/run.h"
 
@@ -44,14 +45,24 @@ static uint32_t send_input(const tn_entities *table, const char *name, const cha
                            tn_id activator)
 {
     entities *all = table->self;
-    const input effect = name && input_name ? input_named(span_of(input_name)) : INPUT_COUNT;
+    if (!name || !input_name) {
+        return 0;
+    }
+    span words = span_of(input_name);
+    const input effect = input_named(span_take_word(&words));
+    const float amount = numbers_in(words).x;
+    float given = 0;
+    const bool is_whole =
+        effect < INPUT_SET_KEY || (effect > INPUT_PUSH_ON && effect < INPUT_COUNT &&
+                                   number_parse_float(span_take_word(&words), &given));
     uint32_t count = 0;
-    for (uint32_t i = 0; effect < INPUT_SET_KEY && i < all->active.count; i++) {
+    for (uint32_t i = 0; is_whole && i < all->active.count; i++) {
         const thing *item = &all->things.items[all->active.items[i]];
         if (!(item->now.flags & IS_KILLED) &&
             (name_matches(item->name, span_of(name)) || tn_same_name(item->label, name))) {
-            count += post(
-                all, (message){activator, {NO_THING, NO_FIELD}, all->active.items[i], effect, 0});
+            message sent = message_to(all, item, effect, activator);
+            sent.amount = amount;
+            count += post(all, sent);
         }
     }
     return count;
@@ -87,6 +98,7 @@ static void destroy(void *instance)
     }
     ARRAY_RELEASE(all->host, &all->blocks);
     ARRAY_RELEASE(all->host, &all->hops);
+    ARRAY_RELEASE(all->host, &all->additions);
     ARRAY_RELEASE(all->host, &all->spawns);
     ARRAY_RELEASE(all->host, &all->messages);
     ARRAY_RELEASE(all->host, &all->visits);
@@ -108,6 +120,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     all->queries = tn_host_table(host, TN_QUERIES);
     all->events = tn_host_table(host, TN_EVENTS);
     all->joints = tn_host_table(host, TN_JOINTS);
+    all->materials = tn_host_table(host, TN_MATERIALS);
     all->table = (tn_entities){sizeof(tn_entities), 0, all, record, send_input};
     all->system =
         (tn_system){sizeof(tn_system), TN_PHASE_KINEMATIC | TN_PHASE_REACTIONS, all, tick};
@@ -154,7 +167,8 @@ const tn_plugin *tn_plugin_entry(void)
                                     {.interface = TN_ACTORS},
                                     {.interface = TN_QUERIES},
                                     {.interface = TN_EVENTS},
-                                    {.interface = TN_JOINTS, .flags = TN_NEED_OPTIONAL}};
+                                    {.interface = TN_JOINTS, .flags = TN_NEED_OPTIONAL},
+                                    {.interface = TN_MATERIALS, .flags = TN_NEED_OPTIONAL}};
     static const tn_section_kind section = {.name = "entities",
                                             .help = "how a level's entities are read and run",
                                             .settings = settings,

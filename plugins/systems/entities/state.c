@@ -9,6 +9,7 @@ enum {
     /* The least that any format takes for each. */
     THING_BYTES = 72,
     HOP_BYTES = 12,
+    ADDITION_BYTES = 20,
     MESSAGE_BYTES = 24,
     VISIT_BYTES = 20,
     PLAYER_BYTES = 52,
@@ -32,6 +33,11 @@ static void write_condition(const tn_sink *sink, const condition *now)
     write_float(sink, now->goal);
     write_float(sink, now->yaw);
     write_float(sink, now->pitch);
+    write_vec3(sink, now->shift);
+    write_float(sink, now->pace);
+    for (uint32_t i = 0; i < TN_COUNT(now->numbers); i++) {
+        write_float(sink, now->numbers[i]);
+    }
 }
 
 static void write_citation(const tn_sink *sink, citation source)
@@ -53,6 +59,9 @@ static void write_player(const tn_sink *sink, const player *who)
     write_citation(sink, who->name);
     write_citation(sink, who->class_name);
     write_u32(sink, who->checkpoint);
+    write_u32(sink, who->keys);
+    write_u32(sink, who->restraints);
+    write_float(sink, who->slowing);
 }
 
 static void save(const tn_state *state, const tn_sink *sink)
@@ -80,6 +89,7 @@ static void save(const tn_state *state, const tn_sink *sink)
         write_u32(sink, sent->to);
         write_u32(sink, sent->effect);
         write_u32(sink, sent->delay);
+        write_float(sink, sent->amount);
     }
     write_u32(sink, all->visits.count);
     for (uint32_t i = 0; i < all->visits.count; i++) {
@@ -98,6 +108,14 @@ static void save(const tn_state *state, const tn_sink *sink)
     for (uint32_t i = 0; i < all->hops.count; i++) {
         write_u64(sink, all->hops.items[i].actor);
         write_u32(sink, all->hops.items[i].thing);
+    }
+    write_u32(sink, all->additions.count);
+    for (uint32_t i = 0; i < all->additions.count; i++) {
+        const addition *added = &all->additions.items[i];
+        write_citation(sink, added->source);
+        write_u32(sink, added->owner);
+        write_u32(sink, added->cause);
+        write_u32(sink, added->uses_left);
     }
 }
 
@@ -118,7 +136,7 @@ static void require(reading *from, bool holds)
 static condition read_condition(reading *from, const thing *item)
 {
     byte_reader *bytes = &from->bytes;
-    condition now = {.body = read_u64(bytes)};
+    condition now = {.body = read_u64(bytes), .pace = 1};
     now.field = read_u64(bytes);
     now.activator = read_u64(bytes);
     now.flags = read_u32(bytes);
@@ -135,7 +153,13 @@ static condition read_condition(reading *from, const thing *item)
         now.goal = read_finite(bytes);
         now.yaw = read_finite(bytes);
         now.pitch = read_finite(bytes);
+        now.shift = read_vec3(bytes);
+        now.pace = read_finite(bytes);
+        for (uint32_t i = 0; i < TN_COUNT(now.numbers); i++) {
+            now.numbers[i] = read_finite(bytes);
+        }
     }
+    require(from, now.corner == NO_THING || now.corner < from->all->things.count);
     require(from, now.phase <= PHASE_CLOSING && now.progress >= 0 && now.progress <= 1);
     require(from, item->kind == KIND_TIMER || (now.goal >= 0 && now.goal <= 1));
     require(from,
@@ -209,7 +233,8 @@ static void read_messages(reading *from)
         sent.to = read_u32(&from->bytes);
         sent.effect = read_u32(&from->bytes);
         sent.delay = read_u32(&from->bytes);
-        require(from, (sent.to < all->things.count || sent.to >= TO_EVERY_PLAYER) &&
+        sent.amount = from->is_format_1 ? 0 : read_finite(&from->bytes);
+        require(from, (sent.to < all->things.count || sent.to >= TO_NAMED_PLAYERS) &&
                           sent.effect < INPUT_COUNT);
         if (from->keeps) {
             all->messages.items[i] = sent;
@@ -267,7 +292,13 @@ static void read_players(reading *from)
         who.home.yaw = read_finite(bytes);
         who.name = read_citation(from);
         who.class_name = read_citation(from);
-        who.checkpoint = from->is_format_1 ? NO_THING : read_u32(bytes);
+        who.checkpoint = NO_THING;
+        if (!from->is_format_1) {
+            who.checkpoint = read_u32(bytes);
+            who.keys = read_u32(bytes);
+            who.restraints = read_u32(bytes) & TN_MOVER_RESTRAINTS;
+            who.slowing = read_finite(bytes);
+        }
         require(from, who.checkpoint == NO_THING || who.checkpoint < all->things.count);
         if (from->keeps) {
             all->players.items[i] = who;
@@ -289,6 +320,23 @@ static void read_hops(reading *from)
         }
     }
     all->hops.count = from->keeps ? count : all->hops.count;
+}
+
+static void read_additions(reading *from)
+{
+    entities *all = from->all;
+    const uint32_t count = from->is_format_1 ? 0 : read_count(&from->bytes, ADDITION_BYTES);
+    from->out_of_memory |= !ARRAY_RESERVE(all->host, &all->additions, count);
+    for (uint32_t i = 0; i < count; i++) {
+        addition added = {.source = read_citation(from)};
+        added.owner = read_u32(&from->bytes);
+        added.cause = read_u32(&from->bytes);
+        added.uses_left = read_u32(&from->bytes);
+        if (from->keeps) {
+            all->additions.items[i] = added;
+        }
+    }
+    all->additions.count = from->keeps ? count : all->additions.count;
 }
 
 static tn_status read_state(entities *all, const tn_chunk *chunk, bool keeps, tn_error *error)
@@ -314,6 +362,7 @@ static tn_status read_state(entities *all, const tn_chunk *chunk, bool keeps, tn
     const uint32_t next_spawn = read_u32(&from.bytes);
     all->next_spawn = keeps ? next_spawn : all->next_spawn;
     read_hops(&from);
+    read_additions(&from);
     if (from.bytes.failed || from.bytes.left) {
         return tn_fail(error, TN_BAD_INPUT, "the state of entities is damaged");
     }

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <tenon/body.h>
 
+#include "signal_names.h"
+
 #define NO_THING UINT32_MAX
 #define FOREVER (-1.0f) /* as a wait */
 
@@ -30,9 +32,10 @@ typedef enum thing_kind {
     /* These are sensors, where they have a shape. */
     KIND_TRIGGER,
     KIND_TELEPORTER,
-    KIND_JUMP_PAD, /* sets a velocity */
-    KIND_CURRENT,  /* carries along */
-    KIND_GRAVITY,  /* scales an actor's by `factor` */
+    KIND_JUMP_PAD,  /* sets a velocity */
+    KIND_CURRENT,   /* carries along */
+    KIND_GRAVITY,   /* scales an actor's by `factor` */
+    KIND_RESTRAINT, /* imposes `restraints` */
     KIND_HAZARD,
 
     KIND_RELAY,
@@ -40,7 +43,50 @@ typedef enum thing_kind {
     KIND_CORNER, /* of a train's path */
     KIND_FILTER,
     KIND_JOINT,
+    KIND_FORCE,
+    KIND_LOGIC,
+    KIND_PLACE, /* that others point at, and that can be told things */
 } thing_kind;
+
+/* What the numbers in a thing's condition and its `figures` are, for each. */
+typedef enum logic_kind {
+    LOGIC_COUNTER,  /* the value, the least and the most */
+    LOGIC_REMAP,    /* figures: the ends of the range in, and of the range out */
+    LOGIC_COMPARE,  /* the value and its standard */
+    LOGIC_BRANCH,   /* 1 or 0 */
+    LOGIC_LISTENER, /* its count is the output that it last gave, or 0 */
+    LOGIC_CASE,
+    LOGIC_PROXY,
+    LOGIC_TEMPLATE,
+    LOGIC_SPEED_MODIFIER,
+    LOGIC_COLLISION_PAIR,
+} logic_kind;
+
+/* Likewise. Each acts on its `passenger`. */
+typedef enum force_kind {
+    FORCE_NONE,
+    FORCE_MOTOR,    /* a joint; in radians, the wanted and present speeds, and the acceleration */
+    FORCE_THRUSTER, /* the scale of `travel` */
+    FORCE_TORQUE,   /* the scale of `travel`, an angular acceleration */
+    FORCE_UPRIGHT,  /* the most spin that a tick adds */
+    FORCE_PULLEY,   /* the tension, and the rate at which the rope last lengthened */
+} force_kind;
+
+/* What only some logic, forces and pushes have a use for. */
+enum manner {
+    IGNORES_OUT_OF_RANGE = 1 << 0,
+    CLAMPS = 1 << 1,
+    PUSHES = 1 << 2,
+    TURNS = 1 << 3,
+    TURNS_WITH_BODY = 1 << 4,
+    IGNORES_MASS = 1 << 5,
+    ACTS_AT_ORIGIN = 1 << 6,
+    RIGID = 1 << 7,
+    GROWS = 1 << 8,         /* a push that lasts; otherwise it fades */
+    HAS_THRESHOLD = 1 << 9, /* figures: the least and most speed, and the least cosine, that pass */
+    ONLY_CHECKS = 1 << 10,
+    KEEPS_MEMBERS = 1 << 11, /* those of a template are there from the start */
+};
 
 enum trait {
     ON_TOUCH = 1 << 0,  /* an actor sets it off by bumping into it or standing on it, */
@@ -92,6 +138,7 @@ typedef enum blend {
     BLEND_BOOST,         /* as Source's base velocity */
     BLEND_ONLY_FALL,     /* what is left of its own is the downward part */
     BLEND_REDIRECT,      /* its own speed, along the destination's facing */
+    BLEND_LASTING,       /* added in each tick of `duration`, on a curve whose power is `factor` */
 } blend;
 
 /* How a jump pad flies to its destination. */
@@ -100,6 +147,7 @@ typedef enum arc {
     ARC_TIMED,    /* in the time that a straight line takes at `speed` */
     ARC_FLATTEST, /* of the two that start at `speed` */
     ARC_HIGHEST,
+    ARC_EITHER, /* the one that goes less the visitor's way */
 } arc;
 
 /* What a volume has to do with the checkpoint that an actor last reached. */
@@ -118,10 +166,15 @@ typedef struct filter {
         FILTER_NAME,
         FILTER_CLASS,
         FILTER_HEAVIER,
+        FILTER_PROGRESS, /* at least its thing's `factor` */
+        FILTER_SPEEDS,   /* across and upright */
+        FILTER_VELOCITY,
         FILTER_ALL,
         FILTER_ANY,
     } test;
     bool negated;
+    bool below, ignores_sign; /* of a velocity, against */
+    tn_vec3 threshold;        /* this, where it is set */
     const char *pattern;
     uint32_t parts[MOST_SUBFILTERS]; /* or NO_THING */
 } filter;
@@ -132,67 +185,6 @@ typedef enum format_1_meaning {
     FORMAT_1_OTHER,    /* it was inert, a plain wall or a plain sensor: it starts afresh */
     FORMAT_1_MIRRORED, /* a door's two ends had each other's names */
 } format_1_meaning;
-
-/* What a thing tells those that are wired to it. The first four match the phases below. */
-typedef enum output {
-    OUTPUT_CLOSED,
-    OUTPUT_OPENING,
-    OUTPUT_OPENED,
-    OUTPUT_CLOSING,
-    OUTPUT_FIRED,
-    OUTPUT_BLOCKED_OPENING,
-    OUTPUT_BLOCKED_CLOSING,
-    OUTPUT_REFUSED,
-    OUTPUT_ENTERED,
-    OUTPUT_FIRST_ENTERED,
-    OUTPUT_LEFT,
-    OUTPUT_ALL_LEFT,
-    OUTPUT_SHOT,
-    OUTPUT_SPAWNED,
-    OUTPUT_OCCUPIED, /* a trigger gives one of these when asked */
-    OUTPUT_EMPTY,
-    OUTPUT_LOW, /* a timer that takes turns gives these */
-    OUTPUT_HIGH,
-    OUTPUT_USER_1,
-    OUTPUT_USER_2,
-    OUTPUT_USER_3,
-    OUTPUT_USER_4,
-} output;
-
-/* What a thing can be told. Snapshots store these numbers. */
-typedef enum input {
-    INPUT_USE,
-    INPUT_TOGGLE,
-    INPUT_OPEN,
-    INPUT_CLOSE,
-    INPUT_LOCK,
-    INPUT_UNLOCK,
-    INPUT_ENABLE,
-    INPUT_DISABLE,
-    INPUT_REVERSE,
-    INPUT_CANCEL,
-    INPUT_RELEASE,
-    INPUT_KILL,
-    INPUT_PRESS,
-    INPUT_HOLD,
-    INPUT_SOLIDIFY,
-    INPUT_UNSOLIDIFY,
-    INPUT_RESET,
-    INPUT_TEST_TOUCH,
-    INPUT_USER_1,
-    INPUT_USER_2,
-    INPUT_USER_3,
-    INPUT_USER_4,
-    /* These have a parameter. */
-    INPUT_SET_KEY,
-    INPUT_SET_HEALTH,
-    INPUT_SET_SPEED,
-    INPUT_SET_REAL_SPEED,
-    INPUT_SET_SIGNED_SPEED,
-    INPUT_SET_POSITION,
-    INPUT_SET_WAIT,
-    INPUT_COUNT,
-} input;
 
 typedef enum door_phase {
     PHASE_CLOSED,
@@ -207,11 +199,17 @@ enum condition_flag {
     IS_SPENT = 1 << 2,
     IS_KILLED = 1 << 3,
     IS_REVERSED = 1 << 4,
-    IS_DRIVEN = 1 << 5,  /* a machine goes on in this tick */
-    IS_MOVING = 1 << 6,  /* its body has a velocity */
-    IS_BLOCKED = 1 << 7, /* it has turned back in this tick already */
-    IS_MANNED = 1 << 8,  /* a train that a player could drive, so corners do not set its speed */
-    IS_UNBUILT = 1 << 9, /* a snapshot had no body for it; the next tick makes one */
+    IS_DRIVEN = 1 << 5,    /* a machine goes on in this tick */
+    IS_MOVING = 1 << 6,    /* its body has a velocity */
+    IS_BLOCKED = 1 << 7,   /* it has turned back in this tick already */
+    IS_MANNED = 1 << 8,    /* a train that a player could drive, so corners do not set its speed */
+    IS_UNBUILT = 1 << 9,   /* a snapshot had no body for it; the next tick makes one */
+    IS_DOZING = 1 << 10,   /* a prop that feels no gravity until it is disturbed */
+    HAS_SETTLED = 1 << 11, /* and that the solver has put to sleep */
+    IS_RUNNING = 1 << 12,  /* a motor */
+    IS_AT_LEAST = 1 << 13,
+    IS_AT_MOST = 1 << 14,
+    IS_DISTURBED = 1 << 15, /* what it dozes on has gone or woken */
 };
 
 /* All about a thing that changes. */
@@ -225,13 +223,15 @@ typedef struct condition {
     uint32_t timer;   /* ticks until its wait is over */
     uint32_t stalled; /* ticks until it tries again to move what was in its way */
     uint32_t count;   /* of uses */
-    uint32_t corner;  /* that a train is heading for, or NO_THING */
+    uint32_t corner;  /* that a train is heading for; a teleporter's new target; or NO_THING */
     float progress;   /* 0 to 1, along a door's travel or round a cycle */
     float speed;      /* a train's or a conveyor's; a rotator's share of its own; a door's, or 0 */
     float goal;       /* a door's progress, a rotator's share of its speed, a timer's wait or 0 */
     tn_vec3 position; /* a train's */
     float yaw, pitch; /* likewise */
-    uint32_t padding; /* checkpoints copy it */
+    tn_vec3 shift;    /* by which the level has moved it */
+    float pace;       /* of a rotator or a current, against its own speed */
+    float numbers[3]; /* see logic_kind and force_kind */
 } condition;
 
 typedef struct thing {
@@ -271,6 +271,13 @@ typedef struct thing {
     uint32_t joint;     /* its index in entities.joint_plans */
     bool fires_at_once; /* a timer, on being switched on */
     filter sieve;
+    logic_kind logic;
+    force_kind force;
+    uint32_t manners;
+    float figures[4];
+    const char **cases;   /* MOST_CASES of them, or NULL for each that is missing */
+    uint32_t restraints;  /* TN_MOVER_ bits */
+    uint32_t watched_key; /* a bit of player.keys, or 0 */
 
     uint32_t moments;
     tn_vec3 kept; /* of a visitor's velocity, along each axis */
@@ -287,7 +294,8 @@ typedef struct thing {
     uint32_t branch;   /* the corner after a corner that IS_REVERSED */
     uint32_t previous; /* the corner before a corner */
     uint32_t filter;
-    uint32_t passenger; /* the prop that a teleporter fetches */
+    uint32_t passenger; /* the prop that a teleporter fetches, or that a force acts on */
+    uint32_t partner;   /* of that, on a pulley or in a collision pair */
     uint32_t namesake;  /* the next with the same name */
     uint32_t teammate;  /* the next round a ring, which may hold only itself */
 

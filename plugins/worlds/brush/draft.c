@@ -37,6 +37,11 @@ void draft_replace_value(importer *import, uint32_t index, span value)
     import->draft.fields.items[index].value = keep_text(import, value);
 }
 
+void draft_replace_key(importer *import, uint32_t index, span key)
+{
+    import->draft.fields.items[index].key = keep_text(import, key);
+}
+
 static bool has_key(const draft *entity, draft_field field, const char *key)
 {
     return span_is(span_of(entity->characters.items + field.key), key);

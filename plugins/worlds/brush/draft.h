@@ -54,6 +54,7 @@ void draft_add_field(importer *import, span key, span value);
 
 /* Gives the index-th field another value, which must not lie in the draft. */
 void draft_replace_value(importer *import, uint32_t index, span value);
+void draft_replace_key(importer *import, uint32_t index, span key);
 
 /* Adds a field in place of any with that key. */
 void draft_set_field(importer *import, const char *key, const char *value);

@@ -176,6 +176,8 @@ uint32_t marks_of_quake2_side(span name, uint32_t contents, uint32_t surface)
 {
     enum {
         CONTENTS_MIST = 0x40,
+        CONTENTS_RISING = 0x400000,
+        CONTENTS_SINKING = 0x800000,
         CONTENTS_ORIGIN = 0x1000000,
         SURFACE_SLICK = 0x2,
         SURFACE_HINT = 0x100,
@@ -189,7 +191,9 @@ uint32_t marks_of_quake2_side(span name, uint32_t contents, uint32_t surface)
     }
     /* Being a ladder or a detail says nothing about what the brush is made of. */
     const uint32_t flagged = contents_of_flags(GAME_QUAKE2, contents);
-    const uint32_t feel = (surface & SURFACE_SLICK ? MARK_SLICK : 0) | (contents & MARK_CURRENTS);
+    const uint32_t feel = (surface & SURFACE_SLICK ? MARK_SLICK : 0) | (contents & MARK_CURRENTS) |
+                          (contents & CONTENTS_RISING ? MARK_RISES : 0) |
+                          (contents & CONTENTS_SINKING ? MARK_SINKS : 0);
     if ((flagged & ~TN_CONTENTS_LADDER) || (contents & CONTENTS_MIST)) {
         return flagged | feel | MARK_FLAGGED;
     }

@@ -14,7 +14,8 @@ typedef enum game_kind {
 } game_kind;
 
 /* A side's marks are the TN_CONTENTS_ bits that it asks for, and these. */
-#define MARK_CURRENTS 0x003c0000u /* a bit each for a floor that runs toward +x, +y, -x and -y */
+#define MARK_CURRENTS                                                                              \
+    0x003c0000u /* a bit each for a floor or a liquid that runs toward +x, +y, -x and -y */
 #define MARK_SLICK 0x00400000u    /* feet find no grip on it */
 #define MARK_PASSABLE 0x00800000u /* the drawn sides beside it are not solid either */
 #define MARK_DRAWN 0x01000000u    /* an ordinary texture */
@@ -23,6 +24,8 @@ typedef enum game_kind {
 #define MARK_SKIP 0x08000000u     /* leaves the choice to the other sides */
 #define MARK_HINT 0x10000000u     /* for the compiler alone */
 #define MARK_ORIGIN 0x20000000u   /* the brush only shows where its entity's origin is */
+#define MARK_RISES 0x40000000u    /* a current in a liquid */
+#define MARK_SINKS 0x80000000u
 
 #define BLOCKS_PLAYERS (TN_CONTENTS_SOLID | TN_CONTENTS_PLAYER_CLIP)
 

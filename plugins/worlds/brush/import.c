@@ -3,6 +3,7 @@
 #define MOST_WARNINGS_LOGGED 20u
 #define LONGEST_MATERIAL 255u
 #define CURRENT_SPEED 100.0f /* in/s, of a Quake II floor */
+#define FLOW_SPEED 150.0f    /* and of its water: all that a swimmer can do */
 
 void import_check(importer *import, tn_status status)
 {
@@ -81,22 +82,31 @@ uint32_t import_material(importer *import, span name)
  * apart, as "ice:slick" or "belt:current4". */
 uint32_t import_marked_material(importer *import, span name, uint32_t marks)
 {
-    const uint32_t currents = (marks & MARK_CURRENTS) >> __builtin_ctz(MARK_CURRENTS);
+    const bool flows = marks & TN_MASK_LIQUID;
+    const uint32_t upright = (marks & MARK_RISES ? 16u : 0) | (marks & MARK_SINKS ? 32u : 0);
+    const uint32_t currents =
+        (marks & MARK_CURRENTS) >> __builtin_ctz(MARK_CURRENTS) | (flows ? upright : 0);
     const bool slick = marks & MARK_SLICK;
     if (!slick && !currents) {
         return import_material(import, name);
     }
     char own[LONGEST_MATERIAL + 1];
     (void)snprintf(own, sizeof own, "%.*s%s%s%.0u", SPAN_SHOWN(name), slick ? ":slick" : "",
-                   currents ? ":current" : "", currents);
+                   !currents ? ""
+                   : flows   ? ":flow"
+                             : ":current",
+                   currents);
     const uint32_t material =
         import_material(import, import->game == GAME_QUAKE2 ? span_of(own) : name);
     tn_surface surface = tn_surface_unset();
     surface.friction = slick ? 0 : surface.friction;
     if (currents) {
         const tn_vec3 way = tn_vec((float)(currents & 1) - (float)(currents >> 2 & 1),
-                                   (float)(currents >> 1 & 1) - (float)(currents >> 3 & 1), 0);
-        surface.velocity = tn_scale(way, CURRENT_SPEED * import->host->inch);
+                                   (float)(currents >> 1 & 1) - (float)(currents >> 3 & 1),
+                                   (float)(currents >> 4 & 1) - (float)(currents >> 5 & 1));
+        const tn_vec3 velocity =
+            flows ? tn_scale(tn_normalize(way), FLOW_SPEED) : tn_scale(way, CURRENT_SPEED);
+        surface.velocity = tn_scale(velocity, import->host->inch);
     }
     if (import_ok(import)) {
         level_describe_material(import->builder, material, surface);

@@ -20,8 +20,10 @@ static const char *const name_keys[] = {"targetname", "target",       "parentnam
                                         "attach1",    "attach2",      "altpath",      "slavename",
                                         "filtername", "chainstodoor", "launchtarget", "filter01",
                                         "filter02",   "filter03",     "filter04",     "filter05"};
-static const char *const point_keys[] = {"origin",     "hingeaxis", "slideaxis", "attachpoint",
-                                         "springaxis", "point0",    "point1"};
+static const char *const numbered_name_keys[] = {"template", "branch"};
+static const char *const point_keys[] = {"origin",      "hingeaxis",  "slideaxis",
+                                         "attachpoint", "springaxis", "point0",
+                                         "point1",      "axis",       "position2"};
 static const char *const direction_keys[] = {"movedir", "pushdir", "launchdirection", "direction"};
 /* Their axes turn with their angles, so their brushes must too. */
 static const char *const turning_classes[] = {"func_door_rotating", "func_rotating",
@@ -59,9 +61,11 @@ static const char *why_not_nested(const instance *opened)
 static void read_manners(importer *import, instance *opened)
 {
     const draft *entity = &import->draft;
+    bool has_outputs = false;
     for (uint32_t i = 0; i < entity->fields.count; i++) {
         const char *key = entity->characters.items + entity->fields.items[i].key;
         const char *value = entity->characters.items + entity->fields.items[i].value;
+        has_outputs |= span_begins(span_of(key), "instance:");
         if (span_begins(span_of(key), "replace") && value[0] != ' ' && strchr(value, ' ')) {
             for (size_t at = 0, size = strlen(value) + 1; at < size; at++) {
                 IMPORT_PUSH(import, &opened->variables, value[at]);
@@ -74,6 +78,9 @@ static void read_manners(importer *import, instance *opened)
     } else {
         (void)snprintf(opened->name, sizeof opened->name, "InstanceAuto%u",
                        import->tally.instances);
+        if (has_outputs) {
+            draft_set_field(import, "targetname", opened->name);
+        }
     }
     opened->naming = draft_value_is(entity, "fixup_style", "1")   ? NAME_AFTER
                      : draft_value_is(entity, "fixup_style", "2") ? NAME_UNUSED
@@ -160,9 +167,55 @@ static void make_name_own(const instance *from, char *value)
     (void)splice(value, before ? 0 : length, 0, affix);
 }
 
+static bool holds_a_name(const char *key)
+{
+    const span stem = {key, (uint32_t)strcspn(key, "0123456789")};
+    for (uint32_t i = 0; key[stem.length] && i < TN_COUNT(numbered_name_keys); i++) {
+        if (span_is(stem, numbered_name_keys[i])) {
+            return true;
+        }
+    }
+    return is_among(key, name_keys, TN_COUNT(name_keys));
+}
+
+static bool is_connection(span key, const char *value)
+{
+    return (span_begins(key, "On") || span_begins(key, "Out") || span_begins(key, "instance:")) &&
+           strpbrk(value, ",\x1b");
+}
+
+/* Hammer writes what crosses an instance's border as "instance:entity;signal": an input of the
+ * func_instance on the way in, and an output of it on the way out. The connections within take the
+ * same words, so that each input has an output of its own name, as a compiled proxy's does. */
+static bool lead_through_proxy(importer *import, const instance *from, uint32_t index,
+                               const char *own_name, char *value)
+{
+    const char *key = import->draft.characters.items + import->draft.fields.items[index].key;
+    const span target = {value, (uint32_t)strcspn(value, ",\x1b")};
+    const char *rest = value + target.length + 1;
+    const span input = {rest, (uint32_t)strcspn(rest, ",\x1b")};
+    char words[LONGEST_VALUE];
+    if (span_is(span_of(key), "OnProxyRelay")) {
+        (void)snprintf(words, sizeof words, "instance:%.256s", value);
+        const size_t border = strcspn(words, ",\x1b");
+        if (words[border]) {
+            words[border] = ';';
+        }
+        draft_replace_key(import, index, (span){words, (uint32_t)strcspn(words, ",\x1b")});
+    } else if (span_is(input, "ProxyRelay")) {
+        (void)snprintf(words, sizeof words, "%s%cinstance:%s;%.256s", from->name,
+                       value[target.length], own_name, key);
+        return splice(value, 0, target.length + 1 + input.length, words);
+    }
+    return false;
+}
+
 static void adopt_fields(importer *import, const instance *from)
 {
     const draft *entity = &import->draft;
+    const char *given = draft_value(entity, "targetname");
+    char own_name[sizeof from->name];
+    (void)snprintf(own_name, sizeof own_name, "%s", given ? given : "");
     for (uint32_t i = 0; i < entity->fields.count && import_ok(import); i++) {
         const char *key = entity->characters.items + entity->fields.items[i].key;
         const span stored = span_of(entity->characters.items + entity->fields.items[i].value);
@@ -171,12 +224,17 @@ static void adopt_fields(importer *import, const instance *from)
             continue;
         }
         memcpy(value, stored.start, stored.length + 1);
+        const bool connects = is_connection(span_of(key), value);
+        const bool names = connects || holds_a_name(key);
+        const bool leads_out = connects && lead_through_proxy(import, from, i, own_name, value);
         substitute(from, value);
-        if (is_among(key, name_keys, TN_COUNT(name_keys)) ||
-            (span_begins(span_of(key), "On") && strpbrk(value, ",\x1b"))) {
+        if (names && !leads_out) {
             make_name_own(from, value);
         }
         draft_replace_value(import, i, span_of(value));
+    }
+    if (draft_value_is(entity, "classname", "func_instance_io_proxy")) {
+        draft_set_field(import, "targetname", from->name);
     }
 }
 

@@ -81,6 +81,18 @@ const char *gate(void)
                  64, 64);
 }
 
+const char *tally_board(void)
+{
+    return text_of("%s%s%s", point("math_counter", "targetname=tally;OutValue=belt,SetSpeed,,0,-1"),
+                   point("logic_relay", "OnSpawn=" TALLY(0)),
+                   block("func_conveyor", "targetname=belt", 900, 900, 0, 964, 964, 8));
+}
+
+float tally_of(const stage *on)
+{
+    return tn_body_definition(on->bodies, stage_id(on, "belt")).surface_velocity.x;
+}
+
 void put_player(stage *on, float x, float y, float z)
 {
     tn_body_set_position(on->bodies, stage_id(on, "player"), tn_vec(x, y, z));

@@ -21,6 +21,11 @@ const char *made_of(const char *texture, const char *entity);
 const char *around_origin(const char *class_name, const char *keys);
 const char *gate(void);
 
+/* A counter named "tally", and the belt whose speed shows its value. TALLY(n) is a connection. */
+const char *tally_board(void);
+float tally_of(const stage *on);
+
+#define TALLY(amount) "tally,Add," #amount ",0,-1"
 #define STANDING "[actor player]\nposition = 0 0 0\n"
 
 /* A floor at height 0, 2048 each way, with a spawn point at -1000 0 0 and the entities, which end

@@ -167,6 +167,22 @@ static void a_secret_door_rests_for_a_second_between_its_moves(void **state)
     stage_close(&on);
 }
 
+/* Its speed and its acceleration then count by the tenth of a second: 200 in/s and 200 in/s2. */
+static void a_quake2_door_with_an_acceleration_eases(void **state)
+{
+    stage on =
+        play("quake2",
+             level_with(block("func_door", "targetname=gate;angle=0;lip=2;speed=20;accel=2;decel=2",
+                              0, 0, 0, 400, 8, 64),
+                        NULL),
+             "");
+    send(&on, "gate", "Use");
+    stage_run(&on, 1 + RATE / 2);
+    assert_near(stage_read(&on, "gate").bounds.min.x, 25, 0.1);
+    assert_near((double)run_until(&on, TN_EVENT_OPENED, 1).tick / RATE, 3, 2.0 / RATE);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -181,6 +197,7 @@ int main(void)
         cmocka_unit_test(moving_water_is_swum_in_where_it_is_now),
         cmocka_unit_test(quake2s_lift_gathers_speed_and_loses_it),
         cmocka_unit_test(a_secret_door_rests_for_a_second_between_its_moves),
+        cmocka_unit_test(a_quake2_door_with_an_acceleration_eases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,6 +46,27 @@ static void read_slide(loader *load, thing *item, float lip, float usual_speed)
     set_travel(load, item, tn_scale(direction, distance), usual_speed);
 }
 
+/* Quake II's gather speed and lose it, by so much in a tenth of a second. Here they do both alike,
+ * in the same time all told. */
+static void ease(thing *item, float speed, float gain, float loss)
+{
+    const float ramp = (speed / fabsf(gain) + speed / fabsf(loss)) / 20;
+    const float cruise = item->duration;
+    item->duration = cruise > ramp ? cruise + ramp : 2 * sqrtf(cruise * ramp);
+    item->easing = cruise > ramp ? ramp / item->duration : 0.5f;
+}
+
+/* Once a door or a button eases, that game counts its speed by the tenth of a second too. */
+static void ease_slide(loader *load, thing *item, float speed)
+{
+    const float gain = key_nonzero(load, item, "accel", speed);
+    const float loss = key_nonzero(load, item, "decel", speed);
+    if (load->game == TN_GAME_QUAKE2 && (gain != speed || loss != speed)) {
+        item->duration /= 10;
+        ease(item, speed, gain, loss);
+    }
+}
+
 static void set_turn(loader *load, thing *item, tn_vec3 axis, float usual_speed)
 {
     item->axis = axis;
@@ -146,9 +167,10 @@ void read_door(loader *load, thing *item)
     read_door_manners(load, item);
     read_slide(load, item, key_or(load, item, "lip", load->rules->door_lip),
                load->rules->door_speed);
-    if (load->game == TN_GAME_QUAKE2 && load->mode != MODE_SINGLE) {
-        item->duration /= 2;
-    }
+    const float haste = load->game == TN_GAME_QUAKE2 && load->mode != MODE_SINGLE ? 2 : 1;
+    item->duration /= haste;
+    ease_slide(load, item,
+               haste * fabsf(key_nonzero(load, item, "speed", load->rules->door_speed)));
 }
 
 /* Quake II's moving water is a door that only its name can open. */
@@ -291,18 +313,6 @@ static tn_bounds field_of_lift(loader *load, const thing *lift, float height)
     return field;
 }
 
-/* Quake II's gathers speed and loses it. Here it does both alike, in the same time all told. */
-static void ease_lift(loader *load, thing *lift)
-{
-    const float speed = lift->speed / load->unit;
-    const float ramp = (speed / fabsf(key_nonzero(load, lift, "accel", LIFT_ACCELERATION)) +
-                        speed / fabsf(key_nonzero(load, lift, "decel", LIFT_ACCELERATION))) /
-                       20;
-    const float cruise = lift->duration;
-    lift->duration = cruise > ramp ? cruise + ramp : 2 * sqrtf(cruise * ramp);
-    lift->easing = cruise > ramp ? ramp / lift->duration : 0.5f;
-}
-
 /* A lift is drawn at its top and rests at its bottom. */
 void read_lift(loader *load, thing *item)
 {
@@ -321,7 +331,8 @@ void read_lift(loader *load, thing *item)
     item->field = field_of_lift(load, item, height);
     set_travel(load, item, tn_vec(0, 0, -height), load->rules->lift_speed);
     if (load->game == TN_GAME_QUAKE2) {
-        ease_lift(load, item);
+        ease(item, item->speed / load->unit, key_nonzero(load, item, "accel", LIFT_ACCELERATION),
+             key_nonzero(load, item, "decel", LIFT_ACCELERATION));
     }
 
     /* One with a name is called up in Quake III. Elsewhere it stays up until it is first used. */
@@ -370,6 +381,7 @@ void read_button(loader *load, thing *item)
                               ? key_number(load, item, "lip", BUTTON_LIP_INCHES)
                               : key_nonzero(load, item, "lip", BUTTON_LIP_INCHES);
         read_slide(load, item, lip, BUTTON_SPEED);
+        ease_slide(load, item, fabsf(key_nonzero(load, item, "speed", BUTTON_SPEED)));
     }
 }
 

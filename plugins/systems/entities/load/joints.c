@@ -5,10 +5,20 @@
 #define HINGE_FRICTION_FACTOR 1000.0f
 
 /* A breaking limit is the weight of so many pounds, at an arm of an inch for a torque. */
-static float key_limit(loader *load, const thing *item, const char *key, float arm)
+float key_limit(loader *load, const thing *item, const char *key, float arm)
 {
     const float pounds = key_number(load, item, key, 0);
     return pounds > 0 ? pounds * KILOGRAMS_A_POUND * downward_gravity(load->all) * arm : INFINITY;
+}
+
+void take_joint_plan(loader *load, thing *item, joint_plan planned)
+{
+    entities *all = load->all;
+    if (have_memory(all, ARRAY_PUSH(all->host, &all->joint_plans, planned))) {
+        item->kind = KIND_JOINT;
+        item->has_shape = false;
+        item->joint = all->joint_plans.count - 1;
+    }
 }
 
 /* `far_end` is where it holds its second body. */
@@ -19,19 +29,14 @@ static void plan(loader *load, thing *item, tn_joint joint, tn_pose frame, tn_ve
         START_INACTIVE = 4,
         CONNECTS_LATE = 16
     };
-    entities *all = load->all;
     joint.frames[0] = frame;
     joint.frames[1] = (tn_pose){far_end, frame.rotation};
     joint.flags |= trait_if(!key_flag(load, item, NO_COLLISION), TN_JOINT_COLLIDE);
     joint.break_force = key_limit(load, item, "forcelimit", 1);
     joint.break_torque = key_limit(load, item, "torquelimit", load->unit);
-    const joint_plan planned = {joint, {NO_THING, NO_THING}, key_flag(load, item, CONNECTS_LATE)};
-    if (have_memory(all, ARRAY_PUSH(all->host, &all->joint_plans, planned))) {
-        item->kind = KIND_JOINT;
-        item->has_shape = false;
-        item->joint = all->joint_plans.count - 1;
-        item->now.flags |= trait_if(key_flag(load, item, START_INACTIVE | CONNECTS_LATE), IS_OFF);
-    }
+    take_joint_plan(load, item,
+                    (joint_plan){joint, {NO_THING, NO_THING}, key_flag(load, item, CONNECTS_LATE)});
+    item->now.flags |= trait_if(key_flag(load, item, START_INACTIVE | CONNECTS_LATE), IS_OFF);
 }
 
 /* From its origin toward the point that the key holds. */
@@ -80,13 +85,13 @@ void read_slide_joint(loader *load, thing *item)
 void read_rope(loader *load, thing *item)
 {
     enum {
-        RIGID = 2
+        IS_A_ROD = 2
     };
     const tn_vec3 far_end = key_point(load, item, "attachpoint");
     const float slack = key_number(load, item, "addlength", 0) * load->unit;
     const float most = tn_max(tn_length(tn_sub(far_end, item->rest.position)) + slack, 0);
     const float least =
-        key_flag(load, item, RIGID)
+        key_flag(load, item, IS_A_ROD)
             ? most
             : tn_clamp(key_number(load, item, "minlength", 0) * load->unit, 0, most);
     plan(load, item, tn_joint_distance(least, most), item->rest, far_end);
@@ -139,7 +144,7 @@ static void limit_slide(loader *load, const thing *item, joint_plan *planned)
         tn_limit_between(tn_min(-along, 0), tn_max(tn_length(axis) - along, 0));
 }
 
-static uint32_t key_body(const loader *load, const thing *item, const char *key)
+uint32_t key_body(const loader *load, const thing *item, const char *key)
 {
     const uint32_t found = key_thing(load, item, key);
     const thing *end = found == NO_THING ? NULL : &load->all->things.items[found];

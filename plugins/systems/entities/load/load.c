@@ -26,9 +26,10 @@ static void add_things(loader *load)
                         .previous = NO_THING,
                         .filter = NO_THING,
                         .passenger = NO_THING,
+                        .partner = NO_THING,
                         .namesake = NO_THING,
                         .teammate = all->things.count++,
-                        .now.corner = NO_THING};
+                        .now = {.corner = NO_THING, .pace = 1}};
         const char *class_name = key_text(item, "classname");
         item->class_name = class_name ? class_name : "entity";
     }
@@ -83,7 +84,9 @@ static tn_status make_simpler_bodies(loader *load, thing *item, tn_error *cause)
 
 static bool is_restless(const thing *item)
 {
-    return item->parent != NO_THING || (item->kind >= KIND_DOOR && item->kind <= KIND_TIMER);
+    const bool may_doze = item->kind == KIND_PROP && (item->name || (item->now.flags & IS_DOZING));
+    return item->parent != NO_THING || item->force || may_doze ||
+           (item->kind >= KIND_DOOR && item->kind <= KIND_TIMER);
 }
 
 /* What the scene refuses, such as a prop far out of range, costs only that entity. */
@@ -172,6 +175,7 @@ static void load_level(entities *all, const tn_world *world, const tn_geometry *
     for_each_running(&load, start_train);
     for_each_running(&load, bring_to_life);
     for_each_running(&load, join_bodies);
+    for_each_running(&load, start_logic);
     note_gravity(&load);
     if (all->status == TN_OK) {
         report_level(&load);
@@ -245,6 +249,9 @@ void load_levels(entities *all)
     const uint32_t room = SPARE_MESSAGES + MESSAGES_A_WIRE * all->wires.count;
     have_memory(all, ARRAY_RESERVE(all->host, &all->messages, room));
     for (uint32_t i = 0; all->status == TN_OK && i < all->active.count; i++) {
-        fire(all, &all->things.items[all->active.items[i]], OUTPUT_SPAWNED, TN_ID_NONE);
+        thing *item = &all->things.items[all->active.items[i]];
+        if (!(item->now.flags & IS_KILLED)) {
+            fire(all, item, OUTPUT_SPAWNED, TN_ID_NONE);
+        }
     }
 }

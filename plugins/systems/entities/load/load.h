@@ -155,6 +155,8 @@ model *find_model(loader *load, const thing *item, const char *name);
 void take_group_parts(loader *load, thing *item, uint32_t index, float scale, tn_vec3 offset);
 void take_model_parts(loader *load, thing *item, model *source, float scale);
 float volume_of(const tn_convex *convex);
+/* Memory that lasts as long as the system does, or NULL. */
+void *keep_block(entities *all, uint64_t size);
 
 /* triggers.c */
 class_reader read_sensor, read_trigger, read_single_trigger, read_pickup, read_teleporter;
@@ -164,18 +166,37 @@ void read_volume(loader *load, thing *item, thing_kind kind);
 
 /* momentum.c */
 class_reader read_teleport_modes, read_momentum_teleporter, read_checkpoint_trigger;
-class_reader read_momentum_push, read_speed_setter, read_catapult;
+class_reader read_momentum_push, read_speed_setter, read_catapult, read_speed_reverser;
+class_reader read_slide_trigger, read_movement_limit, read_key_watcher, read_zone;
 
 /* logic.c */
 class_reader read_relay, read_key_lock, read_counter, read_starter, read_timer, read_filter;
 /* In Quake III, flags keep a trigger or a relay for the red or the blue team. */
 bool is_for_an_absent_team(loader *load, const thing *item);
+void make_bodiless(loader *load, thing *item, thing_kind kind);
 void link_filter(loader *load, thing *item);
+
+/* values.c: Source's logic_ and math_ entities, and their kin. */
+class_reader read_value_counter, read_remap, read_compare, read_branch, read_listener, read_case;
+class_reader read_proxy, read_instance, read_template, read_speed_modifier, read_collision_pair;
+class_reader read_place;
+void link_logic(loader *load, thing *item);
+/* Once all have their bodies. */
+void start_logic(loader *load, thing *item);
+
+/* forces.c */
+class_reader read_motor, read_thruster, read_torque, read_upright, read_pulley;
+void link_force(loader *load, thing *item);
 
 /* joints.c */
 class_reader read_weld, read_ball_socket, read_hinge, read_slide_joint, read_rope, read_spring;
 class_reader read_ragdoll_joint;
 void link_joint(loader *load, thing *item);
+void take_joint_plan(loader *load, thing *item, joint_plan planned);
+/* A breaking limit, from pounds; `arm` is 1 for a force. */
+float key_limit(loader *load, const thing *item, const char *key, float arm);
+/* The solid thing that the key names, or NO_THING. */
+uint32_t key_body(const loader *load, const thing *item, const char *key);
 
 /* teams.c: joins doors into teams and gives those that open by themselves a field. */
 void form_teams(loader *load);
@@ -190,7 +211,5 @@ bool add_wires(loader *load, thing *from, const name_list *among, span pattern, 
 
 /* outputs.c: Source's connections. */
 void add_connections(loader *load, thing *item);
-/* INPUT_COUNT for an unknown name. */
-input input_named(span name);
 
 #endif

@@ -13,7 +13,7 @@ bool is_for_an_absent_team(loader *load, const thing *item)
            load->mode != MODE_TEAM && load->mode != MODE_CTF;
 }
 
-static void make_bodiless(loader *load, thing *item, thing_kind kind)
+void make_bodiless(loader *load, thing *item, thing_kind kind)
 {
     item->kind = kind;
     item->has_shape = false;
@@ -89,6 +89,26 @@ void read_timer(loader *load, thing *item)
     }
 }
 
+static void read_velocity_filter(loader *load, thing *item)
+{
+    filter *sieve = &item->sieve;
+    tn_vec3 limits = key_point(load, item, "velocityvector");
+    tn_vec3 axes = key_vector(load, item, "velocityaxes");
+    sieve->test = key_is_on(load, item, "mode") ? FILTER_VELOCITY : FILTER_SPEEDS;
+    sieve->below = key_number(load, item, "above", 1) == 0;
+    sieve->ignores_sign = sieve->test == FILTER_SPEEDS || key_is_on(load, item, "ignoresign");
+    if (sieve->test == FILTER_SPEEDS) {
+        limits = tn_scale(tn_vec(key_number(load, item, "horizontalvelocity", 1000), 0,
+                                 key_number(load, item, "verticalvelocity", 500)),
+                          load->unit);
+        axes = tn_vec(key_is_on(load, item, "enablehorizontal"), 0,
+                      key_is_on(load, item, "enablevertical"));
+    }
+    sieve->threshold =
+        tn_vec(axes.x != 0 ? limits.x : tn_unset(), axes.y != 0 ? limits.y : tn_unset(),
+               axes.z != 0 ? limits.z : tn_unset());
+}
+
 /* Hammer may write the words of a choice in place of its number. */
 void read_filter(loader *load, thing *item)
 {
@@ -98,6 +118,11 @@ void read_filter(loader *load, thing *item)
     sieve->negated = negated && numbers_in(span_of(negated)).x != 0;
     if (is_class(item, "filter_multi")) {
         sieve->test = key_is_on(load, item, "filtertype") ? FILTER_ANY : FILTER_ALL;
+    } else if (is_class(item, "filter_momentum_velocity")) {
+        read_velocity_filter(load, item);
+    } else if (is_class(item, "filter_momentum_progress")) {
+        sieve->test = FILTER_PROGRESS;
+        item->factor = key_number(load, item, "progress_check", 0);
     } else if (is_class(item, "filter_activator_mass_greater")) {
         sieve->test = FILTER_HEAVIER;
         item->mass = key_number(load, item, "filtermass", 0);

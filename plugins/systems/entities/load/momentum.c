@@ -1,5 +1,6 @@
 /* Reading the triggers of Momentum Mod, in which surf and bhop maps are made. Keys, flags and
  * defaults are those of its published source. */
+#include "../run/run.h"
 #include "load.h"
 
 #define HOP_SECONDS 0.5f
@@ -50,6 +51,7 @@ void read_checkpoint_trigger(loader *load, thing *item)
     if (marks || is_class(item, "trigger_momentum_resetonehop")) {
         read_player_volume(load, item, KIND_TRIGGER);
         item->moments = ON_ENTERING;
+        item->factor = key_number(load, item, "progress_number", 0);
         item->checkpoint = marks ? CHECKPOINT_MARK : CHECKPOINT_FREE_HOPS;
         return;
     }
@@ -77,10 +79,6 @@ void read_momentum_push(loader *load, thing *item)
         VARIABLE
     };
     const float mode = key_number(load, item, "increase", ADD_IF_LOWER);
-    if (mode == VARIABLE) {
-        read_sensor(load, item);
-        return;
-    }
     const float speed =
         key_flag(load, item, DIRECTION_IS_VELOCITY) ? 1 : key_number(load, item, "force", 300);
     read_player_volume(load, item, KIND_JUMP_PAD);
@@ -91,7 +89,11 @@ void read_momentum_push(loader *load, thing *item)
     item->blend = mode == SET_IF_LOWER    ? BLEND_FASTER
                   : mode == ADD_IF_LOWER  ? BLEND_ADD_IF_FASTER
                   : mode == BASE_VELOCITY ? BLEND_BOOST
+                  : mode == VARIABLE      ? BLEND_LASTING
                                           : BLEND_ADD;
+    item->duration = key_number(load, item, "varpushduration", 1);
+    item->factor = power_of_bias(key_number(load, item, "varpushbias", 0.5f));
+    item->manners = trait_if(key_is_on(load, item, "varpushincrease"), GROWS);
 }
 
 static void read_repeats(loader *load, thing *item)
@@ -114,21 +116,80 @@ void read_speed_setter(loader *load, thing *item)
     item->travel = tn_scale(tn_vec(across * yaw.cos, across * yaw.sin, rise), load->unit);
 }
 
+void read_speed_reverser(loader *load, thing *item)
+{
+    const float across = key_number(load, item, "reversehorizontal", 1) != 0 ? -1 : 1;
+    read_repeats(load, item);
+    item->kept = tn_vec(across, across, key_number(load, item, "reversevertical", 1) != 0 ? -1 : 1);
+}
+
+static void read_threshold(loader *load, thing *item)
+{
+    const float under = tn_clamp(key_number(load, item, "lowerthreshold", 0.15f), 0, 1);
+    const float over = tn_clamp(key_number(load, item, "upperthreshold", 0.3f), 0, 1);
+    item->manners = HAS_THRESHOLD | trait_if(key_is_on(load, item, "onlycheckvelocity") ||
+                                                 key_is_on(load, item, "onlyvelocitycheck"),
+                                             ONLY_CHECKS);
+    item->figures[0] = item->speed * (1 - under);
+    item->figures[1] = item->speed * (1 + over);
+    item->figures[2] = tn_clamp(key_number(load, item, "entryangletolerance", 0), -1, 1);
+}
+
 void read_catapult(loader *load, thing *item)
 {
     enum {
+        FIRST_SOLUTION = 1,
         SECOND_SOLUTION = 2
     };
-    if (key_is_on(load, item, "usethresholdcheck")) {
-        read_sensor(load, item);
-        return;
-    }
+    const float choice = key_number(load, item, "exactvelocitychoicetype", 0);
     read_repeats(load, item);
     item->speed = fabsf(key_nonzero(load, item, "playerspeed", 450)) * load->unit;
     item->travel = tn_scale(key_direction(load, item, "launchdirection"), item->speed);
     item->sidestep.z = key_number(load, item, "heightoffset", 32) * load->unit;
     item->arc = !key_is_on(load, item, "useexactvelocity") ? ARC_TIMED
-                : key_number(load, item, "exactvelocitychoicetype", 0) == SECOND_SOLUTION
-                    ? ARC_HIGHEST
-                    : ARC_FLATTEST;
+                : choice == FIRST_SOLUTION                 ? ARC_FLATTEST
+                : choice == SECOND_SOLUTION                ? ARC_HIGHEST
+                                                           : ARC_EITHER;
+    if (key_is_on(load, item, "usethresholdcheck")) {
+        read_threshold(load, item);
+    }
+}
+
+void read_slide_trigger(loader *load, thing *item)
+{
+    const bool clings = key_is_on(load, item, "stuckonground");
+    read_player_volume(load, item, KIND_RESTRAINT);
+    item->restraints =
+        TN_MOVER_SLIDES | trait_if(clings, TN_MOVER_CLINGS) |
+        trait_if(!clings && key_is_on(load, item, "allowingjump"), TN_MOVER_SLIDE_JUMP) |
+        trait_if(key_is_on(load, item, "disablegravity"), TN_MOVER_WEIGHTLESS);
+    load->all->restrains = true;
+}
+
+void read_movement_limit(loader *load, thing *item)
+{
+    enum {
+        FIRST_FLAG = 1 << 13
+    };
+    static const uint32_t by_flag[] = {TN_MOVER_NO_FORWARD, TN_MOVER_NO_LEFT, TN_MOVER_NO_RIGHT,
+                                       TN_MOVER_NO_BACK,    TN_MOVER_NO_JUMP, TN_MOVER_NO_DUCK,
+                                       TN_MOVER_NO_HOP,     TN_MOVER_NO_WALK};
+    read_player_volume(load, item, KIND_RESTRAINT);
+    for (uint32_t i = 0; i < TN_COUNT(by_flag); i++) {
+        item->restraints |= trait_if(key_flag(load, item, (uint32_t)FIRST_FLAG << i), by_flag[i]);
+    }
+    load->all->restrains = true;
+}
+
+void read_key_watcher(loader *load, thing *item)
+{
+    read_player_volume(load, item, KIND_TRIGGER);
+    item->watched_key = 1u << (uint32_t)tn_clamp(key_number(load, item, "lookedkey", 0), 0, 31);
+}
+
+/* It takes players whatever its flags. Timing them is left to the game. */
+void read_zone(loader *load, thing *item)
+{
+    read_player_volume(load, item, KIND_TRIGGER);
+    item->moments = ON_ENTERING;
 }

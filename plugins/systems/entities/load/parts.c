@@ -9,17 +9,24 @@ typedef struct part_list {
     uint32_t count;
 } part_list;
 
+void *keep_block(entities *all, uint64_t size)
+{
+    void *block = ARRAY_RESERVE(all->host, &all->blocks, all->blocks.count + 1)
+                      ? all->host->allocate(all->host, size)
+                      : NULL;
+    if (have_memory(all, block != NULL)) {
+        all->blocks.items[all->blocks.count++] = block;
+    }
+    return block;
+}
+
 static bool begin_parts(entities *all, part_list *list, uint64_t pieces, uint64_t corners)
 {
-    if (!have_memory(all, ARRAY_RESERVE(all->host, &all->blocks, all->blocks.count + 1))) {
+    tn_shape *shapes = keep_block(all, pieces * (sizeof(tn_shape) + sizeof(tn_convex)) +
+                                           corners * sizeof(tn_vec3));
+    if (!shapes) {
         return false;
     }
-    tn_shape *shapes = all->host->allocate(
-        all->host, pieces * (sizeof(tn_shape) + sizeof(tn_convex)) + corners * sizeof(tn_vec3));
-    if (!have_memory(all, shapes != NULL)) {
-        return false;
-    }
-    all->blocks.items[all->blocks.count++] = shapes;
     tn_convex *hulls = (tn_convex *)(shapes + pieces);
     *list = (part_list){shapes, hulls, (tn_vec3 *)(hulls + pieces), 0};
     return true;

@@ -175,26 +175,35 @@ static void read_mass_override(thing *item)
     }
 }
 
-static void read_prop_manners(loader *load, thing *item, bool anchored, bool debris, bool unheld)
+/* A class's spawn flags for each. */
+typedef struct prop_flags {
+    uint32_t asleep, anchored, debris, unheld;
+} prop_flags;
+
+static void read_prop_manners(loader *load, thing *item, prop_flags flags)
 {
-    anchored |= key_is_on(load, item, "damagetoenablemotion") ||
-                key_is_on(load, item, "forcetoenablemotion");
+    const bool anchored = key_flag(load, item, flags.anchored) ||
+                          key_is_on(load, item, "damagetoenablemotion") ||
+                          key_is_on(load, item, "forcetoenablemotion");
     item->kind = KIND_PROP;
-    item->traits |= trait_if(anchored, ANCHORED) | trait_if(debris, PASSES_ACTORS) |
-                    trait_if(unheld, NO_PICKUP);
+    item->traits |= trait_if(anchored, ANCHORED) |
+                    trait_if(key_flag(load, item, flags.debris), PASSES_ACTORS) |
+                    trait_if(key_flag(load, item, flags.unheld), NO_PICKUP);
+    item->now.flags |= trait_if(!anchored && key_flag(load, item, flags.asleep), IS_DOZING);
     read_mass_override(item);
 }
 
 void read_prop(loader *load, thing *item)
 {
     enum {
+        ASLEEP = 1,
         DEBRIS = 4,
         MOTION_DISABLED = 8,
         PREVENTS_PICKUP = 512
     };
     if (take_model(load, item)) {
-        read_prop_manners(load, item, key_flag(load, item, MOTION_DISABLED),
-                          key_flag(load, item, DEBRIS), key_flag(load, item, PREVENTS_PICKUP));
+        read_prop_manners(load, item,
+                          (prop_flags){ASLEEP, MOTION_DISABLED, DEBRIS, PREVENTS_PICKUP});
     }
 }
 
@@ -231,6 +240,7 @@ void read_physics_box(loader *load, thing *item)
 {
     enum {
         ONLY_BY_TRIGGER = 1,
+        ASLEEP = 0x1000,
         IGNORES_USE = 0x2000,
         DEBRIS = 0x4000,
         MOTION_DISABLED = 0x8000,
@@ -246,9 +256,8 @@ void read_physics_box(loader *load, thing *item)
                     tn_bounds_half(item->bounds));
     item->mass = mass_of_brushes(load, &load->level->groups[group]) *
                  fabsf(key_nonzero(load, item, "massscale", 1));
-    read_prop_manners(load, item, key_flag(load, item, MOTION_DISABLED),
-                      key_flag(load, item, DEBRIS),
-                      key_flag(load, item, IGNORES_USE | NEVER_PICKED_UP));
+    read_prop_manners(load, item,
+                      (prop_flags){ASLEEP, MOTION_DISABLED, DEBRIS, IGNORES_USE | NEVER_PICKED_UP});
     item->traits |=
         BREAKS | trait_if(key_is_on(load, item, "health") && !key_flag(load, item, ONLY_BY_TRIGGER),
                           ON_SHOT);

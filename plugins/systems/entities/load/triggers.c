@@ -179,6 +179,7 @@ void read_push(loader *load, thing *item)
         speed *= QUAKE_PUSH_FACTOR;
     }
     item->travel = tn_scale(direction, speed * load->unit);
+    item->speed = speed * load->unit;
 }
 
 /* It takes every player, whatever its flags and its filter. */

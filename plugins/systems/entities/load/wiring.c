@@ -106,7 +106,7 @@ void link_parents(loader *load)
 {
     thing *things = load->all->things.items;
     for (uint32_t i = load->first; i < load->end; i++) {
-        if (things[i].kind != KIND_INERT && things[i].kind != KIND_PROP) {
+        if (things[i].kind != KIND_PROP) {
             things[i].parent = key_thing(load, &things[i], "parentname");
         }
         if (walk_up(things, i) == i) {
@@ -143,6 +143,10 @@ void connect_thing(loader *load, thing *item)
         add_target(load, item, load->game == TN_GAME_QUAKE3 ? "target" : "pathtarget", INPUT_USE);
     } else if (item->kind == KIND_JOINT) {
         link_joint(load, item);
+    } else if (item->kind == KIND_FORCE) {
+        link_force(load, item);
+    } else if (item->kind == KIND_LOGIC) {
+        link_logic(load, item);
     } else if (item->arc != ARC_PEAKING) {
         item->destination = key_thing(load, item, "launchtarget");
     } else if (item->checkpoint) {

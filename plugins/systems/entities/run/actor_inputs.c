@@ -25,7 +25,7 @@ static void set_health(entities *all, player *who, float health)
 static void set_key(entities *all, player *who, citation source)
 {
     span value = parameter_of(all, source);
-    const actor_key key = actor_key_named(span_take_word(&value));
+    const settable_key key = key_named(span_take_word(&value));
     const tn_vec3 numbers = numbers_in(value), native = tn_scale(numbers, all->host->inch);
     switch (key) {
     case KEY_BASE_VELOCITY:
@@ -59,6 +59,6 @@ void tell_player(entities *all, player *who, const message *sent)
     if (sent->effect == INPUT_SET_KEY) {
         set_key(all, who, sent->from);
     } else if (sent->effect == INPUT_SET_HEALTH) {
-        set_health(all, who, numbers_in(parameter_of(all, sent->from)).x);
+        set_health(all, who, sent->amount);
     }
 }

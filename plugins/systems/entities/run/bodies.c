@@ -29,7 +29,7 @@ static float eased(float time, float easing)
     return time < 0.5f ? way : 1 - way;
 }
 
-static tn_pose own_pose(const thing *item)
+static tn_pose unshifted_pose(const thing *item)
 {
     if (item->kind == KIND_TRAIN) {
         return (tn_pose){tn_add(item->now.position, item->travel),
@@ -50,13 +50,22 @@ static tn_pose own_pose(const thing *item)
                      tn_quat_multiply(item->rest.rotation, turn)};
 }
 
+static tn_pose own_pose(const thing *item)
+{
+    const tn_pose pose = unshifted_pose(item);
+    return (tn_pose){tn_add(pose.position, item->now.shift), pose.rotation};
+}
+
 /* Each ancestor takes it along by as much as that has moved from where the level shows it. */
 tn_pose pose_of(const entities *all, const thing *item)
 {
     tn_pose pose = own_pose(item);
     while (item->parent != NO_THING) {
         item = &all->things.items[item->parent];
-        pose = tn_pose_multiply(own_pose(item), pose_within(item->rest, pose));
+        const tn_pose ancestor = item->kind == KIND_PROP && item->now.body
+                                     ? tn_body_read(all->bodies, item->now.body).pose
+                                     : own_pose(item);
+        pose = tn_pose_multiply(ancestor, pose_within(item->rest, pose));
     }
     return pose;
 }
@@ -85,6 +94,7 @@ static tn_body body_for(const entities *all, const thing *item, uint32_t kind,
     body.shape_count = 1;
     body.mass = item->mass;
     body.pose = pose_of(all, item);
+    body.gravity_scale = item->now.flags & IS_DOZING ? 0 : 1;
     if (kind == TN_BODY_SENSOR) {
         body.category = SENSOR_CATEGORY;
     } else if (item->kind != KIND_PROP) {
@@ -157,11 +167,26 @@ thing *driver_of(const entities *all, thing *item)
     return item;
 }
 
+/* What a prop carries is a tick behind it, and would otherwise stand in its way. */
+static bool follows_a_prop(entities *all, const thing *item, const thing *driver)
+{
+    const tn_bodies *bodies = all->bodies;
+    if (driver == item || driver->kind != KIND_PROP) {
+        return false;
+    }
+    if (bodies->collide(bodies, item->now.body, driver->now.body)) {
+        note_status(all,
+                    bodies->ignore(bodies, item->now.body, driver->now.body, true, &all->error));
+    }
+    return !(tn_body_read(bodies, driver->now.body).flags & TN_OBJECT_ASLEEP);
+}
+
 void steer_body(entities *all, thing *item)
 {
     const tn_bodies *bodies = all->bodies;
     const tn_vec3 none = tn_vec(0, 0, 0);
-    if (!moves_itself(driver_of(all, item))) {
+    const thing *driver = driver_of(all, item);
+    if (!moves_itself(driver) && !follows_a_prop(all, item, driver)) {
         if (item->now.flags & IS_MOVING) {
             bodies->set_velocity(bodies, item->now.body, none, none);
             item->now.flags &= ~(uint32_t)IS_MOVING;
@@ -184,28 +209,17 @@ void steer_body(entities *all, thing *item)
     item->now.flags |= IS_MOVING;
 }
 
-/* What the scene refuses, as it does a dynamic body without a solver, stays as it is. */
-static void redefine(entities *all, const thing *item, const tn_body *body)
+void redefine_body(entities *all, const thing *item, const tn_body *body)
 {
     have_memory(all,
                 all->bodies->redefine(all->bodies, item->now.body, body, NULL) != TN_NO_MEMORY);
-}
-
-void set_prop_free(entities *all, thing *item, bool free)
-{
-    tn_body body = tn_body_definition(all->bodies, item->now.body);
-    if (body.kind == (free ? TN_BODY_FIXED : TN_BODY_DYNAMIC)) {
-        body.kind = free ? TN_BODY_DYNAMIC : TN_BODY_FIXED;
-        body.velocity = body.spin = tn_vec(0, 0, 0);
-        redefine(all, item, &body);
-    }
 }
 
 void run_belt(entities *all, thing *item)
 {
     tn_body body = tn_body_definition(all->bodies, item->now.body);
     body.surface_velocity = tn_scale(item->travel, item->now.speed);
-    redefine(all, item, &body);
+    redefine_body(all, item, &body);
 }
 
 void let_pass(entities *all, tn_id actor)

@@ -28,6 +28,7 @@ void visit_checkpoint(entities *all, thing *item, player *who, const visit *stay
     if (item->checkpoint == CHECKPOINT_MARK || item->checkpoint == CHECKPOINT_FREE_HOPS) {
         who->checkpoint = item->checkpoint == CHECKPOINT_MARK ? stay->thing : who->checkpoint;
         forget_hops(all, who->id);
+        fire(all, item, OUTPUT_HOPS_FREED, who->id);
         return;
     }
     const bool returned =

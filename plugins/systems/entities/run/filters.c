@@ -15,7 +15,7 @@ static span value_of(const entities *all, citation source)
 }
 
 /* Until the level gives an actor a name or a class, it has the scene's name, and is a "player". */
-static span word_for(const entities *all, tn_id id, bool by_class)
+span word_for(const entities *all, tn_id id, bool by_class)
 {
     const player *who = player_of(all, id);
     const thing *prop = who ? NULL : thing_behind(all, id);
@@ -27,6 +27,29 @@ static span word_for(const entities *all, tn_id id, bool by_class)
     }
     const tn_object object = tn_body_read(all->bodies, id);
     return span_of(!by_class ? object.name : who ? "player" : object.tag);
+}
+
+static bool is_beyond(const filter *sieve, float speed, float threshold)
+{
+    const float value = sieve->ignores_sign ? fabsf(speed) : speed;
+    return !tn_is_set(threshold) || (sieve->below ? value < threshold : value > threshold);
+}
+
+/* Momentum's take only players. Before any checkpoint, a player's progress is -1. */
+static bool suits_player(const entities *all, const thing *item, const player *who)
+{
+    const filter *sieve = &item->sieve;
+    if (sieve->test == FILTER_PROGRESS) {
+        return (who->checkpoint == NO_THING ? -1 : all->things.items[who->checkpoint].factor) >=
+               item->factor;
+    }
+    tn_vec3 velocity = tn_body_velocity(all->bodies, who->id);
+    if (sieve->test == FILTER_SPEEDS) {
+        velocity.x = tn_length(tn_vec(velocity.x, velocity.y, 0));
+    }
+    return is_beyond(sieve, velocity.x, sieve->threshold.x) &&
+           is_beyond(sieve, velocity.y, sieve->threshold.y) &&
+           is_beyond(sieve, velocity.z, sieve->threshold.z);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by MOST_NESTED */
@@ -41,6 +64,9 @@ static bool passes(const entities *all, const thing *item, tn_id id, uint32_t de
         matches = player_of(all, id) != NULL;
     } else if (sieve->test == FILTER_NAME || sieve->test == FILTER_CLASS) {
         matches = compare_to_pattern(word_for(all, id, sieve->test == FILTER_CLASS), pattern) == 0;
+    } else if (sieve->test < FILTER_ALL) {
+        const player *who = player_of(all, id);
+        matches = who && suits_player(all, item, who);
     } else {
         for (uint32_t i = 0; i < MOST_SUBFILTERS && depth < MOST_NESTED; i++) {
             if (sieve->parts[i] != NO_THING) {

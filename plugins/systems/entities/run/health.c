@@ -43,6 +43,8 @@ void kill_player(entities *all, player *who, tn_id by, const char *cause)
     put_down(all, who->id, spawn.position, tn_vec(0, 0, 0));
     turn_view(all, who->id, spawn.yaw, 0);
     scale_gravity(all, who->id, 0);
+    set_time_scale(all, who, 1);
+    who->restraints = 0;
     tn_event respawned = tn_event_between(TN_EVENT_RESPAWNED, who->id, TN_ID_NONE);
     respawned.point = spawn.position;
     announce(all, respawned);

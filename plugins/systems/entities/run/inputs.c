@@ -6,12 +6,14 @@
 static void end_thing(entities *all, thing *item, tn_id activator)
 {
     announce_named(all, TN_EVENT_REMOVED, item, activator);
+    disturb_neighbours(all, item);
     remove_bodies(all, item);
+    forget_additions(all, item);
     item->now.flags = IS_KILLED;
     item->now.phase = PHASE_CLOSED;
 }
 
-static bool descends_from(const entities *all, const thing *item, uint32_t ancestor)
+bool descends_from(const entities *all, const thing *item, uint32_t ancestor)
 {
     while (item->parent != NO_THING && item->parent != ancestor) {
         item = &all->things.items[item->parent];
@@ -36,6 +38,7 @@ static void switch_thing(entities *all, thing *item, bool on)
 {
     if (!on) {
         item->now.flags |= IS_OFF;
+        disturb_neighbours(all, item);
         remove_bodies(all, item);
     } else if (item->now.flags & IS_OFF) {
         item->now.flags &= ~(uint32_t)IS_OFF;
@@ -89,6 +92,11 @@ static void use(entities *all, thing *item, tn_id activator)
 
 static void tell_timer(const entities *all, thing *item, input effect, float amount)
 {
+    if (effect == INPUT_ADD || effect == INPUT_SUBTRACT) {
+        const float left = (float)item->now.timer * all->host->dt;
+        item->now.timer = ticks_in(all, effect == INPUT_ADD ? left + amount : left - amount);
+        return;
+    }
     if (effect == INPUT_SET_WAIT) {
         item->now.goal = tn_max(amount, all->host->dt);
     }
@@ -99,14 +107,16 @@ static void tell_other(entities *all, thing *item, input effect, tn_id activator
 {
     const bool switches =
         effect == INPUT_ENABLE || effect == INPUT_DISABLE || effect == INPUT_TOGGLE;
-    if (item->kind == KIND_PROP && (effect == INPUT_RELEASE || effect == INPUT_HOLD)) {
-        set_prop_free(all, item, effect == INPUT_RELEASE);
+    if (item->kind == KIND_PROP && (effect == INPUT_RELEASE || effect == INPUT_HOLD ||
+                                    effect == INPUT_WAKE || effect == INPUT_SLEEP)) {
+        tell_prop(all, item, effect, activator);
     } else if (item->kind == KIND_CONVEYOR &&
                (effect == INPUT_USE || effect == INPUT_REVERSE || effect == INPUT_SET_SPEED)) {
         item->now.speed = effect == INPUT_SET_SPEED ? amount * item->speed_unit : -item->now.speed;
         run_belt(all, item);
     } else if (item->kind == KIND_TIMER &&
-               (effect == INPUT_OPEN || effect == INPUT_RESET || effect == INPUT_SET_WAIT)) {
+               (effect == INPUT_OPEN || effect == INPUT_RESET || effect == INPUT_SET_WAIT ||
+                effect == INPUT_ADD || effect == INPUT_SUBTRACT)) {
         tell_timer(all, item, effect, amount);
     } else if (effect == INPUT_TEST_TOUCH && item->now.body) {
         fire(all, item, is_visited(all, item->now.body) ? OUTPUT_OCCUPIED : OUTPUT_EMPTY,
@@ -122,13 +132,23 @@ static void tell_other(entities *all, thing *item, input effect, tn_id activator
     }
 }
 
-void tell(entities *all, thing *item, input effect, tn_id activator, float amount)
+void tell(entities *all, thing *item, const message *sent)
 {
-    if (item->kind == KIND_INERT || (item->now.flags & IS_KILLED)) {
+    const input effect = (input)sent->effect;
+    const tn_id activator = sent->activator;
+    const float amount = sent->amount;
+    const bool outlasts_it = effect == INPUT_SPAWN || effect == INPUT_PUSH_ON;
+    if (item->kind == KIND_INERT || ((item->now.flags & IS_KILLED) && !outlasts_it)) {
         return;
     }
     if (effect == INPUT_KILL) {
         kill_thing(all, item, activator);
+    } else if (effect == INPUT_SPAWN) {
+        spawn_thing(all, item);
+    } else if (effect == INPUT_PUSH_ON) {
+        push_on(all, item, sent);
+    } else if (effect == INPUT_SET_KEY) {
+        set_key_of_thing(all, item, sent);
     } else if (effect == INPUT_CANCEL) {
         cancel_messages_from(all, item);
         item->now.timer = item->kind == KIND_RELAY ? 0 : item->now.timer;
@@ -140,7 +160,17 @@ void tell(entities *all, thing *item, input effect, tn_id activator, float amoun
         tell_machine(all, item, effect, amount);
     } else if (item->kind == KIND_CORNER) {
         tell_corner(item, effect);
+    } else if (item->kind == KIND_LOGIC) {
+        tell_logic(all, item, sent);
+    } else if (item->force) {
+        tell_force(all, item, effect, amount);
     } else {
         tell_other(all, item, effect, activator, amount);
     }
+}
+
+void use_thing(entities *all, thing *item, tn_id activator)
+{
+    const message sent = message_to(all, item, INPUT_USE, activator);
+    tell(all, item, &sent);
 }

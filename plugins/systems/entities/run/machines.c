@@ -22,7 +22,7 @@ void advance_machine(entities *all, thing *item)
     now->flags &= ~(uint32_t)IS_DRIVEN;
     if (item->kind != KIND_TRAIN) {
         now->speed = next_share(item, all->host->dt);
-        const float step = all->host->dt / tn_max(item->duration, all->host->dt);
+        const float step = now->pace * all->host->dt / tn_max(item->duration, all->host->dt);
         const float turned = now->progress + step * now->speed;
         now->progress = turned - floorf(turned);
         now->flags |= now->speed != 0 ? IS_DRIVEN : 0;

@@ -70,19 +70,18 @@ void prepare_player(const entities *all, player *who)
         who->dead = false;
     }
     carry_by_currents(all, who);
+    carry_by_water(all, who);
 }
 
 static void strain(entities *all, thing *item, tn_id actor, float speed, bool stands)
 {
     if (stands && item->wait >= 0 && !(item->now.flags & IS_SPENT)) {
         item->now.flags |= IS_SPENT;
-        (void)post(all, (message){actor,
-                                  {NO_THING, NO_FIELD},
-                                  number_of(all, item),
-                                  INPUT_USE,
-                                  ticks_in(all, item->wait)});
+        message sent = message_to(all, item, INPUT_USE, actor);
+        sent.delay = ticks_in(all, item->wait);
+        (void)post(all, sent);
     } else if (!stands && speed >= item->speed) {
-        tell(all, item, INPUT_USE, actor, 0);
+        use_thing(all, item, actor);
     }
 }
 
@@ -90,6 +89,9 @@ static void strain(entities *all, thing *item, tn_id actor, float speed, bool st
 static void touch(entities *all, tn_id actor, tn_bump bump, bool stands)
 {
     thing *item = thing_behind(all, bump.object);
+    if (item) {
+        wake_prop(all, item);
+    }
     if (!item || !(item->traits & ON_TOUCH)) {
         return;
     }
@@ -108,11 +110,29 @@ static void aim_at(entities *all, tn_id actor, float reach, uint32_t trait)
                                       tn_view_forward(view.yaw, view.pitch), reach, actor);
     thing *item = thing_behind(all, hit.body);
     if (item && trait == ON_SHOT) {
+        wake_prop(all, item);
         fire(all, item, OUTPUT_SHOT, actor);
     }
     if (item && (item->traits & trait)) {
-        tell(all, item, INPUT_USE, actor, 0);
+        use_thing(all, item, actor);
     }
+}
+
+uint32_t keys_down(const entities *all, tn_id actor)
+{
+    const tn_command command = tn_actor_command(all->actors, actor);
+    const bool down[] = {command.forward > 0,
+                         command.forward < 0,
+                         command.side<0, command.side> 0,
+                         command.buttons & TN_BUTTON_JUMP,
+                         command.buttons & TN_BUTTON_DUCK,
+                         command.buttons & TN_BUTTON_ATTACK,
+                         command.buttons & TN_BUTTON_AIM};
+    uint32_t keys = 0;
+    for (uint32_t i = 0; i < TN_COUNT(down); i++) {
+        keys |= (uint32_t)down[i] << i;
+    }
+    return keys;
 }
 
 void answer_player(entities *all, player *who)
@@ -128,6 +148,7 @@ void answer_player(entities *all, player *who)
     const uint32_t buttons = tn_actor_command(all->actors, who->id).buttons;
     const uint32_t pressed = buttons & ~who->buttons;
     who->buttons = buttons;
+    who->keys = keys_down(all, who->id);
     if (pressed & TN_BUTTON_USE) {
         aim_at(all, who->id, all->settings->use_range, ON_USE);
     }

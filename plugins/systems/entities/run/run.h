@@ -18,12 +18,43 @@ tn_pose pose_of(const entities *all, const thing *item);
 thing *driver_of(const entities *all, thing *item);
 /* Gives the body the velocity that takes it to its thing's pose in this tick. */
 void steer_body(entities *all, thing *item);
-/* Makes a prop dynamic or fixed. */
-void set_prop_free(entities *all, thing *item, bool free);
+/* What the scene refuses, as it does a dynamic body without a solver, stays as it is. */
+void redefine_body(entities *all, const thing *item, const tn_body *body);
 /* Has its body's surface run at the thing's present speed. */
 void run_belt(entities *all, thing *item);
 /* Has an actor pass through whatever lets actors pass. */
 void let_pass(entities *all, tn_id actor);
+
+/* props.c */
+void tell_prop(entities *all, thing *item, input effect, tn_id activator);
+void wake_prop(entities *all, thing *item);
+void disturb_neighbours(const entities *all, const thing *item);
+void watch_dozing_prop(entities *all, thing *item);
+
+/* forces.c: motors, thrusters, torques and pulleys. */
+void apply_force(entities *all, thing *item);
+void tell_force(entities *all, thing *item, input effect, float amount);
+void start_force(const entities *all, thing *item);
+void set_motor_speed(thing *motor, float degrees);
+
+/* values.c: counters, comparisons, branches and cases. */
+void tell_value(entities *all, thing *item, const message *sent);
+float within_range(const thing *counter, float value);
+
+/* logic.c: those, and the other things of KIND_LOGIC. */
+void tell_logic(entities *all, thing *item, const message *sent);
+void let_pair_collide(entities *all, const thing *pair, bool collides);
+void spawn_thing(entities *all, thing *item);
+
+/* additions.c: what AddOutput does to a thing. */
+void set_key_of_thing(entities *all, thing *item, const message *sent);
+void fire_additions(entities *all, const thing *item, output cause, tn_id activator, float value);
+void forget_additions(entities *all, const thing *item);
+
+/* restraints.c: what the level imposes on actors. */
+void restrain(player *who, uint32_t restraints);
+void settle_restraints(const entities *all, player *who);
+void set_time_scale(entities *all, player *who, float scale);
 
 /* joints.c */
 tn_status make_joint(entities *all, thing *item, tn_error *error);
@@ -33,6 +64,8 @@ void answer_broken_joints(entities *all);
 
 /* filters.c: true too where `number` is NO_THING. */
 bool passes_filter(const entities *all, uint32_t number, tn_id visitor);
+/* The name that the level knows an actor or a prop by, or its class. */
+span word_for(const entities *all, tn_id id, bool by_class);
 
 /* doors.c: doors, lifts and buttons. */
 void advance_door(entities *all, thing *item);
@@ -55,6 +88,8 @@ void tell_corner(thing *corner, input effect);
 
 /* signals.c */
 void fire(entities *all, thing *item, output cause, tn_id activator);
+void fire_value(entities *all, thing *item, output cause, tn_id activator, float value);
+void send_along(entities *all, const thing *item, wire *link, tn_id activator, float value);
 bool post(entities *all, message sent);
 /* What a trigger, a relay or a timer does when its moment comes. */
 void set_off(entities *all, thing *item, tn_id activator);
@@ -62,8 +97,10 @@ void cancel_messages_from(entities *all, const thing *item);
 void announce_named(entities *all, const char *name, const thing *item, tn_id activator);
 void deliver_messages(entities *all);
 
-/* inputs.c: what a thing does when it is told something. `amount` is the input's parameter. */
-void tell(entities *all, thing *item, input effect, tn_id activator, float amount);
+/* inputs.c: what a thing does when it is told something. */
+void tell(entities *all, thing *item, const message *sent);
+void use_thing(entities *all, thing *item, tn_id activator);
+bool descends_from(const entities *all, const thing *item, uint32_t ancestor);
 void kill_thing(entities *all, thing *item, tn_id activator);
 
 /* actor_inputs.c: likewise for an actor. */
@@ -84,10 +121,19 @@ void teleport_to(entities *all, const thing *item, tn_id visitor, const thing *d
 void put_down(const entities *all, tn_id id, tn_vec3 position, tn_vec3 velocity);
 void turn_view(const entities *all, tn_id actor, float yaw, float pitch);
 
-/* pushes.c: jump pads, currents and boosts. */
+/* pushes.c: jump pads, catapults and boosts. */
 void launch(entities *all, thing *item, tn_id visitor, bool is_new);
 tn_vec3 blend_velocities(const thing *item, tn_vec3 own, tn_vec3 given);
+tn_vec3 push_of(const entities *all, const thing *item);
 void boost(player *who, tn_vec3 velocity);
+
+/* lasting_pushes.c */
+void push_on(entities *all, const thing *item, const message *sent);
+/* The power whose curve is at `bias` halfway. */
+float power_of_bias(float bias);
+
+/* currents.c */
+void carry_by_water(const entities *all, const player *who);
 void catch_in_current(entities *all, const thing *item, tn_id visitor);
 void carry_by_currents(const entities *all, const player *who);
 void settle_pushes(const entities *all, player *who);
@@ -97,6 +143,8 @@ void enrol_players(entities *all);
 player *player_of(const entities *all, tn_id id); /* or NULL */
 void prepare_player(const entities *all, player *who);
 void answer_player(entities *all, player *who);
+/* A bit for each of Momentum's keys: forward, back, left, right, jump, duck, attack and aim. */
+uint32_t keys_down(const entities *all, tn_id actor);
 
 /* blocking.c */
 void answer_crushing(entities *all, uint64_t tick);
@@ -105,6 +153,13 @@ void answer_crushing(entities *all, uint64_t tick);
 void hurt(entities *all, player *who, float damage, tn_id by, const char *cause);
 void kill_player(entities *all, player *who, tn_id by, const char *cause);
 void answer_surroundings(entities *all, player *who, const tn_mover_state *body);
+
+/* One that comes from no connection. */
+static inline message message_to(const entities *all, const thing *item, input effect,
+                                 tn_id activator)
+{
+    return (message){activator, {NO_THING, NO_FIELD}, number_of(all, item), effect, 0, 0};
+}
 
 /* The pose that something in space has within `outer`. */
 static inline tn_pose pose_within(tn_pose outer, tn_pose pose)

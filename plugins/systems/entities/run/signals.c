@@ -19,21 +19,34 @@ bool post(entities *all, message sent)
     return false;
 }
 
-void fire(entities *all, thing *item, output cause, tn_id activator)
+void send_along(entities *all, const thing *item, wire *link, tn_id activator, float value)
+{
+    if (link->uses_left) {
+        link->uses_left -= link->uses_left != UNLIMITED;
+        (void)post(all, (message){activator,
+                                  {number_of(all, item), link->field},
+                                  link->to,
+                                  link->effect,
+                                  link->delay,
+                                  tn_set_or(link->amount, value)});
+    }
+}
+
+void fire_value(entities *all, thing *item, output cause, tn_id activator, float value)
 {
     const bool takes_turns = item->kind == KIND_RELAY && (item->traits & TAKES_TURNS);
+    fire_additions(all, item, cause, activator, value);
     for (uint32_t i = 0; i < item->wire_count; i++) {
         wire *link = &all->wires.items[item->first_wire + i];
-        if (link->cause == cause && link->uses_left &&
-            (!takes_turns || i == item->now.count % item->wire_count)) {
-            link->uses_left -= link->uses_left != UNLIMITED;
-            (void)post(all, (message){activator,
-                                      {number_of(all, item), link->field},
-                                      link->to,
-                                      link->effect,
-                                      link->delay});
+        if (link->cause == cause && (!takes_turns || i == item->now.count % item->wire_count)) {
+            send_along(all, item, link, activator, value);
         }
     }
+}
+
+void fire(entities *all, thing *item, output cause, tn_id activator)
+{
+    fire_value(all, item, cause, activator, 0);
 }
 
 void announce_named(entities *all, const char *name, const thing *item, tn_id activator)
@@ -76,22 +89,33 @@ void cancel_messages_from(entities *all, const thing *item)
     }
 }
 
+static bool is_for_player(const entities *all, const message *due, uint32_t index)
+{
+    const tn_id id = all->players.items[index].id;
+    connection parts;
+    switch (due->to) {
+    case TO_ACTIVATOR:
+        return id == due->activator;
+    case TO_NAMED_PLAYERS:
+        return connection_at(all, due->from, &parts) && parts.target.length &&
+               compare_to_pattern(word_for(all, id, false), parts.target) == 0;
+    default:
+        return index == 0 || due->to == TO_EVERY_PLAYER;
+    }
+}
+
 static void deliver(entities *all, const message *due)
 {
     thing *item = due->to == TO_ACTIVATOR       ? thing_behind(all, due->activator)
                   : due->to < all->things.count ? &all->things.items[due->to]
                                                 : NULL;
     if (item) {
-        const float amount =
-            due->effect >= INPUT_SET_KEY ? numbers_in(parameter_of(all, due->from)).x : 0;
-        tell(all, item, (input)due->effect, due->activator, amount);
+        tell(all, item, due);
         return;
     }
     for (uint32_t i = 0; i < all->players.count; i++) {
-        player *who = &all->players.items[i];
-        if (due->to == TO_ACTIVATOR ? who->id == due->activator
-                                    : i == 0 || due->to == TO_EVERY_PLAYER) {
-            tell_player(all, who, due);
+        if (is_for_player(all, due, i)) {
+            tell_player(all, &all->players.items[i], due);
         }
     }
 }

@@ -21,7 +21,8 @@ void turn_view(const entities *all, tn_id actor, float yaw, float pitch)
 static const thing *next_destination(const entities *all, thing *item)
 {
     const thing *things = all->things.items;
-    const thing *chosen = &things[item->destination];
+    const thing *chosen =
+        &things[item->now.corner != NO_THING ? item->now.corner : item->destination];
     if (item->traits & TAKES_TURNS) {
         uint32_t turn = 0;
         for (; turn < item->now.count && chosen->namesake != NO_THING; turn++) {
@@ -71,7 +72,7 @@ static void arrive(const entities *all, const tn_object *visitor, tn_pose pose, 
 void teleport_to(entities *all, const thing *item, tn_id visitor, const thing *destination)
 {
     const tn_object before = tn_body_read(all->bodies, visitor);
-    if (!before.id) {
+    if (!before.id || (destination->kind == KIND_PLACE && (destination->now.flags & IS_KILLED))) {
         return;
     }
     const tn_pose gate = pose_of(all, destination);

@@ -15,6 +15,10 @@ static void advance(entities *all, thing *item)
         advance_door(all, item);
     } else if (is_machine(item)) {
         advance_machine(all, item);
+    } else if (item->force) {
+        apply_force(all, item);
+    } else if (item->now.flags & IS_DOZING) {
+        watch_dozing_prop(all, item);
     } else {
         item->now.timer -= item->now.timer > 0;
         if (item->kind == KIND_TIMER) {
@@ -80,5 +84,8 @@ void react(entities *all, uint64_t tick)
     deliver_messages(all);
     for (uint32_t i = 0; i < all->players.count; i++) {
         settle_pushes(all, &all->players.items[i]);
+        if (all->restrains) {
+            settle_restraints(all, &all->players.items[i]);
+        }
     }
 }

@@ -32,6 +32,11 @@ static bool is_gone(const thing *item)
     return (item->now.flags & IS_KILLED) || ((item->traits & ONCE) && (item->now.flags & IS_SPENT));
 }
 
+static bool has_listeners(const entities *all, const thing *item)
+{
+    return item->wire_count || all->additions.count;
+}
+
 /* One whom the filter turns away is a visitor all the same, since the level may rename it. */
 static void begin_visit(entities *all, tn_id sensor, tn_id visitor)
 {
@@ -45,7 +50,7 @@ static void begin_visit(entities *all, tn_id sensor, tn_id visitor)
                           passes_filter(all, item->filter, visitor);
     if (admitted) {
         fire(all, item, OUTPUT_ENTERED, visitor);
-        if (item->wire_count && !is_visited(all, sensor)) {
+        if (has_listeners(all, item) && !is_visited(all, sensor)) {
             fire(all, item, OUTPUT_FIRST_ENTERED, visitor);
         }
     }
@@ -59,7 +64,7 @@ static void end_visit(entities *all, visit *stay)
     stay->flags |= VISIT_OVER;
     if ((stay->flags & VISIT_ADMITTED) && !is_gone(item)) {
         fire(all, item, OUTPUT_LEFT, stay->visitor);
-        if (item->wire_count && !is_visited(all, stay->sensor)) {
+        if (has_listeners(all, item) && !is_visited(all, stay->sensor)) {
             fire(all, item, OUTPUT_ALL_LEFT, stay->visitor);
         }
     }
@@ -110,6 +115,17 @@ static void do_harm(entities *all, thing *item, player *who, const visit *stay)
     hurt(all, who, damage, stay->sensor, "hurt");
 }
 
+static void watch_key(entities *all, thing *item, const player *who)
+{
+    const bool is_down = keys_down(all, who->id) & item->watched_key;
+    if (is_down != ((who->keys & item->watched_key) != 0)) {
+        fire(all, item, is_down ? OUTPUT_KEY_PRESSED : OUTPUT_KEY_RELEASED, who->id);
+    }
+    if (is_down) {
+        fire(all, item, OUTPUT_KEY_HELD, who->id);
+    }
+}
+
 static bool is_its_moment(const entities *all, const thing *item, const visit *stay)
 {
     const bool is_over = stay->flags & VISIT_OVER, admitted = stay->flags & VISIT_ADMITTED;
@@ -130,9 +146,13 @@ static void act_on(entities *all, const visit *stay)
         (item->now.flags & (IS_SPENT | IS_KILLED)) || !is_its_moment(all, item, stay)) {
         return;
     }
-    if (item->checkpoint) {
-        if (who) {
+    if (item->checkpoint || item->watched_key || item->restraints) {
+        if (who && item->checkpoint) {
             visit_checkpoint(all, item, who, stay);
+        } else if (who && item->watched_key) {
+            watch_key(all, item, who);
+        } else if (who) {
+            restrain(who, item->restraints);
         }
         return;
     }

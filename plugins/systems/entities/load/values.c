@@ -1,0 +1,158 @@
+/* Reading Source's logic_ and math_ entities that hold a value, and their kin. */
+#include "../run/run.h"
+#include "load.h"
+
+static void read_logic(loader *load, thing *item, logic_kind logic)
+{
+    make_bodiless(load, item, KIND_LOGIC);
+    item->logic = logic;
+}
+
+void read_value_counter(loader *load, thing *item)
+{
+    const float first = key_number(load, item, "min", 0), second = key_number(load, item, "max", 0);
+    read_logic(load, item, LOGIC_COUNTER);
+    item->now.numbers[1] = tn_min(first, second);
+    item->now.numbers[2] = tn_max(first, second);
+    item->now.numbers[0] = within_range(item, key_number(load, item, "startvalue", 0));
+}
+
+void read_remap(loader *load, thing *item)
+{
+    enum {
+        IGNORE = 1,
+        CLAMP = 2
+    };
+    const float first = key_number(load, item, "in1", 0), second = key_number(load, item, "in2", 1);
+    read_logic(load, item, LOGIC_REMAP);
+    item->figures[0] = first == second ? 0 : tn_min(first, second);
+    item->figures[1] = first == second ? 1 : tn_max(first, second);
+    item->figures[2] = key_number(load, item, "out1", 0);
+    item->figures[3] = key_number(load, item, "out2", 0);
+    item->manners = trait_if(key_flag(load, item, IGNORE), IGNORES_OUT_OF_RANGE) |
+                    trait_if(key_flag(load, item, CLAMP), CLAMPS);
+}
+
+void read_compare(loader *load, thing *item)
+{
+    read_logic(load, item, LOGIC_COMPARE);
+    item->now.numbers[0] = key_number(load, item, "initialvalue", 0);
+    item->now.numbers[1] = key_number(load, item, "comparevalue", 0);
+}
+
+void read_branch(loader *load, thing *item)
+{
+    read_logic(load, item, LOGIC_BRANCH);
+    item->now.numbers[0] = key_is_on(load, item, "initialvalue");
+}
+
+void read_listener(loader *load, thing *item)
+{
+    read_logic(load, item, LOGIC_LISTENER);
+}
+
+/* Of "Case01" to "Case16" and the like; `index` counts from 0. */
+static const char *key_numbered(const thing *item, const char *stem, uint32_t index)
+{
+    char key[32];
+    (void)snprintf(key, sizeof key, "%s%02u", stem, index + 1);
+    return key_text(item, key);
+}
+
+void read_case(loader *load, thing *item)
+{
+    item->cases = keep_block(load->all, MOST_CASES * sizeof *item->cases);
+    for (uint32_t i = 0; item->cases && i < MOST_CASES; i++) {
+        item->cases[i] = key_numbered(item, "case", i);
+    }
+    read_logic(load, item, LOGIC_CASE);
+}
+
+void read_proxy(loader *load, thing *item)
+{
+    read_logic(load, item, LOGIC_PROXY);
+}
+
+/* In a VMF it holds the connections that lead out of its instance. */
+void read_instance(loader *load, thing *item)
+{
+    for (uint32_t i = 0; i < item->record->field_count; i++) {
+        if (output_named(span_of(item->record->fields[i].key)) == OUTPUT_RELAYED) {
+            read_proxy(load, item);
+        }
+    }
+}
+
+void read_template(loader *load, thing *item)
+{
+    enum {
+        KEEPS = 1
+    };
+    read_logic(load, item, LOGIC_TEMPLATE);
+    item->manners = trait_if(key_flag(load, item, KEEPS), KEEPS_MEMBERS);
+}
+
+void read_speed_modifier(loader *load, thing *item)
+{
+    enum {
+        NO_JUMP = 4,
+        NO_DUCK = 8
+    };
+    read_logic(load, item, LOGIC_SPEED_MODIFIER);
+    item->restraints = trait_if(key_flag(load, item, NO_JUMP), TN_MOVER_NO_JUMP) |
+                       trait_if(key_flag(load, item, NO_DUCK), TN_MOVER_NO_DUCK);
+    load->all->restrains |= item->restraints != 0;
+}
+
+void read_collision_pair(loader *load, thing *item)
+{
+    read_logic(load, item, LOGIC_COLLISION_PAIR);
+}
+
+/* In the Quake games nothing can be said to one. */
+void read_place(loader *load, thing *item)
+{
+    if (in_source(load)) {
+        make_bodiless(load, item, KIND_PLACE);
+    }
+}
+
+void link_logic(loader *load, thing *item)
+{
+    const char *stem = item->logic == LOGIC_TEMPLATE   ? "template"
+                       : item->logic == LOGIC_LISTENER ? "branch"
+                                                       : NULL;
+    const wire link = {
+        .cause = OUTPUT_MEMBER, .effect = INPUT_SPAWN, .uses = UNLIMITED, .field = NO_FIELD};
+    for (uint32_t i = 0; stem && i < MOST_CASES; i++) {
+        const char *name = key_numbered(item, stem, i);
+        if (name) {
+            (void)add_wires(load, item, &load->names, span_of(name), link);
+        }
+    }
+    if (item->logic == LOGIC_COLLISION_PAIR) {
+        item->passenger = key_body(load, item, "attach1");
+        item->partner = key_body(load, item, "attach2");
+    }
+}
+
+/* A template's members have been tried in the scene, and now wait for it. */
+void start_logic(loader *load, thing *item)
+{
+    entities *all = load->all;
+    if (item->kind != KIND_LOGIC) {
+        return;
+    }
+    if (item->logic == LOGIC_COLLISION_PAIR && (item->now.flags & IS_OFF)) {
+        let_pair_collide(all, item, false);
+    }
+    const bool withholds = item->logic == LOGIC_TEMPLATE && !(item->manners & KEEPS_MEMBERS);
+    for (uint32_t i = 0; withholds && i < item->wire_count; i++) {
+        const wire *link = &all->wires.items[item->first_wire + i];
+        if (link->cause == OUTPUT_MEMBER) {
+            remove_bodies(all, &all->things.items[link->to]);
+            all->things.items[link->to].now.flags = IS_KILLED;
+            all->things.items[link->to].now.phase = PHASE_CLOSED;
+        }
+    }
+}

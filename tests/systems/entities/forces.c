@@ -1,0 +1,195 @@
+/* What drives Source's physics props, and props that start asleep. */
+#include "maps.h"
+
+/* Of 16 in, at Source's default density. */
+#define CUBE_KILOGRAMS (2000 * 16 * 16 * 16 * 0.0254 * 0.0254 * 0.0254)
+#define ASLEEP "spawnflags=4096"
+
+static const char *cube(const char *name, const char *keys, int x, int z)
+{
+    return block("func_physbox", text_of("targetname=%s;%s", name, keys), x - 8, -8, z - 8, x + 8,
+                 8, z + 8);
+}
+
+static stage drive(const char *class_name, const char *keys, bool is_weightless)
+{
+    stage on = play(
+        "source",
+        level_with(point(class_name, text_of("targetname=it;attach1=cube;origin=0 0 500;%s", keys)),
+                   cube("cube", "", 0, 500), NULL),
+        "");
+    if (is_weightless) {
+        on.bodies->set_gravity(on.bodies, tn_vec(0, 0, 0));
+    }
+    return on;
+}
+
+static void a_motor_spins_up_in_its_time_and_coasts_when_off(void **state)
+{
+    stage on = drive("phys_motor", "axis=0 0 600;speed=180;spinup=2;spawnflags=5", false);
+    for (int second = 1; second <= 3; second++) {
+        stage_run(&on, RATE);
+        assert_vec_near(stage_read(&on, "cube").spin,
+                        tn_vec(0, 0, (float)TN_PI * (second == 1 ? 0.5f : 1)), 0.03);
+    }
+    assert_near(stage_position(&on, "cube").z, 500, 0.1);
+    send(&on, "it", "TurnOff");
+    stage_run(&on, RATE / 4);
+    assert_near(stage_read(&on, "cube").spin.z, TN_PI, 0.1);
+    send(&on, "it", "SetSpeed -180");
+    stage_run(&on, 5 * RATE);
+    assert_near(stage_read(&on, "cube").spin.z, -TN_PI, 0.03);
+    stage_close(&on);
+}
+
+static void a_thruster_pushes_and_turns_by_its_flags_for_its_time(void **state)
+{
+    const float pushed = 1000 / (float)CUBE_KILOGRAMS, inertia = 16 * 16 / 6.0f;
+    const struct {
+        const char *keys;
+        tn_vec3 velocity, spin;
+    } cases[] = {{"spawnflags=3;force=1000;origin=4 0 500", {0, pushed, 0}, {0, 0, 0}},
+                 {"spawnflags=19;force=100;forcetime=0.5", {0, 50, 0}, {0, 0, 0}},
+                 {"spawnflags=29;force=10;origin=4 0 500", {0, 0, 0}, {0, 0, 40 / inertia}},
+                 {"spawnflags=18;force=100", {0, 0, 0}, {0, 0, 0}}};
+    for (uint32_t i = 0; i < TN_COUNT(cases); i++) {
+        stage on = drive("phys_thruster", text_of("angles=0 90 0;%s", cases[i].keys), true);
+        stage_run(&on, RATE);
+        assert_vec_near(stage_read(&on, "cube").velocity, cases[i].velocity, 0.01);
+        assert_vec_near(stage_read(&on, "cube").spin, cases[i].spin, 0.01);
+        stage_close(&on);
+    }
+}
+
+static void a_torque_is_an_angular_acceleration_that_can_be_scaled(void **state)
+{
+    stage on = drive("phys_torque", "axis=50 0 500;force=90", true);
+    send(&on, "it", "Scale -2");
+    stage_run(&on, RATE + 1);
+    assert_vec_near(stage_read(&on, "cube").spin, tn_vec(-(float)TN_PI, 0, 0), 0.01);
+    stage_close(&on);
+}
+
+static void a_tipped_body_is_kept_upright(void **state)
+{
+    stage on = drive("phys_keepupright", "angularlimit=15", true);
+    on.bodies->place(on.bodies, stage_id(&on, "cube"),
+                     (tn_pose){{0, 0, 500}, tn_quat_about(tn_vec(1, 0, 0), 70)});
+    stage_run(&on, RATE);
+    assert_vec_near(tn_rotate(stage_read(&on, "cube").pose.rotation, tn_vec(0, 0, 1)),
+                    tn_vec(0, 0, 1), 0.01);
+    stage_close(&on);
+}
+
+/* Atwood's machine, until the heavier lands and holds the other up. */
+static void a_pulley_lifts_the_lighter_by_the_difference_of_the_weights(void **state)
+{
+    static const float ratios[] = {1.5f, 3, 20};
+    for (uint32_t i = 0; i < TN_COUNT(ratios); i++) {
+        stage on = play(
+            "source",
+            level_with(point("phys_pulleyconstraint", "targetname=it;attach1=light;attach2=heavy;"
+                                                      "origin=0 0 2000;position2=100 0 2000"),
+                       cube("light", "", 0, 200),
+                       cube("heavy", text_of("massScale=%g", (double)ratios[i]), 100, 200), NULL),
+            "");
+        stage_run(&on, RATE / 2);
+        const float speed = 400 * (ratios[i] - 1) / (ratios[i] + 1);
+        assert_near(stage_read(&on, "light").velocity.z, speed, 0.02 * speed);
+        assert_near(stage_position(&on, "light").z + stage_position(&on, "heavy").z, 400, 0.5);
+        stage_run(&on, 12 * RATE);
+        assert_near(stage_position(&on, "heavy").z, 8, 0.5);
+        assert_near(stage_position(&on, "light").z, 392, 0.5);
+        send(&on, "it", "Break");
+        stage_run(&on, 2 * RATE);
+        assert_below(stage_position(&on, "light").z, 30);
+        stage_close(&on);
+    }
+}
+
+static void a_prop_that_starts_asleep_hangs_until_it_is_woken_struck_or_touched(void **state)
+{
+    stage on = play("source",
+                    level_with(cube("told", ASLEEP ";OnAwakened=" TALLY(1), 0, 200),
+                               cube("struck", ASLEEP, 100, 200),
+                               cube("stone", "spawnflags=32768", 100, 300),
+                               cube("touched", ASLEEP, 200, 200), tally_board(), NULL),
+                    "[actor player]\nposition = -500 0 0\n");
+    static const char *const names[] = {"told", "struck", "touched"};
+    stage_run(&on, 2 * RATE);
+    for (uint32_t i = 0; i < TN_COUNT(names); i++) {
+        assert_near(stage_position(&on, names[i]).z, 200, 0);
+    }
+    const saved snapshot = sim_save(on.sim, TN_STATE_SNAPSHOT);
+    sim_restore(on.sim, snapshot);
+    saved_free(snapshot);
+    stage_run(&on, RATE);
+    assert_near(stage_position(&on, "told").z, 200, 0);
+    send(&on, "told", "Wake");
+    send(&on, "stone", "EnableMotion");
+    put_player(&on, 200, 0, 220);
+    stage_run(&on, 3 * RATE);
+    for (uint32_t i = 0; i < TN_COUNT(names); i++) {
+        assert_below(stage_position(&on, names[i]).z, 30);
+    }
+    assert_near(tally_of(&on), 1, 0);
+    stage_close(&on);
+}
+
+static void a_sleeping_stack_falls_when_its_shelf_goes(void **state)
+{
+    for (int wait = 2; wait <= 2 * RATE; wait *= RATE) {
+        stage on =
+            play("source",
+                 level_with(block("func_brush", "targetname=shelf", -50, -50, 90, 50, 50, 100),
+                            cube("lower", ASLEEP, 0, 108), cube("upper", ASLEEP, 0, 124), NULL),
+                 "");
+        stage_run(&on, wait);
+        send(&on, "shelf", "Kill");
+        stage_run(&on, 2 * RATE);
+        assert_below(stage_position(&on, "upper").z, 30);
+        stage_close(&on);
+    }
+}
+
+static void what_is_attached_to_a_prop_goes_with_it(void **state)
+{
+    stage on = play(
+        "source",
+        level_with(cube("cube", "", 0, 200),
+                   block("func_brush", "targetname=lid;parentname=cube", -8, -8, 200, 8, 8, 240),
+                   NULL),
+        "");
+    stage_run(&on, 3 * RATE);
+    assert_near(stage_position(&on, "cube").z, 8, 0.25);
+    assert_vec_near(stage_position(&on, "lid"), tn_vec(0, 0, 28), 0.5);
+    stage_close(&on);
+}
+
+static void a_collision_pair_lets_two_props_pass(void **state)
+{
+    stage on =
+        play("source",
+             level_with(cube("a", "", 0, 8), cube("b", "", 0, 40),
+                        point("logic_collision_pair", "attach1=a;attach2=b;startdisabled=1"), NULL),
+             "");
+    stage_run(&on, 2 * RATE);
+    assert_near(stage_position(&on, "b").z, 8, 0.25);
+    stage_close(&on);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_motor_spins_up_in_its_time_and_coasts_when_off),
+        cmocka_unit_test(a_thruster_pushes_and_turns_by_its_flags_for_its_time),
+        cmocka_unit_test(a_torque_is_an_angular_acceleration_that_can_be_scaled),
+        cmocka_unit_test(a_tipped_body_is_kept_upright),
+        cmocka_unit_test(a_pulley_lifts_the_lighter_by_the_difference_of_the_weights),
+        cmocka_unit_test(a_prop_that_starts_asleep_hangs_until_it_is_woken_struck_or_touched),
+        cmocka_unit_test(a_sleeping_stack_falls_when_its_shelf_goes),
+        cmocka_unit_test(what_is_attached_to_a_prop_goes_with_it),
+        cmocka_unit_test(a_collision_pair_lets_two_props_pass),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
