@@ -165,6 +165,7 @@ typedef struct entities {
     float floor, ceiling; /* the heights that the levels span; unset without a level */
     burn lava, slime;     /* zero where there is none */
     bool restrains;       /* whether any thing can restrain an actor */
+    bool releases;        /* whether a blow can free any prop */
 
     ARRAY(message) messages; /* never grows after loading */
     ARRAY(visit) visits;
@@ -177,7 +178,7 @@ typedef struct entities {
     /* The first failure of the load or the tick at hand. Work goes on after it, to no effect. */
     tn_status status;
     tn_error error;
-    bool warned_of_flood;
+    bool warned_of_flood, warned_of_additions;
 } entities;
 
 static inline uint32_t number_of(const entities *all, const thing *item)

@@ -86,6 +86,7 @@ typedef enum input {
     INPUT_TOGGLE_AND_TEST,
     INPUT_GET_VALUE,
     INPUT_PICK,
+    INPUT_BREAK,
     /* Only the level can send these. */
     INPUT_SET_KEY,
     INPUT_RELAY,
@@ -99,6 +100,7 @@ typedef enum input {
     INPUT_SET_SIGNED_SPEED,
     INPUT_SET_POSITION,
     INPUT_SET_WAIT,
+    INPUT_SET_DAMAGE,
     INPUT_SCALE,
     INPUT_ADD,
     INPUT_SUBTRACT,

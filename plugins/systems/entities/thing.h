@@ -72,7 +72,7 @@ typedef enum force_kind {
     FORCE_PULLEY,   /* the tension, and the rate at which the rope last lengthened */
 } force_kind;
 
-/* What only some logic, forces and pushes have a use for. */
+/* What only some logic, forces, pushes and props have a use for. */
 enum manner {
     IGNORES_OUT_OF_RANGE = 1 << 0,
     CLAMPS = 1 << 1,
@@ -86,6 +86,9 @@ enum manner {
     HAS_THRESHOLD = 1 << 9, /* figures: the least and most speed, and the least cosine, that pass */
     ONLY_CHECKS = 1 << 10,
     KEEPS_MEMBERS = 1 << 11, /* those of a template are there from the start */
+    SHATTERS = 1 << 12,      /* a model, which breaks only when told to */
+    FREED_BY_SHOT = 1 << 13,
+    FREED_BY_BUMP = 1 << 14,
 };
 
 enum trait {
@@ -231,7 +234,7 @@ typedef struct condition {
     float yaw, pitch; /* likewise */
     tn_vec3 shift;    /* by which the level has moved it */
     float pace;       /* of a rotator or a current, against its own speed */
-    float numbers[3]; /* see logic_kind and force_kind */
+    float numbers[3]; /* see logic_kind and force_kind; or what was added to health or damage */
 } condition;
 
 typedef struct thing {
@@ -264,6 +267,8 @@ typedef struct thing {
     float easing;     /* the share of its duration for which a lift gains speed, and loses it */
     float look_ahead; /* along the path, to where a train faces */
     float damage;
+    float health;      /* of what breaks */
+    float release;     /* the momentum of a blow that frees an anchored prop, or 0 */
     float most_damage; /* up to which a hazard's doubles each time */
     float retry;       /* seconds between two tries at moving what is in its way */
     float factor;      /* of gravity */

@@ -178,6 +178,54 @@ static void a_collision_pair_lets_two_props_pass(void **state)
     stage_close(&on);
 }
 
+/* A fall of 100 in gives the stone 400 in/s, and a momentum of 53,700 kg in/s. */
+static void a_blow_frees_a_prop_only_if_it_is_hard_enough(void **state)
+{
+    for (int needed = 45000; needed < 70000; needed += 15000) {
+        stage on = play(
+            "source",
+            level_with(cube("shelf",
+                            text_of("forcetoenablemotion=%d;OnMotionEnabled=" TALLY(1), needed), 0,
+                            200),
+                       cube("stone", "", 0, 316), tally_board(), NULL),
+            "");
+        stage_run(&on, 2 * RATE);
+        assert_int_equal(stage_position(&on, "shelf").z < 199, needed < 53700);
+        assert_near(tally_of(&on), needed < 53700, 0);
+        stage_close(&on);
+    }
+}
+
+/* A runner of 80 kg has 25,600 kg in/s. */
+static void a_runner_frees_a_prop_unless_its_flag_forbids_that(void **state)
+{
+    for (int flags = 0; flags <= 0x800000; flags += 0x800000) {
+        const char *keys = text_of("forcetoenablemotion=20000;spawnflags=%d", flags);
+        stage on = play("source", level_with(cube("sign", keys, 200, 50), NULL), STANDING);
+        stage_command(&on, "player", (tn_command){.forward = 1});
+        stage_run(&on, 2 * RATE);
+        assert_int_equal(stage_read(&on, "sign").kind, flags ? TN_BODY_FIXED : TN_BODY_DYNAMIC);
+        stage_close(&on);
+    }
+}
+
+static void a_prop_breaks_when_told_and_not_when_used(void **state)
+{
+    scratch_text("can.obj", "v 0 0 0\nv 8 8 8\n");
+    stage on = play("source",
+                    level_with(point("prop_physics",
+                                     "targetname=can;model=can.mdl;origin=0 0 9;OnBreak=" TALLY(1)),
+                               tally_board(), NULL),
+                    "models = .\n");
+    for (int broken = 0; broken < 2; broken++) {
+        send(&on, "can", broken ? "Break" : "Use");
+        stage_run(&on, 1);
+        assert_int_equal(on.bodies->find(on.bodies, "can") == TN_ID_NONE, broken);
+        assert_near(tally_of(&on), broken, 0);
+    }
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -190,6 +238,9 @@ int main(void)
         cmocka_unit_test(a_sleeping_stack_falls_when_its_shelf_goes),
         cmocka_unit_test(what_is_attached_to_a_prop_goes_with_it),
         cmocka_unit_test(a_collision_pair_lets_two_props_pass),
+        cmocka_unit_test(a_blow_frees_a_prop_only_if_it_is_hard_enough),
+        cmocka_unit_test(a_runner_frees_a_prop_unless_its_flag_forbids_that),
+        cmocka_unit_test(a_prop_breaks_when_told_and_not_when_used),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -275,6 +275,27 @@ static void a_timer_can_be_put_off_and_brought_forward(void **state)
     stage_close(&on);
 }
 
+static void health_and_damage_can_be_changed(void **state)
+{
+    stage on =
+        play("source",
+             level_with(block("func_breakable", "targetname=it;health=30;OnBreak=" TALLY(1), 200, 0,
+                              0, 208, 64, 64),
+                        around_origin("trigger_hurt", "targetname=fire;spawnflags=1;damage=2"),
+                        tally_board(), NULL),
+             STANDING);
+    converse(&on, "it",
+             (const exchange[]){{"RemoveHealth 20", 0},
+                                {"SetHealth 15", 0},
+                                {"AddHealth 5", 0},
+                                {"RemoveHealth 19", 0},
+                                {"RemoveHealth 1", 1},
+                                {NULL, 0}});
+    send(&on, "fire", "SetDamage 40");
+    assert_near(run_until(&on, TN_EVENT_HURT, 2).number, 20, 0);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -290,6 +311,7 @@ int main(void)
         cmocka_unit_test(a_compiled_proxy_gives_the_output_of_its_inputs_name),
         cmocka_unit_test(signals_cross_the_borders_of_a_vmfs_instances),
         cmocka_unit_test(a_timer_can_be_put_off_and_brought_forward),
+        cmocka_unit_test(health_and_damage_can_be_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,14 +70,14 @@ void read_breakable(loader *load, thing *item)
     item->traits |= BREAKS;
     item->rest.rotation = tn_quat_identity();
     item->wait = FOREVER;
+    item->health = key_number(load, item, "health", 1);
     if (!in_source(load)) {
         read_explosive(load, item);
     } else if (!key_flag(load, item, ONLY_BY_TRIGGER)) {
-        const float health = key_number(load, item, "health", 1);
-        item->traits |= trait_if(health != 0, ON_SHOT) |
+        item->traits |= trait_if(item->health != 0, ON_SHOT) |
                         trait_if(key_flag(load, item, BY_TOUCH | BY_PRESSURE), ON_TOUCH);
         item->speed =
-            key_flag(load, item, BY_TOUCH) ? health * SPEED_A_HEALTH * load->unit : INFINITY;
+            key_flag(load, item, BY_TOUCH) ? item->health * SPEED_A_HEALTH * load->unit : INFINITY;
         if (key_flag(load, item, BY_PRESSURE)) {
             item->wait = tn_max(key_number(load, item, "pressuredelay", 0), 0);
         }
@@ -129,6 +129,7 @@ bool take_model(loader *load, thing *item)
     take_model_parts(load, item, found, size);
     item->bounds =
         tn_pose_bounds(item->rest, tn_bounds_around(item->shape.offset.position, item->shape.half));
+    item->manners |= SHATTERS;
     item->mass = found->mass * fabsf(key_nonzero(load, item, "massscale", 1));
     return true;
 }
@@ -177,14 +178,18 @@ static void read_mass_override(thing *item)
 
 /* A class's spawn flags for each. */
 typedef struct prop_flags {
-    uint32_t asleep, anchored, debris, unheld;
+    uint32_t asleep, anchored, debris, unheld, unbumped;
 } prop_flags;
 
 static void read_prop_manners(loader *load, thing *item, prop_flags flags)
 {
-    const bool anchored = key_flag(load, item, flags.anchored) ||
-                          key_is_on(load, item, "damagetoenablemotion") ||
-                          key_is_on(load, item, "forcetoenablemotion");
+    item->health = key_number(load, item, "health", 0);
+    item->release = tn_max(key_number(load, item, "forcetoenablemotion", 0), 0) * load->unit;
+    item->manners |= trait_if(key_is_on(load, item, "damagetoenablemotion"), FREED_BY_SHOT) |
+                     trait_if(!key_flag(load, item, flags.unbumped), FREED_BY_BUMP);
+    load->all->releases |= item->release > 0;
+    const bool anchored = key_flag(load, item, flags.anchored) || (item->manners & FREED_BY_SHOT) ||
+                          item->release > 0;
     item->kind = KIND_PROP;
     item->traits |= trait_if(anchored, ANCHORED) |
                     trait_if(key_flag(load, item, flags.debris), PASSES_ACTORS) |
@@ -199,11 +204,13 @@ void read_prop(loader *load, thing *item)
         ASLEEP = 1,
         DEBRIS = 4,
         MOTION_DISABLED = 8,
-        PREVENTS_PICKUP = 512
+        PREVENTS_PICKUP = 512,
+        IGNORES_BUMPS = 1024
     };
     if (take_model(load, item)) {
-        read_prop_manners(load, item,
-                          (prop_flags){ASLEEP, MOTION_DISABLED, DEBRIS, PREVENTS_PICKUP});
+        read_prop_manners(
+            load, item,
+            (prop_flags){ASLEEP, MOTION_DISABLED, DEBRIS, PREVENTS_PICKUP, IGNORES_BUMPS});
     }
 }
 
@@ -244,7 +251,8 @@ void read_physics_box(loader *load, thing *item)
         IGNORES_USE = 0x2000,
         DEBRIS = 0x4000,
         MOTION_DISABLED = 0x8000,
-        NEVER_PICKED_UP = 0x200000
+        NEVER_PICKED_UP = 0x200000,
+        IGNORES_BUMPS = 0x800000
     };
     const uint32_t group = item->record->group;
     take_group_parts(load, item, group, 1, tn_negate(item->rest.position));
@@ -257,7 +265,8 @@ void read_physics_box(loader *load, thing *item)
     item->mass = mass_of_brushes(load, &load->level->groups[group]) *
                  fabsf(key_nonzero(load, item, "massscale", 1));
     read_prop_manners(load, item,
-                      (prop_flags){ASLEEP, MOTION_DISABLED, DEBRIS, IGNORES_USE | NEVER_PICKED_UP});
+                      (prop_flags){ASLEEP, MOTION_DISABLED, DEBRIS, IGNORES_USE | NEVER_PICKED_UP,
+                                   IGNORES_BUMPS});
     item->traits |=
         BREAKS | trait_if(key_is_on(load, item, "health") && !key_flag(load, item, ONLY_BY_TRIGGER),
                           ON_SHOT);

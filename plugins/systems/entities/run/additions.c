@@ -12,6 +12,12 @@ static void add_connection(entities *all, const thing *item, citation source, sp
 {
     connection parts;
     int64_t times = 0;
+    if (all->additions.count >= MOST_ADDITIONS && !all->warned_of_additions) {
+        all->warned_of_additions = true;
+        tn_log(all->host, TN_LOG_WARNING,
+               "entities: AddOutput has made %d connections, and one more from %s is dropped",
+               MOST_ADDITIONS, item->label);
+    }
     if ((source.field & ADDED_FIELD) || all->additions.count >= MOST_ADDITIONS) {
         return;
     }

@@ -68,6 +68,22 @@ static void act_from_afar(entities *all, thing *item, tn_id activator)
     }
 }
 
+static void break_thing(entities *all, thing *item, tn_id activator)
+{
+    fire(all, item, OUTPUT_FIRED, activator);
+    kill_thing(all, item, activator);
+}
+
+static void change_health(entities *all, thing *item, input effect, tn_id activator, float amount)
+{
+    float *added = &item->now.numbers[0];
+    *added = effect == INPUT_SET_HEALTH ? amount - item->health
+                                        : *added + (effect == INPUT_ADD ? amount : -amount);
+    if (item->health + *added <= 0) {
+        break_thing(all, item, activator);
+    }
+}
+
 static void use(entities *all, thing *item, tn_id activator)
 {
     const bool off = item->now.flags & IS_OFF;
@@ -79,8 +95,7 @@ static void use(entities *all, thing *item, tn_id activator)
     } else if (item->kind != KIND_RELAY && (off || (item->traits & TOGGLES))) {
         switch_thing(all, item, off);
     } else if (item->traits & BREAKS) {
-        fire(all, item, OUTPUT_FIRED, activator);
-        kill_thing(all, item, activator);
+        break_thing(all, item, activator);
     } else if (item->kind == KIND_RELAY || item->kind == KIND_TRIGGER) {
         set_off(all, item, activator);
     } else if (item->traits & GATED) {
@@ -118,6 +133,11 @@ static void tell_other(entities *all, thing *item, input effect, tn_id activator
                (effect == INPUT_OPEN || effect == INPUT_RESET || effect == INPUT_SET_WAIT ||
                 effect == INPUT_ADD || effect == INPUT_SUBTRACT)) {
         tell_timer(all, item, effect, amount);
+    } else if ((item->traits & BREAKS) &&
+               (effect == INPUT_SET_HEALTH || effect == INPUT_ADD || effect == INPUT_SUBTRACT)) {
+        change_health(all, item, effect, activator, amount);
+    } else if (item->kind == KIND_HAZARD && effect == INPUT_SET_DAMAGE) {
+        item->now.numbers[0] = amount * item->wait - item->damage;
     } else if (effect == INPUT_TEST_TOUCH && item->now.body) {
         fire(all, item, is_visited(all, item->now.body) ? OUTPUT_OCCUPIED : OUTPUT_EMPTY,
              item->now.body);
@@ -134,7 +154,8 @@ static void tell_other(entities *all, thing *item, input effect, tn_id activator
 
 void tell(entities *all, thing *item, const message *sent)
 {
-    const input effect = (input)sent->effect;
+    const bool shatters = sent->effect == INPUT_BREAK && (item->manners & SHATTERS);
+    const input effect = sent->effect == INPUT_BREAK ? INPUT_USE : (input)sent->effect;
     const tn_id activator = sent->activator;
     const float amount = sent->amount;
     const bool outlasts_it = effect == INPUT_SPAWN || effect == INPUT_PUSH_ON;
@@ -143,6 +164,8 @@ void tell(entities *all, thing *item, const message *sent)
     }
     if (effect == INPUT_KILL) {
         kill_thing(all, item, activator);
+    } else if (shatters) {
+        break_thing(all, item, activator);
     } else if (effect == INPUT_SPAWN) {
         spawn_thing(all, item);
     } else if (effect == INPUT_PUSH_ON) {

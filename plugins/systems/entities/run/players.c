@@ -90,7 +90,7 @@ static void touch(entities *all, tn_id actor, tn_bump bump, bool stands)
 {
     thing *item = thing_behind(all, bump.object);
     if (item) {
-        wake_prop(all, item);
+        bump_prop(all, item, actor, bump.speed);
     }
     if (!item || !(item->traits & ON_TOUCH)) {
         return;
@@ -110,7 +110,7 @@ static void aim_at(entities *all, tn_id actor, float reach, uint32_t trait)
                                       tn_view_forward(view.yaw, view.pitch), reach, actor);
     thing *item = thing_behind(all, hit.body);
     if (item && trait == ON_SHOT) {
-        wake_prop(all, item);
+        shoot_prop(all, item, actor);
         fire(all, item, OUTPUT_SHOT, actor);
     }
     if (item && (item->traits & trait)) {

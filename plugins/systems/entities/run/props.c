@@ -62,26 +62,72 @@ void watch_dozing_prop(entities *all, thing *item)
     }
 }
 
-static void set_free(entities *all, thing *item, bool free)
+static bool set_free(entities *all, thing *item, bool free)
 {
     tn_body body = tn_body_definition(all->bodies, item->now.body);
-    if (body.kind == (free ? TN_BODY_FIXED : TN_BODY_DYNAMIC)) {
+    const bool changes = body.kind == (free ? TN_BODY_FIXED : TN_BODY_DYNAMIC);
+    if (changes) {
         body.kind = free ? TN_BODY_DYNAMIC : TN_BODY_FIXED;
         body.velocity = body.spin = tn_vec(0, 0, 0);
         redefine_body(all, item, &body);
+    }
+    return changes;
+}
+
+static void release(entities *all, thing *item, tn_id activator)
+{
+    if (set_free(all, item, true)) {
+        fire(all, item, OUTPUT_RELEASED, activator);
+    }
+    wake_prop(all, item);
+}
+
+void shoot_prop(entities *all, thing *item, tn_id actor)
+{
+    if (item->manners & FREED_BY_SHOT) {
+        release(all, item, actor);
+    }
+    wake_prop(all, item);
+}
+
+static void strike(entities *all, thing *item, tn_id by, float speed)
+{
+    if (item->release > 0 && tn_body_definition(all->bodies, by).mass * speed >= item->release) {
+        release(all, item, by);
+    }
+}
+
+void bump_prop(entities *all, thing *item, tn_id actor, float speed)
+{
+    if (item->manners & FREED_BY_BUMP) {
+        strike(all, item, actor, speed);
+    }
+    wake_prop(all, item);
+}
+
+void answer_blows(entities *all, uint64_t tick)
+{
+    tn_event event;
+    for (uint32_t at = first_event_of(all, tick); event_at(all, at, &event); at++) {
+        const tn_id ends[] = {event.a, event.b};
+        for (uint32_t i = 0; i < 2 && tn_event_is(&event, TN_EVENT_COLLISION_STARTED); i++) {
+            thing *item = thing_behind(all, ends[i]);
+            if (item && !player_of(all, ends[1 - i])) {
+                strike(all, item, ends[1 - i], event.speed);
+            }
+        }
     }
 }
 
 void tell_prop(entities *all, thing *item, input effect, tn_id activator)
 {
     if (effect == INPUT_SLEEP) {
-        set_dozing(all, item, true);
+        /* Nothing would watch over one without a name. */
+        set_dozing(all, item, item->name != NULL);
     } else if (effect == INPUT_HOLD) {
-        set_free(all, item, false);
+        (void)set_free(all, item, false);
     } else if (effect == INPUT_RELEASE) {
-        set_free(all, item, true);
-        wake_prop(all, item);
-        fire(all, item, OUTPUT_RELEASED, activator);
+        release(all, item, activator);
     } else {
         wake_prop(all, item);
         tn_body_wake(all->bodies, item->now.body);

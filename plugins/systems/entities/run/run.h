@@ -28,6 +28,9 @@ void let_pass(entities *all, tn_id actor);
 /* props.c */
 void tell_prop(entities *all, thing *item, input effect, tn_id activator);
 void wake_prop(entities *all, thing *item);
+void shoot_prop(entities *all, thing *item, tn_id actor);
+void bump_prop(entities *all, thing *item, tn_id actor, float speed);
+void answer_blows(entities *all, uint64_t tick);
 void disturb_neighbours(const entities *all, const thing *item);
 void watch_dozing_prop(entities *all, thing *item);
 

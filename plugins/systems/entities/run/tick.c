@@ -72,6 +72,9 @@ void react(entities *all, uint64_t tick)
 {
     answer_crushing(all, tick);
     answer_broken_joints(all);
+    if (all->releases) {
+        answer_blows(all, tick);
+    }
     for (uint32_t i = 0; i < all->restless.count; i++) {
         if (goes_to_and_fro(restless_thing(all, i)) && !restless_thing(all, i)->now.stalled) {
             finish_door_move(all, restless_thing(all, i));

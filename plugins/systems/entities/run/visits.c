@@ -105,7 +105,7 @@ static bool is_due(const entities *all, const thing *item, const visit *stay)
 
 static void do_harm(entities *all, thing *item, player *who, const visit *stay)
 {
-    float damage = item->damage;
+    float damage = item->damage + item->now.numbers[0];
     const uint32_t period = ticks_in(all, item->wait);
     for (uint32_t past = period;
          period && past <= stay->age && damage > 0 && damage < item->most_damage; past += period) {
