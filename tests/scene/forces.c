@@ -11,9 +11,10 @@ static void a_force_each_frame_acts_the_same_at_any_frame_rate(void **state)
     const int rates[] = {10, 30, 60, 75, 144, 1000};
     for (uint32_t i = 0; i < 2 * TN_COUNT(rates); i++) {
         stage on = stage_open(SPACE "[body boat]\nmass = 1\n", i % 2 ? "rigid-prop" : "body-world");
-        for (int frame = 0; frame < rates[i / 2]; frame++) {
+        const int rate = rates[i / 2];
+        for (int frame = 0; frame < rate; frame++) {
             tn_body_push(on.bodies, stage_id(&on, "boat"), tn_vec(20, 0, 0));
-            assert_ok(tn_sim_advance(on.sim->sim, 1.0 / rates[i / 2], NULL, &error));
+            assert_ok(tn_sim_advance(on.sim->sim, 1.0 / rate, NULL, &error));
             assert_near(stage_read(&on, "boat").velocity.x,
                         20.0 * (double)tn_sim_ticks(on.sim->sim) / 60, 1e-3);
         }
