@@ -13,6 +13,7 @@ project(
 )
 
 cc = meson.get_compiler('c')
+is_windows = host_machine.system() == 'windows'
 
 # Results are the same bits everywhere only while no multiply and add are fused.
 add_project_arguments(
@@ -22,6 +23,17 @@ add_project_arguments(
   '-DTENON_VERSION="@0@"'.format(meson.project_version()),
   language: 'c',
 )
+
+if is_windows
+  add_project_arguments(
+    # An unoptimised build would call MinGW's sqrt, which rounds twice on the x87 unit.
+    '-Dsqrt=__builtin_sqrt',
+    # The default model reaches other files' variables through shared stubs, by which two plugins
+    # that are linked into one program would get each other's.
+    '-mcmodel=small',
+    language: 'c',
+  )
+endif
 
 # For the source, not the tests. CI makes them errors.
 strict_warnings = cc.get_supported_arguments(
@@ -36,6 +48,9 @@ strict_warnings = cc.get_supported_arguments(
   '-Wvla',
   '-Wwrite-strings',
 )
+if is_windows
+  strict_warnings += '-Wno-float-conversion' # MinGW's isfinite() sets it off
+endif
 
 maths = cc.find_library('m', required: false)
 

@@ -1,4 +1,5 @@
-plugin_folder = get_option('libdir') / 'tenon'
+# Beside the library, as in host/platform/shared_object.h.
+plugin_folder = is_windows ? get_option('bindir') / 'tenon-plugins' : get_option('libdir') / 'tenon'
 
 abi = declare_dependency(
   include_directories: 'include',

@@ -11,8 +11,7 @@ support_sources = files(
 )
 support_sources += files('support/openarena.c')
 # The fake host decodes text as the real one does.
-support_sources += files('../host/platform/arena.c', '../host/platform/pages.c', '../host/platform/text.c')
-support_dependencies = [tenon, cmocka]
+support_dependencies = [tenon, cmocka, platform]
 support = declare_dependency(
   include_directories: '.',
   link_with: static_library('support', support_sources, c_args: brush_features, dependencies: support_dependencies),

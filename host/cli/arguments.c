@@ -1,10 +1,11 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <tenon/nearest.h>
 
 #include "command.h"
+#include "platform/disk.h"
+#include "platform/path.h"
 
 static const option set_option = {
     .name = "--set", .value = "SECTION.KEY=VALUE", .help = "As if written in the ini; repeatable"};
@@ -56,12 +57,12 @@ static tn_status find_option(const command *chosen, const char *word, const opti
 
 static tn_status add_plugin_folder(arguments *given, const char *folder, tn_error *error)
 {
-    struct stat status;
-    if (!strchr(folder, ':') && (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode))) {
+    if (!strstr(folder, PATH_LIST_SEPARATOR) && file_examine(folder).kind != FILE_IS_FOLDER) {
         return tn_fail(error, TN_BAD_INPUT, "--plugin-path: \"%s\" is not a folder", folder);
     }
     char *longer = NULL;
-    if (asprintf(&longer, "%s:%s", given->plugin_path ? given->plugin_path : "", folder) < 0) {
+    if (asprintf(&longer, "%s" PATH_LIST_SEPARATOR "%s",
+                 given->plugin_path ? given->plugin_path : "", folder) < 0) {
         return tn_fail_memory(error);
     }
     free(given->plugin_path);

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <strings.h>
 #include <tenon/nearest.h>
-#include <unistd.h>
 
 #include "footing.h"
+#include "platform/memory_stream.h"
+#include "platform/path.h"
 #include "survey.h"
 
 typedef struct level_search {
@@ -75,9 +76,8 @@ static const char *or_nothing(const char *text)
 static char *write_ini(const tn_plugin *plugin, const char *path, const findings *found)
 {
     const tn_level_format *format = format_for(plugin, path, found ? found->game : 0);
-    char *text = NULL;
-    size_t size = 0;
-    FILE *to = open_memstream(&text, &size);
+    memory_stream text;
+    FILE *to = memory_stream_open(&text);
     if (!to) {
         return NULL;
     }
@@ -99,11 +99,7 @@ static char *write_ini(const tn_plugin *plugin, const char *path, const findings
         (void)fprintf(to, "[actor player]\nposition = %.7g %.7g %.7g\n", found->feet.x,
                       found->feet.y, found->feet.z);
     }
-    if (fclose(to) != 0) {
-        free(text);
-        return NULL;
-    }
-    return text;
+    return memory_stream_close(&text);
 }
 
 static findings look_around(const session *state)
@@ -196,11 +192,8 @@ tn_status level_ini(const arguments *given, char **text, tn_error *extensions, t
     if (!extensions && has_extension(given->operand, ".ini")) {
         return TN_OK;
     }
-    char *folder = *given->operand == '/' ? NULL : getcwd(NULL, 0);
-    const int length =
-        asprintf(&search.path, "%s%s%s", or_nothing(folder), folder ? "/" : "", given->operand);
-    free(folder);
-    if (length < 0) {
+    search.path = path_absolute(given->operand);
+    if (!search.path) {
         return tn_fail_memory(error);
     }
     const tn_status status = survey_plugins(given, NULL, consider_plugin, &search, error);

@@ -4,6 +4,8 @@
 #include <tenon/nearest.h>
 
 #include "command.h"
+#include "platform/child.h"
+#include "platform/terminal.h"
 
 static const command *const commands[] = {
     &run_command,      &play_command,     &init_command,    &check_command,
@@ -65,6 +67,8 @@ static exit_status dispatch(const char *name, char **words, tn_error *error)
 
 int main(int count, char **words)
 {
+    child_resume();
+    terminal_begin();
     if (count < 2) {
         print_help(stderr);
         return EXIT_BAD_INPUT;

@@ -52,8 +52,9 @@ tenon_command = executable(
   play_sources,
   plot_sources,
   validate_sources,
+  program_resources,
   c_args: strict_warnings,
-  dependencies: [tenon_record, maths, dependency('dl'), dependency('threads')],
+  dependencies: [tenon_record, maths, platform],
   install: true,
   install_rpath: up_to_prefix / get_option('libdir'),
 )

@@ -1,12 +1,11 @@
 /* tenon new: writes a plugin's project from the templates. */
 #include <errno.h>
-#include <limits.h>
-#include <sys/stat.h>
 #include <tenon/inspect.h>
 #include <tenon/nearest.h>
-#include <unistd.h>
 
 #include "command.h"
+#include "platform/disk.h"
+#include "platform/shared_object.h"
 #include "templates.h"
 
 #define LONGEST_NAME 48u
@@ -101,6 +100,8 @@ static void write_line(FILE *to, const char *line, const project *wanted)
             (void)fputs(wanted->name, to);
         } else if (take(&line, "@KIND@")) {
             (void)fputs(wanted->kind, to);
+        } else if (take(&line, "@SUFFIX@")) {
+            (void)fputs(SHARED_OBJECT_SUFFIX, to);
         } else if (take(&line, "@SOURCES@")) {
             write_sources(to, wanted);
         } else {
@@ -111,9 +112,9 @@ static void write_line(FILE *to, const char *line, const project *wanted)
 
 static tn_status write_file(const template_file *file, const project *wanted, tn_error *error)
 {
-    char path[PATH_MAX];
+    char path[2 * LONGEST_NAME];
     (void)snprintf(path, sizeof path, "%s/%s", wanted->name, file->name);
-    FILE *to = fopen(path, "wx");
+    FILE *to = file_open(path, "wx");
     for (const char *const *line = file->lines; to && *line; line++) {
         write_line(to, *line, wanted);
     }
@@ -126,11 +127,11 @@ static tn_status write_file(const template_file *file, const project *wanted, tn
 static void remove_project(const project *wanted)
 {
     for (uint32_t i = 0; i < TN_COUNT(template_files); i++) {
-        char path[PATH_MAX];
+        char path[2 * LONGEST_NAME];
         (void)snprintf(path, sizeof path, "%s/%s", wanted->name, template_files[i].name);
-        (void)unlink(path);
+        (void)file_remove(path);
     }
-    (void)rmdir(wanted->name);
+    (void)folder_remove(wanted->name);
 }
 
 static exit_status new_project(const arguments *given, tn_error *error)
@@ -139,7 +140,7 @@ static exit_status new_project(const arguments *given, tn_error *error)
     if (check_kind(&wanted, error) != TN_OK || check_name(given, wanted.name, error) != TN_OK) {
         return EXIT_BAD_INPUT;
     }
-    if (mkdir(wanted.name, 0777) != 0) {
+    if (!folder_make(wanted.name)) {
         tn_error_write(error, "%s: cannot make the folder: %s", wanted.name,
                        errno == EEXIST ? "it already exists, and is left as it is"
                                        : strerror(errno));
@@ -155,7 +156,7 @@ static exit_status new_project(const arguments *given, tn_error *error)
     (void)fprintf(stderr,
                   "Wrote a %s into %s/. To build, check and try it:\n"
                   "  cd %s && meson setup build && ninja -C build\n"
-                  "  tenon validate build/%s.so\n"
+                  "  tenon validate build/%s" SHARED_OBJECT_SUFFIX "\n"
                   "  tenon run try.ini --plugin-path build\n",
                   wanted.kind, wanted.name, wanted.name, wanted.name);
     return EXIT_OK;

@@ -7,13 +7,13 @@
 #include <stdbool.h>
 #include <tenon/state.h>
 
+#include "platform/draft.h"
+
 /* Every call takes a zeroed one, which stands for a file that nobody asked for. */
 typedef struct output {
     const char *path;
     FILE *stream;
-    char *target;     /* the path with its links followed */
-    char *temporary;  /* NULL while it is nameless, and when it is written directly */
-    bool is_nameless; /* until it is flushed */
+    file_draft draft; /* zeroed when it is written directly */
 } output;
 
 /* `path` may be NULL. Close it even after a failure. */

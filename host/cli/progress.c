@@ -1,35 +1,26 @@
 #include "progress.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
+#include "platform/terminal.h"
 #include "session.h"
 
 #define FIRST_BAR_MS 300.0
 #define BAR_EVERY_MS 100.0
 #define LINE_EVERY_MS 10000.0
 
+#define USUAL_COLUMNS 80
 #define ERASE_LINE "\033[K"
 
 progress progress_begin(uint64_t total, const char *unit, bool prints_data)
 {
-    const char *terminal = getenv("TERM");
-    const bool as_bar = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0) &&
-                        !(prints_data && isatty(STDOUT_FILENO));
+    const bool as_bar = terminal_shows(stderr) && !(prints_data && terminal_shows(stdout));
     const double now = clock_milliseconds();
     return (progress){.unit = unit,
                       .total = total,
                       .started_at = now,
                       .next_at = now + (as_bar ? FIRST_BAR_MS : LINE_EVERY_MS),
                       .as_bar = as_bar};
-}
-
-static int terminal_columns(void)
-{
-    struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
 }
 
 static void draw_bar(const progress *meter, uint64_t done, double elapsed_ms)
@@ -45,7 +36,8 @@ static void draw_bar(const progress *meter, uint64_t done, double elapsed_ms)
                    meter->unit, ceil(elapsed_ms / 1000 * (1 - share) / share));
     /* Cut to fit, since a line that wraps cannot be written over. The cursor goes back to the
      * start, so that a warning takes the bar's place. */
-    (void)fprintf(stderr, ERASE_LINE "%.*s\r", terminal_columns() - 1, line);
+    const int columns = terminal_columns();
+    (void)fprintf(stderr, ERASE_LINE "%.*s\r", (columns ? columns : USUAL_COLUMNS) - 1, line);
 }
 
 void progress_show(progress *meter, uint64_t done)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "platform/memory_stream.h"
 #include "rows.h"
 
 typedef struct moment {
@@ -32,14 +33,12 @@ static void append(const tn_sink *sink, const void *bytes, uint64_t count)
 /* For free(); NULL when memory runs out. */
 static char *events_as_text(const session *state)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    if (memory) {
-        write_event_lines(memory, state);
-        (void)fclose(memory);
+    memory_stream text;
+    if (!memory_stream_open(&text)) {
+        return NULL;
     }
-    return text;
+    write_event_lines(text.file, state);
+    return memory_stream_close(&text);
 }
 
 static moment *moment_at(const rollback *history, uint64_t tick)

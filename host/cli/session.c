@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <tenon/inspect.h>
-#include <time.h>
 
 #include "level_ini.h"
+#include "platform/clock.h"
 
 static void print_warning(void *context, uint32_t level, const char *message)
 {
@@ -63,7 +63,7 @@ tn_status session_around(session *opened, tn_sim *sim, const char *path, tn_erro
     if (!opened->bodies || !opened->actors || !opened->events || !opened->queries) {
         return tn_fail(
             error, TN_UNSUPPORTED,
-            "the first scene.so on the search path does not offer all of %s, %s, %s and %s",
+            "the first plugin \"scene\" on the search path does not offer all of %s, %s, %s and %s",
             TN_BODIES, TN_ACTORS, TN_EVENTS, TN_QUERIES);
     }
     return TN_OK;
@@ -94,7 +94,5 @@ tn_status session_guard_files(const session *state, const output *file, const ch
 
 double clock_milliseconds(void)
 {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    return (double)clock_nanoseconds() / 1e6;
 }

@@ -4,13 +4,18 @@
 
 #define LOADING_SECONDS 10u
 
+/* In shared memory, with its texts. */
+typedef struct trial {
+    const char *plugin_path, *name;
+    bool survived;
+} trial;
+
 typedef struct survey {
     tn_sim_options options;
     tn_plugin_visitor visit;
     void *context;
     tn_error *error;
-    const char *name; /* of the plugin on trial */
-    bool *survived;   /* shared with the child that tries it */
+    trial *loading;
 } survey;
 
 static void ignore(void *context, const tn_plugin_report *report)
@@ -20,18 +25,19 @@ static void ignore(void *context, const tn_plugin_report *report)
 
 static void try_loading(void *context)
 {
-    const survey *list = context;
-    (void)tn_plugins_visit(&list->options, list->name, ignore, NULL, NULL);
-    *list->survived = true;
+    trial *loading = context;
+    const tn_sim_options options = {.size = sizeof options, .plugin_path = loading->plugin_path};
+    (void)tn_plugins_visit(&options, loading->name, ignore, NULL, NULL);
+    loading->survived = true;
 }
 
 static void visit_if_harmless(void *context, const tn_plugin_report *found)
 {
     survey *list = context;
-    list->name = found->name;
-    *list->survived = false;
-    (void)judge_in_child(try_loading, list, LOADING_SECONDS);
-    if (*list->survived) {
+    list->loading->name = shared_text(found->name);
+    list->loading->survived = false;
+    (void)judge_in_child(try_loading, list->loading, LOADING_SECONDS);
+    if (list->loading->survived) {
         (void)tn_plugins_visit(&list->options, found->name, list->visit, list->context,
                                list->error);
         return;
@@ -49,10 +55,10 @@ tn_status survey_plugins(const arguments *given, const char *name, tn_plugin_vis
                    .visit = visit,
                    .context = context,
                    .error = error,
-                   .survived = shared_allocate(sizeof(bool))};
-    const tn_status status =
-        list.survived ? tn_plugins_list(&list.options, name, visit_if_harmless, &list, error)
-                      : tn_fail_memory(error);
-    shared_release(list.survived, sizeof(bool));
-    return status;
+                   .loading = shared_allocate(sizeof(trial))};
+    if (!list.loading ||
+        !(list.loading->plugin_path = shared_text(given->plugin_path ? given->plugin_path : ""))) {
+        return tn_fail_memory(error);
+    }
+    return tn_plugins_list(&list.options, name, visit_if_harmless, &list, error);
 }

@@ -2,11 +2,12 @@
 
 #include <errno.h>
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <tenon/nearest.h>
 
+#include "platform/decimal.h"
+#include "platform/path.h"
 #include "units.h"
 
 #define DIGITS "0123456789"
@@ -59,10 +60,10 @@ void value_clear(const tn_setting *setting, void *value)
 }
 
 /* Steps over a decimal number. What else strtod takes (nan, inf, hexadecimal) is no number here. */
-static bool read_decimal(const char **text, locale_t c_locale, double *number)
+static bool read_decimal(const char **text, double *number)
 {
-    char *end = NULL;
-    *number = strtod_l(*text, &end, c_locale);
+    const char *end = NULL;
+    *number = decimal_read(*text, &end);
     if (end == *text || strspn(*text, DIGITS "+-.eE") < (size_t)(end - *text)) {
         return false;
     }
@@ -87,8 +88,7 @@ static bool has_decimal_comma(const char *text, uint32_t count)
 
 /* A unit holds for the numbers before it that have none: "1 2 3 m" and "1 m 2 m 3 m" are equal. */
 static tn_status read_numbers(const value_context *context, const tn_setting *setting,
-                              const char *text, uint32_t count, locale_t c_locale, double *numbers,
-                              tn_error *error)
+                              const char *text, uint32_t count, double *numbers, tn_error *error)
 {
     if (has_decimal_comma(text, count)) {
         return refuse("has a decimal comma in \"%.80s\"; write a point, as in 0.5, and no "
@@ -101,7 +101,7 @@ static tn_status read_numbers(const value_context *context, const tn_setting *se
     const char *at = text + strspn(text, " ");
     uint32_t found = 0;
     uint32_t converted = 0;
-    while (found < count && read_decimal(&at, c_locale, &numbers[found]) && !strspn(at, "+-.")) {
+    while (found < count && read_decimal(&at, &numbers[found]) && !strspn(at, "+-.")) {
         found++;
         at += strspn(at, " ");
         const size_t length = strspn(at, DIGITS "+-.") ? 0 : strcspn(at, " ,");
@@ -133,19 +133,19 @@ static double as_stored(const tn_setting *setting, double number)
 }
 
 static tn_status parse_numbers(const value_context *context, const tn_setting *setting,
-                               const char *text, locale_t c_locale, void *value, tn_error *error)
+                               const char *text, void *value, tn_error *error)
 {
     const bool whole = setting->type == TN_SETTING_INTEGER;
     const uint32_t count = component_count(setting);
     double numbers[MOST_COMPONENTS] = {0};
     double least = -INFINITY;
     double most = INFINITY;
-    TRY(read_numbers(context, setting, text, count, c_locale, numbers, error));
+    TRY(read_numbers(context, setting, text, count, numbers, error));
     if (setting->least) {
-        TRY(read_numbers(context, setting, setting->least, 1, c_locale, &least, error));
+        TRY(read_numbers(context, setting, setting->least, 1, &least, error));
     }
     if (setting->most) {
-        TRY(read_numbers(context, setting, setting->most, 1, c_locale, &most, error));
+        TRY(read_numbers(context, setting, setting->most, 1, &most, error));
     }
     union {
         float number;
@@ -226,7 +226,7 @@ static tn_status parse_text(const value_context *context, const tn_setting *sett
     if (is_path && !*text) {
         return refuse("needs %s", "the path of a file");
     }
-    const char *folder = is_path && *text != '/' ? context->folder : "";
+    const char *folder = is_path && !path_is_absolute(text) ? context->folder : "";
     char *copy = arena_format(context->arena, "%s%s", folder, text);
     if (!copy) {
         return tn_fail_memory(error);
@@ -252,16 +252,8 @@ static tn_status parse_by_type(const value_context *context, const tn_setting *s
     case TN_SETTING_TEXT:
     case TN_SETTING_PATH:
         return parse_text(context, setting, text, value, error);
-    default: {
-        /* The game may have chosen a locale in which the decimal sign is a comma. */
-        const locale_t c_locale = newlocale(LC_ALL_MASK, "C", NULL);
-        if (!c_locale) {
-            return tn_fail_memory(error);
-        }
-        const tn_status status = parse_numbers(context, setting, text, c_locale, value, error);
-        freelocale(c_locale);
-        return status;
-    }
+    default:
+        return parse_numbers(context, setting, text, value, error);
     }
 }
 

@@ -6,4 +6,4 @@ output=$1 depfile=$2 abi=$3/abi/include host=$3/host/lib/include
 shift 3
 printf '#include "%s"\n' "$abi"/tenon/*.h "$host"/tenon/*.h |
     "$@" -std=c17 -E -P -MD -MF "$depfile" -MT "$output" -I "$abi" -I "$host" -x c - -o "$output"
-sed -i 's/static inline \([^(]*tn_\)/__attribute__((visibility("default"))) \1/' "$output"
+sed -i 's/static inline \([^(]*tn_\)/\1/' "$output"

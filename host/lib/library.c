@@ -83,8 +83,8 @@ static tn_status check_descriptor(const tn_plugin *plugin, const char *name, tn_
         return refuse("a faulty plugin: its descriptor is incomplete");
     }
     if (strcmp(plugin->name, name) != 0) {
-        return refuse("it holds the plugin \"%s\", so the file must be named %s.so", plugin->name,
-                      plugin->name);
+        return refuse("it holds the plugin \"%s\", so the file must be named %s%s", plugin->name,
+                      plugin->name, SHARED_OBJECT_SUFFIX);
     }
     for (uint32_t i = 0; i < plugin->section_kind_count; i++) {
         TRY(check_section_kind(&plugin->section_kinds[i], error));
@@ -103,13 +103,16 @@ static tn_status check_descriptor(const tn_plugin *plugin, const char *name, tn_
 
 static tn_status load(plugin_library *library, const plugin_file *file, tn_error *error)
 {
-    TRY(shared_object_open(file->path, &library->handle, error));
-    const tn_plugin *(*entry)(void) =
-        (const tn_plugin *(*)(void))shared_object_function(library->handle, TN_PLUGIN_ENTRY);
-    if (!entry) {
-        return refuse("not a Tenon plugin: it does not export %s", TN_PLUGIN_ENTRY);
+    const tn_plugin *given = file->linked;
+    if (!given) {
+        TRY(shared_object_open(file->path, &library->handle, error));
+        const tn_plugin *(*entry)(void) =
+            (const tn_plugin *(*)(void))shared_object_function(library->handle, TN_PLUGIN_ENTRY);
+        if (!entry) {
+            return refuse("not a Tenon plugin: it does not export %s", TN_PLUGIN_ENTRY);
+        }
+        given = entry();
     }
-    const tn_plugin *given = entry();
     if (!given) {
         return refuse("a faulty plugin: %s returned no descriptor", TN_PLUGIN_ENTRY);
     }

@@ -1,6 +1,10 @@
+inih = dependency('inih')
+
+# A DLL exports only what is marked, and so needs no list.
+library_link_arguments = is_windows ? [] : ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map']
+
 libtenon = shared_library(
   'tenon',
-  platform_sources,
   ini_sources,
   files(
     'choose.c',
@@ -16,10 +20,9 @@ libtenon = shared_library(
     'unchosen.c',
   ),
   c_args: strict_warnings,
-  include_directories: ['include', '..'],
-  dependencies: [abi, dependency('inih'), dependency('dl'), dependency('threads')],
+  dependencies: [platform, inih],
   gnu_symbol_visibility: 'hidden',
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_args: library_link_arguments,
   link_depends: 'exports.map',
   # Clang's sanitizers leave their own symbols for the program to supply.
   override_options: get_option('b_sanitize') == 'none' ? [] : ['b_lundef=false'],
@@ -34,7 +37,7 @@ meson.override_dependency('tenon', tenon)
 pkg_config.generate(
   name: 'tenon',
   description: 'Game physics with every part replaceable',
-  libraries: ['-L${libdir}', '-ltenon'] + (get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}']),
+  libraries: ['-L${libdir}', '-ltenon'] + (get_option('prefix') == '/usr' or is_windows ? [] : ['-Wl,-rpath,${libdir}']),
   requires: 'tenon-abi',
 )
 
@@ -42,4 +45,8 @@ install_subdir('include/tenon', install_dir: get_option('includedir'))
 
 # The library looks for plugins in the folder "tenon" beside itself. This link gives the build tree
 # the layout of an installation, so that no path is compiled in.
-run_command('ln', '-sfn', '../../plugins', meson.current_build_dir() / 'tenon', check: true)
+if is_windows
+  meson.add_devenv({'TENON_PLUGIN_PATH': meson.project_build_root() / 'plugins'})
+else
+  run_command('ln', '-sfn', '../../plugins', meson.current_build_dir() / 'tenon', check: true)
+endif

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "outline.h"
+#include "platform/disk.h"
 #include "platform/file.h"
+#include "platform/path.h"
 #include "platform/shared_object.h"
 
 typedef struct folder_scan {
@@ -17,18 +19,8 @@ static int by_name(const void *a, const void *b)
 }
 
 /* These return false when memory runs out. */
-static bool add_file(void *context, const char *file_name)
+static bool add_plugin(search_path *search, plugin_file file)
 {
-    const folder_scan *scan = context;
-    search_path *search = scan->search;
-    const char *dot = strchr(file_name, '.');
-    const bool is_absent = dot && strcmp(dot, ".absent") == 0;
-    if (!dot || dot == file_name || (!is_absent && strcmp(dot, SHARED_OBJECT_SUFFIX) != 0)) {
-        return true;
-    }
-    const plugin_file file = {arena_text(search->arena, file_name, (size_t)(dot - file_name)),
-                              arena_format(search->arena, "%s/%s", scan->folder, file_name),
-                              is_absent};
     if (!file.name || !file.path) {
         return false;
     }
@@ -43,6 +35,20 @@ static bool add_file(void *context, const char *file_name)
         search->files[search->count++] = file;
     }
     return search->files != NULL;
+}
+
+static bool add_file(void *context, const char *name)
+{
+    const folder_scan *scan = context;
+    memory_arena *arena = scan->search->arena;
+    const char *dot = strchr(name, '.');
+    const bool is_absent = dot && strcmp(dot, ".absent") == 0;
+    if (!dot || dot == name || (!is_absent && strcmp(dot, SHARED_OBJECT_SUFFIX) != 0)) {
+        return true;
+    }
+    return add_plugin(scan->search, (plugin_file){arena_text(arena, name, (size_t)(dot - name)),
+                                                  arena_format(arena, "%s/%s", scan->folder, name),
+                                                  is_absent, NULL});
 }
 
 static bool add_folder(search_path *search, const char *folder)
@@ -60,7 +66,7 @@ static bool add_folders(search_path *search, const char *list)
     char *rest = arena_format(search->arena, "%s", list ? list : "");
     bool enough_memory = rest != NULL;
     while (enough_memory && rest) {
-        enough_memory = add_folder(search, strsep(&rest, ":"));
+        enough_memory = add_folder(search, strsep(&rest, PATH_LIST_SEPARATOR));
     }
     return enough_memory;
 }
@@ -68,9 +74,18 @@ static bool add_folders(search_path *search, const char *list)
 tn_status search_path_scan(search_path *search, memory_arena *arena, tn_error *error)
 {
     *search = (search_path){.arena = arena, .folders = ""};
-    if (!add_folders(search, arena->options->plugin_path) ||
-        !add_folders(search, secure_getenv("TENON_PLUGIN_PATH")) ||
-        !add_folder(search, shared_object_neighbour(arena, "tenon"))) {
+    const tn_plugin *const *linked = arena->options->plugins;
+    const char *variable = shared_object_variable(arena, "TENON_PLUGIN_PATH");
+    bool enough_memory = variable != NULL;
+    for (uint32_t i = 0; enough_memory && linked && linked[i]; i++) {
+        const char *place = arena_format(arena, "tn_sim_options.plugins[%u]", i);
+        const char *name = linked[i]->name ? linked[i]->name : "";
+        enough_memory = add_plugin(search, (plugin_file){name, place, false, linked[i]});
+    }
+    if (!enough_memory ||
+        (shared_objects_can_load() &&
+         !(add_folders(search, arena->options->plugin_path) && add_folders(search, variable) &&
+           add_folder(search, shared_object_neighbour(arena, INSTALLED_PLUGINS))))) {
         return tn_fail_memory(error);
     }
     if (search->count) {
@@ -110,11 +125,10 @@ tn_status search_path_require(const search_path *search, const char *name, const
         return (*file)->is_absent ? refuse_absent(search, *file, error) : TN_OK;
     }
     if (strpbrk(name, "/\\.")) {
-        return tn_fail(
-            error, TN_BAD_INPUT,
-            "\"%.200s\" is not a bare plugin name; leave out the folder and \".so\", and "
-            "give the folder in --plugin-path or TENON_PLUGIN_PATH",
-            name);
+        return tn_fail(error, TN_BAD_INPUT,
+                       "\"%.200s\" is not a bare plugin name; leave out the folder and \"%s\", and "
+                       "give the folder in --plugin-path or TENON_PLUGIN_PATH",
+                       name, SHARED_OBJECT_SUFFIX);
     }
     tn_nearest nearest = tn_nearest_to(name);
     for (uint32_t i = 0; i < search->count; i++) {
@@ -122,6 +136,10 @@ tn_status search_path_require(const search_path *search, const char *name, const
             tn_nearest_consider(&nearest, search->files[i].name);
         }
     }
-    return tn_fail(error, TN_BAD_INPUT, "no plugin \"%.80s\": there is no %.80s.so in %.600s%s",
-                   name, name, search->folders, nearest.hint);
+    if (!shared_objects_can_load()) {
+        return tn_fail(error, TN_BAD_INPUT, "no plugin \"%.80s\" in tn_sim_options.plugins%s", name,
+                       nearest.hint);
+    }
+    return tn_fail(error, TN_BAD_INPUT, "no plugin \"%.80s\": there is no %.80s%s in %.600s%s",
+                   name, name, SHARED_OBJECT_SUFFIX, search->folders, nearest.hint);
 }

@@ -1,4 +1,4 @@
-/* Where plugins are looked for: the game's folders, TENON_PLUGIN_PATH, and "tenon" beside this
+/* Where plugins are looked for: in the game itself, its folders, TENON_PLUGIN_PATH, and beside this
  * library. Neither an ini nor the current folder has a say, so a download cannot load code. */
 #ifndef HOST_SEARCH_PATH_H
 #define HOST_SEARCH_PATH_H
@@ -9,6 +9,7 @@ typedef struct plugin_file {
     const char *name; /* without ".so" */
     const char *path;
     bool is_absent; /* the file is NAME.absent, a line on what it would take to build the plugin */
+    const tn_plugin *linked; /* in place of a file */
 } plugin_file;
 
 /* The first file of each name, in the order of the names. */

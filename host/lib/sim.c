@@ -1,11 +1,11 @@
 #include "sim.h"
 
-#include <time.h>
-
 #include "choose.h"
 #include "module.h"
+#include "platform/clock.h"
 #include "platform/file.h"
 #include "platform/float_mode.h"
+#include "platform/path.h"
 #include "services.h"
 #include "unchosen.h"
 
@@ -45,9 +45,8 @@ static tn_status read_ini(tn_sim *sim, ini_file *ini, const void *bytes, uint64_
     if (size >= (uint64_t)MOST_INI_MEBIBYTES << 20) {
         return refuse_size(path, MOST_INI_MEBIBYTES, error);
     }
-    const char *slash = strrchr(path, '/');
     const char *kept = arena_text(ini->arena, path, strlen(path));
-    const char *folder = arena_text(ini->arena, path, slash ? (size_t)(slash + 1 - path) : 0);
+    const char *folder = arena_text(ini->arena, path, path_folder_length(path));
     if (!kept || !folder) {
         return tn_fail_memory(error);
     }
@@ -100,9 +99,7 @@ static tn_status open_bytes(const void *bytes, uint64_t size, const char *path,
     if (!sim) {
         return tn_fail(error, TN_NO_MEMORY, "%s: out of memory", path);
     }
-    struct timespec now;
-    (void)timespec_get(&now, TIME_UTC);
-    sim->identity = (uintptr_t)sim ^ ((uint64_t)now.tv_sec << 32) ^ (uint64_t)now.tv_nsec;
+    sim->identity = (uintptr_t)sim << 16 ^ clock_nanoseconds();
     sim->options = *options;
     sim->kernel = (tn_module){.sim = sim, .arena.options = &sim->options};
     services_attach(&sim->kernel);

@@ -1,4 +1,4 @@
-/* Reads whole files, pipes too, and lists folders. */
+/* Reads whole files, pipes too. */
 #ifndef HOST_FILE_H
 #define HOST_FILE_H
 
@@ -12,10 +12,5 @@ tn_status refuse_size(const char *path, uint32_t most_mebibytes, tn_error *error
 /* As tn_host.read_file. */
 tn_status file_read(const tn_sim_options *options, const char *path, uint32_t most_mebibytes,
                     uint8_t **bytes, uint64_t *size, tn_error *error);
-
-/* Visits the names in a folder, if it can be read, until `visit` returns false; and returns that.
- */
-bool folder_visit(const char *folder, bool (*visit)(void *context, const char *name),
-                  void *context);
 
 #endif

@@ -12,6 +12,8 @@ typedef femode_t float_mode;
 #define STANDARD_FLOAT_MODE FE_DFL_MODE
 #define get_float_mode fegetmode
 #define set_float_mode fesetmode
+#elif defined(_WIN32) && defined(__x86_64__)
+#include "windows/float_mode.h"
 #else /* The whole environment takes longer to switch, but every C library has it. */
 typedef fenv_t float_mode;
 #define STANDARD_FLOAT_MODE FE_DFL_ENV

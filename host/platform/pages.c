@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <tenon/host.h>
 
 #define LEAST_MAPPED ((size_t)128 << 10)
@@ -15,17 +14,11 @@ typedef struct block_header {
     size_t mapped; /* bytes, or 0 for a block of the C library's */
 } block_header;
 
-static void *map_pages(size_t size)
-{
-    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return start == MAP_FAILED ? NULL : start;
-}
-
 void *pages_allocate(size_t size)
 {
     const size_t whole = size + sizeof(block_header) + TN_ALIGNMENT;
     const block_header header = size < LEAST_MAPPED ? (block_header){calloc(1, whole), 0}
-                                                    : (block_header){map_pages(whole), whole};
+                                                    : (block_header){pages_map(whole), whole};
     if (!header.start) {
         return NULL;
     }
@@ -40,7 +33,7 @@ void pages_release(void *block)
     block_header header;
     memcpy(&header, (char *)block - sizeof header, sizeof header);
     if (header.mapped) {
-        (void)munmap(header.start, header.mapped);
+        pages_unmap(header.start, header.mapped);
     } else {
         free(header.start);
     }

@@ -3,10 +3,10 @@
  * core to run on holds nobody up. */
 #include "pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
+#include <errno.h>
 #include <stdatomic.h>
+
+#include "thread.h"
 
 /* Batches follow each other within microseconds, and waking a thread takes tens of them. So a
  * waiting thread first spins, then offers its core to any thread that needs it, and then sleeps. */
@@ -14,7 +14,7 @@
 #define YIELDS 400u
 
 typedef struct waiting_room {
-    pthread_cond_t wake;
+    thread_condition wake;
     atomic_uint sleepers;
 } waiting_room;
 
@@ -28,10 +28,10 @@ struct thread_pool {
     atomic_uint unfinished;
     atomic_bool stopping;
 
-    pthread_mutex_t lock;
+    thread_lock lock;
     waiting_room for_work, for_finish;
     uint32_t worker_count;
-    pthread_t workers[];
+    thread workers[];
 };
 
 static void pause_briefly(void)
@@ -62,25 +62,25 @@ static void wait_until(thread_pool *pool, bool (*ready)(thread_pool *), waiting_
         if (i < SPINS) {
             pause_briefly();
         } else {
-            (void)sched_yield();
+            thread_yield();
         }
     }
-    (void)pthread_mutex_lock(&pool->lock);
+    lock_acquire(&pool->lock);
     room->sleepers++; /* Before the check, so that a waker sees this or the check sees its news. */
     while (!ready(pool)) {
-        (void)pthread_cond_wait(&room->wake, &pool->lock);
+        condition_wait(&room->wake, &pool->lock);
     }
     room->sleepers--;
-    (void)pthread_mutex_unlock(&pool->lock);
+    lock_release(&pool->lock);
 }
 
 static void wake(thread_pool *pool, waiting_room *room)
 {
     if (room->sleepers > 0) {
         /* Once the lock is free, every sleeper that was counted is really waiting. */
-        (void)pthread_mutex_lock(&pool->lock);
-        (void)pthread_mutex_unlock(&pool->lock);
-        (void)pthread_cond_broadcast(&room->wake);
+        lock_acquire(&pool->lock);
+        lock_release(&pool->lock);
+        condition_wake_all(&room->wake);
     }
 }
 
@@ -97,14 +97,13 @@ static void run_unclaimed(thread_pool *pool)
     }
 }
 
-static void *work(void *context)
+static void work(void *context)
 {
     thread_pool *pool = context;
     while (!pool->stopping) {
         run_unclaimed(pool);
         wait_until(pool, has_work, &pool->for_work);
     }
-    return NULL;
 }
 
 void pool_run(thread_pool *pool, tn_job job, void *context, uint32_t count)
@@ -123,32 +122,20 @@ tn_status pool_start(memory_arena *arena, uint32_t worker_count, thread_pool **s
                      tn_error *error)
 {
     thread_pool *pool = *started =
-        arena_allocate(arena, sizeof *pool + worker_count * sizeof(pthread_t));
+        arena_allocate(arena, sizeof *pool + worker_count * sizeof(thread));
     if (!pool) {
         return tn_fail_memory(error);
     }
-    pool->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    pool->for_work.wake = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    pool->for_finish.wake = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-
-    /* Workers inherit this mask, which leaves the game's signals to the game's threads. Faults
-     * must still reach its crash handler. */
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
-    sigset_t blocked, before;
-    (void)sigfillset(&blocked);
-    for (uint32_t i = 0; i < TN_COUNT(faults); i++) {
-        (void)sigdelset(&blocked, faults[i]);
+    pool->lock = (thread_lock)THREAD_LOCK_INITIALIZER;
+    pool->for_work.wake = (thread_condition)THREAD_CONDITION_INITIALIZER;
+    pool->for_finish.wake = (thread_condition)THREAD_CONDITION_INITIALIZER;
+    for (; pool->worker_count < worker_count; pool->worker_count++) {
+        if (!thread_start(&pool->workers[pool->worker_count], work, pool)) {
+            return tn_fail(error, TN_NO_MEMORY, "cannot start %u threads: %s", worker_count + 1,
+                           strerror(errno));
+        }
     }
-    (void)pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    int failure = 0;
-    while (!failure && pool->worker_count < worker_count) {
-        failure = pthread_create(&pool->workers[pool->worker_count], NULL, work, pool);
-        pool->worker_count += !failure;
-    }
-    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return failure ? tn_fail(error, TN_NO_MEMORY, "cannot start %u threads: %s", worker_count + 1,
-                             strerror(failure))
-                   : TN_OK;
+    return TN_OK;
 }
 
 void pool_stop(thread_pool *pool)
@@ -157,10 +144,10 @@ void pool_stop(thread_pool *pool)
         pool->stopping = true;
         wake(pool, &pool->for_work);
         for (uint32_t i = 0; i < pool->worker_count; i++) {
-            (void)pthread_join(pool->workers[i], NULL);
+            thread_join(&pool->workers[i]);
         }
-        (void)pthread_cond_destroy(&pool->for_work.wake);
-        (void)pthread_cond_destroy(&pool->for_finish.wake);
-        (void)pthread_mutex_destroy(&pool->lock);
+        condition_destroy(&pool->for_work.wake);
+        condition_destroy(&pool->for_finish.wake);
+        lock_destroy(&pool->lock);
     }
 }

@@ -4,7 +4,17 @@
 
 #include "arena.h"
 
+/* On Windows the library lies beside the command, whose name a folder would hide from a shell. */
+#ifdef _WIN32
+#define SHARED_OBJECT_SUFFIX ".dll"
+#define INSTALLED_PLUGINS "tenon-plugins"
+#else
 #define SHARED_OBJECT_SUFFIX ".so"
+#define INSTALLED_PLUGINS "tenon"
+#endif
+
+/* False in the static library, where nothing can be opened. */
+bool shared_objects_can_load(void);
 
 /* The message does not name the file. After a failure `*handle` is NULL. */
 tn_status shared_object_open(const char *path, void **handle, tn_error *error);
@@ -15,7 +25,10 @@ void shared_object_close(void *handle);
 /* NULL if it exports none of that name. */
 void (*shared_object_function(void *handle, const char *name))(void);
 
-/* A path beside this library; "" if its place is unknown, and NULL when memory runs out. */
+/* Where to look for them. Both give "" for nowhere, and NULL when memory runs out. The first is a
+ * path beside this library; the second is an environment variable, unless the program has more
+ * rights than its user. */
 const char *shared_object_neighbour(memory_arena *arena, const char *name);
+const char *shared_object_variable(memory_arena *arena, const char *name);
 
 #endif

@@ -1,20 +1,21 @@
 #include "text.h"
 
 #include <errno.h>
-#include <iconv.h>
+
+#include "encoding.h"
 
 #define DOS_END_OF_FILE '\x1a'
 
 static const char byte_order_mark[] = "\ufeff", replacement[] = "\ufffd";
 
 /* Without a mark, UTF-16 shows by the zero half of its first character, which our formats keep to
- * ASCII. NULL for UTF-8. */
-static const char *wide_encoding(const uint8_t *bytes, uint64_t size)
+ * ASCII. */
+static encoding encoding_of(const uint8_t *bytes, uint64_t size)
 {
-    return size < 2                                                  ? NULL
-           : (bytes[0] == 0xff && bytes[1] == 0xfe) || bytes[1] == 0 ? "UTF-16LE"
-           : (bytes[0] == 0xfe && bytes[1] == 0xff) || bytes[0] == 0 ? "UTF-16BE"
-                                                                     : NULL;
+    return size < 2                                                  ? ENCODING_UTF8
+           : (bytes[0] == 0xff && bytes[1] == 0xfe) || bytes[1] == 0 ? ENCODING_UTF16_LITTLE
+           : (bytes[0] == 0xfe && bytes[1] == 0xff) || bytes[0] == 0 ? ENCODING_UTF16_BIG
+                                                                     : ENCODING_UTF8;
 }
 
 /* A UTF-16 unit gives at most three bytes, and a stray byte two. */
@@ -28,29 +29,22 @@ static uint64_t room_for(const uint8_t *bytes, uint64_t size, bool is_wide)
 }
 
 /* Returns the end of what it wrote. */
-static char *convert(iconv_t converter, const uint8_t *bytes, size_t left, bool is_wide,
-                     stray_rule strays, char *out, size_t room)
+static char *convert(conversion *work, stray_rule strays)
 {
-    union {
-        const uint8_t *byte;
-        char *unwritten; /* as iconv wants it */
-    } in = {bytes};
-    const char *limit = out + room;
-    while (iconv(converter, &in.unwritten, &left, &out, &room) == (size_t)-1) {
+    const bool is_wide = work->from != ENCODING_UTF8;
+    for (conversion_run(work); work->in < work->in_end; conversion_run(work)) {
+        const bool is_unit = is_wide && work->in_end - work->in > 1;
         if (strays == STRAYS_ARE_MARKED) {
-            *out++ = STRAY_MARK;
+            *work->out++ = STRAY_MARK;
         } else if (!is_wide) {
-            *out++ = (char)(0xc0 | *in.byte >> 6);
-            *out++ = (char)(0x80 | (*in.byte & 0x3f));
-        } else if (left > 1) {
-            out = mempcpy(out, replacement, strlen(replacement));
+            *work->out++ = (char)(0xc0 | *work->in >> 6);
+            *work->out++ = (char)(0x80 | (*work->in & 0x3f));
+        } else if (is_unit) {
+            work->out = mempcpy(work->out, replacement, strlen(replacement));
         }
-        const size_t unit = is_wide && left > 1 ? 2 : 1;
-        in.byte += unit;
-        left -= unit;
-        room = (size_t)(limit - out);
+        work->in += is_unit ? 2 : 1;
     }
-    return out;
+    return work->out;
 }
 
 /* Up to the first zero, in place. Returns how many lines there are. */
@@ -72,17 +66,18 @@ static uint32_t unify_lines(char *out)
 tn_status text_decode(const tn_sim_options *options, const char *file, const uint8_t *bytes,
                       uint64_t size, stray_rule strays, char **text, tn_error *error)
 {
-    const char *wide = wide_encoding(bytes, size);
+    conversion work = {.from = encoding_of(bytes, size), .in = bytes};
+    work.in_end = size ? bytes + size : bytes;
     *text = NULL;
-    iconv_t converter = iconv_open("UTF-8", wide ? wide : "UTF-8");
-    if ((intptr_t)converter == -1) {
+    if (!conversion_begin(&work)) {
         return tn_fail(error, TN_UNSUPPORTED, "%s: this system cannot convert its text: %s", file,
                        strerror(errno));
     }
-    const uint64_t room = room_for(bytes, size, wide);
-    char *out = memory_allocate(options, room + 1);
-    char *end = out ? convert(converter, bytes, size, wide, strays, out, room) : NULL;
-    (void)iconv_close(converter);
+    const uint64_t room = room_for(bytes, size, work.from != ENCODING_UTF8);
+    char *out = work.out = memory_allocate(options, room + 1);
+    work.out_end = out ? out + room : NULL;
+    char *end = out ? convert(&work, strays) : NULL;
+    conversion_end(&work);
     if (!out) {
         return tn_fail_memory(error);
     }

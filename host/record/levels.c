@@ -2,24 +2,25 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "platform/checksum.h"
+#include "platform/disk.h"
+#include "platform/path.h"
 
 #define FILE_IS_MISSING TN_UNSUPPORTED /* as a status within this file */
 
 char *path_in(const char *folder, const char *path)
 {
     char *whole = NULL;
-    return asprintf(&whole, "%s%s", path[0] == '/' ? "" : folder, path) < 0 ? NULL : whole;
+    return asprintf(&whole, "%s%s", path_is_absolute(path) ? "" : folder, path) < 0 ? NULL : whole;
 }
 
 static tn_status check_file(const char *path, uint64_t size, uint64_t hash, tn_error *error)
 {
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    const bool may_match = exists && S_ISREG(status.st_mode) && (uint64_t)status.st_size == size;
-    FILE *file = may_match ? fopen(path, "rbe") : NULL;
+    const file_facts facts = file_examine(path);
+    const bool exists = facts.kind != FILE_IS_ABSENT;
+    const bool may_match = facts.kind == FILE_IS_REGULAR && facts.size == size;
+    FILE *file = may_match ? file_open(path, "r") : NULL;
     if (!exists || (may_match && !file)) {
         return tn_fail(error, FILE_IS_MISSING,
                        "it was recorded with %.700s, which cannot be read: %s; name the folder "
@@ -63,9 +64,8 @@ static tn_status check_files(const survey *found, const char *folder, tn_error *
 static tn_status try_folder(const survey *found, const char *path, bool is_folder, char **folder,
                             tn_error *error)
 {
-    const char *slash = strrchr(path, '/');
-    const int length = is_folder ? (int)strlen(path) : slash ? (int)(slash + 1 - path) : 0;
-    const bool needs_slash = length > 0 && path[length - 1] != '/';
+    const int length = (int)(is_folder ? strlen(path) : path_folder_length(path));
+    const bool needs_slash = (size_t)length > path_folder_length(path);
     if (asprintf(folder, "%.*s%s", length, path, needs_slash ? "/" : "") < 0) {
         *folder = NULL;
         return tn_fail_memory(error);

@@ -1,8 +1,8 @@
 /* The tables that a recorded game gets. Each is a copy of the real one, in which the described
  * calls are written down before they are made. The others go straight to the plugin. */
-#include <pthread.h>
 #include <stdlib.h>
 
+#include "platform/thread.h"
 #include "recorder.h"
 
 /* Places in a table, counted in pointers. */
@@ -20,7 +20,7 @@ typedef struct proxy {
 /* Those of all recorders. A game may call through a copy of a table, and nothing in that leads back
  * to its proxy, so it has to be looked up. */
 static proxy *proxies;
-static pthread_mutex_t proxies_lock = PTHREAD_MUTEX_INITIALIZER;
+static thread_lock proxies_lock = THREAD_LOCK_INITIALIZER;
 
 static uint32_t size_of(const void *sized)
 {
@@ -136,12 +136,12 @@ static const proxy *find_proxy(const void *table, const void *which)
     const void *instance = NULL;
     memcpy((void *)&instance, (const char *)table + SELF * sizeof instance, sizeof instance);
     const proxy *found = NULL;
-    (void)pthread_mutex_lock(&proxies_lock);
+    lock_acquire(&proxies_lock);
     for (const proxy *one = proxies; one && !(found && found->provider.table == table);
          one = one->next) {
         found = one->table[SELF] == instance && call_of(one, which) ? one : found;
     }
-    (void)pthread_mutex_unlock(&proxies_lock);
+    lock_release(&proxies_lock);
     return found;
 }
 
@@ -178,7 +178,7 @@ static bool make_proxy(tn_recorder *recorder, target *callee)
     }
     *made = (proxy){NULL, recorder, callee, callee->provider};
     made->provider.table = memcpy(made->table, real, size_of(real));
-    (void)pthread_mutex_lock(&proxies_lock);
+    lock_acquire(&proxies_lock);
     for (uint32_t i = 0; i < callee->interface->call_count; i++) {
         const tn_call *call = &callee->interface->calls[i];
         if (call->proxy && tn_call_fits(call, real)) {
@@ -190,13 +190,13 @@ static bool make_proxy(tn_recorder *recorder, target *callee)
     }
     made->next = proxies;
     proxies = made;
-    (void)pthread_mutex_unlock(&proxies_lock);
+    lock_release(&proxies_lock);
     return true;
 }
 
 void proxies_drop(const tn_recorder *recorder, const tn_module *module)
 {
-    (void)pthread_mutex_lock(&proxies_lock);
+    lock_acquire(&proxies_lock);
     for (proxy **link = &proxies, *one; (one = *link);) {
         if (one->recorder == recorder && (!module || one->callee->module == module)) {
             *link = one->next;
@@ -205,7 +205,7 @@ void proxies_drop(const tn_recorder *recorder, const tn_module *module)
             link = &one->next;
         }
     }
-    (void)pthread_mutex_unlock(&proxies_lock);
+    lock_release(&proxies_lock);
 }
 
 bool proxies_make(tn_recorder *recorder)

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <tenon/inspect.h>
 #include <tenon/solver.h>
-#include <unistd.h>
 
 #include "platform/checksum.h"
+#include "platform/path.h"
 
 void recorder_write(tn_recorder *recorder, entry *item)
 {
@@ -30,13 +30,10 @@ void recorder_fail_memory(tn_recorder *recorder)
 
 static char *made_absolute(tn_recorder *recorder, const char *path)
 {
-    char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
-    char *whole = NULL;
-    if (asprintf(&whole, "%s%s%s", here ? here : "", here ? "/" : "", path) < 0) {
+    char *whole = path_absolute(path);
+    if (!whole) {
         recorder_fail_memory(recorder);
-        whole = NULL;
     }
-    free(here);
     return whole;
 }
 
@@ -74,8 +71,7 @@ static void opening(const tn_observer *observer, const char *path, const void *i
                                        : "a simulation without a scene cannot be recorded");
         return;
     }
-    const char *slash = strrchr(path, '/');
-    recorder->folder = strndup(path, slash ? (size_t)(slash + 1 - path) : 0);
+    recorder->folder = strndup(path, path_folder_length(path));
     if (!recorder->folder) {
         recorder_fail_memory(recorder);
     }

@@ -6,6 +6,7 @@
 #include <tenon/record.h>
 
 #include "levels.h"
+#include "platform/path.h"
 #include "repeat.h"
 
 #define NOT_COMPARED UINT32_MAX
@@ -207,8 +208,8 @@ static tn_status open_simulation(tn_replay *replay, const tn_sim_options *given,
     options.overrides = (const char *const *)found->overrides.items;
     options.override_count = found->overrides.count;
 
-    const char *slash = strrchr(found->ini_path, '/');
-    char *ini = fitted ? path_in(replay->folder, slash ? slash + 1 : found->ini_path) : NULL;
+    const char *name = found->ini_path + path_folder_length(found->ini_path);
+    char *ini = fitted ? path_in(replay->folder, name) : NULL;
     const tn_status status =
         ini ? tn_sim_open_bytes(found->ini, found->ini_size, ini, &options, &replay->sim, error)
             : tn_fail_memory(error);

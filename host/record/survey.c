@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "platform/disk.h"
+
 #define FIRST_READ 65536u
 
 static tn_status unreadable(tn_error *error)
@@ -109,7 +111,7 @@ static tn_status go_through(survey *found, tn_error *error)
 
 tn_status survey_read(survey *found, const char *path, tn_error *error)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = file_open(path, "r");
     if (!file) {
         return unreadable(error);
     }

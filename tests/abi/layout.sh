@@ -19,9 +19,10 @@ sed -n 's/^\(typedef \)\{0,1\}struct \(tn_[a-z0-9_]*\) {$/\2/p' today/tenon/*.h 
     grep -Eq "^(FIXED|GROWS)\($name," "$layout" || echo "layout.c has no rows for $name"
 done >faults
 
-# A line for each typedef, function and member of a struct. A reserved member may be put to use.
+# A line for each typedef, function and member of a struct. A reserved member may be put to use,
+# and no parameter is called `interface` any more, since <windows.h> takes that word.
 declarations() {
-    tr -s ' \n' '  ' | sed 's/( /(/g; s/[{};]/&\n/g' | awk '
+    tr -s ' \n' '  ' | sed 's/( /(/g; s/\*interface\([,)]\)/*name\1/g; s/[{};]/&\n/g' | awk '
         depth == 0 && /[{]$/ { owner = /struct/ && !/[(]/ ? $0 : "" }
         depth == 0 && /tn_/ || depth == 1 && owner ~ /tn_/ && !/reserved/ { print (depth ? owner : "") $0 }
         { depth += /[{]$/ - /[}]$/ }'

@@ -22,7 +22,11 @@
 #define TN_ABI_MAJOR 1u
 #define TN_ABI_MINOR 1u
 
-#ifdef __cplusplus
+#if defined(_WIN32) && defined(__cplusplus)
+#define TN_EXPORT extern "C" __declspec(dllexport)
+#elif defined(_WIN32)
+#define TN_EXPORT __declspec(dllexport)
+#elif defined(__cplusplus)
 #define TN_EXPORT extern "C" __attribute__((visibility("default")))
 #else
 #define TN_EXPORT __attribute__((visibility("default")))

@@ -53,7 +53,7 @@
 
 /* What comes back. A script stops the run at a call that returns a failing tn_status. */
 #define TN_ARG_OUTPUT(name, type) TN_ARG_(type *, name, OUTPUT, sizeof(type), NUMBER)
-#define TN_ARG_ERROR TN_ARG_(tn_error *, error, ERROR, sizeof(tn_error), NUMBER)
+#define TN_ARG_ERROR TN_ARG_(tn_error *, error, ERROR_, sizeof(tn_error), NUMBER)
 
 /* Defines `static const tn_call name[]`. */
 #define TN_DESCRIBE(name, rows) \
@@ -65,6 +65,7 @@
  * proxy's interceptor is a static variable, since a game may call through a copy of the table. A
  * recorder sets it once, to the same function for every instance. */
 
+#define TN_PARAMETER_ERROR_ TN_PARAMETER_ERROR /* <windows.h> has a macro ERROR */
 #define TN_ARG_(type, name, kind, size, setting) (type, name, kind, size, setting, NONE, 1, NULL, NULL)
 
 #define TN_DEFINE_CALL_(T, R, name, ...) \

@@ -26,7 +26,13 @@ typedef struct tn_place {
     uint32_t reserved;
 } tn_place;
 
+#if defined(__MINGW32__)
+#define TN_PRINTF(text, first) __attribute__((format(__MINGW_PRINTF_FORMAT, text, first)))
+#elif defined(__GNUC__)
 #define TN_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#else
+#define TN_PRINTF(text, first)
+#endif
 
 /* A control character becomes "?", so that no text from a file can break the line or command a
  * terminal. */

@@ -52,7 +52,7 @@ struct tn_host {
 
     /* The index-th provider of an interface that the descriptor needs, in the ini's order; NULL
      * past the last. Providers are created before the plugin and destroyed after it. */
-    const tn_provider *(*find)(const tn_host *host, const char *interface, uint32_t index);
+    const tn_provider *(*find)(const tn_host *host, const char *name, uint32_t index);
 
     /* Parses `text` as a value of `setting` into `value`, ignoring the setting's offset. Text and
      * paths live as long as the simulation. A failure's message begins with `place`. */
@@ -85,9 +85,9 @@ struct tn_host {
 };
 
 /* The table of an interface's first provider, or NULL. */
-static inline const void *tn_host_table(const tn_host *host, const char *interface)
+static inline const void *tn_host_table(const tn_host *host, const char *name)
 {
-    const tn_provider *provider = host->find(host, interface, 0);
+    const tn_provider *provider = host->find(host, name, 0);
     return provider ? provider->table : NULL;
 }
 

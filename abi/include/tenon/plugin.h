@@ -1,4 +1,4 @@
-/* A plugin is a shared object NAME.so that exports one function, tn_plugin_entry.
+/* A plugin is a shared object NAME.so, or NAME.dll, that exports one function, tn_plugin_entry.
  *
  * It runs no code at load and keeps no mutable globals: all that changes lives in an instance, and
  * instances of different simulations run on different threads at once. It never prints, exits or
@@ -33,6 +33,10 @@ typedef struct tn_input {
 
 typedef struct tn_interface tn_interface; /* see calls.h */
 
+/* <windows.h> makes a macro of the first field's name. */
+#pragma push_macro("interface")
+#undef interface
+
 /* The host refuses a choice of plugins in which a need is not met, naming both sides. */
 typedef struct tn_need {
     const char *interface;
@@ -40,6 +44,8 @@ typedef struct tn_need {
     uint32_t flags;
     uint32_t reserved;
 } tn_need;
+
+#pragma pop_macro("interface")
 
 /* A kind of file that a world reads, and the ini in which to try one: see `tenon init`. The file's
  * path goes into the first path setting of the plugin's own section. */
@@ -85,7 +91,7 @@ typedef struct tn_plugin {
     void (*destroy)(void *instance);
 
     /* The table of an offered interface, valid until `destroy`; NULL for any other name. */
-    const void *(*table)(void *instance, const char *interface);
+    const void *(*table)(void *instance, const char *name);
 
     const tn_input *inputs;         /* the buttons and axes that it reads */
     const tn_interface *interfaces; /* the calls of those that it offers to games */

@@ -100,11 +100,12 @@ static inline void tn_report_step(const tn_walker *walker, const tn_ground *from
 static inline tn_ground tn_stay_on_ground(const tn_walker *walker, tn_vec3 position)
 {
     /* The floor is mostly right there, and a round hull meets many edges on a long way down. */
-    if (walker->hull.kind != TN_HULL_BOX && walker->step_size > TN_NEAR_FLOOR_INCHES * walker->inch) {
-        const tn_trace_hit near =
+    if (walker->hull.kind != TN_HULL_BOX &&
+        walker->step_size > TN_NEAR_FLOOR_INCHES * walker->inch) {
+        const tn_trace_hit beside =
             tn_sweep(walker, position, tn_vec(0, 0, -TN_NEAR_FLOOR_INCHES * walker->inch));
-        if (near.normal.z >= walker->standable) {
-            return tn_ground_at(walker, &near, TN_GROUND_FLOOR);
+        if (beside.normal.z >= walker->standable) {
+            return tn_ground_at(walker, &beside, TN_GROUND_FLOOR);
         }
     }
     return tn_find_ground(walker, position, walker->step_size + 2 * TN_SKIN_INCHES * walker->inch);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "../output.h"
+#include "platform/memory_stream.h"
 
 #define MOST_BYTES (UINT64_C(512) << 20)
 
@@ -24,15 +25,15 @@ void history_keep(history *past, const tn_sim *sim)
     if (past->count > 0 && checkpoint_at(past, past->count - 1)->tick == kept.tick) {
         return;
     }
-    FILE *memory = open_memstream(&kept.bytes, &kept.size);
-    if (!memory) {
+    memory_stream memory;
+    if (!memory_stream_open(&memory)) {
         return;
     }
-    const tn_sink sink = sink_to_stream(memory, TN_STATE_CHECKPOINT);
+    const tn_sink sink = sink_to_stream(memory.file, TN_STATE_CHECKPOINT);
     tn_sim_save(sim, &sink);
-    const bool is_torn = ferror(memory);
-    if (fclose(memory) != 0 || is_torn) {
-        free(kept.bytes);
+    kept.bytes = memory_stream_close(&memory);
+    kept.size = memory.size;
+    if (!kept.bytes) {
         return;
     }
     while (past->count == MOST_CHECKPOINTS ||

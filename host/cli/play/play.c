@@ -1,11 +1,11 @@
 /* tenon play: keeps time for the viewer, and pauses, steps, rewinds and reloads when it asks. */
 #include <stdlib.h>
-#include <time.h>
 
 #include "../output.h"
 #include "../progress.h"
 #include "../rows.h"
 #include "history.h"
+#include "platform/clock.h"
 #include "showing.h"
 
 #define LEAST_FRAME_MS 2.0      /* where the display does not set the pace */
@@ -171,7 +171,7 @@ static tn_status keep_time(play *job, tn_error *error)
     while (status == TN_OK && !is_over(job)) {
         const double spare_ms = last + LEAST_FRAME_MS - clock_milliseconds();
         if (spare_ms > 0) {
-            (void)nanosleep(&(struct timespec){0, (long)(spare_ms * 1e6)}, NULL);
+            clock_sleep(spare_ms);
         }
         const double now = clock_milliseconds();
         const double seconds = fmin((now - last) / 1000, MOST_FRAME_SECONDS);

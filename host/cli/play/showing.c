@@ -4,6 +4,8 @@
 #include <tenon/inspect.h>
 #include <tenon/system.h>
 
+#include "platform/memory_stream.h"
+
 #define VIEWER_PLUGIN "viewer"
 
 static bool is_viewer(const char *name)
@@ -50,15 +52,16 @@ static tn_status list_systems(const arguments *given, FILE *to, tn_error *error)
 
 static tn_status open_with_viewer(showing *opened, const arguments *given, tn_error *error)
 {
-    size_t size = 0;
-    FILE *text = open_memstream(&opened->systems, &size);
+    memory_stream memory;
+    FILE *text = memory_stream_open(&memory);
     if (!text) {
         return tn_fail_memory(error);
     }
     tn_status status = list_systems(given, text, error);
     arguments extended = *given;
     extended.overrides = calloc(given->override_count + 1, sizeof(const char *));
-    if (fclose(text) != 0 || !extended.overrides) {
+    opened->systems = memory_stream_close(&memory);
+    if (!opened->systems || !extended.overrides) {
         status = tn_fail_memory(error);
     }
     if (status == TN_OK) {

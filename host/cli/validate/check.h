@@ -9,6 +9,8 @@
 
 #define MOST_NAMES 64
 #define NAME_SIZE 64
+#define FILE_NAME_SIZE 256
+#define PATH_SIZE 4096
 
 typedef struct name_list {
     uint32_t count;
@@ -29,10 +31,10 @@ typedef struct rig rig;
 typedef struct role role;
 
 /* The parent never loads the plugin. It learns about it from the first children, which fill this in
- * shared memory. */
+ * shared memory. What it points to is there too, or is constant. */
 typedef struct subject {
-    char name[NAME_MAX + 1];
-    char path[PATH_MAX];
+    char name[FILE_NAME_SIZE];
+    char path[PATH_SIZE];
     name_list offers, capabilities;
     name_list named_sections; /* the kinds that are written [KIND NAME] */
     bool refused_input;       /* the fault is the user's and not the plugin's */
@@ -40,7 +42,7 @@ typedef struct subject {
     const char *plugin_path;
     const char *const *overrides;
     uint32_t override_count;
-    const char *sample_folder;
+    char sample_folder[PATH_SIZE];
 
     const role *role;
     uint32_t recipe; /* the first of the role's with which it starts */

@@ -1,20 +1,21 @@
 /* What the descriptor says. The host refuses one that it cannot use; these checks hold it to what
  * users and other plugins rely on as well. */
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <tenon/inspect.h>
 #include <tenon/nearest.h>
 #include <tenon/solver.h>
 
 #include "check.h"
+#include "platform/shared_object.h"
 
 const tn_plugin *subject_load(const subject *tested)
 {
-    void *library = dlopen(tested->path, RTLD_NOW | RTLD_LOCAL);
-    const void *symbol = library ? dlsym(library, TN_PLUGIN_ENTRY) : NULL;
-    require(symbol, "%s", dlerror());
-    const tn_plugin *(*entry)(void) = NULL;
-    memcpy(&entry, &symbol, sizeof entry); /* ISO C has no cast for this. */
+    void *library = NULL;
+    tn_error error;
+    require(shared_object_open(tested->path, &library, &error) == TN_OK, "%s", error.message);
+    const tn_plugin *(*entry)(void) =
+        (const tn_plugin *(*)(void))shared_object_function(library, TN_PLUGIN_ENTRY);
+    require(entry, "it does not export %s", TN_PLUGIN_ENTRY);
     const tn_plugin *plugin = entry();
     require(plugin == entry(), "%s returns another descriptor each time", TN_PLUGIN_ENTRY);
     return plugin;

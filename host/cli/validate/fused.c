@@ -2,9 +2,18 @@
  * Arm Architecture Reference Manual, section C4. */
 #include "fused.h"
 
-#include <elf.h>
-#include <stdbool.h>
 #include <string.h>
+
+#if defined(__x86_64__)
+#define READS_X86 true
+#define READS_AARCH64 false
+#elif defined(__aarch64__)
+#define READS_X86 false
+#define READS_AARCH64 true
+#else
+#define READS_X86 false
+#define READS_AARCH64 false
+#endif
 
 /* Room to read the longest instruction, and whatever damaged code seems to say. */
 #define WINDOW 32u
@@ -62,17 +71,17 @@ static uint32_t modrm_length(const uint8_t *modrm)
     return 1u + has_index + (mode == 1 ? 1 : mode == 2 || has_no_base ? 4 : 0);
 }
 
-static bool is_fused(opcode found)
+static bool is_fused(opcode found, bool with_x87)
 {
     const uint32_t row = found.byte >> 4, column = found.byte & 15;
     const bool is_fma3 = (found.map == 2 || found.map == 6) && row >= 9 && row <= 11 && column >= 6;
     const bool is_fma4 = found.map == 3 && row >= 5 && row <= 7 && column >= (row == 5 ? 12 : 8);
     const bool is_x87 = found.map == 0 && row == 13 && column >= 8;
-    return found.is_vector ? is_fma3 || is_fma4 : is_x87;
+    return found.is_vector ? is_fma3 || is_fma4 : is_x87 && with_x87;
 }
 
 /* Returns the instruction's length. */
-static uint32_t read_x86(const uint8_t code[WINDOW], bool *fused)
+static uint32_t read_x86(const uint8_t code[WINDOW], bool with_x87, bool *fused)
 {
     uint32_t at = 0;
     while (at < MOST_PREFIXES && FIRST_MAP[code[at]] == 'p') {
@@ -87,7 +96,7 @@ static uint32_t read_x86(const uint8_t code[WINDOW], bool *fused)
                                       : 'm';
     const bool is_test = (code[found.end] >> 3 & 7) < 2;
     const uint32_t end = found.end + (strchr("mBZtT", form) ? modrm_length(code + found.end) : 0);
-    *fused = is_fused(found);
+    *fused = is_fused(found, with_x87);
     switch (form) {
     case 'b':
     case 'B':
@@ -126,14 +135,14 @@ static uint32_t read_aarch64(const uint8_t code[WINDOW], bool *fused)
     return sizeof word;
 }
 
-uint64_t count_fused(uint32_t machine, const uint8_t *code, size_t size)
+uint64_t count_fused(const uint8_t *code, size_t size, bool with_x87)
 {
     uint64_t count = 0;
-    for (size_t at = 0; at < size && (machine == EM_X86_64 || machine == EM_AARCH64);) {
+    for (size_t at = 0; at < size && (READS_X86 || READS_AARCH64);) {
         uint8_t window[WINDOW] = {0};
         bool fused = false;
         memcpy(window, code + at, size - at < WINDOW ? size - at : WINDOW);
-        at += machine == EM_X86_64 ? read_x86(window, &fused) : read_aarch64(window, &fused);
+        at += READS_X86 ? read_x86(window, with_x87, &fused) : read_aarch64(window, &fused);
         count += fused;
     }
     return count;

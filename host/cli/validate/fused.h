@@ -4,10 +4,11 @@
 #ifndef VALIDATE_FUSED_H
 #define VALIDATE_FUSED_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* `machine` is an ELF header's. Only x86-64 and AArch64 are read; any other gives 0. */
-uint64_t count_fused(uint32_t machine, const uint8_t *code, size_t size);
+/* The code is for this processor. Only x86-64 and AArch64 are read; any other gives 0. */
+uint64_t count_fused(const uint8_t *code, size_t size, bool with_x87);
 
 #endif

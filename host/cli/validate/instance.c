@@ -1,8 +1,8 @@
 /* What holds for an instance of any plugin: memory, threads and living beside others. */
 #include <inttypes.h>
-#include <pthread.h>
 #include <tenon/solver.h>
 
+#include "platform/thread.h"
 #include "rig.h"
 
 #define WORKOUT_TICKS 90u
@@ -33,11 +33,10 @@ typedef struct worker {
     trail seen;
 } worker;
 
-static void *work_on_thread(void *context)
+static void work_on_thread(void *context)
 {
     worker *own = context;
     rig_work_out(&own->on, WORKOUT_TICKS / 2, &own->seen);
-    return NULL;
 }
 
 /* One is in inches and one in metres, which shows up a scale that is kept in a global. */
@@ -56,10 +55,10 @@ static void instances_share_nothing(const subject *tested)
         rig_work_out(&pair[turn % 2].on, 1, &pair[turn % 2].seen);
     }
     now_trying("on two threads");
-    pthread_t thread;
-    require(pthread_create(&thread, NULL, work_on_thread, &pair[1]) == 0, "cannot start a thread");
-    (void)work_on_thread(&pair[0]);
-    (void)pthread_join(thread, NULL);
+    thread second;
+    require(thread_start(&second, work_on_thread, &pair[1]), "cannot start a thread");
+    work_on_thread(&pair[0]);
+    thread_join(&second);
     now_trying("%s", "");
     for (uint32_t i = 0; i < 2; i++) {
         require_same_trail(&pair[i].seen, &alone[i], rig_can(&pair[i].on, TN_CAN_EQUAL_BITS),

@@ -2,7 +2,6 @@ validate_sources = files(
   'binary.c',
   'block.c',
   'descriptor.c',
-  'elf_file.c',
   'fused.c',
   'instance.c',
   'mover.c',
@@ -34,4 +33,5 @@ validate_sources = files(
   'world/probe.c',
   'world/samples.c',
   'world/traces.c',
+  is_windows ? 'windows/pe_file.c' : 'posix/elf_file.c',
 )

@@ -1,7 +1,8 @@
 /* Worlds and movers change nothing when they are called, so any number of threads may share one. */
-#include <pthread.h>
 
 #include "rig.h"
+
+#include "platform/thread.h"
 
 #define ROUNDS 200u
 
@@ -10,13 +11,12 @@ typedef struct caller {
     trail seen;
 } caller;
 
-static void *call_repeatedly(void *context)
+static void call_repeatedly(void *context)
 {
     caller *own = context;
     for (uint64_t round = 0; round < ROUNDS; round++) {
         own->on->tested->role->work_out(own->on, round, &own->seen);
     }
-    return NULL;
 }
 
 static void answers_are_repeatable(rig *on)
@@ -28,15 +28,15 @@ static void answers_are_repeatable(rig *on)
     caller again = first;
     caller pair[2] = {first, first};
     const uint64_t allocations = on->allocations;
-    (void)call_repeatedly(&first);
+    call_repeatedly(&first);
     require(on->allocations == allocations, "it allocates as it answers");
-    (void)call_repeatedly(&again);
+    call_repeatedly(&again);
     require_same_trail(&again.seen, &first.seen, true, "when it is asked the same again");
 
-    pthread_t thread;
-    require(pthread_create(&thread, NULL, call_repeatedly, &pair[1]) == 0, "cannot start a thread");
-    (void)call_repeatedly(&pair[0]);
-    (void)pthread_join(thread, NULL);
+    thread second;
+    require(thread_start(&second, call_repeatedly, &pair[1]), "cannot start a thread");
+    call_repeatedly(&pair[0]);
+    thread_join(&second);
     for (uint32_t i = 0; i < TN_COUNT(pair); i++) {
         require_same_trail(&pair[i].seen, &first.seen, true, "when two threads ask at once");
     }

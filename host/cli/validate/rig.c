@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "platform/memory_stream.h"
+#include "platform/pages.h"
+
 /* A damaged snapshot may ask for any amount. */
 #define LARGEST_ALLOCATION (UINT64_C(1) << 28)
 
@@ -48,16 +51,15 @@ static void *allocate(void *context, uint64_t size)
         on->releases++;
         return NULL;
     }
-    void *memory = NULL;
-    require(posix_memalign(&memory, TN_ALIGNMENT, size ? size : 1) == 0,
-            "the validator ran out of memory");
+    void *memory = aligned_allocate(size ? size : 1);
+    require(memory, "the validator ran out of memory");
     return memory;
 }
 
 static void release(void *context, void *memory)
 {
     ((rig *)context)->releases += memory != NULL;
-    free(memory);
+    aligned_release(memory);
 }
 
 static void run_jobs_backward(void *context, tn_job job, void *job_context, uint32_t count)
@@ -70,9 +72,8 @@ static void run_jobs_backward(void *context, tn_job job, void *job_context, uint
 
 static char *write_ini(const subject *tested, rig_options options)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *ini = open_memstream(&text, &size);
+    memory_stream text;
+    FILE *ini = memory_stream_open(&text);
     require(ini, "the validator ran out of memory");
     subject in_unit = *tested;
     in_unit.in_inches ^= options.other_unit;
@@ -82,8 +83,8 @@ static char *write_ini(const subject *tested, rig_options options)
     if (tested->role->write_recipe) {
         tested->role->write_recipe(&in_unit, tested->recipe, ini);
     }
-    require(fclose(ini) == 0, "the validator ran out of memory");
-    return text;
+    require(memory_stream_close(&text), "the validator ran out of memory");
+    return text.bytes;
 }
 
 tn_status rig_try(rig *on, const subject *tested, rig_options options, tn_error *error)

@@ -2,10 +2,9 @@
  * whether it should have. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <tenon/solver.h>
-#include <unistd.h>
 
+#include "platform/memory_stream.h"
 #include "rig.h"
 
 /* Early enough that things are still falling, and late enough that some have landed. */
@@ -27,17 +26,16 @@ static void write_to_stream(const tn_sink *sink, const void *bytes, uint64_t cou
 /* The whole simulation, or only the part of one plugin. */
 static saved save(const rig *on, const tn_state *only, uint32_t purpose)
 {
-    saved state = {0};
-    const tn_sink sink = {sizeof sink, purpose, open_memstream(&state.bytes, &state.size),
-                          write_to_stream};
+    memory_stream state;
+    const tn_sink sink = {sizeof sink, purpose, memory_stream_open(&state), write_to_stream};
     require(sink.self, "the validator ran out of memory");
     if (only) {
         only->save(only, &sink);
     } else {
         tn_sim_save(on->sim, &sink);
     }
-    require(fclose(sink.self) == 0, "the validator ran out of memory");
-    return state;
+    require(memory_stream_close(&state), "the validator ran out of memory");
+    return (saved){state.bytes, state.size};
 }
 
 static void begin_and_run(rig *on, const subject *tested, uint32_t ticks)
@@ -115,17 +113,6 @@ static void the_hash_follows_the_state(const subject *tested)
     rig_close(&on);
 }
 
-/* Returns the end of `size` bytes that are followed by a page which cannot be read. */
-static uint8_t *map_before_a_fence(size_t size)
-{
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    const size_t usable = (size / page + 1) * page;
-    uint8_t *memory = shared_allocate(usable + page);
-    require(memory && mprotect(memory + usable, page, PROT_NONE) == 0,
-            "the validator ran out of memory");
-    return memory + usable;
-}
-
 static bool is_refused(const tn_state *state, const uint8_t *bytes, size_t size)
 {
     const tn_chunk chunk = {sizeof chunk, TN_STATE_SNAPSHOT, state->version, 0, bytes, size};
@@ -144,7 +131,8 @@ static void damage_is_survived(const subject *tested)
     const saved whole = save(&on, state, TN_STATE_SNAPSHOT);
     skip_unless(whole.size > 0, "it saves nothing");
     rig_work_out(&on, 1, &(trail){0});
-    uint8_t *end = map_before_a_fence(whole.size);
+    uint8_t *end = allocate_before_fence(whole.size);
+    require(end, "the validator ran out of memory");
     uint32_t refusals = 0;
     uint64_t seed = 1;
     for (uint32_t trial = 0; trial < DAMAGE_TRIALS; trial++) {

@@ -1,12 +1,14 @@
 /* tenon validate: finds the plugin, puts it through every suite that applies and reports. */
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <tenon/plugin.h>
 #include <tenon/solver.h>
 
 #include "../command.h"
 
+#include "platform/disk.h"
+#include "platform/path.h"
+#include "platform/shared_object.h"
 #include "rig.h"
 #include "world/samples.h"
 
@@ -24,6 +26,7 @@ static const option options[] = {
 
 static const role *const roles[] = {&world_role, &mover_role, &solver_role, &system_role};
 
+/* In shared memory. */
 typedef struct validation {
     subject *tested;
     const check *current;
@@ -203,74 +206,85 @@ static bool run_all(validation *job)
 }
 
 /* A path becomes a name, and a folder that is searched first. */
-static tn_status locate(const arguments *given, subject *tested, char **search, tn_error *error)
+static tn_status locate(const arguments *given, subject *tested, tn_error *error)
 {
     const char *typed = given->operand;
-    const char *slash = strrchr(typed, '/');
-    const char *file = slash ? slash + 1 : typed;
+    const char *file = typed + path_folder_length(typed);
     const int stem = (int)strcspn(file, ".");
-    const bool is_path = slash || file[stem];
-    struct stat status;
-    if (is_path && stat(typed, &status) != 0) {
+    const bool is_path = file != typed || file[stem];
+    if (is_path && file_examine(typed).kind == FILE_IS_ABSENT) {
         return tn_fail(error, TN_BAD_INPUT, "%s: %s", typed, strerror(errno));
     }
-    if (is_path && (!stem || strcmp(file + stem, ".so") != 0 || strchr(typed, ':'))) {
+    if (is_path && (!stem || strcmp(file + stem, SHARED_OBJECT_SUFFIX) != 0 ||
+                    strstr(typed, PATH_LIST_SEPARATOR))) {
         return tn_fail(error, TN_BAD_INPUT,
-                       "%s: a plugin's file is named NAME.so, and its path has no colon", typed);
+                       "%s: a plugin's file is named NAME%s, and its path has no \"%s\"", typed,
+                       SHARED_OBJECT_SUFFIX, PATH_LIST_SEPARATOR);
     }
     (void)snprintf(tested->name, sizeof tested->name, "%.*s", stem, file);
-    if (asprintf(search, "%s%.*s:%s", is_path && *typed != '/' ? "./" : "",
-                 slash ? (int)(slash - typed) + (slash == typed) : 0, typed,
+    char *search = NULL;
+    if (asprintf(&search, "%s%.*s" PATH_LIST_SEPARATOR "%s",
+                 is_path && !path_is_absolute(typed) ? "./" : "",
+                 (int)(file - typed) - (file - typed > 1), typed,
                  given->plugin_path ? given->plugin_path : "") < 0) {
-        *search = NULL;
         return tn_fail_memory(error);
     }
-    tested->plugin_path = *search;
-    tested->overrides = given->overrides;
-    tested->override_count = given->override_count;
-    return TN_OK;
+    tested->plugin_path = shared_text(search);
+    free(search);
+    return tested->plugin_path ? TN_OK : tn_fail_memory(error);
 }
 
-static exit_status judge(const arguments *given, subject *tested, tn_error *error)
+static bool share_overrides(const arguments *given, subject *tested)
 {
-    validation job = {
+    const char **copies = shared_allocate((given->override_count + 1) * sizeof *copies);
+    for (uint32_t i = 0; copies && i < given->override_count; i++) {
+        copies[i] = shared_text(given->overrides[i]);
+        copies = copies[i] ? copies : NULL;
+    }
+    tested->overrides = copies;
+    tested->override_count = given->override_count;
+    return copies != NULL;
+}
+
+static exit_status judge(const arguments *given, validation *job, tn_error *error)
+{
+    subject *tested = job->tested;
+    *job = (validation){
         .tested = tested,
         .only = given->values[ONLY],
         .seconds =
             given->values[TIME_LIMIT] ? (uint32_t)given->counts[TIME_LIMIT] : DEFAULT_SECONDS,
     };
-    const bool finished = run_all(&job);
+    const bool finished = run_all(job);
     if (tested->refused_input) {
-        *error = job.refusal;
+        *error = job->refusal;
         return EXIT_BAD_INPUT;
     }
-    if (finished && job.only && job.chosen == 0) {
+    if (finished && job->only && job->chosen == 0) {
         tn_error_write(error, "--only: no check of %s has \"%s\" in its name", tested->name,
-                       job.only);
+                       job->only);
         return EXIT_BAD_INPUT;
     }
     printf("%s: %u passed, %u failed, %u skipped\n", *tested->path ? tested->path : tested->name,
-           job.counts[OUTCOME_PASSED], job.counts[OUTCOME_FAILED], job.counts[OUTCOME_SKIPPED]);
+           job->counts[OUTCOME_PASSED], job->counts[OUTCOME_FAILED], job->counts[OUTCOME_SKIPPED]);
     tn_error_write(error, "%s does not pass validation", tested->name);
-    return job.counts[OUTCOME_FAILED] ? EXIT_CHECK_FAILED : EXIT_OK;
+    return job->counts[OUTCOME_FAILED] ? EXIT_CHECK_FAILED : EXIT_OK;
 }
 
 static exit_status validate(const arguments *given, tn_error *error)
 {
     subject *tested = shared_allocate(sizeof *tested);
-    char *search = NULL;
+    validation *job = shared_allocate(sizeof *job);
     char *samples = NULL;
     exit_status status = EXIT_BAD_INPUT;
-    if (!tested) {
+    if (!tested || !job || !share_overrides(given, tested)) {
         (void)tn_fail_memory(error);
-    } else if (locate(given, tested, &search, error) == TN_OK &&
-               samples_write(&samples, error) == TN_OK) {
-        tested->sample_folder = samples;
-        status = judge(given, tested, error);
+    } else if (locate(given, tested, error) == TN_OK && samples_write(&samples, error) == TN_OK) {
+        (void)snprintf(tested->sample_folder, sizeof tested->sample_folder, "%s", samples);
+        job->tested = tested;
+        status = judge(given, job, error);
     }
     samples_remove(samples);
-    free(search);
-    shared_release(tested, sizeof *tested);
     return status;
 }
 

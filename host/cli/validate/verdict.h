@@ -7,6 +7,8 @@
 #include <tenon/error.h>
 #include <tenon/vector.h>
 
+#include "platform/child.h"
+
 typedef enum outcome {
     OUTCOME_NONE,
     OUTCOME_PASSED,
@@ -20,11 +22,11 @@ typedef struct verdict {
     tn_error reason;
 } verdict;
 
+/* `context`, and all that the check reaches through it, is constant or in shared memory. */
 verdict judge_in_child(void (*check)(void *context), void *context, uint32_t seconds);
 
-/* Zeroed memory in which the parent sees what a child writes, or NULL. */
-void *shared_allocate(size_t size);
-void shared_release(void *memory, size_t size);
+/* A copy in shared memory, or NULL. */
+char *shared_text(const char *text);
 
 /* The rest is for the child. */
 

@@ -24,7 +24,7 @@ struct tn_observer {
 
     /* The game has asked for an interface, of the simulation or of a module that it loaded, and
      * gets what this returns: the provider, or a proxy for it. */
-    const tn_provider *(*found)(const tn_observer *observer, const char *interface,
+    const tn_provider *(*found)(const tn_observer *observer, const char *name,
                                 const tn_provider *provider);
 
     void (*ticked)(const tn_observer *observer);

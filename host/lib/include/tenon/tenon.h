@@ -23,7 +23,8 @@ typedef struct tn_sim_options {
     uint32_t size;
     uint32_t override_count;
     const char *const *overrides; /* "SECTION.KEY=VALUE", each as if written in the ini */
-    /* Folders, separated by colons, to search before TENON_PLUGIN_PATH and the install folder. */
+    /* Folders to search before TENON_PLUGIN_PATH and the install folder. They are separated by
+     * colons, and on Windows by semicolons. */
     const char *plugin_path;
     void *context;
 
@@ -42,6 +43,10 @@ typedef struct tn_sim_options {
     uint32_t reserved;
 
     const tn_observer *observer; /* see <tenon/observer.h>; it must outlive the simulation */
+
+    /* Plugins that are linked into the game, which come before any file of the same name. The list
+     * ends with NULL, and the descriptors must outlive the simulation. */
+    const tn_plugin *const *plugins;
 } tn_sim_options;
 
 /* Reads an ini file and creates what it chooses. `options` may be NULL. After a failure `*sim` is
@@ -76,7 +81,7 @@ TN_EXPORT uint64_t tn_sim_ticks(const tn_sim *sim);
 TN_EXPORT uint64_t tn_sim_planned_ticks(const tn_sim *sim);
 
 /* The table of an interface's first provider, or NULL. Valid until the simulation is closed. */
-TN_EXPORT const void *tn_sim_table(const tn_sim *sim, const char *interface);
+TN_EXPORT const void *tn_sim_table(const tn_sim *sim, const char *name);
 
 /* The services that plugins get, for the game: units, dt, settings, and a `find` that knows every
  * interface. */
@@ -89,7 +94,7 @@ TN_EXPORT tn_status tn_module_load(tn_sim *sim, const char *plugin, const char *
                                    tn_module **module, tn_error *error);
 
 /* NULL for an interface that it does not offer. Valid until the module is unloaded. */
-TN_EXPORT const void *tn_module_table(const tn_module *module, const char *interface);
+TN_EXPORT const void *tn_module_table(const tn_module *module, const char *name);
 
 /* Its own view of the host, in which tn_input_mask finds its inputs too, if they fit beside the
  * chosen plugins'. */

@@ -2,8 +2,7 @@
  * big one is solved by all the threads together, stage by stage. The results are the same. */
 #include "solve.h"
 
-#include <sched.h>
-
+#include "common/base/yield.h"
 #include "effort.h"
 #include "locks.h"
 
@@ -81,7 +80,7 @@ static void run_stage(solve_worker *worker, kernel *task, index_span whole)
     for (uint32_t spins = 0; atomic_load(&team->finished.value) < worker->stage * worker->shares;
          spins++) {
         if (spins > PATIENT_SPINS) {
-            sched_yield();
+            yield_core();
         }
     }
 }

@@ -1,16 +1,21 @@
-#include "shared_object.h"
+#include "../shared_object.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
 
-#include "elf_image.h"
+#include "../image.h"
+
+bool shared_objects_can_load(void)
+{
+    return true;
+}
 
 tn_status shared_object_open(const char *path, void **handle, tn_error *error)
 {
-    elf_image image;
-    const tn_status status = elf_open(&image, path, error);
-    elf_close(&image);
+    object_image image;
+    const tn_status status = image_open(&image, path, error);
+    image_close(&image);
     *handle = status == TN_OK ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
     return *handle || status != TN_OK
                ? status
@@ -41,4 +46,10 @@ const char *shared_object_neighbour(memory_arena *arena, const char *name)
         return "";
     }
     return arena_format(arena, "%.*s/%s", (int)(strrchr(path, '/') - path), path, name);
+}
+
+const char *shared_object_variable(memory_arena *arena, const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value ? arena_text(arena, value, strlen(value)) : "";
 }
