@@ -235,6 +235,14 @@ static bool rests_near(const char *name, tn_vec3 point, float tolerance)
     return tn_length(tn_sub(now.position, point)) < tolerance && tn_length(now.velocity) < 0.05f;
 }
 
+/* A frame runs at most 8 ticks, so by then the window has seen what the user last did. Until it
+ * has let go of the mouse, the pointer's moves turn the view. */
+static void let_frames_pass(void)
+{
+    const long start = latest("crate").tick;
+    wait_until(latest("crate").tick > start + 24);
+}
+
 static void the_pointer_drags_a_prop_of_any_mass_under_a_solver_with_joints_or_without(void **state)
 {
     static const char *const solvers[] = {"rigid-prop", "body-world"};
@@ -242,7 +250,9 @@ static void the_pointer_drags_a_prop_of_any_mass_under_a_solver_with_joints_or_w
         write_yard(solvers[i % 2], text_of("[body crate]\nposition = 0.5 0 0.5\nmass = %s\n",
                                            i < 2 ? "0.1" : "5000"));
         play_start("");
+        let_frames_pass();
         user_does("key Escape");
+        let_frames_pass();
         point_at(160, 100);
         user_does("mousedown 1");
         point_at(210, 50);
