@@ -39,6 +39,15 @@ static bool is_open(const footing_search *search, tn_vec3 feet, bool indoors)
     return open;
 }
 
+/* Of props, which the player would otherwise weigh on, or have fall on them. */
+static bool is_out_of_the_way(const footing_search *search, const tn_trace_hit *floor)
+{
+    const tn_vec3 above = {floor->position.x, floor->position.y, search->top};
+    const tn_trace_hit prop =
+        tn_world_trace(search->world, search->person, floor->position, above, TN_CONTENTS_PROP);
+    return !(floor->contents & TN_CONTENTS_PROP) && prop.fraction == 1 && !prop.flags;
+}
+
 /* The highest floor that has a ceiling, so as not to start on a roof, or else the top. A lower
  * floor without a ceiling lies buried under one-sided ground. */
 static bool search_column(const footing_search *search, float x, float y, bool must_be_open,
@@ -48,7 +57,8 @@ static bool search_column(const footing_search *search, float x, float y, bool m
     tn_vec3 from = {x, y, search->top};
     for (uint32_t i = 0; i < MOST_FLOORS && from.z > search->bottom; i++) {
         const tn_trace_hit hit = move(search, from, tn_vec(0, 0, search->bottom - from.z));
-        if (hit.normal.z > WALKABLE_NORMAL && (i == 0 || has_ceiling(search, hit.position)) &&
+        if (hit.normal.z > WALKABLE_NORMAL && is_out_of_the_way(search, &hit) &&
+            (i == 0 || has_ceiling(search, hit.position)) &&
             !search->world->contents(search->world, hit.position, TN_MASK_LIQUID) &&
             tn_world_fits(search->world, search->person, hit.position, TN_MASK_PLAYER) &&
             (!must_be_open || is_open(search, hit.position, i > 0))) {
@@ -71,7 +81,7 @@ tn_vec3 find_footing(const tn_world *world, tn_bounds bounds, float metre)
         metre, bounds.max.z + metre, bounds.min.z - metre};
     const tn_vec3 middle = tn_bounds_centre(bounds);
     const tn_vec3 step = tn_scale(tn_bounds_half(bounds), 1.0f / (RINGS + 1));
-    tn_vec3 feet = {middle.x, middle.y, search.top};
+    tn_vec3 feet = {bounds.min.x - metre, middle.y, search.top}; /* with no floor, beside it all */
     for (int pass = 0; pass < 2 * (RINGS + 1); pass++) {
         const int ring = pass % (RINGS + 1);
         for (int i = -ring; i <= ring; i++) {

@@ -112,8 +112,7 @@ static findings look_around(const session *state)
                       .has_spawn = level->spawn_count > 0};
     tn_bounds bounds = level->groups[0].bounds;
     for (tn_id id = TN_ID_NONE; (id = state->bodies->next(state->bodies, id));) {
-        const tn_object object = tn_body_read(state->bodies, id);
-        bounds = object.kind == TN_BODY_FIXED ? tn_bounds_merge(bounds, object.bounds) : bounds;
+        bounds = tn_bounds_merge(bounds, tn_body_read(state->bodies, id).bounds);
     }
     if (!found.has_spawn) {
         found.feet = find_footing(state->queries->view(state->queries), bounds, state->host->metre);

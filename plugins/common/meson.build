@@ -39,6 +39,7 @@ common_sources = files(
   'collision/cylinder_query.c',
   'collision/gap.c',
   'collision/obstacle.c',
+  'collision/placed_world.c',
   'collision/planes.c',
   'collision/shape_query.c',
   'collision/sweep.c',

@@ -8,6 +8,7 @@
 #include <tenon/joints.h>
 #include <tenon/level_objects.h>
 #include <tenon/materials.h>
+#include <tenon/origin.h>
 #include <tenon/queries.h>
 #include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>
@@ -179,6 +180,12 @@ DEFINE_CONTROL(uint32_t, handbrake)
     CALL(tn_joints, tn_status, redefine, "changes what a joint is", \
          TN_ARG_ID_OF(id, A_JOINT), TN_ARG_SIZED(joint, tn_joint), TN_ARG_ERROR)
 
+#define ORIGIN_CALLS(CALL, HELPER) \
+    CALL(tn_origin, tn_status, shift, "moves the origin to a point", TN_ARG_VECTOR(to, LENGTH), \
+         TN_ARG_ERROR) \
+    CALL(tn_origin, tn_status, add_world, "adds to the level, at a site", TN_ARG_WORLD(world), \
+         TN_ARG_STRUCT(site, tn_site), TN_ARG_ERROR)
+
 #define EVENT_CALLS(CALL, HELPER) \
     CALL(tn_events, tn_status, raise, "adds an event", TN_ARG_EVENT(event), TN_ARG_ERROR)
 
@@ -199,6 +206,7 @@ TN_DESCRIBE(body_calls, BODY_CALLS);
 TN_DESCRIBE(actor_calls, ACTOR_CALLS);
 TN_DESCRIBE(joint_calls, JOINT_CALLS);
 TN_DESCRIBE(material_calls, MATERIAL_CALLS);
+TN_DESCRIBE(origin_calls, ORIGIN_CALLS);
 TN_DESCRIBE(event_calls, EVENT_CALLS);
 TN_DESCRIBE(vehicle_calls, VEHICLE_CALLS);
 
@@ -213,10 +221,13 @@ const tn_interface scene_interfaces[SCENE_INTERFACE_COUNT] = {
      .objects = "vehicles, such as a [car] or a [kart]"},
     {.name = TN_JOINTS, .calls = joint_calls, .call_count = TN_COUNT(joint_calls)},
     {.name = TN_MATERIALS, .calls = material_calls, .call_count = TN_COUNT(material_calls)},
+    {.name = TN_ORIGIN, .calls = origin_calls, .call_count = TN_COUNT(origin_calls)},
     /* A game only asks through these. */
     {.name = TN_CASTS},
     {.name = TN_LEVEL_OBJECTS},
     {.name = TN_SOLVER_CONTACTS},
+    {.name = TN_SOLVER_ORIGIN},
+    {.name = TN_ORIGIN_FOLLOWER},
     {.name = TN_QUERIES},
     {.name = TN_WORLD},
     {.name = TN_MOVER},

@@ -42,6 +42,7 @@ plugins += {
       'objects/worlds.c',
       'plugin.c',
       'space/debug_lines.c',
+      'space/origin.c',
       'space/passage.c',
       'space/placement.c',
       'space/queries.c',

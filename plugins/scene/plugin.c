@@ -16,6 +16,7 @@
 #include "objects/bodies.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"
+#include "space/origin.h"
 #include "space/queries.h"
 #include "space/view.h"
 #include "state/input_layout.h"
@@ -87,6 +88,7 @@ static void destroy(void *instance)
     ARRAY_RELEASE(host, &scene->stirred);
     ARRAY_RELEASE(host, &scene->watched);
     ARRAY_RELEASE(host, &scene->worlds);
+    ARRAY_RELEASE(host, &scene->levels);
     ARRAY_RELEASE(host, &scene->event_list);
     ARRAY_RELEASE(host, &scene->event_text);
     ARRAY_RELEASE(host, &scene->broken_joints);
@@ -123,6 +125,7 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->solver_joints = tn_host_table(host, TN_SOLVER_JOINTS);
     scene->skin = TN_SKIN_INCHES * host->inch;
     scene->solver_contacts = tn_host_table(host, TN_SOLVER_CONTACTS);
+    scene->solver_origin = tn_host_table(host, TN_SOLVER_ORIGIN);
     scene->solver_takes_loads = solver_can(scene, TN_CAN_LOADS);
     scene->solver_takes_surfaces = solver_can(scene, TN_CAN_SURFACES);
     scene->range = FAR_METRES * host->metre;
@@ -149,6 +152,7 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->joints = joints_table(scene);
     scene->materials = materials_table(scene);
     scene->casts = casts_table(scene);
+    scene->origin = origin_table(scene);
     scene->system = system_table(scene);
     scene->state = state_table(scene);
 }
@@ -265,15 +269,16 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     return status;
 }
 
-static const char *const offers[] = {TN_BODIES, TN_ACTORS, TN_QUERIES,   TN_EVENTS, TN_SYSTEM,
-                                     TN_STATE,  TN_JOINTS, TN_MATERIALS, TN_CASTS,  NULL};
+static const char *const offers[] = {TN_BODIES, TN_ACTORS, TN_QUERIES, TN_EVENTS,
+                                     TN_SYSTEM, TN_STATE,  TN_JOINTS,  TN_MATERIALS,
+                                     TN_CASTS,  TN_ORIGIN, NULL};
 
 static const void *table(void *instance, const char *interface)
 {
     const struct scene *scene = instance;
-    const void *const tables[] = {&scene->bodies, &scene->actors,    &scene->queries,
-                                  &scene->events, &scene->system,    &scene->state,
-                                  &scene->joints, &scene->materials, &scene->casts};
+    const void *const tables[] = {
+        &scene->bodies, &scene->actors, &scene->queries,   &scene->events, &scene->system,
+        &scene->state,  &scene->joints, &scene->materials, &scene->casts,  &scene->origin};
     for (uint32_t i = 0; i < TN_COUNT(tables); i++) {
         if (strcmp(offers[i], interface) == 0) {
             return tables[i];
@@ -292,6 +297,8 @@ const tn_plugin *tn_plugin_entry(void)
         {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_SOLVER_JOINTS, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_SOLVER_CONTACTS, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_SOLVER_ORIGIN, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_ORIGIN_FOLLOWER, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE},
         {.interface = TN_LEVEL_OBJECTS, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_DRAWING, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE}};
     static const tn_plugin plugin = {

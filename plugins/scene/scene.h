@@ -8,6 +8,7 @@
 #include <tenon/events.h>
 #include <tenon/joints.h>
 #include <tenon/materials.h>
+#include <tenon/origin.h>
 #include <tenon/queries.h>
 #include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>
@@ -16,6 +17,7 @@
 
 #include "casts/ray_index.h"
 #include "common/base/array.h"
+#include "common/collision/placed_world.h"
 #include "common/math/quad.h"
 #include "common/shape/collider.h"
 #include "common/spatial/moving_tree.h"
@@ -123,6 +125,7 @@ typedef ARRAY(char) text_store;
 typedef struct population {
     uint64_t tick; /* the one being made, or between ticks the last */
     tn_vec3 gravity;
+    dvec origin; /* its site */
     ARRAY(object) objects;
     uint32_t first_free;
     index_list name_buckets;
@@ -179,13 +182,21 @@ typedef struct view {
     tn_id unburied; /* but for this one */
 } view;
 
+typedef struct sited_world {
+    dvec site;
+    placed_world placed; /* by that and the origin */
+} sited_world;
+
 struct scene {
     const tn_host *host;
     const tn_provider *solver_provider; /* NULL, like `solver`, where the ini chose none */
     const tn_solver *solver;
     const tn_solver_joints *solver_joints;     /* NULL where it has none */
     const tn_solver_contacts *solver_contacts; /* likewise */
+    const tn_solver_origin *solver_origin;     /* likewise */
     world_list worlds;
+    ARRAY(sited_world) levels;  /* one for each of those */
+    const tn_world *lone_world; /* the only one, if its zero is the origin; or NULL */
     shape_library shapes;
     float skin;
     float range;                     /* of each coordinate */
@@ -218,6 +229,7 @@ struct scene {
     text_store impact_text;
     index_list last_impacts; /* by slot; stale unless the record names it in this tick */
     bool in_frame;
+    bool is_moving_objects; /* from TN_PHASE_ACTORS until TN_PHASE_EVENTS */
     ARRAY(tn_load) step_loads;
     index_list step_load_of; /* by slot; stale unless the load names it */
     ray_index rays;
@@ -240,6 +252,7 @@ struct scene {
     tn_joints joints;
     tn_materials materials;
     tn_casts casts;
+    tn_origin origin;
     tn_system system;
     tn_state state;
 };

@@ -112,6 +112,7 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
 {
     struct scene *scene = system->self;
     tn_status status = TN_OK;
+    scene->is_moving_objects = tick->phase & (TN_PHASE_ACTORS | TN_PHASE_SOLVER);
     switch (tick->phase) {
     case TN_PHASE_LOADED:
         return add_waiting_joints(scene, error);

@@ -1,5 +1,8 @@
 #include "site.h"
 
+#include <tenon/chunks.h>
+#include <tenon/queries.h>
+
 #include "common/collision/shape_query.h"
 #include "common/math/carve.h"
 
@@ -151,6 +154,67 @@ static void load_boxes(site *place, float metre)
     place->world = sim_table(place->sim, TN_WORLD);
 }
 
+static void load_chunk(site *place, float metre)
+{
+    place->sim = sim_open("[simulation]\nunits = %s\n[modules]\nsystems = chunks\n",
+                          metre == METRES ? "metre" : "inch");
+    const tn_chunks *chunks = sim_table(place->sim, TN_CHUNKS);
+    tn_chunk_material materials[MOST_BLOCKS];
+    tn_chunk_hull hulls[MOST_BLOCKS];
+    tn_vec3 corners[MOST_BLOCKS][8];
+    for (uint32_t i = 0; i < place->block_count; i++) {
+        const site_block *block = &place->blocks[i];
+        const tn_bounds at = tn_bounds_shift(native_bounds(place, block), place->pose.position);
+        for (uint32_t k = 0; k < 8; k++) {
+            corners[i][k] = tn_vec(k & 1 ? at.max.x : at.min.x, k & 2 ? at.max.y : at.min.y,
+                                   k & 4 ? at.max.z : at.min.z);
+        }
+        materials[i] = (tn_chunk_material){block->material, contents_of(block), 0};
+        hulls[i] = (tn_chunk_hull){corners[i], 8, i, .pose.position.x = -0.25f};
+    }
+    const tn_chunk_parts parts = {sizeof parts,
+                                  place->block_count,
+                                  materials,
+                                  .hulls = hulls,
+                                  .hull_count = place->block_count,
+                                  .site.x = 0.25};
+    const tn_world_chunk *chunk = NULL;
+    assert_ok(chunks->prepare(chunks, &parts, &chunk, &error));
+    assert_ok(tn_chunk_add(chunks, chunk, &error));
+    const tn_queries *queries = sim_table(place->sim, TN_QUERIES);
+    place->world = queries->level(queries);
+}
+
+/* A box collider for each block but the water, with a physics material of the block's name. */
+static void load_gltf(site *place, float metre)
+{
+    static const char *const names[] = {"floor", "wall", "ceiling", "step", "clip"};
+    const char *nodes = "{}", *materials = "";
+    for (uint32_t i = 0; i < TN_COUNT(names); i++) {
+        materials = text_of("%s%s{\"name\":\"%s\"}", materials, i ? "," : "", names[i]);
+        for (const site_block *block = place->blocks; block != place->blocks + place->block_count;
+             block++) {
+            const dvec size = dvec_scale(dvec_from(tn_sub(block->max, block->min)), 0.0254);
+            const dvec at = dvec_scale(dvec_from(tn_add(block->max, block->min)), 0.0127);
+            if (block->material && strcmp(block->material, names[i]) == 0) {
+                nodes = text_of("%s,{\"translation\":[%.9g,%.9g,%.9g],\"scale\":[%.9g,%.9g,%.9g],"
+                                "\"extensions\":{\"KHR_physics_rigid_bodies\":{\"collider\":{"
+                                "\"geometry\":{\"shape\":0},\"physicsMaterial\":%u}}}}",
+                                nodes, at.x, at.z, -at.y, size.x, size.z, size.y, i);
+            }
+        }
+    }
+    scratch_text("site.gltf",
+                 "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[%s],\"extensions\":{"
+                 "\"KHR_implicit_shapes\":{\"shapes\":[{\"type\":\"box\"}]},"
+                 "\"KHR_physics_rigid_bodies\":{\"physicsMaterials\":[%s]}}}",
+                 nodes, materials);
+    place->sim = sim_open_bare("[simulation]\nunits = %s\n[modules]\nworld = gltf\n"
+                               "[gltf]\nfile = site.gltf\n",
+                               metre == METRES ? "metre" : "inch");
+    place->world = sim_table(place->sim, TN_WORLD);
+}
+
 static tn_shape shape_of(const site *place, uint32_t block)
 {
     const tn_bounds bounds = native_bounds(place, &place->blocks[block]);
@@ -179,6 +243,10 @@ site *site_open(site_kind kind, float metre, tn_pose pose, const site_block *blo
     }
     if (kind == AS_BOXES) {
         load_boxes(place, metre);
+    } else if (kind == AS_CHUNK) {
+        load_chunk(place, metre);
+    } else if (kind == AS_GLTF) {
+        load_gltf(place, metre);
     } else if (kind != AS_SHAPES) {
         build_level(place);
     }

@@ -20,6 +20,8 @@ typedef enum site_kind {
     AS_SHAPES,        /* one body's box each, merged as a scene would */
     AS_BOXES,         /* the plugin; only unturned */
     AS_HEIGHT_FIELDS, /* one for each side of a block; only unturned */
+    AS_CHUNK,         /* hulls from memory, at a site of their own; only unturned */
+    AS_GLTF, /* the plugin, which has solids and nothing else; only for the conformance room */
 } site_kind;
 
 typedef struct site_block {

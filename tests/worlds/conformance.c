@@ -4,6 +4,12 @@
 /* In inches: rounding, for coordinates of a few hundred. */
 #define ROUNDING 1e-4
 
+#ifdef HAS_GLTF
+#define LAST_KIND AS_GLTF
+#else
+#define LAST_KIND AS_CHUNK
+#endif
+
 #define WALL 128
 #define STEP 16
 #define CEILING 160
@@ -33,7 +39,7 @@ typedef void (*room_check)(const site *place, tn_hull hull, int kind);
 
 static void in_every_room(room_check check)
 {
-    for (site_kind kind = AS_BRUSHES; kind <= AS_HEIGHT_FIELDS; kind++) {
+    for (site_kind kind = AS_BRUSHES; kind <= LAST_KIND; kind++) {
         for (int metric = 0; metric < 2; metric++) {
             site *place = site_open(kind, metric ? METRES : INCHES, tn_pose_at(tn_vec(0, 0, 0)),
                                     room, TN_COUNT(room));
@@ -79,8 +85,9 @@ static void assert_surface(const site *place, tn_trace_hit hit, tn_vec3 normal,
     if (place->world) {
         assert_string_equal(hit.material, material);
         assert_true(hit.object == TN_ID_WORLD);
-        assert_int_equal(hit.contents, strcmp(material, "clip") == 0 ? TN_CONTENTS_PLAYER_CLIP
-                                                                     : TN_CONTENTS_SOLID);
+        assert_int_equal(hit.contents, strcmp(material, "clip") == 0 && place->kind != AS_GLTF
+                                           ? TN_CONTENTS_PLAYER_CLIP
+                                           : TN_CONTENTS_SOLID);
     }
 }
 
@@ -214,8 +221,17 @@ static void ask_contents(const site *place, tn_hull hull, int kind)
     if (!place->world) {
         return;
     }
+    if (place->kind == AS_GLTF) {
+        assert_int_equal(place->world->contents(place->world, tn_vec(0, 0, 0), TN_MASK_ALL),
+                         TN_CONTENTS_SOLID);
+        assert_int_equal(
+            place->world->contents(place->world, tn_vec(0, 0, place->inch), TN_MASK_ALL), 0);
+        return;
+    }
     /* Triangles have no inside, and movable groups are not asked. */
-    const uint32_t seen = place->kind == AS_BRUSHES || place->kind == AS_BOXES ? UINT32_MAX : 0;
+    const uint32_t seen =
+        place->kind == AS_BRUSHES || place->kind == AS_BOXES || place->kind == AS_CHUNK ? UINT32_MAX
+                                                                                        : 0;
     static const struct {
         tn_vec3 point;
         uint32_t contents;

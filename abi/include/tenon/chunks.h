@@ -6,8 +6,7 @@
 #ifndef TENON_CHUNKS_H
 #define TENON_CHUNKS_H
 
-#include "error.h"
-#include "world.h"
+#include "origin.h"
 
 #define TN_CHUNKS "tenon.chunks/1"
 
@@ -58,12 +57,13 @@ typedef struct tn_chunk_parts {
     const tn_chunk_field *fields;
     uint32_t mesh_count, hull_count, field_count;
     uint32_t reserved;
+    tn_site site; /* from which the parts are measured, wherever the scene's origin is */
 } tn_chunk_parts;
 
 /* A chunk that is ready to be added. It never changes. */
 typedef struct tn_world_chunk {
     uint64_t key;          /* the same for the same parts, on any machine */
-    const tn_world *world; /* for queries of its own, from any thread */
+    const tn_world *world; /* for queries of its own, from its site and any thread */
     const uint8_t *bytes;  /* its parts in one block, as a recording stores them */
     uint32_t byte_count;
     uint32_t reserved;

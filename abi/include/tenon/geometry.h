@@ -130,6 +130,11 @@ typedef struct tn_spawn {
 #define TN_GAME_QUAKE3 3u
 #define TN_GAME_SOURCE 4u
 
+/* Its traces and contacts also take this in place of a group: group 0, moved by the filter's pose.
+ * That keeps them exact however far the origin is shifted. Since ABI 1.1. */
+#define TN_LEVEL_CAN_POSE 1u
+#define TN_GROUP_POSED_LEVEL 0xffffffffu
+
 typedef struct tn_geometry {
     uint32_t size;
     float scale; /* native length a unit of the level's file */
@@ -152,7 +157,7 @@ typedef struct tn_geometry {
     const struct tn_height_field *height_fields; /* see height_field.h */
     const struct tn_tree *tree;                  /* see tree.h; may be NULL */
     uint32_t height_field_count;
-    uint32_t reserved_too;
+    uint32_t flags;
 } tn_geometry;
 
 /* A field's value, or NULL. */

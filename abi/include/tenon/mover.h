@@ -118,6 +118,10 @@ struct tn_mover {
     /* Draws what belongs to one character, such as its rope. May be NULL. */
     void (*draw)(const tn_mover *mover, const void *settings, const tn_mover_state *state,
                  const tn_pen *pen);
+
+    /* Since ABI 1.1; may be NULL. The origin has moved to a point: takes that from each position
+     * that the mover keeps in `own`. */
+    void (*shift)(const tn_mover *mover, tn_mover_state *state, tn_vec3 to);
 };
 
 #endif

@@ -153,7 +153,7 @@ static tn_status create(const tn_create_request *request, void **made, tn_error 
     if (!self) {
         return tn_fail_memory(error);
     }
-    *self = (instance){.mover = {sizeof(tn_mover), 0, self, reset, move, mode_name, draw},
+    *self = (instance){.mover = {sizeof(tn_mover), 0, self, reset, move, mode_name, draw, NULL},
                        .host = request->host,
                        .from_ini = request->sections[0].values,
                        .dash_button = tn_input_mask(request->host, "dash")};

@@ -7,6 +7,7 @@
 
 #include "rig.h"
 #include "room.h"
+#include "world/samples.h"
 
 #define ALL_PHASES (2 * TN_PHASE_LOADED - 1)
 #define CRATES 4u
@@ -26,9 +27,16 @@ static const char *const companies[] = {
     "",
 };
 
-/* Each is tried first with one section of every kind that the system reads, such as a vehicle. */
+/* Each is tried first with one section of every kind that the system reads, such as a vehicle.
+ * A world that is a system too is then offered a level. */
 static void write_recipe(const subject *tested, uint32_t index, FILE *ini)
 {
+    const uint32_t plain_count = 2 * TN_COUNT(companies);
+    if (index >= plain_count) {
+        (void)fputs(companies[0], ini);
+        samples_write_recipe(tested, index - plain_count, ini);
+        return;
+    }
     (void)fprintf(ini, "%s[scene]\ngravity = 0 0 -9.81 m/s2\n", companies[index / 2]);
     for (uint32_t i = 0; i < tested->named_sections.count && index % 2 == 0; i++) {
         (void)fprintf(ini, "[%s sample%u]\n", tested->named_sections.names[i], i);
@@ -136,7 +144,7 @@ const role system_role = {
     .key = "systems",
     .needs_scene = true,
     .write_recipe = write_recipe,
-    .recipe_count = 2 * TN_COUNT(companies),
+    .recipe_count = 2 * TN_COUNT(companies) + SAMPLE_RECIPES,
     .state_size = sizeof(playground),
     .open = open_playground,
     .close = close_playground,

@@ -192,6 +192,15 @@ static void draw(const tn_mover *mover, const void *given, const tn_mover_state 
     }
 }
 
+static void shift(const tn_mover *mover, tn_mover_state *state, tn_vec3 to)
+{
+    (void)mover;
+    rope line;
+    memcpy(&line, state->own, sizeof line);
+    line.anchor = tn_sub(line.anchor, to);
+    memcpy(state->own, &line, sizeof line);
+}
+
 static tn_status create(const tn_create_request *request, void **made, tn_error *error)
 {
     const tn_host *host = request->host;
@@ -199,7 +208,7 @@ static tn_status create(const tn_create_request *request, void **made, tn_error 
     if (!self) {
         return tn_fail_memory(error);
     }
-    *self = (instance){.mover = {sizeof(tn_mover), 0, self, reset, move, mode_name, draw},
+    *self = (instance){.mover = {sizeof(tn_mover), 0, self, reset, move, mode_name, draw, shift},
                        .host = host,
                        .from_ini = request->sections[0].values,
                        .hook_button = tn_input_mask(host, "hook"),

@@ -54,6 +54,14 @@ static const char *mode_name(const tn_mover *mover, uint32_t mode)
     return mode < self->definition->mode_count ? self->definition->mode_names[mode] : NULL;
 }
 
+static void shift(const tn_mover *mover, tn_mover_state *state, tn_vec3 to)
+{
+    const mover_instance *self = mover->self;
+    if (self->definition->shift) {
+        self->definition->shift(state, to);
+    }
+}
+
 tn_status mover_instance_create(const mover_definition *definition,
                                 const tn_create_request *request, void **instance, tn_error *error)
 {
@@ -62,7 +70,7 @@ tn_status mover_instance_create(const mover_definition *definition,
         return tn_fail_memory(error);
     }
     *self = (mover_instance){
-        .table = {sizeof(tn_mover), 0, self, reset, move, mode_name, NULL},
+        .table = {sizeof(tn_mover), 0, self, reset, move, mode_name, NULL, shift},
         .definition = definition,
         .host = request->host,
         .settings = request->sections[0].values,

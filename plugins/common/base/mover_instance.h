@@ -17,6 +17,8 @@ typedef struct mover_definition {
 
     const char *const *mode_names;
     uint32_t mode_count;
+
+    void (*shift)(tn_mover_state *state, tn_vec3 to); /* as in tn_mover; may be NULL */
 } mover_definition;
 
 /* The plugin's settings must be its first kind of section. */

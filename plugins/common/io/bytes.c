@@ -48,6 +48,13 @@ void write_float(const tn_sink *sink, float value)
     sink->write(sink, bytes, sizeof bytes);
 }
 
+void write_double(const tn_sink *sink, double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    write_u64(sink, bits);
+}
+
 void write_vec3(const tn_sink *sink, tn_vec3 value)
 {
     uint8_t bytes[12];
@@ -99,6 +106,14 @@ float read_float(byte_reader *reader)
 {
     const uint32_t bits = read_u32(reader);
     float value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+double read_double(byte_reader *reader)
+{
+    const uint64_t bits = read_u64(reader);
+    double value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }

@@ -8,6 +8,7 @@
 void write_u32(const tn_sink *sink, uint32_t value);
 void write_u64(const tn_sink *sink, uint64_t value);
 void write_float(const tn_sink *sink, float value);
+void write_double(const tn_sink *sink, double value);
 void write_vec3(const tn_sink *sink, tn_vec3 value);
 void write_pose(const tn_sink *sink, tn_pose value);
 void write_text(const tn_sink *sink, const char *text);
@@ -29,6 +30,7 @@ const uint8_t *read_bytes(byte_reader *reader, uint64_t count);
 uint32_t read_u32(byte_reader *reader);
 uint64_t read_u64(byte_reader *reader);
 float read_float(byte_reader *reader);
+double read_double(byte_reader *reader);
 
 /* These fail on a number that is not finite. */
 float read_finite(byte_reader *reader);

@@ -48,7 +48,7 @@ tn_status level_add_mesh(level_builder *builder, uint32_t group, const tn_mesh *
                          tn_error *error);
 
 /* Into group 0, with its ranges worked out. Its samples and cells are not copied. */
-tn_status level_add_height_field(level_builder *builder, const tn_height_field *field,
+tn_status level_add_height_field(level_builder *builder, const tn_height_field *given,
                                  tn_error *error);
 tn_status level_check_field_size(uint32_t columns, uint32_t rows, tn_error *error);
 

@@ -145,6 +145,7 @@ bool level_index(level *self)
     const level_group *fixed = self->groups.items;
     self->shared_tree = (tn_tree){fixed->items->nodes, fixed->triangle_meshes.items};
     geometry->tree = &self->shared_tree;
+    geometry->flags = TN_LEVEL_CAN_POSE;
     geometry->height_fields = fixed->fields.items;
     geometry->height_field_count = fixed->fields.count;
     geometry->spawns = self->spawns.items;

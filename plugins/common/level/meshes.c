@@ -43,10 +43,10 @@ static uint32_t *vertex_slot(const level_group *group, tn_vec3 vertex)
 static bool make_room_for_vertices(const tn_host *host, level_group *group, uint64_t more)
 {
     const uint64_t wanted = group->mesh_vertices.count + more;
-    if (2 * wanted <= group->vertex_slots.count) {
+    if (group->vertex_slots.items && 2 * wanted <= group->vertex_slots.count) {
         return true;
     }
-    const uint64_t count = 2 * (wanted + group->mesh_vertices.count);
+    const uint64_t count = 2 * (wanted + group->mesh_vertices.count) + 2;
     ARRAY_RELEASE(host, &group->vertex_slots);
     if (!ARRAY_RESERVE(host, &group->mesh_vertices, count / 2) ||
         !ARRAY_RESERVE(host, &group->vertex_slots, count)) {

@@ -31,10 +31,11 @@ typedef struct posed_group {
 /* False if the level has no such group. */
 static inline bool pose_group(posed_group *posed, const level *self, const tn_filter *filter)
 {
-    if (filter->group >= self->groups.count) {
+    const uint32_t group = filter->group == TN_GROUP_POSED_LEVEL ? 0 : filter->group;
+    if (group >= self->groups.count) {
         return false;
     }
-    posed->group = &self->groups.items[filter->group];
+    posed->group = &self->groups.items[group];
     posed->mask = filter->contents;
     posed->origin = filter->group ? filter->pose.position : tn_vec(0, 0, 0);
     posed->turn = filter->group ? rotation_from(&posed->turn_storage, filter->pose.rotation) : NULL;

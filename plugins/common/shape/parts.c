@@ -172,10 +172,29 @@ bool parts_of_level(const tn_host *host, part_set *set, const tn_world *world, u
         set->bounds = group->bounds;
         set->has_triangles = group->mesh_count > 0 || set->field_count > 0;
     }
+    set->own_bounds = set->bounds;
     return fits;
 }
 
-bool parts_make_triangle(const part_set *set, uint32_t index, convex_part *made)
+static tn_vec3 point_moved(tn_vec3 point, dvec by)
+{
+    return dvec_round(dvec_add(dvec_from(point), by));
+}
+
+/* Rounding keeps order, so what overlapped still does or touches. */
+static tn_bounds bounds_moved(tn_bounds bounds, dvec by)
+{
+    return (tn_bounds){point_moved(bounds.min, by), point_moved(bounds.max, by)};
+}
+
+void parts_place(part_set *set, dvec zero)
+{
+    set->zero = zero;
+    set->is_moved = zero.x != 0 || zero.y != 0 || zero.z != 0;
+    set->bounds = bounds_moved(set->own_bounds, zero);
+}
+
+static bool make_triangle(const part_set *set, uint32_t index, convex_part *made)
 {
     const tn_group *group = set->level->groups;
     tn_vec3 corners[3];
@@ -201,6 +220,20 @@ bool parts_make_triangle(const part_set *set, uint32_t index, convex_part *made)
                           .source = source};
     made->normal = tn_normalize(tn_cross(made->sides[0], made->sides[1]));
     return length_squared(made->normal) > 0;
+}
+
+bool parts_make(const part_set *set, uint32_t index, convex_part *made)
+{
+    if (index < set->parts.count) {
+        *made = set->parts.items[index];
+    } else if (!make_triangle(set, index, made)) {
+        return false;
+    }
+    if (set->is_moved) {
+        tn_vec3 *point = made->kind == SOLID_TRIANGLE ? &made->corner : &made->offset.position;
+        *point = point_moved(*point, set->zero);
+    }
+    return true;
 }
 
 void parts_release(const tn_host *host, part_set *set)
@@ -230,11 +263,13 @@ void parts_overlap(const part_set *set, tn_bounds bounds,
                    bool (*visit)(void *context, uint32_t part), void *context)
 {
     part_search search = {visit, context, true};
+    const bool may_overlap = tn_bounds_overlap(set->bounds, bounds);
+    bounds = set->is_moved ? bounds_moved(bounds, dvec_negate(set->zero)) : bounds;
     if (set->tree || set->shared) {
         tree_search_nodes(set->tree ? set->tree->nodes : set->shared->nodes, quad_from(bounds.min),
                           quad_from(bounds.max), set->tree ? UINT32_MAX : set->contents, NULL,
                           pass_on, &search);
-    } else if (set->parts.count > 0 && tn_bounds_overlap(set->bounds, bounds)) {
+    } else if (set->parts.count > 0 && may_overlap) {
         pass_on(&search, 0);
     }
     if (set->field_count > 0 && search.goes_on) {

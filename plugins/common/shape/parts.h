@@ -7,6 +7,7 @@
 #include <tenon/tree.h>
 
 #include "common/base/array.h"
+#include "common/math/precise.h"
 #include "common/spatial/tree.h"
 #include "solid.h"
 
@@ -38,6 +39,7 @@ typedef struct part_set {
     tree *tree;           /* NULL unless there are several parts */
     tn_bounds bounds;     /* all zero for none */
     bool has_triangles;
+    bool is_moved; /* by parts_place; only parts_overlap and parts_at then know where a part is */
 
     /* A level's set may use the world's own tree. Its parts are then only the pieces, each in its
      * place, and parts_at() makes the triangles when they are asked for. */
@@ -45,6 +47,8 @@ typedef struct part_set {
     const tn_tree *shared; /* or NULL */
     uint32_t contents;     /* of the level, those that count */
     uint32_t first_of_fields, field_count;
+    tn_bounds own_bounds; /* before it was moved */
+    dvec zero;
 } part_set;
 
 /* A box, a sphere, a capsule or a cylinder; or a convex shape and its polytope. */
@@ -57,22 +61,24 @@ bool parts_add_shape(const tn_host *host, part_set *set, const tn_shape *shape,
 bool parts_finish(const tn_host *host, part_set *set);
 /* In place of those two: a world's static level. */
 bool parts_of_level(const tn_host *host, part_set *set, const tn_world *world, uint32_t contents);
+/* Puts the zero of such a level somewhere else. */
+void parts_place(part_set *set, dvec zero);
 void parts_release(const tn_host *host, part_set *set);
 
 /* Visits each part whose bounds may overlap these, until `visit` returns false. Any thread. */
 void parts_overlap(const part_set *set, tn_bounds bounds,
                    bool (*visit)(void *context, uint32_t part), void *context);
 
-/* Makes a triangle of a level. False if it has no area. */
-bool parts_make_triangle(const part_set *set, uint32_t index, convex_part *made);
+/* Makes a triangle of a level, or any part of one that is moved. False if it has no area. */
+bool parts_make(const part_set *set, uint32_t index, convex_part *made);
 
 /* A part that parts_overlap has visited, perhaps in `spare`; NULL for one without area. */
 static inline const convex_part *parts_at(const part_set *set, uint32_t index, convex_part *spare)
 {
-    if (index < set->parts.count) {
+    if (index < set->parts.count && !set->is_moved) {
         return &set->parts.items[index];
     }
-    return parts_make_triangle(set, index, spare) ? spare : NULL;
+    return parts_make(set, index, spare) ? spare : NULL;
 }
 
 /* Of the group that a part's source is in. The normal leaves the part, in the group's axes. */

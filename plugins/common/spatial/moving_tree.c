@@ -129,6 +129,13 @@ void moving_tree_remove(moving_tree *tree, uint32_t leaf)
 
 /* It takes several nodes a round and tests them without branches, so that the processor waits for
  * none of them alone. */
+void moving_tree_shift(moving_tree *tree, tn_vec3 by)
+{
+    for (uint32_t i = 1; i < tree->nodes.count; i++) {
+        tree->nodes.items[i].bounds = tn_bounds_shift(tree->nodes.items[i].bounds, by);
+    }
+}
+
 void moving_tree_overlap(const moving_tree *tree, tn_bounds box,
                          void (*visit)(void *context, uint32_t item, const tn_bounds *bounds),
                          void *context)

@@ -27,6 +27,9 @@ bool moving_tree_reserve(const tn_host *host, moving_tree *tree, uint32_t leaf_c
 uint32_t moving_tree_insert(moving_tree *tree, tn_bounds bounds, uint32_t item);
 void moving_tree_remove(moving_tree *tree, uint32_t leaf);
 
+/* Moves every item. Rounding keeps order, so a node still holds its children. */
+void moving_tree_shift(moving_tree *tree, tn_vec3 by);
+
 /* As tn_bounds_overlap, but without branches, for where the answer is hard to guess. */
 static inline bool bounds_meet(const tn_bounds *a, const tn_bounds *b)
 {

@@ -29,8 +29,8 @@ static const tn_section_kind section = {
 static tn_status create(const tn_create_request *request, void **instance, tn_error *error)
 {
     static const char *const modes[] = {[GROUNDED] = "grounded", [AIRBORNE] = "airborne"};
-    static const mover_definition kinematic = {controller_reset, controller_move, modes,
-                                               MODE_COUNT};
+    static const mover_definition kinematic = {controller_reset, controller_move, modes, MODE_COUNT,
+                                               NULL};
     return mover_instance_create(&kinematic, request, instance, error);
 }
 

@@ -8,7 +8,7 @@
 static tn_status create(const tn_create_request *request, void **instance, tn_error *error)
 {
     static const char *const names[MODE_COUNT] = {PARKOUR_MODES(NAME)};
-    static const mover_definition parkour = {runner_reset, runner_move, names, MODE_COUNT};
+    static const mover_definition parkour = {runner_reset, runner_move, names, MODE_COUNT, NULL};
     return mover_instance_create(&parkour, request, instance, error);
 }
 

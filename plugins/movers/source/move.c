@@ -274,3 +274,12 @@ void player_reset(const void *settings, tn_mover_state *state)
     set_hull(settings, false, state);
     state->mode = AIRBORNE;
 }
+
+void player_shift(tn_mover_state *state, tn_vec3 to)
+{
+    memory known;
+    memcpy(&known, state->own, sizeof known);
+    known.looked_from = tn_sub(known.looked_from, to);
+    known.jumped_from -= to.z;
+    memcpy(state->own, &known, sizeof known);
+}

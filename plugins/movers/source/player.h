@@ -68,6 +68,7 @@ static inline bool wants_jump(const player *p)
 
 /* move.c: the algorithm, as a mover_definition wants it. */
 void player_reset(const void *settings, tn_mover_state *state);
+void player_shift(tn_mover_state *state, tn_vec3 to);
 void player_move(const tn_move_request *request, float inch, tn_mover_state *state,
                  tn_move_result *result);
 

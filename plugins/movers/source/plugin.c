@@ -10,7 +10,8 @@ static const char *const mode_names[MODE_COUNT] = {
 
 static tn_status create(const tn_create_request *request, void **instance, tn_error *error)
 {
-    static const mover_definition source = {player_reset, player_move, mode_names, MODE_COUNT};
+    static const mover_definition source = {player_reset, player_move, mode_names, MODE_COUNT,
+                                            player_shift};
     return mover_instance_create(&source, request, instance, error);
 }
 

@@ -326,8 +326,7 @@ static void cast_at_all(ray_cast *cast)
         cast->traced = cast->limit + TRACE_BEYOND_SKINS * scene->skin;
     }
     if (scene->worlds.count > 0 && admits(cast->filter, TN_ID_WORLD, 0)) {
-        const traced_target level = {scene->worlds.count == 1 ? scene->worlds.items[0]
-                                                              : &scene->level.world,
+        const traced_target level = {scene->lone_world ? scene->lone_world : &scene->level.world,
                                      {.contents = cast->filter->contents, .pose.rotation.w = 1}};
         cast_by_traces(cast, NULL, 0, &level);
     }

@@ -49,6 +49,8 @@ static bool make_level_parts(struct scene *scene)
             parts_release(scene->host, &parts);
             return false;
         }
+        const uint32_t last = scene->level_parts.count - 1;
+        parts_place(&scene->level_parts.items[last], scene->levels.items[last].placed.zero);
     }
     return true;
 }

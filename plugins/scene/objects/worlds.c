@@ -6,6 +6,7 @@
 #include "materials/materials.h"
 #include "refusals.h"
 #include "slots.h"
+#include "space/origin.h"
 #include "state/state.h"
 
 static const char *missing_function(const tn_world *world)
@@ -37,9 +38,14 @@ static bool note_world(struct scene *scene, const tn_world *world)
            gather_level_materials(scene);
 }
 
-tn_status add_world(const tn_bodies *bodies, const tn_world *world, tn_error *error)
+void note_lone_world(struct scene *scene)
 {
-    struct scene *scene = bodies->self;
+    const bool is_alone = scene->worlds.count == 1 && !scene->levels.items->placed.is_moved;
+    scene->lone_world = is_alone ? scene->worlds.items[0] : NULL;
+}
+
+tn_status add_sited_world(struct scene *scene, const tn_world *world, dvec site, tn_error *error)
+{
     const char *missing = world ? missing_function(world) : NULL;
     if (missing) {
         return tn_fail(error, TN_BAD_INPUT,
@@ -53,7 +59,11 @@ tn_status add_world(const tn_bodies *bodies, const tn_world *world, tn_error *er
         return tn_fail(error, TN_BAD_INPUT, "that world has been added already");
     }
     tn_status status = refuse_unsupported_world(scene, world, error);
-    if (status != TN_OK || !ARRAY_PUSH(scene->host, &scene->worlds, world)) {
+    if (status == TN_OK && !is_map_zero(site)) {
+        status = need_solver_origin(scene, "a world at a site of its own", error);
+    }
+    if (status != TN_OK || !ARRAY_RESERVE(scene->host, &scene->levels, scene->worlds.count + 1) ||
+        !ARRAY_PUSH(scene->host, &scene->worlds, world)) {
         return status != TN_OK ? status : tn_fail_memory(error);
     }
     status = !note_world(scene, world) ? tn_fail_memory(error)
@@ -62,8 +72,16 @@ tn_status add_world(const tn_bodies *bodies, const tn_world *world, tn_error *er
     if (status != TN_OK) {
         scene->worlds.count--;
         (void)note_world(scene, world);
+        return status;
     }
-    return status;
+    scene->levels.items[scene->levels.count++].site = site;
+    place_world(scene, scene->worlds.count - 1);
+    return TN_OK;
+}
+
+tn_status add_world(const tn_bodies *bodies, const tn_world *world, tn_error *error)
+{
+    return add_sited_world(bodies->self, world, (dvec){0, 0, 0}, error);
 }
 
 static bool uses_world(const tn_body *body, const tn_world *world)
@@ -94,8 +112,10 @@ void remove_world(const tn_bodies *bodies, const tn_world *world)
     }
     for (uint32_t i = index + 1; i < scene->worlds.count; i++) {
         scene->worlds.items[i - 1] = scene->worlds.items[i];
+        scene->levels.items[i - 1] = scene->levels.items[i];
     }
-    scene->worlds.count--;
+    scene->levels.count = --scene->worlds.count;
+    note_lone_world(scene);
     library_renumber_worlds(&scene->shapes);
     release_level_parts(scene);
     (void)note_world(scene, world);

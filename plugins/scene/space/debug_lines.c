@@ -105,10 +105,10 @@ static void draw_contacts(const struct scene *scene, tn_line_drawer draw, void *
 void draw_scene(const struct scene *scene, uint32_t kinds, tn_line_drawer draw, void *context)
 {
     const population *all = &scene->now;
-    const struct pen level = {draw, context, TN_LINE_LEVEL, tn_pose_at(tn_vec(0, 0, 0))};
     for (uint32_t i = 0; (kinds & TN_LINE_LEVEL) && i < scene->worlds.count; i++) {
         const tn_shape whole = tn_shape_group(scene->worlds.items[i], 0);
-        draw_shape(&level, &whole);
+        const tn_pose zero = tn_pose_at(dvec_round(scene->levels.items[i].placed.zero));
+        draw_shape(&(struct pen){draw, context, TN_LINE_LEVEL, zero}, &whole);
     }
     for (uint32_t slot = 0; slot < all->objects.count; slot++) {
         const object *item = &all->objects.items[slot];

@@ -50,8 +50,7 @@ static inline bool is_clear_of_objects(const view *seen, quad_box bounds)
 /* Whether one world can answer a query within the bounds by itself, as it can most of them. */
 static inline bool level_answers_alone(const view *seen, quad_box bounds)
 {
-    return seen->scene->worlds.count == 1 &&
-           (seen->level_only || is_clear_of_objects(seen, bounds));
+    return seen->scene->lone_world && (seen->level_only || is_clear_of_objects(seen, bounds));
 }
 
 /* Examines, in no promised order, the objects that the filter passes and that a box may meet as it

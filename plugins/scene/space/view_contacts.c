@@ -154,13 +154,13 @@ uint32_t view_contacts(const tn_world *world, const tn_contact_request *request,
         return 0;
     }
     for (uint32_t i = 0; i < seen->scene->worlds.count; i++) {
-        const tn_world *level = seen->scene->worlds.items[i];
+        const placed_world *level = &seen->scene->levels.items[i].placed;
         if (i == 0) {
-            query.count = level->contacts(level, request, list, capacity);
+            query.count = placed_contacts(level, request, list, capacity);
             continue;
         }
         tn_contact found[MOST_CONTACTS_A_WORLD];
-        const uint32_t count = level->contacts(level, request, found, MOST_CONTACTS_A_WORLD);
+        const uint32_t count = placed_contacts(level, request, found, MOST_CONTACTS_A_WORLD);
         for (uint32_t k = 0; k < count; k++) {
             keep_contact(&query, &found[k]);
         }
@@ -190,8 +190,7 @@ static __attribute__((noinline)) uint32_t merge_contents(const view *seen, tn_ve
 {
     uint32_t found = 0;
     for (uint32_t i = 0; i < seen->scene->worlds.count; i++) {
-        const tn_world *level = seen->scene->worlds.items[i];
-        found |= level->contents(level, point, wanted);
+        found |= placed_contents(&seen->scene->levels.items[i].placed, point, wanted);
     }
     /* The margin brings in surfaces, which count. */
     tn_contact_request request = tn_contacts_at(tn_hull_ray(), point, wanted);
@@ -207,6 +206,6 @@ uint32_t view_contents(const tn_world *world, tn_vec3 point, uint32_t wanted)
     if (!level_answers_alone(seen, (quad_box){quad_from(point), quad_from(point)})) {
         return merge_contents(seen, point, wanted);
     }
-    const tn_world *level = seen->scene->worlds.items[0];
+    const tn_world *level = seen->scene->lone_world;
     return level->contents(level, point, wanted);
 }

@@ -134,9 +134,8 @@ static void trace_everything(const view *seen, const tn_trace_request *request, 
         return;
     }
     for (uint32_t i = 0; i < seen->scene->worlds.count; i++) {
-        const tn_world *level = seen->scene->worlds.items[i];
         tn_trace_hit next;
-        level->trace(level, request, i == 0 ? hit : &next);
+        placed_trace(&seen->scene->levels.items[i].placed, request, i == 0 ? hit : &next);
         if (i > 0) {
             keep_nearer(hit, &next, request->end);
         }
@@ -175,7 +174,7 @@ void view_trace(const tn_world *world, const tn_trace_request *request, tn_trace
     const quad_box path = search_path(seen, quad_box_load(&request->hull.bounds),
                                       quad_load(&request->start), quad_load(&request->end));
     if (level_answers_alone(seen, path) && request->filter.group == 0 && !seen->scene->has_belts) {
-        const tn_world *level = seen->scene->worlds.items[0];
+        const tn_world *level = seen->scene->lone_world;
         level->trace(level, request, hit);
     } else {
         merge_traces(seen, request, hit);

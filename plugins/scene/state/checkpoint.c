@@ -240,6 +240,7 @@ void checkpoint_commit(struct scene *scene, byte_reader *reader)
     }
     all->tick = then.all.tick;
     all->gravity = then.all.gravity;
+    all->origin = then.all.origin;
     all->surfaces_changed = then.all.surfaces_changed;
     all->first_free = then.all.first_free;
     all->first_free_touch = then.all.first_free_touch;

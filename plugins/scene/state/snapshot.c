@@ -6,7 +6,10 @@
 #include "objects/ignoring.h"
 #include "objects/slots.h"
 #include "records.h"
+#include "space/origin.h"
 #include "space/placement.h"
+
+#define ORIGIN_MARK UINT32_MAX
 
 enum {
     LEAST_SLOT_BYTES = 16,
@@ -64,6 +67,17 @@ static void write_touches(const tn_sink *sink, const population *all, const obje
     }
 }
 
+/* Only a scene that has been shifted has it. What may follow never begins with the mark. */
+static void write_origin(const tn_sink *sink, dvec origin)
+{
+    if (!is_map_zero(origin)) {
+        write_u32(sink, ORIGIN_MARK);
+        write_double(sink, origin.x);
+        write_double(sink, origin.y);
+        write_double(sink, origin.z);
+    }
+}
+
 void snapshot_write(const struct scene *scene, const tn_sink *sink)
 {
     const population *all = &scene->now;
@@ -84,6 +98,7 @@ void snapshot_write(const struct scene *scene, const tn_sink *sink)
         }
     }
     write_joints(sink, all);
+    write_origin(sink, all->origin);
     write_input_layout(sink, scene->host);
 }
 
@@ -203,6 +218,18 @@ static bool read_touches(byte_reader *reader, const tn_host *host, population *a
     return true;
 }
 
+static void read_origin(byte_reader *reader, dvec *origin)
+{
+    byte_reader ahead = *reader;
+    if (read_u32(&ahead) == ORIGIN_MARK) {
+        *reader = ahead;
+        origin->x = read_double(reader);
+        origin->y = read_double(reader);
+        origin->z = read_double(reader);
+        reader->failed |= !is_on_map(*origin) || is_map_zero(*origin);
+    }
+}
+
 static tn_status read_relations(byte_reader *reader, struct scene *scene, tn_error *error)
 {
     population *all = &scene->staged;
@@ -219,9 +246,14 @@ static tn_status read_relations(byte_reader *reader, struct scene *scene, tn_err
     if (status != TN_OK) {
         return status;
     }
+    read_origin(reader, &all->origin);
     read_input_layout(reader, scene);
-    return reader->failed || reader->left || !count_ignored_pairs(all) ? fail_damaged(error)
-                                                                       : TN_OK;
+    if (reader->failed || reader->left || !count_ignored_pairs(all)) {
+        return fail_damaged(error);
+    }
+    return is_map_zero(all->origin)
+               ? TN_OK
+               : need_solver_origin(scene, "a state with a shifted origin", error);
 }
 
 tn_status snapshot_read(struct scene *scene, byte_reader *reader, uint32_t version, tn_error *error)

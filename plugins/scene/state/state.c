@@ -8,6 +8,7 @@
 #include "objects/slots.h"
 #include "records.h"
 #include "snapshot.h"
+#include "space/origin.h"
 
 /* Version 1 has no joints, materials or loads. */
 enum {
@@ -20,12 +21,20 @@ static const tn_geometry *level_at(const struct scene *scene, uint32_t index)
     return world->geometry(world);
 }
 
+/* The same world at another site is another level. */
+static uint64_t level_hash(const struct scene *scene, uint32_t index)
+{
+    const dvec site = dvec_add(scene->levels.items[index].site, (dvec){0, 0, 0}); /* without -0 */
+    const uint64_t own = level_at(scene, index)->hash;
+    return is_map_zero(site) ? own : hash_bytes(own, &site, sizeof site);
+}
+
 static void save(const tn_state *state, const tn_sink *sink)
 {
     struct scene *scene = state->self;
     write_u32(sink, scene->worlds.count);
     for (uint32_t i = 0; i < scene->worlds.count; i++) {
-        write_u64(sink, level_at(scene, i)->hash);
+        write_u64(sink, level_hash(scene, i));
     }
     if (sink->purpose == TN_STATE_CHECKPOINT) {
         checkpoint_write(scene, sink);
@@ -47,7 +56,7 @@ static tn_status check_levels(byte_reader *reader, const struct scene *scene, tn
     }
     for (uint32_t i = 0; i < count; i++) {
         const tn_geometry *level = level_at(scene, i);
-        if (read_u64(reader) != level->hash) {
+        if (read_u64(reader) != level_hash(scene, i)) {
             const char *summary = level->summary ? level->summary : "";
             return tn_fail(error, TN_BAD_INPUT, "it was saved on another level than this one%s%.*s",
                            *summary ? ": " : "", (int)strcspn(summary, "\n"), summary);
@@ -96,8 +105,9 @@ static void take_on(struct scene *scene, const tn_chunk *chunk)
         scene->now = scene->staged;
         scene->staged = population_empty();
     }
+    place_worlds(scene);
     scene->sensors_in_doubt = true;
-    scene->rays.is_fitted = scene->in_frame = false;
+    scene->rays.is_fitted = scene->in_frame = scene->is_moving_objects = false;
     note_materials(scene);
     clear_events(scene);
 }

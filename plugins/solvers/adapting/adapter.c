@@ -5,6 +5,7 @@
 #include "joint_proxy.h"
 #include "joints.h"
 #include "mobility.h"
+#include "origin.h"
 #include "step.h"
 #include "waking.h"
 
@@ -111,6 +112,7 @@ tn_status adapter_create(const tn_create_request *request, void **instance, tn_e
     adapter->table = solver_table(adapter);
     adapter->joints_table = joints_table(adapter);
     adapter->contacts_table = contacts_table(adapter);
+    adapter->origin_table = origin_table(adapter);
     adapter->host = adapter->outline.host = host;
     adapter->unit = 1 / host->metre;
     adapter->pool = task_pool_make(host);
@@ -178,6 +180,9 @@ const void *adapter_table(void *instance, const char *interface)
     }
     if (strcmp(interface, TN_SOLVER_CONTACTS) == 0 && engine_report_forces) {
         return &adapter->contacts_table;
+    }
+    if (strcmp(interface, TN_SOLVER_ORIGIN) == 0) {
+        return &adapter->origin_table;
     }
     return strcmp(interface, TN_SOLVER) == 0 ? &adapter->table : NULL;
 }

@@ -2,6 +2,8 @@
 #ifndef ADAPTING_ADAPTER_H
 #define ADAPTING_ADAPTER_H
 
+#include <tenon/origin.h>
+
 #include "engine_joints.h"
 #include "touches.h"
 
@@ -56,7 +58,9 @@ typedef struct proxy {
 typedef struct loaded_world {
     const tn_world *world;
     struct engine_body *handle;
-    tn_bounds bounds;
+    tn_bounds bounds; /* about its zero */
+    tn_vec3 zero;
+    bool is_new; /* what is near it has yet to wake */
     const tn_geometry *level;
     uint32_t source_end;
     ARRAY(tn_surface) surfaces; /* as last given, in native length; with room for them all */
@@ -76,6 +80,7 @@ struct adapter {
     tn_solver table;
     tn_solver_joints joints_table;
     tn_solver_contacts contacts_table;
+    tn_solver_origin origin_table;
     const tn_host *host;
     float unit; /* one native length, in metres */
     struct engine *engine;

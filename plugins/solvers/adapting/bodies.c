@@ -104,7 +104,7 @@ tn_status add_world(const tn_solver *solver, const tn_world *world, tn_error *er
     struct adapter *adapter = solver->self;
     proxy *whole = &adapter->proxies.items[LEVEL_INDEX];
     const uint32_t count = adapter->worlds.count;
-    loaded_world loaded = {.world = world, .level = world->geometry(world)};
+    loaded_world loaded = {.world = world, .is_new = true, .level = world->geometry(world)};
     if (!ARRAY_RESERVE(adapter->host, &adapter->worlds, count + 1) ||
         !ARRAY_RESERVE(adapter->host, &whole->shapes, count + 1) ||
         !ARRAY_RESERVE(adapter->host, &loaded.surfaces, loaded.level->material_count)) {
@@ -129,8 +129,18 @@ tn_status add_world(const tn_solver *solver, const tn_world *world, tn_error *er
     loaded.source_end = first_source + outline_source_count(&shape);
     adapter->worlds.items[adapter->worlds.count++] = loaded;
     whole->shapes.items[whole->shapes.count++] = record_of_group(&shape, first_source);
-    wake_those_near(adapter, loaded.bounds);
     return TN_OK;
+}
+
+void wake_near_new_worlds(struct adapter *adapter)
+{
+    for (uint32_t i = 0; i < adapter->worlds.count; i++) {
+        loaded_world *loaded = &adapter->worlds.items[i];
+        if (loaded->is_new) {
+            loaded->is_new = false;
+            wake_those_near(adapter, tn_bounds_shift(loaded->bounds, loaded->zero));
+        }
+    }
 }
 
 void remove_world(const tn_solver *solver, const tn_world *world)
@@ -141,7 +151,7 @@ void remove_world(const tn_solver *solver, const tn_world *world)
     for (uint32_t i = 0; i < adapter->worlds.count; i++) {
         loaded_world *loaded = &adapter->worlds.items[i];
         if (loaded->world == world) {
-            wake_those_near(adapter, loaded->bounds);
+            wake_those_near(adapter, tn_bounds_shift(loaded->bounds, loaded->zero));
             engine_remove(adapter->engine, loaded->handle);
             ARRAY_RELEASE(adapter->host, &loaded->surfaces);
         } else {

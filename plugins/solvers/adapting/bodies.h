@@ -14,4 +14,7 @@ void remove_world(const tn_solver *solver, const tn_world *world);
 tn_status define_body(const tn_solver *solver, tn_id id, const tn_body *body, tn_error *error);
 void remove_body(const tn_solver *solver, tn_id id);
 
+/* As a step begins, when they have been placed. */
+void wake_near_new_worlds(struct adapter *adapter);
+
 #endif

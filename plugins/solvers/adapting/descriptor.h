@@ -2,6 +2,7 @@
 #ifndef ADAPTING_DESCRIPTOR_H
 #define ADAPTING_DESCRIPTOR_H
 
+#include <tenon/origin.h>
 #include <tenon/plugin.h>
 #include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>

@@ -9,6 +9,7 @@ adapting_sources = files(
   'joint_proxy.c',
   'joints.c',
   'one_way.c',
+  'origin.c',
   'outline.c',
   'rolling.c',
   'step.c',

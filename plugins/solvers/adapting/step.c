@@ -1,5 +1,6 @@
 #include "step.h"
 
+#include "bodies.h"
 #include "impacts.h"
 #include "joint_drives.h"
 #include "mobility.h"
@@ -221,6 +222,7 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
                tn_error *error)
 {
     struct adapter *adapter = solver->self;
+    wake_near_new_worlds(adapter);
     if (!take_level_surfaces(adapter, request) || !resurface_stirred(adapter)) {
         *report = (tn_step_report){0};
         return tn_fail_memory(error);

@@ -1,7 +1,9 @@
 #include "bodies.h"
 
 #include "common/math/convex_hull.h"
+#include "common/math/split.h"
 #include "common/shape/bounds.h"
+#include "far.h"
 #include "lodging.h"
 #include "neighbours.h"
 
@@ -259,6 +261,38 @@ void forget_level(body_world *world)
         world->neighbourhoods.items[slot].clear_of_level = false;
         world->runways.items[slot] = (runway){0};
     }
+}
+
+/* Far out, a body keeps what rounding takes; nearer, it gets that back. */
+static void shift_centre(const body_world *world, body *item, tn_vec3 to)
+{
+    tn_vec3 *remainder = &outline_of(world, item)->remainder;
+    const split_vector moved = dvec_split(
+        dvec_add(dvec_sub(dvec_from(item->centre), dvec_from(to)), dvec_from(*remainder)));
+    item->centre = moved.rounded;
+    *remainder = is_dynamic(item) && lies_far(world, item->centre) ? moved.rest : tn_vec(0, 0, 0);
+}
+
+void shift_bodies(body_world *world, tn_vec3 to)
+{
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        body *item = &world->bodies.items[slot];
+        if (item->id != TN_ID_NONE) {
+            outline *whole = outline_of(world, item);
+            drop_claim(world, item);
+            shift_centre(world, item, to);
+            whole->pose.position = tn_sub(whole->pose.position, to);
+            whole->other.position = tn_sub(whole->other.position, to);
+            whole->anchor = tn_sub(whole->anchor, to);
+        }
+    }
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        const body *item = &world->bodies.items[slot];
+        if (item->id != TN_ID_NONE) {
+            renew_claim(world, item, bounds_of(item));
+        }
+    }
+    forget_level(world);
 }
 
 void place_body(body_world *world, body *item, tn_pose pose)

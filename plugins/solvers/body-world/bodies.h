@@ -18,6 +18,9 @@ void release_parts(const tn_host *host, part *parts, uint32_t count);
 /* Adds the body, or redefines it if it is there. */
 tn_status define_body(body_world *world, tn_id id, const tn_body *given, tn_error *error);
 void remove_body(body_world *world, body *item);
+/* Takes `to` from every position. */
+void shift_bodies(body_world *world, tn_vec3 to);
+
 void place_body(body_world *world, body *item, tn_pose pose);
 void set_target(body_world *world, body *item, tn_pose pose);
 void set_velocity(const body_world *world, body *item, tn_vec3 velocity);

@@ -4,6 +4,7 @@
 
 #include <tenon/solver_contacts.h>
 
+#include "common/collision/placed_world.h"
 #include "grid.h"
 
 /* Ends a list that is linked by index. */
@@ -119,7 +120,7 @@ typedef struct id_pair {
     tn_id first, second;
 } id_pair;
 
-typedef ARRAY(const tn_world *) world_list;
+typedef ARRAY(placed_world) world_list;
 
 /* checkpoint.c names every field that one step hands to the next. */
 typedef struct body_world {

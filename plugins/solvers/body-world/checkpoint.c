@@ -27,7 +27,7 @@ void checkpoint_write(body_world *world, const tn_sink *sink)
 {
     const uint32_t count = world->bodies.count;
     sink->write(sink, world, sizeof *world);
-    write_items(sink, world->levels->items, world->levels->count, sizeof(void *));
+    write_items(sink, world->levels->items, world->levels->count, sizeof(placed_world));
     write_items(sink, world->bodies.items, count, sizeof(body));
     write_items(sink, world->outlines.items, count, sizeof(outline));
     write_items(sink, world->neighbourhoods.items, count, sizeof(neighbourhood));
@@ -50,7 +50,7 @@ static opening read_opening(const body_world *world, byte_reader *reader)
     opening then;
     read_copy(reader, &then.world, sizeof then.world);
     const uint32_t count = then.world.bodies.count;
-    then.levels = read_bytes(reader, world->levels->count * sizeof(void *));
+    then.levels = read_bytes(reader, world->levels->count * sizeof(placed_world));
     then.bodies = read_bytes(reader, count * sizeof(body));
     then.outlines = read_bytes(reader, count * sizeof(outline));
     then.neighbourhoods = read_bytes(reader, count * sizeof(neighbourhood));
@@ -67,8 +67,9 @@ static const uint8_t *read_part(byte_reader *reader, const body_world *world, co
     piece->hull = NULL;
     piece->points = NULL;
     for (uint32_t i = 0; piece->shape.kind == TN_SHAPE_GROUP && i < world->levels->count; i++) {
-        if (memcmp(then->levels + i * sizeof(void *), &piece->shape.world, sizeof(void *)) == 0) {
-            piece->shape.world = world->levels->items[i];
+        if (memcmp(then->levels + i * sizeof(placed_world) + offsetof(placed_world, world),
+                   &piece->shape.world, sizeof(void *)) == 0) {
+            piece->shape.world = world->levels->items[i].world;
             break;
         }
     }

@@ -86,9 +86,12 @@ void drop_claim(body_world *world, const body *item)
 static bool is_clear_of_level(const body_world *world, tn_bounds bounds)
 {
     const tn_vec3 half = tn_bounds_half(tn_bounds_grow(bounds, 2 * world->skin));
+    const tn_vec3 centre = tn_bounds_centre(bounds);
     for (uint32_t i = 0; i < world->levels->count; i++) {
-        if (!tn_world_fits(world->levels->items[i], tn_hull_box(tn_negate(half), half),
-                           tn_bounds_centre(bounds), TN_CONTENTS_SOLID)) {
+        if (placed_sweep(&world->levels->items[i], tn_hull_box(tn_negate(half), half), centre,
+                         centre, TN_CONTENTS_SOLID)
+                .flags &
+            TN_TRACE_START_SOLID) {
             return false;
         }
     }

@@ -179,7 +179,7 @@ static viewpoint viewpoint_of(const body_world *world, const body *mover, const 
 static piece piece_of(const body_world *world, const body *other, uint32_t index, tn_vec3 origin)
 {
     if (!other) {
-        return (piece){world->levels->items[index], NULL, {.contents = TN_CONTENTS_SOLID}};
+        return (piece){world->levels->items[index].world, NULL, {.contents = TN_CONTENTS_SOLID}};
     }
     const outline *whole = outline_of(world, other);
     const tn_shape *shape = &whole->parts[index].shape;
@@ -201,7 +201,9 @@ static impact sweep_pieces(const body_world *world, const body *mover, const bod
         const tn_trace_request request = {sizeof request, seen.hull, seen.centre,
                                           tn_add(seen.centre, move), asked.filter};
         tn_trace_hit hit;
-        if (asked.world) {
+        if (!other) {
+            placed_trace(&world->levels->items[i], &request, &hit);
+        } else if (asked.world) {
             asked.world->trace(asked.world, &request, &hit);
         } else {
             hit = shape_trace(asked.shape, asked.filter.pose, &request, world->skin);
@@ -249,7 +251,8 @@ static overlap overlap_pieces(const body_world *world, const body *mover, const 
                                             asked.filter};
         tn_contact contact;
         const bool found =
-            asked.world
+            !other ? placed_contacts(&world->levels->items[i], &request, &contact, 1) > 0
+            : asked.world
                 ? asked.world->contacts(asked.world, &request, &contact, 1) > 0
                 : shape_contact(asked.shape, asked.filter.pose, &request, world->skin, &contact);
         if (found && contact.depth + world->skin > deepest.depth) {

@@ -1,4 +1,5 @@
 #include <tenon/materials.h>
+#include <tenon/origin.h>
 #include <tenon/plugin.h>
 
 #include "bodies.h"
@@ -12,6 +13,7 @@
 typedef struct instance {
     tn_solver solver;
     tn_solver_contacts contacts;
+    tn_solver_origin origin;
     tn_state state;
     world_list levels;
     body_world now;
@@ -34,7 +36,7 @@ static body *find_kind(const tn_solver *solver, tn_id id, uint32_t kind)
 static tn_status add_world(const tn_solver *solver, const tn_world *level, tn_error *error)
 {
     instance *self = solver->self;
-    if (!ARRAY_PUSH(self->now.host, &self->levels, level)) {
+    if (!ARRAY_PUSH(self->now.host, &self->levels, world_placed_at(level, (dvec){0, 0, 0}))) {
         return tn_fail_memory(error);
     }
     forget_level(&self->now);
@@ -47,10 +49,25 @@ static void remove_world(const tn_solver *solver, const tn_world *level)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < levels->count; i++) {
         levels->items[kept] = levels->items[i];
-        kept += levels->items[i] != level;
+        kept += levels->items[i].world != level;
     }
     levels->count = kept;
     forget_level(world_of(solver));
+}
+
+static void shift(const tn_solver_origin *origin, tn_vec3 to)
+{
+    shift_bodies(&((instance *)origin->self)->now, to);
+}
+
+static void place_world(const tn_solver_origin *origin, const tn_world *level, const tn_site *zero)
+{
+    const world_list *levels = &((instance *)origin->self)->levels;
+    for (uint32_t i = 0; i < levels->count; i++) {
+        if (levels->items[i].world == level) {
+            levels->items[i] = world_placed_at(level, (dvec){zero->x, zero->y, zero->z});
+        }
+    }
 }
 
 static tn_status define(const tn_solver *solver, tn_id id, const tn_body *given, tn_error *error)
@@ -175,6 +192,7 @@ static tn_status create(const tn_create_request *request, void **made, tn_error 
     self->state =
         (tn_state){sizeof(tn_state), SNAPSHOT_VERSION, self, save, check, commit, hash_saved_state};
     self->contacts = (tn_solver_contacts){sizeof(tn_solver_contacts), 0, self, impacts, contacts};
+    self->origin = (tn_solver_origin){sizeof(tn_solver_origin), 0, self, shift, place_world};
     self->solver = (tn_solver){
         .size = sizeof(tn_solver),
         .self = self,
@@ -211,6 +229,7 @@ static const void *table(void *made, const char *interface)
     const instance *self = made;
     return strcmp(interface, TN_SOLVER) == 0            ? (const void *)&self->solver
            : strcmp(interface, TN_SOLVER_CONTACTS) == 0 ? (const void *)&self->contacts
+           : strcmp(interface, TN_SOLVER_ORIGIN) == 0   ? (const void *)&self->origin
            : strcmp(interface, TN_STATE) == 0           ? &self->state
                                                         : NULL;
 }
@@ -222,7 +241,8 @@ static const tn_plugin descriptor = {
     .name = "body-world",
     .version = TENON_VERSION,
     .help = "boxes and spheres that never rotate: predictable, and easy to tell by sound",
-    .offers = (const char *const[]){TN_SOLVER, TN_SOLVER_CONTACTS, TN_STATE, NULL},
+    .offers =
+        (const char *const[]){TN_SOLVER, TN_SOLVER_CONTACTS, TN_SOLVER_ORIGIN, TN_STATE, NULL},
     .capabilities = (const char *const[]){TN_CAN_CONTINUOUS, TN_CAN_SEAMLESS, TN_CAN_NATIVE_UNITS,
                                           TN_CAN_EXACT_RESTORE, TN_CAN_EQUAL_BITS,
                                           TN_CAN_HOST_MEMORY, TN_CAN_NO_GLOBALS, TN_CAN_SURFACES,

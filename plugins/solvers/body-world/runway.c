@@ -20,7 +20,7 @@ static bool is_on(const runway *known, tn_vec3 point, float skin)
 static bool has_floor(const body_world *world, tn_vec3 from, tn_vec3 to)
 {
     for (uint32_t i = 0; i < world->levels->count; i++) {
-        if (tn_world_trace(world->levels->items[i], tn_hull_ray(), from, to, TN_CONTENTS_SOLID)
+        if (placed_sweep(&world->levels->items[i], tn_hull_ray(), from, to, TN_CONTENTS_SOLID)
                 .flags &
             TN_TRACE_ALL_SOLID) {
             return true;

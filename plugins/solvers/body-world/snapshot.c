@@ -43,7 +43,7 @@ static void write_part(const body_world *world, const part *piece, const tn_sink
 {
     const tn_shape *shape = &piece->shape;
     uint32_t level = 0;
-    while (level < world->levels->count && world->levels->items[level] != shape->world) {
+    while (level < world->levels->count && world->levels->items[level].world != shape->world) {
         level++;
     }
     write_u32(sink, shape->kind);
@@ -214,7 +214,7 @@ static bool read_shape(byte_reader *reader, const body_world *world, shape_store
     reader->failed |= shape.kind > TN_SHAPE_GROUP || shape.radius > farthest ||
                       (shape.kind <= TN_SHAPE_CAPSULE && thinnest <= 0);
     if (shape.kind == TN_SHAPE_GROUP) {
-        shape.world = number < world->levels->count ? world->levels->items[number] : NULL;
+        shape.world = number < world->levels->count ? world->levels->items[number].world : NULL;
         reader->failed |=
             !shape.world || shape.group >= shape.world->geometry(shape.world)->group_count;
     }

@@ -26,7 +26,7 @@ static tn_surface material_of(const body_world *world, const tn_world *level, co
     for (uint32_t i = 0; name && world->level_surfaces && i < world->levels->count; i++) {
         const tn_geometry *geometry = level->geometry(level);
         const tn_surface *surfaces =
-            world->levels->items[i] == level ? world->level_surfaces[i] : NULL;
+            world->levels->items[i].world == level ? world->level_surfaces[i] : NULL;
         for (uint32_t k = 0; surfaces && k < geometry->material_count; k++) {
             if (geometry->materials[k] == name || strcmp(geometry->materials[k], name) == 0) {
                 return surfaces[k];
@@ -43,7 +43,7 @@ static tn_surface surface_touched(const body_world *world, const body *mover, bo
     const face touched = face_touched(world, mover, other, normal);
     if (!other) {
         return touched.material
-                   ? material_of(world, world->levels->items[touched.piece], touched.material)
+                   ? material_of(world, world->levels->items[touched.piece].world, touched.material)
                    : tn_surface_unset();
     }
     const outline *whole = outline_of(world, other);

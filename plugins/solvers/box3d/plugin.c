@@ -9,7 +9,8 @@ static const tn_plugin plugin = {
     ADAPTER_PLUGIN_FIELDS,
     .name = "box3d",
     .help = "rigid bodies by the Box3D engine",
-    .offers = (const char *const[]){TN_SOLVER, TN_SOLVER_JOINTS, TN_SOLVER_CONTACTS, NULL},
+    .offers = (const char *const[]){TN_SOLVER, TN_SOLVER_JOINTS, TN_SOLVER_ORIGIN,
+                                    TN_SOLVER_CONTACTS, NULL},
     .capabilities = capabilities,
 };
 

@@ -301,9 +301,11 @@ void engine_remove(struct engine *engine, struct engine_body *body)
 
 void engine_place(struct engine *engine, struct engine_body *body, tn_pose pose)
 {
-    body->setCenterOfMassTransform(to_transform(tn_pose_multiply(pose, body->shapes->frame)));
-    engine->updateSingleAabb(body);
     engine->teleported |= !body->isStaticOrKinematicObject();
+    for (; body; body = body->next_piece) {
+        body->setCenterOfMassTransform(to_transform(tn_pose_multiply(pose, body->shapes->frame)));
+        engine->updateSingleAabb(body);
+    }
 }
 
 bool engine_resurface(struct engine *engine, struct engine_body *body, uint32_t index,

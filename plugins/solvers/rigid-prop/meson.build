@@ -43,6 +43,7 @@ rigid_sources = rigid_wide_sources + files(
   'joints/order.c',
   'joints/plan.c',
   'loads.c',
+  'origin.c',
   'plugin.c',
   'sleep.c',
   'solve/drags.c',

@@ -80,6 +80,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
         (shape_library){.host = host, .rules = {&rigid->worlds, host->metre, FLT_MAX / 8}};
     rigid->joints = rigid_joints(rigid);
     rigid->contacts = rigid_contacts(rigid);
+    rigid->origin = rigid_origin(rigid);
     rigid->state = rigid_state(rigid);
     rigid->solver = (tn_solver){
         .size = sizeof(tn_solver),
@@ -109,6 +110,9 @@ static const void *table(void *instance, const char *interface)
     if (strcmp(interface, TN_SOLVER_CONTACTS) == 0) {
         return &rigid->contacts;
     }
+    if (strcmp(interface, TN_SOLVER_ORIGIN) == 0) {
+        return &rigid->origin;
+    }
     return strcmp(interface, TN_STATE) == 0 ? &rigid->state : NULL;
 }
 
@@ -130,8 +134,8 @@ static const tn_section_kind sections[] = {
      .values_size = sizeof(rigid_settings)},
 };
 
-static const char *const offers[] = {TN_SOLVER, TN_SOLVER_JOINTS, TN_SOLVER_CONTACTS, TN_STATE,
-                                     NULL};
+static const char *const offers[] = {TN_SOLVER,        TN_SOLVER_JOINTS, TN_SOLVER_CONTACTS,
+                                     TN_SOLVER_ORIGIN, TN_STATE,         NULL};
 
 static const char *const capabilities[] = {
     TN_CAN_ROTATION,

@@ -2,6 +2,7 @@
 #ifndef RIGID_RIGID_H
 #define RIGID_RIGID_H
 
+#include <tenon/origin.h>
 #include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>
 #include <tenon/state.h>
@@ -70,6 +71,7 @@ typedef struct rigid_solver {
     tn_solver solver;
     tn_solver_joints joints;
     tn_solver_contacts contacts;
+    tn_solver_origin origin;
     tn_state state;
     const tn_host *host;
     const kernel_table *kernels;
@@ -134,6 +136,9 @@ void feel_surfaces_anew(rigid_solver *rigid);
 
 /* joints/edit.c */
 tn_solver_joints rigid_joints(rigid_solver *rigid);
+
+/* origin.c */
+tn_solver_origin rigid_origin(rigid_solver *rigid);
 
 /* Makes room in what the instance keeps for each body. */
 bool rigid_reserve_bodies(rigid_solver *rigid, uint32_t count);

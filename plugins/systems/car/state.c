@@ -10,13 +10,6 @@ enum {
 
 #define ARRAYS_OF(fleet) ARRAY_HANDLES(ARRAY_HANDLE(&(fleet)->cars))
 
-static void write_double(const tn_sink *sink, double value)
-{
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    write_u64(sink, bits);
-}
-
 /* Fails on a negative number, and on NaN. */
 static double read_amount(byte_reader *reader)
 {

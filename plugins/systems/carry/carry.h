@@ -7,6 +7,7 @@
 #include <tenon/carry.h>
 #include <tenon/events.h>
 #include <tenon/joints.h>
+#include <tenon/origin.h>
 #include <tenon/queries.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
@@ -67,6 +68,7 @@ struct carry {
     uint32_t old_stands_done;
 
     tn_carry table;
+    tn_origin_follower follower;
     tn_system system;
     tn_state state;
 };

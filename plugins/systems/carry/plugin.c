@@ -49,6 +49,14 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
     return carry_tick(carry, error);
 }
 
+static void follow_origin(const tn_origin_follower *follower, tn_vec3 to)
+{
+    const struct carry *carry = follower->self;
+    for (uint32_t i = 0; i < carry->stands.count; i++) {
+        carry->stands.items[i].point = tn_sub(carry->stands.items[i].point, to);
+    }
+}
+
 static tn_status create(const tn_create_request *request, void **instance, tn_error *error)
 {
     const tn_host *host = request->host;
@@ -65,6 +73,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     carry->joints = tn_host_table(host, TN_JOINTS);
     carry->table = (tn_carry){.size = sizeof(tn_carry), .self = carry, .held = held};
     carry->system = (tn_system){sizeof(tn_system), TN_PHASE_FORCES, carry, tick};
+    carry->follower = (tn_origin_follower){sizeof carry->follower, 0, carry, follow_origin};
     carry->state = state_table(carry);
     return TN_OK;
 }
@@ -82,10 +91,11 @@ static void destroy(void *instance)
 static const void *table(void *instance, const char *interface)
 {
     const struct carry *carry = instance;
-    return strcmp(interface, TN_CARRY) == 0    ? &carry->table
-           : strcmp(interface, TN_SYSTEM) == 0 ? (const void *)&carry->system
-           : strcmp(interface, TN_STATE) == 0  ? (const void *)&carry->state
-                                               : NULL;
+    return strcmp(interface, TN_CARRY) == 0             ? &carry->table
+           : strcmp(interface, TN_SYSTEM) == 0          ? (const void *)&carry->system
+           : strcmp(interface, TN_ORIGIN_FOLLOWER) == 0 ? (const void *)&carry->follower
+           : strcmp(interface, TN_STATE) == 0           ? (const void *)&carry->state
+                                                        : NULL;
 }
 
 static const tn_interface described = {.name = TN_CARRY};
@@ -95,7 +105,7 @@ static const tn_input inputs[] = {{"use", "grab", TN_INPUT_BUTTON, 0},
 
 const tn_plugin *tn_plugin_entry(void)
 {
-    static const char *const offers[] = {TN_SYSTEM, TN_CARRY, TN_STATE, NULL};
+    static const char *const offers[] = {TN_SYSTEM, TN_CARRY, TN_ORIGIN_FOLLOWER, TN_STATE, NULL};
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
                                                TN_CAN_NO_GLOBALS, NULL};
     static const tn_need needs[] = {{.interface = TN_BODIES},

@@ -34,6 +34,9 @@ static void write_parts(packer *to, const tn_chunk_parts *parts)
 {
     const tn_sink *sink = &to->sink;
     write_u32(sink, PACKING_VERSION);
+    write_double(sink, parts->site.x);
+    write_double(sink, parts->site.y);
+    write_double(sink, parts->site.z);
     write_u32(sink, parts->material_count);
     for (uint32_t i = 0; i < parts->material_count; i++) {
         const char *name = parts->materials[i].name ? parts->materials[i].name : "";

@@ -1,7 +1,8 @@
 /* A chunk's parts as one block of bytes, and the level that such a block describes.
  *
  * The block is little-endian, and each array or name is padded to four bytes. After the version
- * come four lists, each with its count first: materials, meshes, hulls and height fields. */
+ * come the site's three doubles and four lists, each with its count first: materials, meshes, hulls
+ * and height fields. */
 #ifndef CHUNKS_PACKING_H
 #define CHUNKS_PACKING_H
 
@@ -17,6 +18,6 @@ tn_status parts_pack(const tn_host *host, const tn_chunk_parts *parts, uint8_t *
 
 /* unpack.c: distrusts the bytes, which are aligned and must outlive the level. */
 tn_status parts_unpack(const tn_host *host, const uint8_t *bytes, uint32_t size, level **result,
-                       tn_error *error);
+                       tn_site *site, tn_error *error);
 
 #endif

@@ -20,7 +20,7 @@ static tn_status make_chunk(shelf *chunks, uint8_t *bytes, uint32_t size, kept_c
         return tn_fail_memory(error);
     }
     chunk->bytes = bytes;
-    const tn_status status = parts_unpack(host, bytes, size, &chunk->built, error);
+    const tn_status status = parts_unpack(host, bytes, size, &chunk->built, &chunk->site, error);
     if (status != TN_OK) {
         destroy_chunk(host, chunk);
         return status;
@@ -72,7 +72,8 @@ tn_status shelf_add(shelf *chunks, kept_chunk *chunk, tn_error *error)
     if (!ARRAY_PUSH(chunks->host, &chunks->added, chunk)) {
         return tn_fail_memory(error);
     }
-    const tn_status status = chunks->bodies->add_world(chunks->bodies, chunk->shown.world, error);
+    const tn_status status =
+        chunks->origin->add_world(chunks->origin, chunk->shown.world, &chunk->site, error);
     chunks->added.count -= status != TN_OK;
     return status;
 }

@@ -14,12 +14,14 @@ typedef struct kept_chunk {
     struct kept_chunk *next;
     uint8_t *bytes;
     level *built;
+    tn_site site;
     bool is_released; /* by the game, while it was in the level */
 } kept_chunk;
 
 typedef struct shelf {
     const tn_host *host;
     const tn_bodies *bodies;
+    const tn_origin *origin;
     _Atomic(kept_chunk *) arrivals; /* which any thread adds to */
     kept_chunk *kept;
     ARRAY(kept_chunk *) added; /* in the scene's order */

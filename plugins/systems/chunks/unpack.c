@@ -186,7 +186,6 @@ static tn_status add_lists(unpacker *from, tn_error *error)
                  {"mesh", add_mesh},
                  {"hull", add_hull},
                  {"height field", add_field}};
-    from->reader.failed |= read_u32(&from->reader) != PACKING_VERSION;
     for (uint32_t i = 0; i < TN_COUNT(lists); i++) {
         const uint32_t count = read_count(&from->reader, sizeof(uint32_t));
         for (uint32_t k = 0; k < count && !from->reader.failed; k++) {
@@ -205,10 +204,14 @@ static tn_status add_lists(unpacker *from, tn_error *error)
 }
 
 tn_status parts_unpack(const tn_host *host, const uint8_t *bytes, uint32_t size, level **result,
-                       tn_error *error)
+                       tn_site *site, tn_error *error)
 {
     unpacker from = {host, byte_reader_over(bytes, size), level_begin(host),
                      .kinds = {{TN_CONTENTS_SOLID, 0}}, .kind_count = 1};
+    from.reader.failed |= read_u32(&from.reader) != PACKING_VERSION;
+    site->x = read_double(&from.reader);
+    site->y = read_double(&from.reader);
+    site->z = read_double(&from.reader);
     const tn_status status = from.builder ? add_lists(&from, error) : tn_fail_memory(error);
     ARRAY_RELEASE(host, &from.vertices);
     ARRAY_RELEASE(host, &from.indices);

@@ -7,6 +7,7 @@
 #include <tenon/events.h>
 #include <tenon/joints.h>
 #include <tenon/materials.h>
+#include <tenon/origin.h>
 #include <tenon/queries.h>
 #include <tenon/restraints.h>
 #include <tenon/state.h>
@@ -151,6 +152,7 @@ typedef struct entities {
     const tn_actors *actors;
     const tn_queries *queries;
     const tn_events *events;
+    const tn_origin *origin;
     const tn_joints *joints;       /* or NULL */
     const tn_materials *materials; /* likewise */
 
@@ -209,6 +211,19 @@ static inline void announce(entities *all, tn_event event)
 static inline uint32_t ticks_in(const entities *all, float seconds)
 {
     return (uint32_t)tn_clamp(seconds / all->host->dt + 0.5f, 0, 1e9f);
+}
+
+/* Things, spawn points and homes are kept as on the map, wherever the scene's origin is. */
+static inline tn_vec3 in_scene(const entities *all, tn_vec3 point)
+{
+    const tn_site origin = all->origin->site(all->origin);
+    return tn_vec((float)(point.x - origin.x), (float)(point.y - origin.y),
+                  (float)(point.z - origin.z));
+}
+
+static inline tn_vec3 on_map(const entities *all, tn_vec3 point)
+{
+    return tn_sub(point, all->origin->world_position(all->origin, NULL));
 }
 
 /* The pull that pendulums and joints reckon with: the scene's, or else Quake's. */

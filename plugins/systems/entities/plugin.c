@@ -119,6 +119,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     all->actors = tn_host_table(host, TN_ACTORS);
     all->queries = tn_host_table(host, TN_QUERIES);
     all->events = tn_host_table(host, TN_EVENTS);
+    all->origin = tn_host_table(host, TN_ORIGIN);
     all->joints = tn_host_table(host, TN_JOINTS);
     all->materials = tn_host_table(host, TN_MATERIALS);
     all->table = (tn_entities){sizeof(tn_entities), 0, all, record, send_input};
@@ -167,6 +168,7 @@ const tn_plugin *tn_plugin_entry(void)
                                     {.interface = TN_ACTORS},
                                     {.interface = TN_QUERIES},
                                     {.interface = TN_EVENTS},
+                                    {.interface = TN_ORIGIN},
                                     {.interface = TN_JOINTS, .flags = TN_NEED_OPTIONAL},
                                     {.interface = TN_MATERIALS, .flags = TN_NEED_OPTIONAL}};
     static const tn_section_kind section = {.name = "entities",

@@ -87,6 +87,7 @@ static void frame(viewpoint *view, const stage *on, tn_vec3 centre, float distan
 
 void camera_start(camera *lens, const stage *on, const pilot *user)
 {
+    lens->origin = on->origin->site(on->origin);
     const viewer_settings *settings = on->settings;
     const bool is_given = tn_is_set(settings->position.x);
     const tn_bounds box = bounds_of_interest(on);
@@ -199,6 +200,9 @@ static void follow_subject(camera *lens, const stage *on, const pilot *user, flo
 
 void camera_place(camera *lens, const stage *on, const pilot *user, float fraction)
 {
+    const tn_site was = lens->origin, now = lens->origin = on->origin->site(on->origin);
+    lens->view.eye = tn_add(lens->view.eye, tn_vec((float)(was.x - now.x), (float)(was.y - now.y),
+                                                   (float)(was.z - now.z)));
     follow_subject(lens, on, user, fraction);
     fit_near_plane(&lens->view, on, lens->mode == CAMERA_EYES ? user->subject : TN_ID_NONE);
 }

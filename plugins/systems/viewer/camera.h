@@ -16,6 +16,7 @@ typedef struct camera {
     camera_mode mode;
     viewpoint view;
     bool is_placed;
+    tn_site origin;               /* from which the view is measured */
     float heading;                /* a vehicle's, followed softly */
     float orbit_yaw, orbit_pitch; /* what the user adds to the chase's own angles */
 } camera;

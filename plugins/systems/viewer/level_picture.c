@@ -1,5 +1,6 @@
 #include <tenon/height_field.h>
 
+#include "common/base/hash.h"
 #include "palette.h"
 #include "picture.h"
 
@@ -93,7 +94,7 @@ void picture_group(sketch *page, const tn_world *world, uint32_t index, tn_pose 
 
 /* A square of `stride` cells each way, or less at the far edges, made of what its first cell is. */
 static void picture_cells(sketch *page, const tn_height_field *field, uint32_t column, uint32_t row,
-                          uint32_t stride, colour tint)
+                          uint32_t stride, tn_pose pose, colour tint)
 {
     static const uint32_t halves[] = {0, 1, 2, 0, 2, 3};
     const uint32_t right = column + stride < field->columns ? column + stride : field->columns - 1;
@@ -102,11 +103,11 @@ static void picture_cells(sketch *page, const tn_height_field *field, uint32_t c
         tn_field_vertex(field, column, row), tn_field_vertex(field, right, row),
         tn_field_vertex(field, right, top), tn_field_vertex(field, column, top)};
     const tn_mesh square = {.vertices = corners, .indices = halves, .triangle_count = 2};
-    picture_mesh(page, &square, tn_pose_at(tn_vec(0, 0, 0)), tint);
+    picture_mesh(page, &square, pose, tint);
 }
 
 static void picture_field(sketch *page, const tn_geometry *level, const tn_height_field *field,
-                          bool shows_clips)
+                          tn_pose pose, bool shows_clips)
 {
     colour tints[UINT8_MAX + 1] = {{0}};
     for (uint32_t i = 0; i < field->kind_count && i < TN_COUNT(tints); i++) {
@@ -119,7 +120,7 @@ static void picture_field(sketch *page, const tn_geometry *level, const tn_heigh
         for (uint32_t column = 0; column + 1 < field->columns; column += stride) {
             const uint8_t kind =
                 field->cells ? field->cells[(size_t)row * (field->columns - 1) + column] : 0;
-            picture_cells(page, field, column, row, stride, tints[kind]);
+            picture_cells(page, field, column, row, stride, pose, tints[kind]);
         }
     }
 }
@@ -143,10 +144,11 @@ void picture_level(sketch *page, const stage *on, bool shows_clips)
 {
     const tn_world *world = NULL;
     for (uint32_t i = 0; (world = on->queries->world(on->queries, i)); i++) {
-        picture_group(page, world, 0, tn_pose_at(tn_vec(0, 0, 0)), shows_clips);
+        const tn_pose pose = tn_pose_at(on->origin->world_position(on->origin, world));
+        picture_group(page, world, 0, pose, shows_clips);
         const tn_geometry *level = world->geometry(world);
         for (uint32_t field = 0; field < tn_height_field_count(level); field++) {
-            picture_field(page, level, &level->height_fields[field], shows_clips);
+            picture_field(page, level, &level->height_fields[field], pose, shows_clips);
         }
     }
     if (!on->queries->world(on->queries, 0)) {
@@ -159,7 +161,8 @@ uint64_t level_identity(const stage *on, bool shows_clips)
     uint64_t identity = shows_clips ? 2 : 1;
     const tn_world *world = NULL;
     for (uint32_t i = 0; (world = on->queries->world(on->queries, i)); i++) {
-        identity = 31 * identity + world->geometry(world)->hash;
+        const tn_vec3 zero = on->origin->world_position(on->origin, world);
+        identity = hash_bytes(31 * identity + world->geometry(world)->hash, &zero, sizeof zero);
     }
     return identity;
 }

@@ -261,8 +261,12 @@ static tn_status create(const tn_create_request *request, void **created, tn_err
     self->table = (tn_viewer){sizeof(tn_viewer), 0, self, open_window, poll_user, draw};
     self->system = (tn_system){
         sizeof(tn_system), TN_PHASE_INPUT | TN_PHASE_FORCES | TN_PHASE_REACTIONS, self, take_part};
-    self->on = (stage){host, values, tn_host_table(host, TN_BODIES), tn_host_table(host, TN_ACTORS),
-                       tn_host_table(host, TN_QUERIES)};
+    self->on = (stage){host,
+                       values,
+                       tn_host_table(host, TN_BODIES),
+                       tn_host_table(host, TN_ACTORS),
+                       tn_host_table(host, TN_QUERIES),
+                       tn_host_table(host, TN_ORIGIN)};
     self->follow_place = tn_section_place(&request->sections[0], "follow");
     self->page.host = self->sheet.host = host;
     self->shows_wireframe = values->wireframe;
@@ -296,6 +300,7 @@ const tn_plugin *tn_plugin_entry(void)
     static const tn_need needs[] = {{.interface = TN_BODIES},
                                     {.interface = TN_ACTORS},
                                     {.interface = TN_QUERIES},
+                                    {.interface = TN_ORIGIN},
                                     {.interface = TN_CARRY, .flags = TN_NEED_OPTIONAL},
                                     {.interface = TN_JOINTS, .flags = TN_NEED_OPTIONAL},
                                     {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL},

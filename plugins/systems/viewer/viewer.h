@@ -6,6 +6,7 @@
 #include <tenon/actors.h>
 #include <tenon/bodies.h>
 #include <tenon/host.h>
+#include <tenon/origin.h>
 #include <tenon/queries.h>
 
 typedef struct viewer_settings {
@@ -25,6 +26,7 @@ typedef struct stage {
     const tn_bodies *bodies;
     const tn_actors *actors;
     const tn_queries *queries;
+    const tn_origin *origin;
 } stage;
 
 #endif

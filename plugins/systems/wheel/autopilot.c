@@ -15,7 +15,8 @@ tn_status count_laps(const ride *moment, tn_error *error)
 {
     const vehicle *kart = moment->kart;
     vehicle_state *now = &moment->kart->now;
-    if (!route_is_past(kart->line, now->waypoint, moment->object.pose.position)) {
+    if (!route_is_past(kart->line, now->waypoint,
+                       on_route_map(moment->owner, moment->object.pose.position))) {
         return TN_OK;
     }
     const bool at_finish = now->waypoint == 0;
@@ -40,7 +41,8 @@ static tn_vec3 point_ahead(const ride *moment, float distance)
 {
     const route *line = moment->kart->line;
     uint32_t index = moment->kart->now.waypoint;
-    float reached = route_left_to(line, index, moment->object.pose.position);
+    float reached =
+        route_left_to(line, index, on_route_map(moment->owner, moment->object.pose.position));
     for (uint32_t i = 0; i < line->count && reached < distance; i++) {
         index = route_after(line, index);
         reached += line->points[index].length;
@@ -54,7 +56,8 @@ static float steer_toward_route(const ride *moment)
 {
     const float distance =
         AIM_METRES * moment->owner->host->metre + AIM_SECONDS * tn_max(moment->speed, 0);
-    tn_vec3 aim = tn_sub(point_ahead(moment, distance), moment->object.pose.position);
+    tn_vec3 aim = tn_sub(point_ahead(moment, distance),
+                         on_route_map(moment->owner, moment->object.pose.position));
     aim.z = 0;
     const tn_vec3 right = tn_normalize(tn_cross(moment->forward, tn_vec(0, 0, 1)));
     const float aside = tn_dot(aim, right);
@@ -74,7 +77,8 @@ static float safe_speed(const ride *moment)
     const float braking = settings->pace * tn_min(settings->braking, moment->grip);
     const float fastest = settings->top_speed * settings->boost_speed;
     uint32_t index = moment->kart->now.waypoint;
-    float distance = route_left_to(line, index, moment->object.pose.position);
+    float distance =
+        route_left_to(line, index, on_route_map(moment->owner, moment->object.pose.position));
     float squared = fastest * fastest;
     for (uint32_t i = 0; i < line->count && 2 * braking * distance < squared; i++) {
         const float curvature = line->points[index].curvature;

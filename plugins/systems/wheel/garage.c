@@ -75,7 +75,7 @@ static tn_status make_vehicle(wheel_system *system, model *kind, const char *nam
     vehicle_state *now = &kart.now;
     now->controls = (tn_controls){.throttle = settings->throttle, .steer = settings->steer};
     now->just_placed = true;
-    now->waypoint = kart.line ? route_join(kart.line, position) : 0;
+    now->waypoint = kart.line ? route_join(kart.line, on_route_map(system, position)) : 0;
     now->safe[0] = now->safe[1] = (safe_place){body.pose, now->waypoint, 0};
     for (uint32_t i = 0; i < kart.built->wheel_count; i++) {
         now->wheels[i] = (wheel_state){

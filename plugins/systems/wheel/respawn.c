@@ -1,4 +1,6 @@
 /* Noticing that a vehicle has left the track or cannot go on, and putting it back. */
+#include <tenon/height_field.h>
+
 #include "common/base/hash.h"
 #include "wheel.h"
 
@@ -17,9 +19,15 @@
 #define FALL_STEP_SECONDS 0.5f
 #define DEEPEST_FALL_METRES 2000.0f
 
-static bool has_falls(const tn_group *group)
+static bool has_falls(const tn_geometry *level)
 {
+    const tn_group *group = level->groups;
     uint32_t contents = 0;
+    for (uint32_t i = 0; i < tn_height_field_count(level); i++) {
+        for (uint32_t kind = 0; kind < level->height_fields[i].kind_count; kind++) {
+            contents |= level->height_fields[i].kinds[kind].contents;
+        }
+    }
     for (uint32_t i = 0; i < group->mesh_count; i++) {
         contents |= group->meshes[i].contents;
     }
@@ -44,7 +52,7 @@ void survey_level(wheel_system *system)
     system->level_hash = hash;
     system->level_has_falls = false;
     for (uint32_t i = 0; (world = queries->world(queries, i)); i++) {
-        system->level_has_falls |= has_falls(&world->geometry(world)->groups[0]);
+        system->level_has_falls |= has_falls(world->geometry(world));
     }
     for (uint32_t i = 0; i < system->fleet.count; i++) {
         system->fleet.items[i].now.resting = false;

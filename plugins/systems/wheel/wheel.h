@@ -4,6 +4,7 @@
 
 #include <tenon/events.h>
 #include <tenon/materials.h>
+#include <tenon/origin.h>
 #include <tenon/plugin.h>
 #include <tenon/queries.h>
 #include <tenon/state.h>
@@ -113,6 +114,7 @@ typedef struct wheel_system {
     const tn_queries *queries;
     const tn_events *events;
     const tn_materials *materials;
+    const tn_origin *origin;
 
     ARRAY(model *) models;
     uint32_t last_model;
@@ -127,8 +129,15 @@ typedef struct wheel_system {
     tn_system system;
     tn_vehicles vehicles;
     tn_wheels wheels;
+    tn_origin_follower follower;
     tn_state state;
 } wheel_system;
+
+/* Routes stay as the ini has them, wherever the origin is. */
+static inline tn_vec3 on_route_map(const wheel_system *system, tn_vec3 position)
+{
+    return tn_sub(position, system->origin->world_position(system->origin, NULL));
+}
 
 /* The solid objects that a vehicle may reach in its tick. Litter comes first: props that are too
  * small and light for a wheel to stand on. */

@@ -16,7 +16,7 @@ double accessor_read(const accessor *values, uint32_t index, uint32_t component)
     const uint8_t *at =
         values->bytes + (size_t)index * values->stride + (size_t)component * values->type_size;
     uint32_t bits = 0;
-    for (uint32_t i = 0; i < values->type_size; i++) {
+    for (uint32_t i = 0; values->bytes && i < values->type_size; i++) {
         bits |= (uint32_t)at[i] << 8 * i;
     }
     if (values->type == FLOAT) {

@@ -42,7 +42,8 @@ static transform frame_of_node(const importer *import, uint32_t index)
 static uint32_t begin_body(importer *import, uint32_t index, uint32_t kind)
 {
     const transform frame = frame_of_node(import, index);
-    file_body item = {origin_of(import, index), tn_body_default(), .carrier = NO_BODY};
+    file_body item = {origin_of(import, index), tn_body_default(), .whole = NO_BODY,
+                      .carrier = NO_BODY};
     item.body.kind = kind;
     item.body.pose = transform_pose(&frame);
     item.body.category = item.body.mask = 0; /* until it has shapes */
@@ -124,6 +125,7 @@ static void add_shape(importer *import, uint32_t index, const volume *given, uin
         item->body.category |= filter.category;
         item->body.mask |= filter.mask;
         DOCUMENT_PUSH(file, &item->shapes, made.shape);
+        DOCUMENT_PUSH(file, &item->filters, filter);
         DOCUMENT_PUSH(file, &item->materials, material_of(import, family, given));
     }
 }
@@ -157,11 +159,10 @@ void import_collider(importer *import, uint32_t index, const volume *collider)
     }
     const filter_bits filter = filter_of(import, plan->part.dialect, collider);
     const uint32_t anchor = plan->anchor == NO_NODE ? index : plan->anchor;
-    if (is_moving(import, anchor) || import->plans[anchor].is_joined) {
-        add_shape(import, index, collider, anchor, TN_BODY_FIXED, filter);
-    } else if (filter.mask != UINT64_MAX) {
+    const bool is_held = is_moving(import, anchor) || import->plans[anchor].is_joined;
+    if (!is_held && filter.mask != UINT64_MAX) {
         add_shape(import, index, collider, index, TN_BODY_FIXED, filter);
-    } else if (!add_to_level(import, index, collider)) {
+    } else if (is_held || !add_to_level(import, index, collider)) {
         add_shape(import, index, collider, anchor, TN_BODY_FIXED, filter);
     }
 }
@@ -231,12 +232,14 @@ bool import_joint(importer *import, uint32_t index)
 void import_finish_bodies(importer *import)
 {
     document *file = &import->file;
-    for (uint32_t i = 0; i < import->objects->bodies.count && document_ok(file); i++) {
+    const uint32_t count = import->objects->bodies.count;
+    for (uint32_t i = 0; i < count && document_ok(file); i++) {
         file_body *item = &import->objects->bodies.items[i];
         if (item->shapes.count == 0) {
             item->body.mass = tn_set_or(item->body.mass, 1);
             DOCUMENT_PUSH(file, &item->shapes,
                           tn_shape_sphere(STAND_IN_METRES * file->host->metre));
         }
+        import_layers(import, i);
     }
 }

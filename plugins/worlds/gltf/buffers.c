@@ -150,7 +150,7 @@ byte_run buffer_slice(document *file, entry slice)
     }
     if (offset + size > whole->size) {
         document_refuse(file, slice, "it ends at byte %llu of a buffer of %llu",
-                        (unsigned long long)(offset + size), (unsigned long long)whole->size);
+                        (unsigned long long)offset + size, (unsigned long long)whole->size);
     }
     return document_ok(file) ? (byte_run){whole->start + offset, size} : (byte_run){0};
 }

@@ -3,11 +3,8 @@
 #ifndef GLTF_FILTERS_H
 #define GLTF_FILTERS_H
 
+#include "objects.h"
 #include "roles.h"
-
-typedef struct filter_bits {
-    uint64_t category, mask;
-} filter_bits;
 
 /* That of a body by default, and of a filter that keeps it from nothing in the file. */
 #define NO_FILTER ((filter_bits){1, UINT64_MAX})

@@ -71,7 +71,10 @@ static void plan_nodes(importer *import)
 {
     const node_tree *tree = &import->tree;
     import->plans = document_allocate(&import->file, tree->count * sizeof(node_plan));
-    for (uint32_t i = 0; i < tree->count && import->plans; i++) {
+    if (!import->plans) {
+        return;
+    }
+    for (uint32_t i = 0; i < tree->count; i++) {
         import->plans[i] = (node_plan){.sensor_node = NO_NODE, .body = NO_BODY, .sensor = NO_BODY};
     }
     for (uint32_t i = 0; i < tree->count && document_ok(&import->file); i++) {

@@ -65,6 +65,9 @@ void import_trigger(importer *import, uint32_t index);
 bool import_joint(importer *import, uint32_t index);
 void import_finish_bodies(importer *import);
 
+/* layers.c: splits a body by its colliders' filters. */
+void import_layers(importer *import, uint32_t index);
+
 /* Takes over a block of the host's for as long as the objects last; NULL after a failure. */
 void *import_keep(importer *import, void *block);
 

@@ -18,6 +18,7 @@ if jansson.found()
         'filters.c',
         'import.c',
         'joints.c',
+        'layers.c',
         'motion.c',
         'nodes.c',
         'objects.c',

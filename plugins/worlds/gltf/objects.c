@@ -28,7 +28,45 @@ static tn_status locate(const file_objects *objects, const origin *from, tn_stat
                                      from->node, from->name, cause->message);
 }
 
-static tn_status add_body(const file_objects *objects, file_body *item, const tn_bodies *bodies,
+static tn_id id_of_layer(const file_objects *objects, const file_body *item, uint32_t layer)
+{
+    return layer == 0 ? item->id : objects->bodies.items[item->first_layer + layer - 1].id;
+}
+
+/* Has every layer of one body pass through every layer of another. */
+static tn_status let_pass(const file_objects *objects, const file_body *a, const file_body *b,
+                          const tn_bodies *bodies, tn_error *error)
+{
+    tn_status status = TN_OK;
+    for (uint32_t i = 0; i <= a->layer_count; i++) {
+        for (uint32_t k = 0; k <= b->layer_count && status == TN_OK; k++) {
+            const tn_id first = id_of_layer(objects, a, i), second = id_of_layer(objects, b, k);
+            status = first != second ? bodies->ignore(bodies, first, second, 1, error) : TN_OK;
+        }
+    }
+    return status;
+}
+
+/* Gives a body and each of its layers an equal share of the mass of all its shapes. */
+static tn_status share_mass(file_objects *objects, const file_body *item, tn_body *body,
+                            const tn_bodies *bodies, tn_error *error)
+{
+    tn_id id = TN_ID_NONE;
+    const tn_status status = bodies->add(bodies, body, &id, error);
+    const tn_body whole = tn_body_definition(bodies, id);
+    bodies->remove(bodies, id);
+    const float share = 1 / (float)(item->layer_count + 1);
+    for (uint32_t i = 0; i <= item->layer_count && status == TN_OK; i++) {
+        tn_body *layer = i == 0 ? body : &objects->bodies.items[item->first_layer + i - 1].body;
+        layer->mass = whole.mass * share;
+        layer->centre = whole.centre;
+        layer->inertia = tn_scale(whole.inertia, share);
+        layer->inertia_products = tn_scale(whole.inertia_products, share);
+    }
+    return status;
+}
+
+static tn_status add_body(file_objects *objects, file_body *item, const tn_bodies *bodies,
                           bool has_solver, tn_error *error)
 {
     unique_name name = name_of(&item->from, 0);
@@ -38,6 +76,7 @@ static tn_status add_body(const file_objects *objects, file_body *item, const tn
     }
     tn_body body = item->body;
     body.name = name.text;
+    body.pose.position = tn_add(body.pose.position, objects->zero);
     body.shapes = item->shapes.items;
     body.shape_materials = item->materials.items;
     body.shape_count = item->shapes.count;
@@ -47,16 +86,37 @@ static tn_status add_body(const file_objects *objects, file_body *item, const tn
         body.flags = 0;
     }
     tn_error cause;
-    tn_status status = bodies->add(bodies, &body, &item->id, &cause);
-    if (status == TN_OK && item->carrier != NO_BODY) {
-        const tn_id carrier = objects->bodies.items[item->carrier].id;
-        status = bodies->ignore(bodies, item->id, carrier, 1, &cause);
+    tn_status status = TN_OK;
+    if (item->layer_count > 0 && has_solver) {
+        status = share_mass(objects, item, &body, bodies, &cause);
+    }
+    body.shape_count = item->own_shape_count;
+    status = status == TN_OK ? bodies->add(bodies, &body, &item->id, &cause) : status;
+    return locate(objects, &item->from, status, &cause, error);
+}
+
+/* To its carrier, or to the body that it is a layer of. */
+static tn_status attach_body(const file_objects *objects, const file_body *item,
+                             const tn_bodies *bodies, const tn_joints *joints, tn_error *error)
+{
+    const uint32_t holder = item->carrier != NO_BODY ? item->carrier : item->whole;
+    if (holder == NO_BODY) {
+        return TN_OK;
+    }
+    tn_error cause;
+    tn_status status = let_pass(objects, item, &objects->bodies.items[holder], bodies, &cause);
+    if (status == TN_OK && joints && item->whole != NO_BODY) {
+        tn_joint weld = tn_joint_fixed();
+        weld.bodies[0] = objects->bodies.items[holder].id;
+        weld.bodies[1] = item->id;
+        weld.frames[0].position = weld.frames[1].position = item->body.centre;
+        status = joints->add(joints, &weld, NULL, NULL, &cause);
     }
     return locate(objects, &item->from, status, &cause, error);
 }
 
 static tn_status add_joint(const file_objects *objects, const file_joint *item,
-                           const tn_joints *joints, tn_error *error)
+                           const tn_bodies *bodies, const tn_joints *joints, tn_error *error)
 {
     unique_name name = name_of(&item->from, 0);
     for (uint32_t attempt = 1; joints->find(joints, name.text); attempt++) {
@@ -66,9 +126,18 @@ static tn_status add_joint(const file_objects *objects, const file_joint *item,
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t body = item->bodies[side];
         joint.bodies[side] = body == NO_BODY ? TN_ID_WORLD : objects->bodies.items[body].id;
+        if (body == NO_BODY) {
+            joint.frames[side].position = tn_add(joint.frames[side].position, objects->zero);
+        }
     }
     tn_error cause;
-    const tn_status status = joints->add(joints, &joint, name.text, NULL, &cause);
+    tn_status status = joints->add(joints, &joint, name.text, NULL, &cause);
+    if (status == TN_OK && !(joint.flags & TN_JOINT_COLLIDE) && item->bodies[0] != NO_BODY &&
+        item->bodies[1] != NO_BODY) {
+        const file_body *a = &objects->bodies.items[item->bodies[0]];
+        const file_body *b = &objects->bodies.items[item->bodies[1]];
+        status = a->layer_count + b->layer_count ? let_pass(objects, a, b, bodies, &cause) : TN_OK;
+    }
     return locate(objects, &item->from, status, &cause, error);
 }
 
@@ -84,8 +153,12 @@ tn_status objects_add(file_objects *objects, const tn_bodies *bodies, const tn_j
         dynamic += item->body.kind == TN_BODY_DYNAMIC;
         status = add_body(objects, item, bodies, has_solver, error);
     }
+    for (uint32_t i = 0; i < objects->bodies.count && status == TN_OK; i++) {
+        status = attach_body(objects, &objects->bodies.items[i], bodies, has_solver ? joints : NULL,
+                             error);
+    }
     for (uint32_t i = 0; i < objects->joints.count && has_solver && status == TN_OK; i++) {
-        status = add_joint(objects, &objects->joints.items[i], joints, error);
+        status = add_joint(objects, &objects->joints.items[i], bodies, joints, error);
     }
     /* Every joint has a body, and goes with it. */
     while (status != TN_OK && tried > 0) {
@@ -118,6 +191,7 @@ void objects_release(file_objects *objects)
     for (uint32_t i = 0; i < objects->bodies.count; i++) {
         ARRAY_RELEASE(host, &objects->bodies.items[i].shapes);
         ARRAY_RELEASE(host, &objects->bodies.items[i].materials);
+        ARRAY_RELEASE(host, &objects->bodies.items[i].filters);
     }
     for (uint32_t i = 0; i < objects->blocks.count; i++) {
         host->release(host, objects->blocks.items[i]);

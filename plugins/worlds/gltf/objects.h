@@ -16,11 +16,19 @@ typedef struct origin {
     uint32_t node;
 } origin;
 
+typedef struct filter_bits {
+    uint64_t category, mask;
+} filter_bits;
+
 typedef struct file_body {
     origin from;
     tn_body body; /* but for its name, shapes and their materials */
     ARRAY(tn_shape) shapes;
     ARRAY(const char *) materials;
+    ARRAY(filter_bits) filters;
+    /* See layers.c. A body's own shapes come first, and its layers have the rest again. */
+    uint32_t own_shape_count, first_layer, layer_count;
+    uint32_t whole;   /* the body that a layer is of, or NO_BODY */
     uint32_t carrier; /* the body that a sensor goes along with, or NO_BODY */
     tn_pose within_carrier;
     tn_id id; /* as last added */
@@ -35,6 +43,7 @@ typedef struct file_joint {
 typedef struct file_objects {
     const tn_host *host;
     const char *path;
+    tn_vec3 zero; /* where the file's is in the scene, while they are added */
     ARRAY(file_body) bodies;
     ARRAY(file_joint) joints;
     ARRAY(uint32_t) carried; /* the sensors that have a carrier */

@@ -1,5 +1,6 @@
 #include <tenon/calls.h>
 #include <tenon/level_objects.h>
+#include <tenon/origin.h>
 #include <tenon/plugin.h>
 #include <tenon/solver.h>
 #include <tenon/system.h>
@@ -35,6 +36,10 @@ static tn_status add_objects(const tn_level_objects *offer, const tn_bodies *bod
                              const tn_joints *joints, tn_error *error)
 {
     gltf_world *self = offer->self;
+    const tn_origin *map = tn_host_table(self->objects.host, TN_ORIGIN);
+    if (map) {
+        self->objects.zero = map->world_position(map, level_world(self->geometry));
+    }
     self->bodies = bodies;
     return objects_add(&self->objects, bodies, joints, error);
 }
@@ -102,7 +107,8 @@ const tn_plugin *tn_plugin_entry(void)
     /* Jansson takes its own memory while the file is read. */
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_NO_GLOBALS, NULL};
     static const tn_need needs[] = {
-        {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE}};
+        {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE},
+        {.interface = TN_ORIGIN, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE}};
     static const tn_section_kind section = {.name = "gltf",
                                             .help = "the file to load",
                                             .settings = settings,

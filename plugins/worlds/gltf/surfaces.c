@@ -3,6 +3,8 @@
 #include "import.h"
 
 #define USUAL_FRICTION 0.6
+#define NOTICEABLE 0.15 /* as a difference in friction or bounciness */
+#define MOST_COMPARED 64u
 
 /* Its own name, unless it has none or an earlier one has taken that. */
 static uint32_t name_material(importer *import, entry listed, uint32_t index, char name[NAME_BYTES])
@@ -19,6 +21,52 @@ static uint32_t name_material(importer *import, entry listed, uint32_t index, ch
                        &cause);
     }
     return material;
+}
+
+/* What two materials give by the file's rules, of which the earlier in this list wins. */
+static double combine(document *file, const entry pair[2], const char *key, const double values[2])
+{
+    static const char *const rules[] = {"average", "minimum", "maximum", "multiply"};
+    const double results[] = {(values[0] + values[1]) / 2, lesser(values[0], values[1]),
+                              greater(values[0], values[1]), values[0] * values[1]};
+    for (uint32_t i = 0; i < TN_COUNT(rules); i++) {
+        if (strcmp(entry_text(file, pair[0], key), rules[i]) == 0 ||
+            strcmp(entry_text(file, pair[1], key), rules[i]) == 0) {
+            return results[i];
+        }
+    }
+    return results[0];
+}
+
+/* Of the first pair that behaves quite otherwise here. */
+static void warn_of_combining(importer *import, const dialect *family)
+{
+    document *file = &import->file;
+    const uint32_t count = (uint32_t)lesser(family->materials.count, MOST_COMPARED);
+    for (uint32_t i = 0; i < count * count && document_ok(file); i++) {
+        const uint32_t places[] = {i / count, i % count};
+        entry pair[2];
+        double frictions[2], bounces[2];
+        for (uint32_t side = 0; side < 2; side++) {
+            pair[side] = list_entry(file, family->materials, places[side]);
+            frictions[side] = entry_number(file, pair[side], "dynamicFriction", USUAL_FRICTION);
+            bounces[side] = entry_number(file, pair[side], "restitution", 0);
+        }
+        const double theirs[] = {combine(file, pair, "frictionCombine", frictions),
+                                 combine(file, pair, "restitutionCombine", bounces)};
+        const double ours[] = {sqrt(frictions[0] * frictions[1]), greater(bounces[0], bounces[1])};
+        for (uint32_t k = 0; k < 2 && places[0] < places[1] && document_ok(file); k++) {
+            if (fabs(ours[k] - theirs[k]) > NOTICEABLE) {
+                tn_log(file->host, TN_LOG_WARNING,
+                       "%s: \"%s\" on \"%s\" has a %s of %.2g here, and %.2g by the file's rule; a "
+                       "[material] of either name can change that",
+                       file->path, import->material_names[family->first_material + places[0]],
+                       import->material_names[family->first_material + places[1]],
+                       k ? "bounciness" : "friction", ours[k], theirs[k]);
+                return;
+            }
+        }
+    }
 }
 
 void import_materials(importer *import)
@@ -43,6 +91,9 @@ void import_materials(importer *import)
         }
         level_describe_material(import->builder, material, surface);
         import->material_names[i] = name;
+    }
+    for (uint32_t i = 0; i < DIALECT_COUNT; i++) {
+        warn_of_combining(import, &dialects[i]);
     }
 }
 

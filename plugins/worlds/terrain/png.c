@@ -8,7 +8,7 @@
 #include "common/io/bytes.h"
 
 /* Deflate packs no more bits into a byte, so a larger claim is refused before it takes memory. */
-#define MOST_BITS_A_BYTE (1032u * 8)
+#define MOST_BITS_A_BYTE (UINT64_C(1032) * 8)
 
 typedef struct decoding {
     const tn_host *host;

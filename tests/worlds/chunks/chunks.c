@@ -50,10 +50,10 @@ static void parts_collide_at_their_poses_and_with_their_materials(void **state)
                                   .pose = {{40, 0, 0}, quarter}};
     stage on = stage_open(WITH_CHUNKS, 60, "rigid-prop");
     const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
-    assert_ok(tn_chunk_add(
-        chunks,
-        prepare(chunks, (tn_chunk_parts){0, 3, materials, &mesh, &hull, &field, 1, 1, 1, 0}),
-        &error));
+    assert_ok(tn_chunk_add(chunks,
+                           prepare(chunks, (tn_chunk_parts){0, 3, materials, &mesh, &hull, &field,
+                                                            1, 1, 1, .site = {0}}),
+                           &error));
     assert_near(ray(&on, tn_vec(5, 5, 9), tn_vec(5, 5, 0)).position.z, 2 + SKIN, 1e-5);
     assert_string_equal(ray(&on, tn_vec(5, 5, 9), tn_vec(5, 5, 0)).material, "ice");
     assert_string_equal(ray(&on, tn_vec(-5, -5, 9), tn_vec(-5, -5, 0)).material, "grass");
@@ -79,7 +79,8 @@ static void adding_takes_no_more_memory_for_a_larger_chunk(void **state)
         const tn_world_chunk *chunk = prepare(
             chunks,
             (tn_chunk_parts){.meshes = &mesh, .fields = &field, .mesh_count = 1, .field_count = 1});
-        const uint64_t before = on.sim->memory.peak_bytes = on.sim->memory.bytes;
+        const uint64_t before = on.sim->memory.bytes;
+        on.sim->memory.peak_bytes = before;
         assert_ok(tn_chunk_add(chunks, chunk, &error));
         taken[i] = on.sim->memory.peak_bytes - before;
         hills_free(&field, &mesh);
@@ -243,7 +244,7 @@ static void damaged_bytes_are_refused_or_do_no_harm(void **state)
                     &(tn_chunk_mesh){square, halves, (const uint8_t[2]){0}, 4, .triangle_count = 2},
                     &(tn_chunk_hull){corner, .point_count = 4},
                     &(tn_chunk_field){samples, (const uint8_t[2]){0}, 3, 2, .spacing = {1, 1, 1}},
-                    1, 1, 1, 0});
+                    1, 1, 1, .site = {0}});
     uint32_t refused = 0;
     for (uint32_t i = 0; i < sound->byte_count; i++) {
         uint8_t bytes[512];

@@ -12,8 +12,11 @@
 static inline tn_chunk_field hills_field(uint32_t side)
 {
     uint16_t *samples = malloc(sizeof *samples * side * side);
-    for (uint32_t i = 0; i < side * side; i++) {
-        samples[i] = (uint16_t)(32768 + 30000 * sinf(i % side / 19.0f) * cosf(i / side / 23.0f));
+    for (uint32_t row = 0; row < side; row++) {
+        for (uint32_t column = 0; column < side; column++) {
+            samples[row * side + column] =
+                (uint16_t)(32768 + 30000 * sinf((float)column / 19) * cosf((float)row / 23));
+        }
     }
     return (tn_chunk_field){samples, .columns = side, .rows = side, .spacing = {1, 1, HEIGHT_STEP}};
 }
@@ -24,12 +27,14 @@ static inline tn_chunk_mesh hills_mesh(const tn_chunk_field *field)
     const uint32_t side = field->columns;
     tn_vec3 *vertices = malloc(sizeof *vertices * side * side);
     uint32_t *indices = malloc(sizeof(uint32_t[6]) * side * side), count = 0;
-    for (uint32_t i = 0; i < side * side; i++) {
-        vertices[i] = tn_vec(i % side, i / side, field->samples[i] * HEIGHT_STEP);
-        if (i % side + 1 < side && i / side + 1 < side) {
-            const uint32_t cell[] = {i, i + 1, i + side + 1, i, i + side + 1, i + side};
-            memcpy(&indices[3 * count], cell, sizeof cell);
-            count += 2;
+    for (uint32_t row = 0, i = 0; row < side; row++) {
+        for (uint32_t column = 0; column < side; column++, i++) {
+            vertices[i] = tn_vec((float)column, (float)row, (float)field->samples[i] * HEIGHT_STEP);
+            if (column + 1 < side && row + 1 < side) {
+                const uint32_t cell[] = {i, i + 1, i + side + 1, i, i + side + 1, i + side};
+                memcpy(&indices[(size_t)3 * count], cell, sizeof cell);
+                count += 2;
+            }
         }
     }
     return (tn_chunk_mesh){vertices, indices, .vertex_count = side * side, .triangle_count = count};

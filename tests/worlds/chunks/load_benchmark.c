@@ -33,9 +33,9 @@ static void measure(const tn_chunk_parts *parts, double count, const char *what)
         }
     }
     printf("%9.0f %s: %6.1f ms to prepare, %.4f ms to add and remove, %5.1f bytes each", count,
-           what, preparing, adding, bytes / count);
+           what, preparing, adding, (double)bytes / count);
     printf(jolt_load_mesh ? "; Jolt %6.1f ms and %4.1f bytes; %.2f of Jolt's time\n" : "\n", jolts,
-           jolts_bytes / count, (preparing + adding) / jolts);
+           (double)jolts_bytes / count, (preparing + adding) / jolts);
 }
 
 static void load_triangles(void **state)

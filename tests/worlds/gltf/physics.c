@@ -44,65 +44,19 @@ static void shapes_keep_their_kind_while_their_scale_allows(void **state)
     }
 }
 
+/* clang-format off */
+#define NESTED_BODIES \
+    TETRA ROOT(BALL, "") "'scenes':[{'nodes':[0]}],'nodes':[" \
+    "{'name':'a','translation':[0,5,0],'children':[1,2]," KHR("'motion':{}") "}," \
+    "{'translation':[0,0,2]," KHR("'collider':{'geometry':{'node':4}}") "}," \
+    "{'name':'a','children':[3]," KHR("'motion':{'isKinematic':true}") "}," \
+    "{" KHR("'collider':{'geometry':{'mesh':0,'convexHull':true}}") "}," \
+    "{'translation':[50,0,0],'children':[5]},{'mesh':0,'translation':[1,0,0]}]"
+/* clang-format on */
+
 static void a_collider_belongs_to_the_nearest_motion_above_it(void **state)
 {
-    stage
-        on =
-            open_gltf(TETRA
-                          ROOT(BALL, "") "'scenes':[{'nodes':[0]}],'nodes':["
-                                         "{'name':'a','translation':[0,5,0],'children':[1,2]," KHR(
-                                             "'motion':{}") "},"
-                                                            "{'translation':[0,0,2]," KHR(
-                                                                "'collider':{'geometry':{'node':4}"
-                                                                "}") "},"
-                                                                     "{'name':'a','children':[3]"
-                                                                     "," KHR(
-                                                                         "'motion':{'isKinematic':"
-                                                                         "true}") "},"
-                                                                                  "{" KHR(
-                                                                                      "'collider':{"
-                                                                                      "'geometry':{"
-                                                                                      "'mesh':0,'"
-                                                                                      "convexHull':"
-                                                                                      "true}}") "},"
-                                                                                                "{'"
-                                                                                                "tr"
-                                                                                                "an"
-                                                                                                "sl"
-                                                                                                "at"
-                                                                                                "io"
-                                                                                                "n'"
-                                                                                                ":["
-                                                                                                "50"
-                                                                                                ",0"
-                                                                                                ",0"
-                                                                                                "],"
-                                                                                                "'c"
-                                                                                                "hi"
-                                                                                                "ld"
-                                                                                                "re"
-                                                                                                "n'"
-                                                                                                ":["
-                                                                                                "5]"
-                                                                                                "},"
-                                                                                                "{'"
-                                                                                                "me"
-                                                                                                "sh"
-                                                                                                "':"
-                                                                                                "0,"
-                                                                                                "'t"
-                                                                                                "ra"
-                                                                                                "ns"
-                                                                                                "la"
-                                                                                                "ti"
-                                                                                                "on"
-                                                                                                "':"
-                                                                                                "[1"
-                                                                                                ",0"
-                                                                                                ",0"
-                                                                                                "]}"
-                                                                                                "]",
-                      "");
+    stage on = open_gltf(NESTED_BODIES, "");
     assert_int_equal(body_named(&on, "a").shapes->kind, TN_SHAPE_MESH);
     assert_vec_near(body_named(&on, "a").centre, tn_vec(1.25f, -2.25f, 0.25f), 1e-5);
     assert_int_equal(body_named(&on, "a.2").kind, TN_BODY_KINEMATIC);
@@ -143,24 +97,20 @@ static void a_mass_or_a_moment_of_zero_is_infinite(void **state)
     stage_close(&on);
 }
 
+/* clang-format off */
+#define BOX_ON_WAX \
+    ROOT(SLAB ",{'type':'box'}", \
+         "'physicsMaterials':[{'name':'Wax','dynamicFriction':0.1},{'dynamicFriction':0.4}]") \
+    "'nodes':[{'translation':[0,-0.5,0]," KHR("'collider':{" SHAPE(0) ",'physicsMaterial':0}") "}," \
+    "{'name':'it','translation':[0,0.5,0]," \
+    KHR("'collider':{" SHAPE(1) ",'physicsMaterial':1},'motion':{'linearVelocity':[5,0,0]}") "}]"
+/* clang-format on */
+
 static void materials_hold_for_the_level_and_for_bodies(void **state)
 {
-    const char *file = ROOT(
-        SLAB ",{'type':'box'}",
-        "'physicsMaterials':[{'name':'Wax','dynamicFriction':0.1},"
-        "{'dynamicFriction':0.4}]") "'nodes':["
-                                    "{'translation':[0,-0.5,0]," KHR("'collider':{" SHAPE(
-                                        0) ",'physicsMaterial':0}") "},"
-                                                                    "{'name':'it','translation':[0,"
-                                                                    "0.5,0]," KHR(
-                                                                        "'collider':{" SHAPE(
-                                                                            1) ",'physicsMaterial':"
-                                                                               "1},"
-                                                                               "'motion':{'"
-                                                                               "linearVelocity':[5,"
-                                                                               "0,0]}") "}]";
+
     for (int overridden = 0; overridden < 2; overridden++) {
-        stage on = open_gltf(file, overridden ? "[material wax]\nfriction = 0.4\n" : "");
+        stage on = open_gltf(BOX_ON_WAX, overridden ? "[material wax]\nfriction = 0.4\n" : "");
         assert_string_equal(ray_down(&on, 20, 0).material, "Wax");
         stage_run(&on, 60);
         assert_near(stage_read(&on, "it").velocity.x, 5 - 9.81 * (overridden ? 0.4 : 0.2), 0.05);
@@ -168,75 +118,30 @@ static void materials_hold_for_the_level_and_for_bodies(void **state)
     }
 }
 
+/* clang-format off */
+#define FILTERED(shape, filter) "'collider':{" SHAPE(shape) ",'collisionFilter':" #filter "}"
+#define FLOOR_AND_FILTERS \
+    ROOT(SLAB "," BALL, "'collisionFilters':[" \
+         "{'collisionSystems':['floor'],'notCollideWithSystems':['ghost']}," \
+         "{'collisionSystems':['prop','ghost']}," \
+         "{'collisionSystems':['prop'],'collideWithSystems':['floor','wall']}," \
+         "{'collisionSystems':['prop'],'collideWithSystems':['wall']}]") \
+    "'nodes':[{" KHR(FILTERED(0, 0)) "},"
+#define SNOWMAN \
+    FLOOR_AND_FILTERS \
+    "{'name':'it','translation':[0,2,0],'children':[2,3]," KHR("'motion':{'mass':6}") "}," \
+    "{'translation':[0,-1,0]," KHR(FILTERED(1, 1)) "},{" KHR(FILTERED(1, 2)) "}]"
+#define BALLS_OVER_A_FLOOR \
+    FLOOR_AND_FILTERS \
+    "{'name':'ghost','translation':[0,1,0]," KHR("'motion':{}," FILTERED(1, 1)) "}," \
+    "{'name':'wanted','translation':[3,1,0]," KHR("'motion':{}," FILTERED(1, 2)) "}," \
+    "{'name':'picky','translation':[6,1,0]," KHR("'motion':{}," FILTERED(1, 3)) "}," \
+    "{'name':'plain','translation':[9,1,0]," KHR("'motion':{},'collider':{" SHAPE(1) "}") "}]"
+/* clang-format on */
+
 static void filters_need_both_sides_to_agree(void **state)
 {
-    stage on =
-        open_gltf(ROOT(SLAB "," BALL, "'collisionFilters':["
-                                      "{'collisionSystems':['floor'],'notCollideWithSystems':['"
-                                      "ghost']},"
-                                      "{'collisionSystems':['prop','ghost']},"
-                                      "{'collisionSystems':['prop'],'collideWithSystems':['floor','"
-                                      "wall']},"
-                                      "{'collisionSystems':['prop'],'collideWithSystems':['wall']}"
-                                      "]") "'nodes':["
-                                           "{" KHR("'collider':{" SHAPE(
-                                               0) ",'collisionFilter':0}") "},"
-                                                                           "{'name':'ghost','"
-                                                                           "translation':[0,1,0]"
-                                                                           "," KHR(
-                                                                               "'motion':{},'"
-                                                                               "collider':{" SHAPE(
-                                                                                   1) ",'"
-                                                                                      "collisionFil"
-                                                                                      "ter':1}") "}"
-                                                                                                 ","
-                                                                                                 "{"
-                                                                                                 "'"
-                                                                                                 "n"
-                                                                                                 "a"
-                                                                                                 "m"
-                                                                                                 "e"
-                                                                                                 "'"
-                                                                                                 ":"
-                                                                                                 "'"
-                                                                                                 "w"
-                                                                                                 "a"
-                                                                                                 "n"
-                                                                                                 "t"
-                                                                                                 "e"
-                                                                                                 "d"
-                                                                                                 "'"
-                                                                                                 ","
-                                                                                                 "'"
-                                                                                                 "t"
-                                                                                                 "r"
-                                                                                                 "a"
-                                                                                                 "n"
-                                                                                                 "s"
-                                                                                                 "l"
-                                                                                                 "a"
-                                                                                                 "t"
-                                                                                                 "i"
-                                                                                                 "o"
-                                                                                                 "n"
-                                                                                                 "'"
-                                                                                                 ":"
-                                                                                                 "["
-                                                                                                 "3"
-                                                                                                 ","
-                                                                                                 "1"
-                                                                                                 ","
-                                                                                                 "0"
-                                                                                                 "]"
-                                                                                                 "," KHR("'motion':{},'collider':{" SHAPE(
-                                                                                                     1) ",'collisionFilter':2}") "},"
-                                                                                                                                 "{'name':'picky','translation':[6,1,0]," KHR(
-                                                                                                                                     "'motion':{},'collider':{" SHAPE(
-                                                                                                                                         1) ",'collisionFilter':3}") "},"
-                                                                                                                                                                     "{'name':'plain','translation':[9,1,0]," KHR(
-                                                                                                                                                                         "'motion':{},'collider':{" SHAPE(
-                                                                                                                                                                             1) "}") "}]",
-                  "");
+    stage on = open_gltf(BALLS_OVER_A_FLOOR, "");
     stage_run(&on, 60);
     assert_below(stage_position(&on, "ghost").z, -3);
     assert_below(stage_position(&on, "picky").z, -3);
@@ -245,16 +150,38 @@ static void filters_need_both_sides_to_agree(void **state)
     stage_close(&on);
 }
 
+/* Its lower ball is a ghost, and its upper one is not. */
+static void each_collider_of_a_body_keeps_its_own_filter(void **state)
+{
+    stage on = open_gltf(SNOWMAN, "");
+    stage_run(&on, 120);
+    assert_vec_near(stage_position(&on, "it"), tn_vec(0, 0, 1), 0.01);
+    assert_vec_near(stage_position(&on, "it.1"), tn_vec(0, 0, 1), 0.01);
+    assert_near(body_named(&on, "it").mass + body_named(&on, "it.1").mass, 6, 1e-6);
+    assert_vec_near(body_named(&on, "it.1").centre, tn_vec(0, 0, -0.5f), 1e-6);
+    stage_close(&on);
+}
+
+static void a_pair_that_combines_otherwise_is_warned_of(void **state)
+{
+    stage on = open_gltf(
+        ROOT(BALL, "'physicsMaterials':[{'name':'Oil','dynamicFriction':0},{}]") "'nodes':[]", "");
+    assert_contains(on.sim->log.warnings,
+                    "\"Oil\" on \"physics.1\" has a friction of 0 here, and 0.3");
+    stage_close(&on);
+}
+
+/* clang-format off */
+#define CART_WITH_AN_AURA \
+    ROOT(BALL, "") "'nodes':[{'name':'cart','children':[1]," \
+    KHR("'collider':{" SHAPE(0) "},'motion':{'gravityFactor':0,'linearVelocity':[5,0,0]}") "}," \
+    "{'name':'aura','translation':[0,2,0],'scale':[4,4,4]," KHR("'trigger':{" SHAPE(0) "}") "}]"
+/* clang-format on */
+
 static void a_trigger_goes_along_with_its_body_and_does_not_notice_it(void **state)
 {
-    stage on =
-        open_gltf(ROOT(BALL, "") "'nodes':[{'name':'cart','children':[1]," KHR(
-                      "'collider':{" SHAPE(0) "},'motion':{'gravityFactor':0,'linearVelocity':[5,0,"
-                                              "0]}") "},"
-                                                     "{'name':'aura','translation':[0,2,0],'scale':"
-                                                     "[4,4,4]," KHR(
-                                                         "'trigger':{" SHAPE(0) "}") "}]",
-                  "[body bird]\nsphere = 0.1\ngravity_scale = 0\nposition = 5 0 2\n");
+    stage on = open_gltf(CART_WITH_AN_AURA,
+                         "[body bird]\nsphere = 0.1\ngravity_scale = 0\nposition = 5 0 2\n");
     stage_run(&on, 60);
     assert_vec_near(stage_position(&on, "aura"),
                     tn_add(stage_position(&on, "cart"), tn_vec(0, 0, 2)), 1e-5);
@@ -263,22 +190,17 @@ static void a_trigger_goes_along_with_its_body_and_does_not_notice_it(void **sta
     stage_close(&on);
 }
 
+/* clang-format off */
+#define JOINED_BALL \
+    ROOT(BALL, "'physicsJoints':[{%s}]") \
+    "'nodes':[{'name':'pin'," KHR("'joint':{'joint':0,'connectedNode':1}") "},{'name':'it'," \
+    KHR("'collider':{" SHAPE(0) "},'motion':{'mass':2,'linearVelocity':[%s]}") "}]"
+/* clang-format on */
+
 /* A ball of 2 kg, joined at its centre to the level. */
 static stage open_joined(const char *joint, const char *velocity)
 {
-    return open_gltf(text_of(ROOT(BALL,
-                                  "'physicsJoints':[{%s}]") "'nodes':["
-                                                            "{'name':'pin'," KHR(
-                                                                "'joint':{'joint':0,'connectedNode'"
-                                                                ":1}") "},"
-                                                                       "{'name':'it'," KHR(
-                                                                           "'collider':{" SHAPE(
-                                                                               0) "},'motion':{'"
-                                                                                  "mass':2,'"
-                                                                                  "linearVelocity':"
-                                                                                  "[%s]}") "}]",
-                             joint, velocity),
-                     "");
+    return open_gltf(text_of(JOINED_BALL, joint, velocity), "");
 }
 
 #define LOCKED(axes) "{" axes ",'min':0,'max':0}"
@@ -354,6 +276,8 @@ int main(void)
         cmocka_unit_test(a_mass_or_a_moment_of_zero_is_infinite),
         cmocka_unit_test(materials_hold_for_the_level_and_for_bodies),
         cmocka_unit_test(filters_need_both_sides_to_agree),
+        cmocka_unit_test(each_collider_of_a_body_keeps_its_own_filter),
+        cmocka_unit_test(a_pair_that_combines_otherwise_is_warned_of),
         cmocka_unit_test(a_trigger_goes_along_with_its_body_and_does_not_notice_it),
         cmocka_unit_test(a_hinge_is_the_same_in_both_spellings_and_its_drive_turns_it),
         cmocka_unit_test(linear_limits_are_a_box_a_rope_or_a_spring),

@@ -113,21 +113,29 @@ static void strips_and_fans_face_as_their_triangles_do(void **state)
     }
 }
 
+/* From the game's own starting place down the main street, over its hump, round a square and back.
+ */
 static void a_kart_drives_through_the_town(void **state)
 {
     stage on = stage_open(IN_METRES
                           "world = gltf\nsolver = rigid-prop\nsystems = wheel\n[gltf]\nfile = %s\n"
-                          "[kart kart]\nposition = 35.48 -14.335 9.3\nthrottle = 0.5\nyaw = 180\n",
+                          "[kart kart]\nposition = 35.48 -14.335 9.3\nyaw = 180\ntop_speed = 8\n"
+                          "route = streets\n[route streets]\n0 = 28 -14 9\n1 = -30 -14 5\n"
+                          "2 = -30 -7 5\n3 = -11 -7 5\n4 = -11 -14 5\n5 = 36 -14.5 9\n",
                           60, data_path("models/town/town_model.gltf"));
     assert_int_equal(triangle_count(&on), 30517 - 136);
-    const tn_vec3 start = stage_position(&on, "kart");
-    for (int tick = 0; tick < 300; tick++) {
+    float westmost = INFINITY;
+    for (int tick = 0; tick < 1500 && !(westmost < -25 && stage_position(&on, "kart").x > 25);
+         tick++) {
         stage_run(&on, 1);
         const tn_object kart = stage_read(&on, "kart");
         assert_above(tn_rotate(kart.pose.rotation, tn_vec(0, 0, 1)).z, 0.7);
         assert_above(kart.pose.position.z, 5);
+        westmost = tn_min(westmost, kart.pose.position.x);
     }
-    assert_above(tn_length(tn_sub(stage_position(&on, "kart"), start)), 30);
+    assert_below(westmost, -25);
+    assert_above(stage_position(&on, "kart").x, 25);
+    assert_int_equal(stage_count(&on, "respawned"), 0);
     stage_close(&on);
 }
 

@@ -36,7 +36,7 @@ static const char *write_png(const char *name, form as, uint32_t columns, uint32
             uint8_t row[256];
             memset(row, 255, sizeof row);
             for (uint32_t x = 0; x < columns; x++) {
-                row[x * stride] = (uint8_t)(values[y * columns + x] >> 8 * wide);
+                row[(size_t)x * stride] = (uint8_t)(values[y * columns + x] >> 8 * wide);
                 row[x * stride + wide] = (uint8_t)values[y * columns + x];
             }
             png_write_row(png, row);
@@ -143,9 +143,10 @@ static void real_maps_have_their_listed_sums_and_corners(void **state)
         }
         assert_near(sum, maps[i].sum, 0);
         for (uint32_t k = 0; k < 4; k++) {
-            assert_vec_near(
-                tn_field_vertex(field_of(sim), k % 2 * last, (1 - k / 2) * last),
-                tn_vec((k % 2 - 0.5f) * last, (0.5f - k / 2) * last, maps[i].corners[k]), 0);
+            assert_vec_near(tn_field_vertex(field_of(sim), k % 2 * last, (1 - k / 2) * last),
+                            tn_vec((k % 2 ? 0.5f : -0.5f) * last, (k < 2 ? 0.5f : -0.5f) * last,
+                                   maps[i].corners[k]),
+                            0);
         }
         sim_close(sim);
     }

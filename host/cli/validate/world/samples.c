@@ -7,6 +7,7 @@
 #include "../block.h"
 
 #define METRES_AN_INCH 0.0254f
+#define HEIGHTS_A_SIDE 17u
 #define SOLID TN_CONTENTS_SOLID
 
 /* In inches. */
@@ -89,6 +90,60 @@ static void write_obj_in_metres(FILE *to)
     write_obj(to, METRES_AN_INCH);
 }
 
+static void write_bits(FILE *to, uint32_t bits, uint32_t byte_count)
+{
+    for (uint32_t i = 0; i < byte_count; i++) {
+        (void)fputc((uint8_t)(bits >> 8 * i), to);
+    }
+}
+
+/* Each block's triangles in turn, in metres with Y up. */
+static void write_gltf_buffer(FILE *to)
+{
+    static const uint32_t halves[] = {0, 1, 2, 0, 2, 3};
+    for (const block *shape = level; shape != level + TN_COUNT(level); shape++) {
+        for (uint32_t i = 0; i < 6 * BLOCK_FACES && shape->contents == SOLID; i++) {
+            const tn_vec3 corner = tn_scale(
+                block_corner(shape, block_indices[i / 6 * 4 + halves[i % 6]]), METRES_AN_INCH);
+            uint32_t bits[3];
+            memcpy(bits, &(tn_vec3){corner.x, corner.z, -corner.y}, sizeof bits);
+            for (uint32_t axis = 0; axis < 3; axis++) {
+                write_bits(to, bits[axis], sizeof *bits);
+            }
+        }
+    }
+}
+
+static void write_gltf(FILE *to)
+{
+    uint32_t corners = 0;
+    for (uint32_t i = 0; i < TN_COUNT(level); i++) {
+        corners += level[i].contents == SOLID ? 6 * BLOCK_FACES : 0;
+    }
+    (void)fprintf(
+        to,
+        "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0]}],\n"
+        "\"nodes\": [{\"mesh\": 0}],\n"
+        "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],\n"
+        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": %u,\n"
+        "\"type\": \"VEC3\", \"min\": [-7, -1, -7], \"max\": [7, 5, 7]}],\n"
+        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": %u}],\n"
+        "\"buffers\": [{\"uri\": \"room.bin\", \"byteLength\": %u}]}\n",
+        corners, 12 * corners, 12 * corners);
+}
+
+/* Level ground, a ramp and rough ground, side by side. */
+static void write_heights(FILE *to)
+{
+    for (uint32_t row = 0; row < HEIGHTS_A_SIDE; row++) {
+        for (uint32_t column = 0; column < HEIGHTS_A_SIDE; column++) {
+            const uint32_t ramp = column > 5 ? column - 5 : 0;
+            const uint32_t rough = column > 10 ? (row * row + 3 * column) % 7 : 0;
+            write_bits(to, 3000 * ramp + 4000 * rough, sizeof(uint16_t));
+        }
+    }
+}
+
 static void write_blocks(FILE *ini)
 {
     for (uint32_t i = 0; i < TN_COUNT(level); i++) {
@@ -104,7 +159,10 @@ static void write_blocks(FILE *ini)
 enum {
     MAP,
     OBJ_IN_METRES,
-    OBJ_IN_INCHES
+    OBJ_IN_INCHES,
+    GLTF,
+    GLTF_BUFFER,
+    HEIGHTS
 };
 
 static const struct sample_file {
@@ -114,15 +172,19 @@ static const struct sample_file {
     [MAP] = {"room.map", write_map},
     [OBJ_IN_METRES] = {"metres.obj", write_obj_in_metres},
     [OBJ_IN_INCHES] = {"inches.obj", write_obj_in_inches},
+    [GLTF] = {"room.gltf", write_gltf},
+    [GLTF_BUFFER] = {"room.bin", write_gltf_buffer},
+    [HEIGHTS] = {"hills.r16", write_heights},
 };
 
 void samples_write_recipe(const subject *tested, uint32_t index, FILE *ini)
 {
-    if (index < 2) {
-        const uint32_t obj = tested->in_inches ? OBJ_IN_INCHES : OBJ_IN_METRES;
+    const uint32_t forms[] = {MAP, tested->in_inches ? OBJ_IN_INCHES : OBJ_IN_METRES, GLTF,
+                              HEIGHTS};
+    if (index < TN_COUNT(forms)) {
         (void)fprintf(ini, "[%s]\nfile = %s/%s\n", tested->name, tested->sample_folder,
-                      files[index == 0 ? MAP : obj].name);
-    } else if (index == 2 && is_listed(&tested->named_sections, "block")) {
+                      files[forms[index]].name);
+    } else if (index == TN_COUNT(forms) && is_listed(&tested->named_sections, "block")) {
         write_blocks(ini);
     }
 }
@@ -136,7 +198,7 @@ tn_status samples_write(char **folder, tn_error *error)
     bool written = *folder != NULL;
     for (uint32_t i = 0; written && i < TN_COUNT(files); i++) {
         (void)snprintf(path, sizeof path, "%s/%s", *folder, files[i].name);
-        FILE *to = fopen(path, "w");
+        FILE *to = fopen(path, "wb");
         if (to) {
             files[i].write(to);
         }

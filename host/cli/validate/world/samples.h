@@ -8,9 +8,9 @@
 tn_status samples_write(char **folder, tn_error *error);
 void samples_remove(char *folder);
 
-/* As a Quake map and a Wavefront OBJ under the key `file`, as [block] sections, and not at all. A
- * `file` from --set takes the sample's place. */
-#define SAMPLE_RECIPES 4u
+/* As a Quake map, a Wavefront OBJ, a glTF file and a raw height map under the key `file`; as
+ * [block] sections; and not at all. A `file` from --set takes the sample's place. */
+#define SAMPLE_RECIPES 6u
 void samples_write_recipe(const subject *tested, uint32_t index, FILE *ini);
 
 #endif

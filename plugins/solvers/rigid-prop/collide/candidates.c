@@ -262,7 +262,7 @@ static void try_ground(candidate_search *search, tn_bounds bounds)
     const part_set *ground = search->ground;
     search->is_listed = search->is_crowded = false;
     search->fence.row_count = search->fetched_count = search->vertex = 0;
-    if ((ground->tree || ground->shared) && ground->field_count == 0) {
+    if ((ground->tree || ground->shared) && ground->field_count == 0 && !ground->is_moved) {
         tree_search_nodes(ground->tree ? ground->tree->nodes : ground->shared->nodes,
                           quad_from(bounds.min), quad_from(bounds.max),
                           ground->tree ? UINT32_MAX : ground->contents, children_within_fence,

@@ -294,7 +294,8 @@ static void give_slack(const pair_collision *collision, body_pair *pair)
 
 static bool is_convex(part_sets sets)
 {
-    return sets.count == 1 && sets.items->parts.count == 1 && !sets.items->has_triangles;
+    return sets.count == 1 && sets.items->parts.count == 1 && !sets.items->has_triangles &&
+           !sets.items->is_moved;
 }
 
 /* A pair ends only when it is due, which costs less than looking for such pairs. */

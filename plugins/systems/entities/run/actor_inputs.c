@@ -35,7 +35,7 @@ static void set_key(entities *all, player *who, citation source)
         tn_body_set_velocity(all->bodies, who->id, native);
         break;
     case KEY_ORIGIN:
-        put_down(all, who->id, native, tn_body_velocity(all->bodies, who->id));
+        put_down(all, who->id, in_scene(all, native), tn_body_velocity(all->bodies, who->id));
         break;
     case KEY_GRAVITY:
         scale_gravity(all, who->id, numbers.x);

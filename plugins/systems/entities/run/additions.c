@@ -152,7 +152,7 @@ void set_key_of_thing(entities *all, thing *item, const message *sent)
     if (key == KEY_OUTPUT) {
         add_connection(all, item, sent->from, name);
     } else if (key == KEY_ORIGIN) {
-        move_origin(all, item, tn_scale(numbers, all->host->inch));
+        move_origin(all, item, in_scene(all, tn_scale(numbers, all->host->inch)));
     } else if (key == KEY_TARGET) {
         set_target(all, item, span_take_word(&value));
     } else if (key == KEY_SPEED) {

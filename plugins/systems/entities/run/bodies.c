@@ -62,12 +62,14 @@ tn_pose pose_of(const entities *all, const thing *item)
     tn_pose pose = own_pose(item);
     while (item->parent != NO_THING) {
         item = &all->things.items[item->parent];
-        const tn_pose ancestor = item->kind == KIND_PROP && item->now.body
-                                     ? tn_body_read(all->bodies, item->now.body).pose
-                                     : own_pose(item);
+        tn_pose ancestor = own_pose(item);
+        if (item->kind == KIND_PROP && item->now.body) {
+            ancestor = tn_body_read(all->bodies, item->now.body).pose;
+            ancestor.position = on_map(all, ancestor.position);
+        }
         pose = tn_pose_multiply(ancestor, pose_within(item->rest, pose));
     }
-    return pose;
+    return (tn_pose){in_scene(all, pose.position), pose.rotation};
 }
 
 static uint32_t body_kind(const thing *item)
@@ -118,7 +120,7 @@ static tn_status make_field(entities *all, thing *item, tn_error *error)
     tn_body body = body_for(all, item, TN_BODY_SENSOR, &box);
     body.name = name;
     body.tag = "field";
-    body.pose = tn_pose_at(tn_bounds_centre(item->field));
+    body.pose = tn_pose_at(in_scene(all, tn_bounds_centre(item->field)));
     return all->bodies->add(all->bodies, &body, &item->now.field, error);
 }
 

@@ -101,7 +101,7 @@ static rope rope_to(const entities *all, uint32_t number, tn_vec3 wheel, float g
     }
     const thing *prop = &all->things.items[number];
     const tn_body body = tn_body_definition(all->bodies, prop->now.body);
-    const tn_vec3 way = tn_sub(tn_pose_apply(body.pose, body.centre), wheel);
+    const tn_vec3 way = tn_sub(tn_pose_apply(body.pose, body.centre), in_scene(all, wheel));
     const float at_first = tn_length(tn_sub(tn_pose_apply(prop->rest, body.centre), wheel));
     const tn_vec3 outward = tn_scale(tn_normalize(way), gear);
     return (rope){prop->now.body, outward, gear * (tn_length(way) - at_first),

@@ -7,20 +7,22 @@
 static tn_spawn choose_spawn(entities *all, const player *who)
 {
     if (all->spawns.count == 0) {
-        return who->home;
+        return (tn_spawn){in_scene(all, who->home.position), who->home.yaw};
     }
     const tn_world *view = all->queries->view_of(all->queries, who->id);
     const tn_hull hull = tn_actor_read(all->actors, who->id).mover.hull;
     uint32_t chosen = all->next_spawn % all->spawns.count;
     for (uint32_t i = 0; i < all->spawns.count; i++) {
         const uint32_t tried = (chosen + i) % all->spawns.count;
-        if (tn_world_fits(view, hull, all->spawns.items[tried].position, TN_MASK_PLAYER)) {
+        if (tn_world_fits(view, hull, in_scene(all, all->spawns.items[tried].position),
+                          TN_MASK_PLAYER)) {
             chosen = tried;
             break;
         }
     }
     all->next_spawn = chosen + 1;
-    return all->spawns.items[chosen];
+    const tn_spawn spawn = all->spawns.items[chosen];
+    return (tn_spawn){in_scene(all, spawn.position), spawn.yaw};
 }
 
 void kill_player(entities *all, player *who, tn_id by, const char *cause)
@@ -86,7 +88,8 @@ void answer_surroundings(entities *all, player *who, const tn_mover_state *body)
     if (body->flags & TN_MOVER_GHOST) {
         return;
     }
-    if (body->ground == TN_ID_NONE && body->position.z < all->floor - all->settings->void_depth) {
+    if (body->ground == TN_ID_NONE &&
+        on_map(all, body->position).z < all->floor - all->settings->void_depth) {
         kill_player(all, who, TN_ID_NONE, "fell");
     } else if (who->spared == 0 && all->lava.damage + all->slime.damage > 0) {
         burn_in_liquids(all, who, body);

@@ -15,6 +15,7 @@ tn_status make_joint(entities *all, thing *item, tn_error *error)
         const thing *end =
             plan->ends[side] == NO_THING ? NULL : &all->things.items[plan->ends[side]];
         joint.bodies[side] = end ? end->now.body : TN_ID_WORLD;
+        joint.frames[side].position = in_scene(all, joint.frames[side].position);
         if (end) {
             const tn_pose pose = plan->connects_late ? tn_body_read(all->bodies, end->now.body).pose
                                                      : pose_of(all, end);

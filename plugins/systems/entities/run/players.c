@@ -51,12 +51,12 @@ void enrol_players(entities *all)
         }
         player *entry = &all->players.items[at];
         memmove(entry + 1, entry, (all->players.count++ - at) * sizeof *entry);
-        *entry = (player){
-            .id = id,
-            .home = {tn_body_position(all->bodies, id), tn_actor_command(all->actors, id).yaw},
-            .name = {NO_THING, NO_FIELD},
-            .class_name = {NO_THING, NO_FIELD},
-            .checkpoint = NO_THING};
+        *entry = (player){.id = id,
+                          .home = {on_map(all, tn_body_position(all->bodies, id)),
+                                   tn_actor_command(all->actors, id).yaw},
+                          .name = {NO_THING, NO_FIELD},
+                          .class_name = {NO_THING, NO_FIELD},
+                          .checkpoint = NO_THING};
         let_pass(all, id);
     }
     all->players.count = at;

@@ -33,7 +33,8 @@ static fall fall_of(const entities *all, tn_id visitor)
 {
     const player *who = player_of(all, visitor);
     const float dt = all->host->dt * (who ? 1 - who->slowing : 1);
-    const float height = all->ceiling + OPEN_AIR_INCHES * all->host->inch;
+    const float height =
+        in_scene(all, tn_vec(0, 0, all->ceiling + OPEN_AIR_INCHES * all->host->inch)).z;
     tn_actor_state copy = tn_actor_read(all->actors, visitor);
     copy.mover.position.z = height;
     copy.mover.velocity = copy.ground_velocity = tn_vec(0, 0, 0);
@@ -85,7 +86,7 @@ static tn_vec3 aimed_velocity(const entities *all, const thing *pad, tn_id visit
         const tn_vec3 own = tn_body_velocity(all->bodies, visitor);
         return tn_dot(own, first) < tn_dot(own, high) ? first : high;
     }
-    const tn_vec3 way = tn_sub(target, pad->rest.position);
+    const tn_vec3 way = tn_sub(target, in_scene(all, pad->rest.position));
     const float time = sqrtf(2 * tn_max(fabsf(way.z), all->host->inch) / gravity);
     const float rise = way.z < 0 ? -gravity * time : gravity * (time + falling.lead);
     return tn_vec(way.x / time, way.y / time, rise);
