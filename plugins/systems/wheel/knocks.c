@@ -46,7 +46,12 @@ static float begin_swing(vehicle *kart, tn_vec3 out, float closing, float dt)
     const float into = tn_dot(before->forward, out);
     const bool swings = fabsf(into) < tn_sin_cos(kart->settings->glance_angle).sin;
     now->swing_heading = tn_add_scaled(before->forward, out, -into);
-    now->swing_rate = swings ? tn_min(SWING * closing / kart->built->wheelbase, FASTEST_SWING) : 0;
+    /* A curved wall is a run of small hits, and none may take back the turn that the last began. */
+    const float side = tn_dot(tn_cross(before->forward, now->swing_heading), before->road);
+    const float turning = tn_max(copysignf(1, side) * tn_dot(before->spin, before->road), 0);
+    const float added = SWING * closing / kart->built->wheelbase;
+    const float rate = now->controls.throttle > 0 ? turning + added : tn_max(turning, added);
+    now->swing_rate = swings ? tn_min(rate, FASTEST_SWING) : 0;
     now->swing_time = swings ? LONGEST_SWING_SECONDS : 0;
     return swing_toward(now->swing_heading, now->swing_rate, before->forward, before->road, dt);
 }

@@ -173,6 +173,39 @@ static void a_box_slides_onto_a_ramp_and_over_a_ridge(void **state)
     }
 }
 
+/* Each facet turns it by a small angle, and takes the speed that goes into that. */
+static void a_box_slides_round_a_curved_wall(void **state)
+{
+    for (int attempt = 0; attempt < 24; attempt++) {
+        const int facets = attempt % 2 ? 120 : 240;
+        const float radius = 12 + 1.5f * (float)attempt;
+        const float speed = 12 + 6 * (float)(attempt % 4);
+        yard in = yard_open(attempt % 3 ? METRIC : IMPERIAL, "");
+        yard_block(&in, 0, tn_vec(-60, -60, -1), tn_vec(60, 60, 0), TN_CONTENTS_SOLID);
+        for (int i = 0; i < facets; i++) {
+            const float angle = 360.0f / (float)facets;
+            const tn_sincos from = tn_sin_cos(angle * ((float)i - 0.5f));
+            const tn_sincos to = tn_sin_cos(angle * ((float)i + 0.5f));
+            const tn_sincos out = tn_sin_cos(angle * (float)i);
+            const tn_plane block[] = {{{-out.cos, -out.sin, 0}, -radius},
+                                      {{out.cos, out.sin, 0}, radius + 1},
+                                      {{from.sin, -from.cos, 0}, 0},
+                                      {{-to.sin, to.cos, 0}, 0},
+                                      {{0, 0, 1}, 2},
+                                      {{0, 0, -1}, 0}};
+            yard_brush(&in, block, TN_COUNT(block));
+        }
+        yard_build(&in);
+        tn_body body = prop_at(radius - 0.26f, 0, 0.25f);
+        body.friction = 0;
+        body.velocity.y = speed;
+        const tn_id id = yard_add(&in, body, BOX, 0.5f);
+        yard_run(&in, radius / speed);
+        assert_between(tn_length(yard_velocity(&in, id)), 0.9f * speed, speed);
+        yard_close(&in);
+    }
+}
+
 static void a_real_step_is_felt(void **state)
 {
     IN_EACH (choice) {
@@ -203,6 +236,7 @@ int main(void)
         cmocka_unit_test(seams_between_resting_bodies_are_not_felt),
         cmocka_unit_test(a_crate_with_friction_is_pushed_slowly_over_seams),
         cmocka_unit_test(a_box_slides_onto_a_ramp_and_over_a_ridge),
+        cmocka_unit_test(a_box_slides_round_a_curved_wall),
         cmocka_unit_test(a_real_step_is_felt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

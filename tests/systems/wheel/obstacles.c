@@ -98,6 +98,34 @@ static void it_glances_off_along_a_wall(void **state)
     }
 }
 
+static const char *write_arena(double radius, int facets)
+{
+    const char *text = "v -99 -99 0\nv 99 -99 0\nv 99 99 0\nv -99 99 0\nf 1 2 3 4\n";
+    for (int i = 0; i <= facets; i++) {
+        const double x = radius * cos(2 * TN_PI * (i % facets) / facets);
+        const double y = radius * sin(2 * TN_PI * (i % facets) / facets);
+        text = text_of("%sv %.3f %.3f 0\nv %.3f %.3f 2\n%s", text, x, y, x, y,
+                       i ? "f -4 -3 -1 -2\n" : "");
+    }
+    return scratch_text("arena.obj", "%s", text);
+}
+
+static void with_no_steering_it_scrapes_round_a_curved_wall_nose_first(void **state)
+{
+    for (int i = 0; i < 4 * 3 * 2; i++) {
+        const double radius = 12 + 15 * (i / 4 % 3);
+        const int rate = rates[i % 3];
+        drive test = drive_on(stage_open(IN_METRES ON_MESH "[kart kart]\npreset = %s\n%s", rate,
+                                         solvers[0], write_arena(radius, i < 12 ? 48 : 120),
+                                         presets[i % 4], heading_off(0.8 * radius, -3, 90, 25)));
+        for (int tick = 0; tick < 5 * rate; tick++) {
+            drive_tick(&test, flat_out);
+            assert_above(speed_of(&test), 12);
+        }
+        drive_close(&test);
+    }
+}
+
 static void a_square_hit_is_a_stop(void **state)
 {
     for (int i = 0; i < 12; i++) {
@@ -221,6 +249,7 @@ int main(void)
         cmocka_unit_test(the_foot_of_a_ramp_is_no_landing_and_costs_little_speed),
         cmocka_unit_test(a_kerb_is_a_jolt_or_a_stop_and_never_a_launch),
         cmocka_unit_test(it_glances_off_along_a_wall),
+        cmocka_unit_test(with_no_steering_it_scrapes_round_a_curved_wall_nose_first),
         cmocka_unit_test(a_square_hit_is_a_stop),
         cmocka_unit_test(a_kart_that_clips_a_post_spins_past_it),
         cmocka_unit_test(a_light_box_flies_with_an_event_and_the_vehicle_keeps_its_line),

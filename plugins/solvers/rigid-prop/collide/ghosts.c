@@ -166,15 +166,25 @@ bool settle_if_buried(set_collision *collision, const part_pair *pair)
     return false;
 }
 
-static bool lies_behind(const contact_patch *patch, const contact_plane *plane, float slop)
+static uint32_t count_behind(const contact_patch *patch, const contact_plane *plane, float slop)
 {
     const float agreement = tn_dot(patch->normal, plane->normal);
-    bool behind = !is_same_normal(patch->normal, plane->normal);
+    uint32_t behind = 0;
     for (const patch_point *point = patch->points; point != patch->points + patch->count; point++) {
-        behind &=
+        behind +=
             tn_dot(plane->normal, point->at) - agreement * point->separation <= plane->top + slop;
     }
     return behind;
+}
+
+/* Whether the face bends up from a plane that is `gap` under the moving part, as in a bowl or along
+ * a curved wall. What lies on the plane can then meet nothing of it but its front. */
+static bool bends_up_from(const contact_plane *plane, float gap, const part_pair *pair,
+                          tn_vec3 face, float slop)
+{
+    const float bottom =
+        -solid_extent(&pair->moving->solid, tn_negate(face)) - gap * tn_dot(face, plane->normal);
+    return bottom >= solid_extent(&pair->ground, face) - slop;
 }
 
 /* Returns whether the patch was hidden, and is now that of the face which carries the surface on.
@@ -185,19 +195,28 @@ static bool replace_if_hidden(set_collision *collision, const part_pair *pair, c
     const float slop = collision->encounter->slop;
     const bool is_triangle = pair->ground.kind == SOLID_TRIANGLE;
     for (uint32_t i = 0; i < collision->plane_count && !(is_triangle && patch->on_face[1]); i++) {
-        known_plane *known = &collision->planes[i];
-        if (!lies_behind(patch, &known->plane, slop) ||
-            bottom_over(collision, known, pair) == -INFINITY) {
+        const contact_plane *plane = &collision->planes[i].plane;
+        if (is_same_normal(patch->normal, plane->normal)) {
+            continue;
+        }
+        const uint32_t behind = count_behind(patch, plane, slop);
+        const bool has_crossed =
+            tn_dot(plane->normal, patch->advance) < tn_min(plane->top - plane->bottom, 0) - slop;
+        const float bottom =
+            behind || has_crossed ? bottom_over(collision, &collision->planes[i], pair) : -INFINITY;
+        if (bottom == -INFINITY) {
             continue;
         }
         solid_feature face;
-        solid_feature_toward(
-            &pair->ground, is_triangle ? pair->ground.frame.axes.z : known->plane.normal, 0, &face);
+        solid_feature_toward(&pair->ground, is_triangle ? pair->ground.frame.axes.z : plane->normal,
+                             0, &face);
         const patch_point *first = patch->points;
         const tn_vec3 met = tn_add_scaled(first->at, patch->normal, -first->separation);
-        if (tn_dot(face.normal, known->plane.normal) > CARRIES_ON &&
+        const bool is_at_rim =
+            behind == patch->count && tn_dot(face.normal, tn_sub(face.corners[0], met)) <= slop;
+        if (tn_dot(face.normal, plane->normal) > CARRIES_ON &&
             !is_same_normal(face.normal, patch->normal) &&
-            tn_dot(face.normal, tn_sub(face.corners[0], met)) <= slop) {
+            (is_at_rim || bends_up_from(plane, bottom - plane->top, pair, face.normal, slop))) {
             const convex_solid moved = solid_after(&pair->moving->solid, patch->advance);
             const contact_range range = range_after(&pair->moving->range, patch->advance);
             collide_with_face(&moved, &pair->ground, face.normal, vertices, range.motion, &range,
@@ -263,12 +282,10 @@ static void learn_plane(set_collision *collision, const part_pair *pair, const c
 
 void accept_patch(set_collision *collision, const part_pair *pair, contact_patch *patch)
 {
-    if (!replace_if_hidden(collision, pair, patch)) {
-        learn_plane(collision, pair, patch);
-        if (collision->suspect_count < MOST_SUSPECTS) {
-            collision->suspects[collision->suspect_count++] =
-                (suspect){patch->normal, pair->candidate};
-        }
+    const bool was_hidden = replace_if_hidden(collision, pair, patch);
+    learn_plane(collision, pair, patch);
+    if (!was_hidden && collision->suspect_count < MOST_SUSPECTS) {
+        collision->suspects[collision->suspect_count++] = (suspect){patch->normal, pair->candidate};
     }
     merge_patch(collision->merger, patch, pair->candidate);
 }

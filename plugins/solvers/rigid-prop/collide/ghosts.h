@@ -7,8 +7,9 @@
  *
  * - A part that is wholly behind the plane is buried. It bears along the plane's normal where it is
  *   under the other, which takes no search, so most of a fine mesh is only clipped.
- * - A contact behind the plane with a part that rises beyond it is hidden. The face that carries
- *   the surface on takes its place.
+ * - A contact with a part that rises beyond the plane is hidden if it is behind the plane, or is
+ *   only reached by crossing it. The face that carries the surface on takes its place, and is a
+ *   plane for the parts after it.
  * - Should a side have been met before the plane that buries it, all begins again with that plane.
  */
 #ifndef RIGID_GHOSTS_H
