@@ -113,6 +113,35 @@ PARKOUR_TEST(a_low_opening_is_entered_crouching_and_a_slot_is_no_ledge, ANY_RATE
     }
 }
 
+PARKOUR_TEST(a_pull_ducks_under_a_beam_that_is_behind_the_runner, ANY_RATE)
+{
+    course *level = open_floor(setup, NO_WALL_RUN);
+    course_box(level, tn_vec(0, -20, 0), tn_vec(20, 20, 2.5f));
+    course_box(level, tn_vec(-20, -20, 3.6f), tn_vec(-0.45f, 20, 4));
+    runner player = jump_at_edge(level, 0, 0);
+    run_until(&player, "ledge_grab", 0.6f);
+    assert_ends_up_on(&player, 2.5f);
+    course_close(level);
+}
+
+PARKOUR_TEST(a_grab_at_the_very_corner_of_a_ledge_holds_to_the_top, ANY_RATE)
+{
+    course *level = open_floor(setup, NO_WALL_RUN);
+    course_slab(level, tn_vec(0, 0, 0), tn_vec(5, -0.4f, 0), tn_vec(0.4f, 5, 0), tn_vec(0, 0, 3));
+    int grabs = 0;
+    for (int i = 0; i < 60; i++) {
+        runner player = runner_at(level, tn_vec(-0.6f, 0.004f * (float)i - 0.14f, 1.2f));
+        player.command = (tn_command){.forward = 1, .yaw = 10 * (float)(i % 4)};
+        if (ever_is_in(&player, "ledge_grab", 0.2f)) {
+            run_out(&player, "ledge_grab");
+            assert_above(player.position.z, 2.6);
+            grabs++;
+        }
+    }
+    assert_above(grabs, 20);
+    course_close(level);
+}
+
 PARKOUR_TEST(a_fence_is_climbed_over, ANY_RATE)
 {
     course *level = open_floor(setup, NO_WALL_RUN);
@@ -212,6 +241,8 @@ int main(void)
         course_test(a_run_up_a_wall_ends_on_its_top),
         course_test(a_runner_hangs_without_input_and_then_shifts_pulls_up_drops_or_hops),
         course_test(a_low_opening_is_entered_crouching_and_a_slot_is_no_ledge),
+        course_test(a_pull_ducks_under_a_beam_that_is_behind_the_runner),
+        course_test(a_grab_at_the_very_corner_of_a_ledge_holds_to_the_top),
         course_test(a_fence_is_climbed_over),
         course_test(stairs_a_cleared_box_and_a_low_wall_that_is_run_along_are_not_grabbed),
         course_test(a_jump_that_falls_short_by_any_amount_within_reach_is_saved),

@@ -14,6 +14,12 @@
 /* Input that points into the ledge by more than this holds on and pulls. */
 #define PULLING 0.3f
 
+/* How far each hand is to the side, in radii. */
+#define HAND_RADII 0.25f
+
+/* The cosine of the sharpest bend that the hands follow. */
+#define SAME_LEDGE 0.6f
+
 typedef struct ledge {
     tn_vec3 normal; /* of its face, and level */
     tn_vec3 velocity;
@@ -50,6 +56,24 @@ static bool feel_again(const runner *r, tn_vec3 feet, ledge *held)
     /* There was room to crouch above it, so half of that is clear. */
     const float hands = held->height + runner_hull(r->settings, true).bounds.max.z / 2;
     return feel_ledge(r, feet, way, hands, hands, held);
+}
+
+/* Whether it is still in reach. At a corner one hand is enough. */
+static bool keeps_grip(const runner *r, ledge *held)
+{
+    const tn_vec3 aside =
+        tn_scale(tn_vec(-held->normal.y, held->normal.x, 0), HAND_RADII * r->settings->radius);
+    static const float hands[] = {0, 1, -1};
+    for (uint32_t i = 0; i < TN_COUNT(hands); i++) {
+        ledge felt = *held;
+        if (feel_again(r, tn_add_scaled(r->state->position, aside, hands[i]), &felt) &&
+            tn_dot(felt.normal, held->normal) > SAME_LEDGE &&
+            felt.distance <= wall_reach(r, tn_length(held->velocity) + tn_length(felt.velocity))) {
+            *held = felt;
+            return true;
+        }
+    }
+    return false;
 }
 
 static ledge remembered(const runner *r)
@@ -89,20 +113,19 @@ static bool is_a_stair(const runner *r, const ledge *near)
     return depth > 0 && tn_floor_below(&r->walker, r->state->position, depth).z > 0;
 }
 
-/* Whether the crouched capsule can go up and over the edge, and where that leaves it. */
-static bool has_way_up(const runner *r, const ledge *near, tn_vec3 *end)
+/* Whether the capsule can go up and over the edge. */
+static bool has_way_up(const runner *r, const ledge *near, bool crouched)
 {
-    tn_walker crouched = r->walker;
-    crouched.hull = runner_hull(r->settings, true);
+    tn_walker climber = r->walker;
+    climber.hull = runner_hull(r->settings, crouched);
     const tn_vec3 up = tn_vec(0, 0, near->height + FINGER_INCHES * r->walker.inch);
-    const tn_trace_hit raised = tn_sweep(&crouched, r->state->position, up);
-    if (raised.fraction < 1) {
+    const tn_trace_hit raised = tn_sweep(&climber, r->state->position, up);
+    if (raised.fraction < 1 || raised.flags) {
         return false;
     }
     const tn_trace_hit over =
-        tn_sweep(&crouched, raised.position, tn_scale(near->normal, -near->distance));
-    *end = over.position;
-    return over.fraction == 1 || over.normal.z >= crouched.standable;
+        tn_sweep(&climber, raised.position, tn_scale(near->normal, -near->distance));
+    return over.fraction == 1 || over.normal.z >= climber.standable;
 }
 
 bool reaches_ledge(runner *r)
@@ -116,15 +139,12 @@ bool reaches_ledge(runner *r)
     const float hands = settings->height + settings->ledge_reach;
     const tn_vec3 feet = r->state->position;
     ledge near;
-    tn_vec3 end;
     if (!feel_ledge(r, feet, way, r->state->hull.bounds.max.z, hands, &near) ||
-        !is_wanted(r, &near) || is_a_stair(r, &near) || !has_way_up(r, &near, &end) ||
-        !feel_again(r, feet, &near)) {
+        !is_wanted(r, &near) || is_a_stair(r, &near) || !has_way_up(r, &near, true) ||
+        !feel_again(r, feet, &near) || !keeps_grip(r, &near)) {
         return false;
     }
-    const bool stands =
-        tn_world_fits(r->walker.world, runner_hull(settings, false), end, r->walker.contents);
-    r->memory.ledge_flags = stands ? 0 : LEDGE_TIGHT;
+    r->memory.ledge_flags = has_way_up(r, &near, false) ? 0 : LEDGE_TIGHT;
     take_ledge(r, &near);
     return true;
 }
@@ -173,8 +193,7 @@ bool ledge_over(runner *r)
 {
     const memory *m = &r->memory;
     ledge held = remembered(r);
-    if (steering_into(r, m->wall) < -LETTING_GO || !feel_again(r, r->state->position, &held) ||
-        !keeps_hold(r, held.distance, held.velocity)) {
+    if (steering_into(r, m->wall) < -LETTING_GO || !keeps_grip(r, &held)) {
         /* Or the edge would throw a fast runner upward. */
         const float rise = m->wall_velocity.z + ease(r, FINGER_INCHES * r->walker.inch);
         r->state->velocity.z = tn_min(r->state->velocity.z, rise);

@@ -1,5 +1,6 @@
-/* Each mover against Jolt's virtual character on the hills of config/bench, a second of each in
- * turn. Ours is timed by whole ticks of the scene, and Jolt's by its update alone. */
+/* Each mover against Jolt's virtual character on the hills of config/bench and on a flat mesh, a
+ * second of each in turn. Ours is timed by whole ticks of the scene, and Jolt's by its update
+ * alone. */
 #include "direct.h"
 #include "wanderer.h"
 
@@ -8,6 +9,7 @@
 
 #define SIDE 10u
 #define CHARACTERS (SIDE * SIDE)
+#define FLAT_CELLS 64
 #define TURNS 21u
 #define TICKS_A_TURN 60u
 
@@ -17,12 +19,28 @@ typedef struct crowd {
     uint32_t tick;
 } crowd;
 
+/* Cells of 1 m, as the hills have. */
+static const char *write_flat_mesh(void)
+{
+    const char *path = scratch_text("flat.obj", "%s", "");
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    for (int i = 0; i < FLAT_CELLS * FLAT_CELLS; i++) {
+        const int x = i % FLAT_CELLS - FLAT_CELLS / 2;
+        const int y = i / FLAT_CELLS - FLAT_CELLS / 2;
+        (void)fprintf(file, "v %d %d 0\nv %d %d 0\nv %d %d 0\nv %d %d 0\nf -4 -3 -2 -1\n", x, y,
+                      x + 1, y, x + 1, y + 1, x, y + 1);
+    }
+    assert_int_equal(fclose(file), 0);
+    return path;
+}
+
 /* Also lays the same characters out for Jolt. They pass through each other in both. */
-static void open_crowd(crowd *ours, const char *mover, layout *scene)
+static void open_crowd(crowd *ours, const char *mover, const char *mesh, layout *scene)
 {
     ours->on = stage_open("[modules]\nworld = mesh\nmover = %s\n[scene]\ngravity = 0 0 %g\n"
                           "[mesh]\nfile = %s\nup = z\n",
-                          mover, GRAVITY, source_path("config/bench/hills.obj"));
+                          mover, GRAVITY, mesh);
     ours->tick = 0;
     layout_read(ours->on.sim, scene);
     for (uint32_t i = 0; i < CHARACTERS; i++) {
@@ -75,12 +93,14 @@ static turn take_turn(const direct_engine *engine, void *world)
     return taken;
 }
 
-static void race(const char *mover, float top_speed)
+static void race(const char *mover, float top_speed, bool is_flat)
 {
     static layout scene;
-    static const direct_engine tenon = {"tenon", NULL, step_crowd, crowd_position, NULL};
+    static const direct_engine tenon = {
+        .name = "tenon", .step = step_crowd, .position = crowd_position};
     crowd ours;
-    open_crowd(&ours, mover, &scene);
+    open_crowd(&ours, mover, is_flat ? write_flat_mesh() : source_path("config/bench/hills.obj"),
+               &scene);
     void *theirs = direct_jolt_characters.open(&scene, (direct_options){.top_speed = top_speed});
     double ratios[TURNS], times[2][TURNS];
     turn last[2];
@@ -91,8 +111,9 @@ static void race(const char *mover, float top_speed)
         times[1][i] = last[1].microseconds;
         ratios[i] = times[0][i] / times[1][i];
     }
-    printf("| `%s` | %.2f | %.2f | %.2f | %.1f and %.1f |\n", mover, median_time(times[0], TURNS),
-           median_time(times[1], TURNS), median_time(ratios, TURNS), last[0].speed, last[1].speed);
+    printf("| `%s` | %s | %.2f | %.2f | %.2f | %.1f and %.1f |\n", mover,
+           is_flat ? "flat" : "hills", median_time(times[0], TURNS), median_time(times[1], TURNS),
+           median_time(ratios, TURNS), last[0].speed, last[1].speed);
     stage_close(&ours.on);
 }
 
@@ -102,9 +123,12 @@ int main(void)
         printf("This build has no Jolt.\n");
         return 77; /* skipped */
     }
-    printf("| Mover | us a tick | Jolt's | Ratio | m/s over the ground |\n|---|---|---|---|---|\n");
-    race("kinematic", 6);
-    race("parkour", 7.5f);
-    race("source", 8.128f);
+    printf("| Mover | Mesh | us a tick | Jolt's | Ratio | m/s over the ground "
+           "|\n|---|---|---|---|---|---|\n");
+    for (int is_flat = 0; is_flat < 2; is_flat++) {
+        race("kinematic", 6, is_flat);
+        race("parkour", 7.5f, is_flat);
+        race("source", 8.128f, is_flat);
+    }
     return 0;
 }
