@@ -13,6 +13,8 @@ typedef struct level_sweep {
     const tn_trace_request *request;
     posed_group posed;
     uint32_t first_item; /* of the height field at hand */
+    quad_box core;       /* around the path of a round hull's axis */
+    float reach;         /* from that, or 0 where the tree's test is all */
 } level_sweep;
 
 /* A box that holds the hull as it moves, in the group's frame. */
@@ -50,10 +52,30 @@ static path path_of(const tn_trace_request *request, const posed_group *posed)
                   quad_rounded(rotation_to_local(posed->turn, dvec_of(move)))};
 }
 
+/* A round hull fills little of its bounds' corners, where it stands on most of the triangles that
+ * the tree finds. */
+static bool is_out_of_reach(const level_sweep *query, uint32_t item)
+{
+    if (query->reach == 0 || item < query->posed.group->solids.count) {
+        return false;
+    }
+    tn_vec3 corners[3];
+    group_triangle(query->posed.group, item, corners);
+    const quad a = quad_from(corners[0]), b = quad_from(corners[1]), c = quad_from(corners[2]);
+    const quad apart = quad_max(quad_max(quad_min(quad_min(a, b), c) - query->core.max,
+                                         query->core.min - quad_max(quad_max(a, b), c)),
+                                (quad){0});
+    const quad squared = apart * apart;
+    return squared[0] + squared[1] + squared[2] > query->reach * query->reach;
+}
+
 /* Out of line, so that the walks keep their registers. */
 static __attribute__((noinline)) bool meet_item(void *context, uint32_t item)
 {
     level_sweep *query = context;
+    if (is_out_of_reach(query, item)) {
+        return true;
+    }
     if (!query->begun) {
         query->begun = true;
         sweep_begin(&query->trace, query->request, query->posed.origin, query->self->skin);
@@ -67,7 +89,7 @@ static float meet_item_on_the_way(void *context, uint32_t item)
 {
     const level_sweep *query = context;
     meet_item(context, item);
-    return (float)greater(query->trace.best.order, 0);
+    return query->begun ? (float)greater(query->trace.best.order, 0) : 1;
 }
 
 static inline __attribute__((always_inline)) void meet_items(level_sweep *query)
@@ -77,6 +99,14 @@ static inline __attribute__((always_inline)) void meet_items(level_sweep *query)
     const quad skin = query->self->skin - (quad){0};
     const quad beside = way.half + BESIDE_MARGIN * skin;
     const quad more_ahead = (AHEAD_MARGIN - BESIDE_MARGIN) * skin;
+    const tn_hull *hull = &query->request->hull;
+    const float radius = (hull->bounds.max.x - hull->bounds.min.x) / 2;
+    query->reach = 0;
+    if (hull->kind != TN_HULL_BOX && radius > skin[0] && !posed->turn) {
+        const quad axis = way.half - radius;
+        query->core = quad_box_swept((quad_box){-axis, axis}, way.centre, way.centre + way.move);
+        query->reach = radius + 2 * skin[0];
+    }
     if (!quad_all(quad_abs(way.move) <= way.half + way.half)) {
         tree_sweep(posed->group->items, way.centre, beside + quad_where(way.move != 0, more_ahead),
                    way.move, posed->mask, meet_item_on_the_way, query);

@@ -75,6 +75,7 @@ static void choose_move(runner *r)
     if (in_coyote_time(r) && has_passed(r, r->memory.move_time, r->settings->coyote_time)) {
         r->memory.last_move = MOVE_airborne;
     }
+#pragma GCC unroll 16
     for (uint32_t row = 0; row < MOVE_COUNT; row++) {
         const move_name next = rows[row];
         if (may_begin(r, next) && moves[next].is_wanted(r)) {
@@ -135,9 +136,11 @@ static void travel(runner *r, const tn_ground *ground, forces acting)
     r->memory.footing = tn_move_on_foot(&r->walker, ground, tn_scale(r->gravity, acting.gravity),
                                         r->dt, state, r->result);
 
-    const tn_vec3 inward = tn_normalize(acting.press);
-    const float closing = tn_dot(tn_sub(state->velocity, r->memory.wall_velocity), inward);
-    state->velocity = tn_add_scaled(state->velocity, inward, -closing);
+    if (r->memory.move == MOVE_wall_run) {
+        const tn_vec3 inward = tn_normalize(acting.press);
+        const float closing = tn_dot(tn_sub(state->velocity, r->memory.wall_velocity), inward);
+        state->velocity = tn_add_scaled(state->velocity, inward, -closing);
+    }
     state->velocity = tn_drag(state->velocity, acting.drag, r->dt / 2);
     state->velocity = tn_limit(state->velocity, r->settings->max_velocity);
 }
