@@ -54,9 +54,14 @@ struct tn_events {
     /* Copies the event and its text, and sets its tick. Fails only for want of memory. */
     tn_status (*raise)(const tn_events *events, const tn_event *event, tn_error *error);
 
-    /* Since ABI 1.1. For a listed `collision_started` or `impact` of the scene's own; for any other
-     * event it returns 0. */
+    /* Since ABI 1.1. For a listed `collision_started` or `impact` of the scene's own, and for what
+     * `raise_impact` raised; for any other event it returns 0. */
     uint32_t (*impact)(const tn_events *events, const tn_event *event, tn_impact *impact);
+
+    /* Since ABI 1.1. For a hit that a system has solved itself: raises an event of that one's name,
+     * objects, point, normal and speed, with the impulse and the first shape of each object. */
+    tn_status (*raise_impact)(const tn_events *events, const tn_event *event, float impulse,
+                              tn_error *error);
 };
 
 static inline tn_event tn_event_between(const char *name, tn_id a, tn_id b)

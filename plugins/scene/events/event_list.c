@@ -83,5 +83,6 @@ tn_events events_table(struct scene *scene)
                        .self = scene,
                        .list = list,
                        .raise = raise_given,
-                       .impact = read_impact};
+                       .impact = read_impact,
+                       .raise_impact = raise_given_impact};
 }

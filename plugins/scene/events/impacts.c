@@ -78,6 +78,20 @@ bool join_impact(struct scene *scene, const touch *contact, const hit_details *h
     return false;
 }
 
+tn_status raise_given_impact(const tn_events *events, const tn_event *event, float impulse,
+                             tn_error *error)
+{
+    struct scene *scene = events->self;
+    if (!event->name || !find_object(&scene->now, event->a) ||
+        (event->b != TN_ID_WORLD && !find_object(&scene->now, event->b))) {
+        return tn_fail(error, TN_BAD_INPUT, "an impact needs a name, and two objects that exist");
+    }
+    const touch contact = {
+        .ids = {event->a, event->b}, .point = event->point, .normal = event->normal};
+    const hit_details hit = {.speed = event->speed, .impulse = impulse};
+    return raise_impact(scene, event->name, &contact, &hit, error);
+}
+
 uint32_t read_impact(const tn_events *events, const tn_event *event, tn_impact *impact)
 {
     const struct scene *scene = events->self;

@@ -21,6 +21,8 @@ tn_status raise_impact(struct scene *scene, const char *name, const touch *conta
 bool join_impact(struct scene *scene, const touch *contact, const hit_details *hit);
 
 /* As in tn_events. */
+tn_status raise_given_impact(const tn_events *events, const tn_event *event, float impulse,
+                             tn_error *error);
 uint32_t read_impact(const tn_events *events, const tn_event *event, tn_impact *impact);
 
 #endif

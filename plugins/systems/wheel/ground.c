@@ -8,6 +8,7 @@
 #define LITTER_MASS 0.05f
 #define LITTER_SIZE 3.0f
 
+#define KICKED_METRES_A_SECOND 2.0f
 #define TUMBLING_METRES_A_SECOND 1.0f
 
 static void learn_material(const wheel_system *system, wheel_state *wheel, const char *material)
@@ -81,10 +82,14 @@ static footing footing_of(const ride *moment, const tn_contact *ground, const fo
     return result;
 }
 
-static float width_of(tn_bounds bounds)
+/* Bounds grow as a prop tumbles, so the longest side of a box of its inertia counts too. */
+static float width_of(const tn_object *object, const tn_body *body)
 {
-    const tn_vec3 half = tn_bounds_half(bounds);
-    return 2 * tn_max(half.x, tn_max(half.y, half.z));
+    const tn_vec3 half = tn_bounds_half(object->bounds);
+    const tn_vec3 inertia = body->inertia;
+    const float least = tn_min(inertia.x, tn_min(inertia.y, inertia.z));
+    const float side = sqrtf(6 * (inertia.x + inertia.y + inertia.z - 2 * least) / body->mass);
+    return tn_min(side, 2 * tn_max(half.x, tn_max(half.y, half.z)));
 }
 
 bool is_small_prop(const ride *moment, tn_id id)
@@ -93,8 +98,11 @@ bool is_small_prop(const ride *moment, tn_id id)
         return false;
     }
     const tn_object object = tn_body_read(moment->owner->bodies, id);
-    return object.kind == TN_BODY_DYNAMIC &&
-           width_of(object.bounds) < SHORTEST_RAMP * moment->kart->built->wheelbase;
+    if (object.kind != TN_BODY_DYNAMIC) {
+        return false;
+    }
+    const tn_body body = tn_body_definition(moment->owner->bodies, id);
+    return width_of(&object, &body) < SHORTEST_RAMP * moment->kart->built->wheelbase;
 }
 
 /* A small prop on the move is a bump under the wheel, and nothing to push off from. */
@@ -147,13 +155,20 @@ static void sum_up_ground(ride *moment)
         (moment->down ? friction * share : kart->settings->friction) * tn_length(moment->gravity);
 }
 
+/* A light board can be a ramp or a bridge, until a wheel has struck it and it has given way. */
 static bool is_litter(const ride *moment, const tn_object *object)
 {
-    const vehicle *kart = moment->kart;
-    return object->kind == TN_BODY_DYNAMIC &&
-           width_of(object->bounds) < LITTER_SIZE * kart->built->mounts[0].radius &&
-           tn_body_definition(moment->owner->bodies, object->id).mass <
-               LITTER_MASS * moment->body.mass;
+    vehicle *kart = moment->kart;
+    if (object->kind != TN_BODY_DYNAMIC) {
+        return false;
+    }
+    const bool is_kicked =
+        meeting_is_with(meeting_for(kart->now.meetings, object->id), object->id) &&
+        tn_length(tn_cross(object->velocity, moment->sky)) >
+            KICKED_METRES_A_SECOND * moment->owner->host->metre;
+    const tn_body body = tn_body_definition(moment->owner->bodies, object->id);
+    return body.mass < LITTER_MASS * moment->body.mass &&
+           (is_kicked || width_of(object, &body) < LITTER_SIZE * kart->built->mounts[0].radius);
 }
 
 /* One look for bodies spares each wheel its own, on the many ticks when there are none. */

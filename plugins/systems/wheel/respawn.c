@@ -138,8 +138,9 @@ const char *watch_for_trouble(const ride *moment)
     }
     const bool overturned =
         !moment->down && moment->object.ground && tn_dot(moment->up, moment->sky) < OVERTURNED;
+    const bool beached = !moment->down && moment->object.ground && kart->now.controls.throttle > 0;
     const bool stuck =
-        has_autopilot(kart) &&
+        (has_autopilot(kart) || beached) &&
         tn_length(moment->velocity) < STUCK_METRES_A_SECOND * moment->owner->host->metre;
     kart->now.trouble_time =
         overturned || stuck ? kart->now.trouble_time + moment->owner->host->dt : 0;

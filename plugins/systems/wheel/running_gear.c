@@ -6,6 +6,10 @@
 /* So that a can under a tyre is not fired across the level. */
 #define PROP_METRES_A_SECOND_SQUARED 300.0f
 
+/* The fastest that a spring lifts a vehicle over a small prop, which may be tumbling up under it.
+ */
+#define CLIMBING_METRES_A_SECOND 0.6f
+
 static tn_vec3 multiply_parts(tn_vec3 a, tn_vec3 b)
 {
     return tn_vec(a.x * b.x, a.y * b.y, a.z * b.z);
@@ -84,6 +88,11 @@ static tyre prepare_tyre(const ride *moment, const intent *wish, const chassis *
         .most_along = drive + brake,
         .prop_give = prop_mass > 0 ? PROP_GIVE * (float)moment->down / prop_mass : 0};
     result.first_speed = row_speed(body, &result.normal);
+    if (prop_mass > 0 && is_small_prop(moment, under->object)) {
+        const float rise = result.first_speed + result.normal.ground_speed;
+        const float room = CLIMBING_METRES_A_SECOND * moment->owner->host->metre - rise;
+        result.most_spring = tn_clamp(room / result.normal.give, 0, result.most_spring);
+    }
     result.creep = isinf(brake) ? 0
                                 : kart->settings->peak_slip * TN_RADIANS_PER_DEGREE *
                                       fabsf(row_speed(body, &result.along));

@@ -125,7 +125,7 @@ static const tn_setting kart_keys[] = {
     {KEY(boost_acceleration, NUMBER, ACCELERATION), .fallback = "8 m/s2", .least = "0",
      .most = "100 g", .help = "on top of the engine's"},
     {KEY(respawn, SWITCH, NONE), .fallback = "on",
-     .help = "put it back when it falls, overturns, or is stuck under its autopilot"},
+     .help = "put it back when it falls, overturns, is beached, or is stuck under its autopilot"},
 
     {KEY(throttle, NUMBER, NONE), .fallback = "0", .least = "0", .most = "1",
      .help = "the control's value at the start"},

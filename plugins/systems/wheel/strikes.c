@@ -57,7 +57,8 @@ static tn_status end_meeting(const ride *moment, meeting *entry, tn_error *error
     return exists ? raise_event(moment, &event, error) : TN_OK;
 }
 
-static tn_status note_meeting(const ride *moment, const blow *hit, float closing, tn_error *error)
+static tn_status note_meeting(const ride *moment, const blow *hit, float closing, tn_vec3 impulse,
+                              tn_error *error)
 {
     meeting *entry = meeting_for(moment->kart->now.meetings, hit->other);
     tn_status status = TN_OK;
@@ -67,7 +68,9 @@ static tn_status note_meeting(const ride *moment, const blow *hit, float closing
         event.normal = tn_negate(hit->direction);
         event.speed = closing;
         status = end_meeting(moment, entry, error);
-        status = status == TN_OK ? raise_event(moment, &event, error) : status;
+        const tn_events *events = moment->owner->events;
+        status = status == TN_OK ? events->raise_impact(events, &event, tn_length(impulse), error)
+                                 : status;
     }
     *entry = (meeting){hit->other, MEETING_SECONDS};
     return status;
@@ -130,13 +133,13 @@ static tn_status strike_prop(ride *moment, const neighbours *near, const tn_cont
     for (uint32_t i = 0; i < near->litter_count; i++) {
         strikes = strikes || near->ids[i] == hit.other;
     }
+    const tn_vec3 impulse = strikes ? exchange_momentum(moment, &hit) : tn_vec(0, 0, 0);
     if (strikes) {
-        const tn_vec3 impulse = exchange_momentum(moment, &hit);
         const tn_vec3 flat = levelled(moment, impulse);
         bodies->add_impulse(bodies, hit.other, flat, tn_add(centre, arm));
         bodies->add_impulse(bodies, hit.other, tn_sub(impulse, flat), centre);
     }
-    return note_meeting(moment, &hit, closing, error);
+    return note_meeting(moment, &hit, closing, impulse, error);
 }
 
 /* What the wheel overlaps, or else the first prop that it will reach in this tick. */
@@ -239,14 +242,15 @@ static tn_status strike_actor(ride *moment, const tn_object *actor, tn_error *er
         tn_add_scaled(face, levelled(moment, side), end_on ? LEAST_SIDEWAYS : 0);
     const blow hit = {actor->id, point, tn_normalize(direction), actor->velocity, 1 / mass, 0};
     const float closing = tn_dot(tn_sub(moment->object.velocity, actor->velocity), face);
-    tn_body_kick(system->bodies, actor->id, tn_scale(exchange_momentum(moment, &hit), 1 / mass));
+    const tn_vec3 impulse = exchange_momentum(moment, &hit);
+    tn_body_kick(system->bodies, actor->id, tn_scale(impulse, 1 / mass));
 
     const float shove =
         tn_dot(tn_add(moment->object.velocity, turning), face) * system->host->dt - gap;
     if (shove > 0) {
         shove_actor(system, actor, tn_scale(face, shove));
     }
-    return note_meeting(moment, &hit, tn_max(closing, 0), error);
+    return note_meeting(moment, &hit, tn_max(closing, 0), impulse, error);
 }
 
 static bool passes_under(const ride *moment, tn_bounds bounds)

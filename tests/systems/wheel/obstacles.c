@@ -184,6 +184,56 @@ static void a_light_box_flies_with_an_event_and_the_vehicle_keeps_its_line(void 
     }
 }
 
+static void a_wheels_strike_reports_its_impulse_and_the_props_material(void **state)
+{
+    drive test = open_with_box(BIKE, 60, 20, 0.2, 2, 0, "friction = 0\nmaterial = tin");
+    const tn_events *events = sim_table(test.on.sim, TN_EVENTS);
+    const tn_event *strike = NULL;
+    for (int tick = 0; tick < 60 && !strike; tick++) {
+        drive_tick(&test, (tn_controls){0});
+        strike = tn_event_find(events, TN_EVENT_COLLISION_STARTED, test.id);
+    }
+    assert_non_null(strike);
+    tn_impact impact;
+    assert_true(events->impact(events, strike, &impact));
+    assert_near(impact.impulse, 2 * tn_length(stage_read(&test.on, "box").velocity), 1);
+    assert_string_equal(impact.materials[1], "tin");
+    drive_close(&test);
+}
+
+static void a_light_board_is_sent_sliding_and_is_no_ramp(void **state)
+{
+    for (int i = 0; i < 4 * 3 * 4; i++) {
+        const int rate = 60 << i / 4 % 3;
+        const double thickness = i < 24 ? 0.13 : 0.27;
+        drive test = drive_open(presets[i % 4], rate,
+                                text_of("%s[body board]\nbox = %f 2 %f\nmass = 0.5\n"
+                                        "position = 15 0.2 %f\nrotation = 0 0 %d",
+                                        heading_off(0, 0, 0, 21), i / 12 % 2 ? 1.3 : 0.13,
+                                        thickness, thickness / 2, 2 * i));
+        drive_for(&test, flat_out, 0.5);
+        for (int tick = 0; tick < rate; tick++) {
+            drive_tick(&test, flat_out);
+            assert_below(chassis_of(&test).pose.position.z, ride_height(i) + 0.2);
+        }
+        drive_close(&test);
+    }
+}
+
+static void a_heavy_crate_that_tumbles_ahead_launches_nothing(void **state)
+{
+    for (int i = 0; i < 4 * 3 * 4; i++) {
+        const int rate = rates[i / 4 % 3];
+        drive test = open_with_box(i % 4, rate, 27, 0.56, i < 24 ? 115 : 30, 0.03 * (i % 5),
+                                   text_of("rotation = 0 0 %d", 25 + 20 * (i / 12 % 2)));
+        for (int tick = 0; tick < 2 * rate; tick++) {
+            drive_tick(&test, flat_out);
+            assert_below(chassis_of(&test).pose.position.z, ride_height(i) + 0.5);
+        }
+        drive_close(&test);
+    }
+}
+
 static void a_slick_box_gets_the_momentum_that_the_vehicle_loses(void **state)
 {
     static const double masses[] = {0.3, 3, 30, 300};
@@ -253,6 +303,9 @@ int main(void)
         cmocka_unit_test(a_square_hit_is_a_stop),
         cmocka_unit_test(a_kart_that_clips_a_post_spins_past_it),
         cmocka_unit_test(a_light_box_flies_with_an_event_and_the_vehicle_keeps_its_line),
+        cmocka_unit_test(a_wheels_strike_reports_its_impulse_and_the_props_material),
+        cmocka_unit_test(a_light_board_is_sent_sliding_and_is_no_ramp),
+        cmocka_unit_test(a_heavy_crate_that_tumbles_ahead_launches_nothing),
         cmocka_unit_test(a_slick_box_gets_the_momentum_that_the_vehicle_loses),
         cmocka_unit_test(it_knocks_an_actor_aside_and_drives_on),
         cmocka_unit_test(a_crowd_among_litter_slows_it_and_does_not_stop_it),

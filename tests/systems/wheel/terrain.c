@@ -221,6 +221,18 @@ static void a_kart_on_its_roof_is_put_back_on_its_wheels(void **state)
     drive_close(&test);
 }
 
+static void a_beached_kart_is_put_back_once_its_driver_tries_to_leave(void **state)
+{
+    drive test = drive_open("kart", 60, "[block stump]\nmin = 4.7 -0.25 0\nmax = 5.3 0.25 1");
+    test.on.bodies->place(test.on.bodies, test.id, tn_pose_at(tn_vec(5, 0, 1.16f)));
+    drive_for(&test, (tn_controls){0}, 5);
+    assert_int_equal(stage_count(&test.on, TN_EVENT_RESPAWNED), 0);
+    drive_for(&test, (tn_controls){.throttle = 1}, 3.1);
+    assert_int_equal(stage_count(&test.on, TN_EVENT_RESPAWNED), 1);
+    assert_below(chassis_of(&test).pose.position.z, 0.5);
+    drive_close(&test);
+}
+
 static void wheels_push_back_the_prop_that_they_drive_on(void **state)
 {
     for (int i = 0; i < 2 * solver_count; i++) {
@@ -328,6 +340,7 @@ int main(void)
         cmocka_unit_test(a_boost_pad_adds_its_acceleration_for_its_time),
         cmocka_unit_test(a_fall_boundary_puts_it_back_on_the_road),
         cmocka_unit_test(a_kart_on_its_roof_is_put_back_on_its_wheels),
+        cmocka_unit_test(a_beached_kart_is_put_back_once_its_driver_tries_to_leave),
         cmocka_unit_test(wheels_push_back_the_prop_that_they_drive_on),
         cmocka_unit_test(its_weight_tips_a_plank),
         cmocka_unit_test(it_rides_a_moving_platform),
