@@ -4,7 +4,7 @@
 
 static const float WALL_HEIGHT_METRES = 3;
 /* Markers are at z = 0, so walls that began there would let by whatever points a little down. */
-static const float FOUNDATION_METRES = 12;
+static const float FOUNDATION_METRES = 125;
 static const float LEAST_TILE_METRES = 0.01f;
 static const uint32_t MOST_WALLS = 1000000;
 

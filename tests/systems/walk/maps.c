@@ -20,7 +20,7 @@ static void assert_is_the_room(const field *in, const tn_map *map)
     const tn_object top = tn_body_read(in->on.bodies, map->walls[0]);
     assert_true(top.kind == TN_BODY_FIXED);
     assert_string_equal(top.tag, "wall");
-    assert_vec_near(metric(in, top.bounds.min), tn_vec(0, 6, -12), 1e-5);
+    assert_vec_near(metric(in, top.bounds.min), tn_vec(0, 6, -125), 1e-5);
     assert_vec_near(metric(in, top.pose.position), tn_vec(4, 7, 1.5f), 1e-5);
     assert_vec_near(metric(in, top.bounds.max), tn_vec(8, 8, 3), 1e-5);
 }
@@ -118,7 +118,7 @@ FIELD_TEST(a_walker_on_a_marker_never_gets_under_the_walls, UNITS)
 
 FIELD_TEST(nor_does_a_walker_or_a_ray_that_points_down, UNITS)
 {
-    static const float pitches[] = {-0.01f, -1, -5, -20};
+    static const float pitches[] = {-0.01f, -1, -5, -20, -35};
     const tn_vec3 start = *tn_map_point(build(in, "######\n#P...#\n######", 2), 'P');
     for (uint32_t i = 0; i < TN_COUNT(pitches); i++) {
         for (int facing = 0; facing < 360; facing += 15) {
