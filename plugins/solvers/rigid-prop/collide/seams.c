@@ -67,7 +67,7 @@ typedef struct seam_search {
     uint32_t side;
     contact_plane best; /* as that side has it */
     uint32_t best_pair; /* or NONE */
-    float best_rank;
+    float best_rise, best_rank;
 } seam_search;
 
 /* The top of the pair's obstacle, by its bounds. */
@@ -144,20 +144,29 @@ static bool hides(const seam_search *search, tn_vec3 normal, float top, float ra
     return false;
 }
 
-/* The first plane wins, whatever the order of the body's pairs. */
+static bool comes_first(const seam_search *search, float rise, float rank, uint32_t pair)
+{
+    return rise != search->best_rise   ? rise < search->best_rise
+           : rank != search->best_rank ? rank < search->best_rank
+                                       : pair < search->best_pair;
+}
+
+/* The plane that the obstacle rises least above wins: for a block of a wall that is the wall's, and
+ * not the floor's. Then the first does, whatever the order of the body's pairs. */
 static void try_planes(seam_search *search, uint32_t end)
 {
     const rigid_store *store = &search->rigid->store;
     const body_pair *pair = &store->pairs.items[end / 2];
     FOR_EACH_MANIFOLD (place, store, pair) {
         const float rank = rank_of(search->rigid, pair, place, end % 2);
-        if (rank == INFINITY || rank > search->best_rank ||
-            (rank == search->best_rank && end / 2 >= search->best_pair)) {
+        if (rank == INFINITY || !comes_first(search, 0, rank, end / 2)) {
             continue;
         }
         const contact_footprint face = footprint_of(store, pair, place, end % 2);
         const float top = extent_along(&face, face.normal);
-        if (hides(search, face.normal, top, rank)) {
+        const float above = obstacle_top(search, face.normal) - top - search->rigid->tuning.slop;
+        const float rise = above < INFINITY ? tn_max(above, 0) : 0;
+        if (comes_first(search, rise, rank, end / 2) && hides(search, face.normal, top, rank)) {
             const float bottom = top + manifold_nearest(&store->manifolds.items[place]);
             const tn_vec3 shift = search->rigid->travels.items[pair->key.bodies[end % 2]].shift;
             const float travel = length_squared(shift);
@@ -165,6 +174,7 @@ static void try_planes(seam_search *search, uint32_t end)
                 travel > 0 ? tn_clamp(tn_dot(face.advance, shift) / travel, 0, 1) : 0;
             search->best = (contact_plane){face.normal, top, bottom, share};
             search->best_pair = end / 2;
+            search->best_rise = rise;
             search->best_rank = rank;
         }
     }
@@ -192,8 +202,12 @@ static contact_plane find_plane(const rigid_solver *rigid, uint32_t index)
         if (!bits_have(&store->awake, body) || !is_ground(rigid, other, travel)) {
             continue;
         }
-        seam_search search = {
-            .rigid = rigid, .pair = pair, .side = side, .best_pair = NONE, .best_rank = INFINITY};
+        seam_search search = {.rigid = rigid,
+                              .pair = pair,
+                              .side = side,
+                              .best_pair = NONE,
+                              .best_rise = INFINITY,
+                              .best_rank = INFINITY};
         FOR_EACH_END (end, store, body) {
             if (end / 2 != index && store->pairs.items[end / 2].manifold_count > 0 &&
                 is_ground(rigid, body_across(store, end), travel)) {
