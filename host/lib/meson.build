@@ -7,6 +7,7 @@ libtenon = shared_library(
   'tenon',
   ini_sources,
   files(
+    '../frame/frame.c',
     'choose.c',
     'inspect.c',
     'library.c',

@@ -212,6 +212,16 @@ static tn_status create_instance(tn_module *module, tn_error *error)
     return collect_tables(module, error);
 }
 
+/* In the list of modules with a state, puts one in the place of another or of the end. */
+static void relink_state(const tn_module *module, const tn_module *old, tn_module *replacement)
+{
+    tn_module **link = &module->sim->first_with_state;
+    while (*link != old) {
+        link = &(*link)->next_with_state;
+    }
+    *link = replacement;
+}
+
 /* One that needs anything at all waits for all but those that have to wait for it. */
 static bool must_start_first(const tn_module *other, const tn_module *module, const tn_need *need)
 {
@@ -247,7 +257,12 @@ tn_status module_create(tn_module *module, tn_error *error)
         }
     }
     sim->created[sim->created_count++] = module;
-    return create_instance(module, error);
+    TRY(create_instance(module, error));
+    if (module == sim->chosen[0]) {
+        sim->migration = own_table(module, TN_MIGRATION);
+    }
+    relink_state(module, NULL, module->state ? module : NULL);
+    return attribute_turn(module, error);
 }
 
 void module_destroy(tn_module *module)
@@ -280,7 +295,8 @@ static tn_status create_from_text(tn_module *module, const char *text, tn_error 
     TRY(module_check_needs(module, error));
     TRY(module_bind(module, &ini, error));
     TRY(unchosen_check(module->sim, &ini, &module, 1, error));
-    return create_instance(module, error);
+    TRY(create_instance(module, error));
+    return module->state ? keep_fresh_state(module, error) : TN_OK;
 }
 
 tn_status tn_module_load(tn_sim *sim, const char *plugin, const char *text, tn_module **module,
@@ -297,6 +313,8 @@ tn_status tn_module_load(tn_sim *sim, const char *plugin, const char *text, tn_m
     }
     (*module)->next = sim->loaded_by_game;
     sim->loaded_by_game = *module;
+    (*module)->serial = ++sim->load_count;
+    relink_state(*module, NULL, (*module)->state ? *module : NULL);
     NOTIFY(sim, loaded, *module, plugin, text);
     return TN_OK;
 }
@@ -310,6 +328,9 @@ void tn_module_unload(tn_module *module)
             link = &(*link)->next;
         }
         *link = module->next;
+        if (module->state) {
+            relink_state(module, module, module->next_with_state);
+        }
         module_close(module);
     }
 }

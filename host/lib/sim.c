@@ -87,9 +87,10 @@ static tn_status assemble(tn_sim *sim, const void *bytes, uint64_t size, const c
         const tn_system *system = sim->chosen[i]->system;
         const tn_tick loaded = {.size = sizeof loaded, .phase = TN_PHASE_LOADED};
         TRY(system && system->phases & loaded.phase ? system->tick(system, &loaded, error) : TN_OK);
+        TRY(attribute_turn(sim->chosen[i], error));
     }
     schedule_systems(sim);
-    return TN_OK;
+    return keep_fresh_states(sim, error);
 }
 
 static tn_status open_bytes(const void *bytes, uint64_t size, const char *path,

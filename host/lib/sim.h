@@ -4,6 +4,7 @@
 #ifndef HOST_SIM_H
 #define HOST_SIM_H
 
+#include <tenon/migration.h>
 #include <tenon/observer.h>
 #include <tenon/system.h>
 
@@ -38,7 +39,11 @@ struct tn_module {
     tn_provider *providers; /* one for each interface that it offers */
     const tn_system *system;
     const tn_state *state;
-    tn_module *next; /* among those that the game loaded */
+    tn_module *next; /* the last that the game loaded before it */
+    uint32_t serial; /* from 1 if the game loaded it, and otherwise 0 */
+    tn_module *next_with_state;
+    tn_chunk chunk; /* during a save or a restore */
+    tn_chunk fresh; /* as it started, for a state that was saved without it */
 };
 
 #define PHASE_COUNT 9
@@ -70,6 +75,9 @@ struct tn_sim {
     uint32_t chosen_count;
     uint32_t created_count;
     tn_module *loaded_by_game;
+    uint32_t load_count;
+    tn_module *first_with_state;   /* in the order of their creation */
+    const tn_migration *migration; /* the scene's, or NULL */
 
     system_turn schedule[MOST_MODULES * PHASE_COUNT]; /* in the order of the phases */
     uint32_t frame_turn_count;
@@ -85,6 +93,17 @@ tn_status options_adopt(tn_sim_options *options, const tn_sim_options *given, tn
 
 /* Lists the turns of the chosen systems, once they have all been created. */
 void schedule_systems(tn_sim *sim);
+
+/* Of a module that has a state and has not yet run; of all the chosen ones. */
+tn_status keep_fresh_state(tn_module *module, tn_error *error);
+tn_status keep_fresh_states(tn_sim *sim, tn_error *error);
+
+/* Tells the scene that a chosen plugin has had a turn while the simulation opens. */
+static inline tn_status attribute_turn(const tn_module *module, tn_error *error)
+{
+    const tn_migration *scene = module->sim->migration;
+    return scene ? scene->attribute(scene, module->library.plugin.name, error) : TN_OK;
+}
 
 static inline const char *module_name(const tn_module *module)
 {

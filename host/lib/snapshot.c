@@ -1,274 +1,236 @@
-/* The frame around the plugins' saved states; host/README.md gives its layout. A sink can only
- * append, so the chunks' sizes come after the chunks, and each plugin is asked only once. */
+/* Saving, restoring and hashing the states of all modules: the chosen ones, and then those that the
+ * game has loaded. */
 #include <tenon/arranger.h>
+#include <tenon/migration.h>
 
+#include "frame/frame.h"
 #include "platform/checksum.h"
 #include "platform/float_mode.h"
 #include "sim.h"
 
-#define FORMAT_VERSION 1u
-#define CHUNK_ALIGNMENT 16u
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares that name. */
+#define FOR_EACH_STATE(module, sim)                                                                \
+    for (tn_module *module = (sim)->first_with_state; (module);                                    \
+         (module) = (module)->next_with_state)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-static const char magic[8] = "TENON\r\n\x1a";
+typedef struct entry_name {
+    char text[128];
+} entry_name;
 
-enum {
-    HEADER_SIZE = 32, /* magic, version, purpose, inches, label, tick */
-    FOOTER_SIZE = 16, /* the directory's offset, seal */
-};
-
-typedef struct writer {
-    const tn_sink *out;
-    uint64_t size;
-    uint64_t checksum;
-} writer;
-
-static void append(writer *to, const void *bytes, uint64_t count)
+/* A module that the game loaded has a number: in a checkpoint its own, and in a snapshot its place
+ * among the loaded modules of its plugin. */
+static const char *name_entry(const tn_module *module, uint32_t purpose, entry_name *name)
 {
-    if (to->out->purpose == TN_STATE_SNAPSHOT) {
-        to->checksum = checksum_add(to->checksum, bytes, count);
+    if (!module->serial) {
+        return module_name(module);
     }
-    to->size += count;
-    if (count > 0) {
-        to->out->write(to->out, bytes, count);
+    uint32_t place = 1;
+    for (const tn_module *older = module->next; older; older = older->next) {
+        place += strcmp(module_name(older), module_name(module)) == 0;
     }
+    (void)snprintf(name->text, sizeof name->text, "%.100s#%u", module_name(module),
+                   purpose == TN_STATE_CHECKPOINT ? module->serial : place);
+    return name->text;
 }
 
-static void append_for_plugin(const tn_sink *sink, const void *bytes, uint64_t count)
+static frame_header header_of(const tn_sim *sim, uint32_t purpose)
 {
-    append(sink->self, bytes, count);
-}
-
-static void append_number(writer *to, uint64_t value, uint32_t width)
-{
-    uint8_t bytes[sizeof value];
-    for (uint32_t i = 0; i < width; i++) {
-        bytes[i] = (uint8_t)(value >> 8 * i);
-    }
-    append(to, bytes, width);
-}
-
-static uint64_t number_at(const uint8_t *bytes, uint32_t width)
-{
-    uint64_t value = 0;
-    while (width-- > 0) {
-        value = value << 8 | bytes[width];
-    }
-    return value;
-}
-
-static uint64_t padding_after(uint64_t size)
-{
-    return (CHUNK_ALIGNMENT - size % CHUNK_ALIGNMENT) % CHUNK_ALIGNMENT;
-}
-
-static bool in_inches(const tn_sim *sim)
-{
-    return sim->kernel.ini.context.native != 1;
+    return (frame_header){purpose, sim->kernel.ini.context.native != 1, 0, sim->ticks,
+                          sim->identity};
 }
 
 void tn_sim_save(const tn_sim *sim, const tn_sink *sink)
 {
-    static const uint8_t zeros[CHUNK_ALIGNMENT] = {0};
-    writer to = {sink, 0, CHECKSUM_START};
-    append(&to, magic, sizeof magic);
-    append_number(&to, FORMAT_VERSION, 4);
-    append_number(&to, sink->purpose, 4);
-    append_number(&to, in_inches(sim), 4);
-    const tn_observer *observer =
-        sink->purpose == TN_STATE_CHECKPOINT ? sim->options.observer : NULL;
-    append_number(&to, observer ? observer->label(observer) : 0, 4);
-    append_number(&to, sim->ticks, 8);
-
-    const tn_sink inner = {sizeof inner, sink->purpose, &to, append_for_plugin};
-    uint64_t sizes[MOST_MODULES] = {0};
-    const uint32_t count = sim->created_count;
+    frame_header header = header_of(sim, sink->purpose);
+    if (sink->purpose == TN_STATE_CHECKPOINT && sim->options.observer) {
+        header.label = sim->options.observer->label(sim->options.observer);
+    }
+    frame_writer to = frame_begin(sink, &header);
     const float_mode before = float_mode_enter();
-    for (uint32_t i = 0; i < count; i++) {
-        const tn_state *state = sim->created[i]->state;
-        if (state) {
-            const uint64_t start = to.size;
-            state->save(state, &inner);
-            sizes[i] = to.size - start;
-            append(&to, zeros, padding_after(sizes[i]));
-        }
+    FOR_EACH_STATE(module, sim)
+    {
+        module->chunk.byte_count = frame_add_chunk(&to, module->state);
     }
     float_mode_leave(before);
-
-    const uint64_t directory = to.size;
-    for (uint32_t i = 0; i < count; i++) {
-        const tn_module *module = sim->created[i];
-        append_number(&to, sizes[i], 8);
-        append_number(&to, module->state ? module->state->version : 0, 4);
-        append(&to, module_name(module), strlen(module_name(module)) + 1);
+    FOR_EACH_STATE(module, sim)
+    {
+        frame_add_entry(&to, name_entry(module, sink->purpose, &(entry_name){0}),
+                        module->state->version, module->chunk.byte_count);
     }
-    append_number(&to, directory, 8);
-    append_number(&to, sink->purpose == TN_STATE_SNAPSHOT ? to.checksum : sim->identity, 8);
+    frame_end(&to, &header);
 }
 
-#define refuse(...) tn_fail(error, TN_BAD_INPUT, __VA_ARGS__)
-#define DAMAGED "the snapshot is truncated or damaged"
+tn_status keep_fresh_state(tn_module *module, tn_error *error)
+{
+    uint8_t *bytes = arena_allocate(&module->arena, frame_lone_chunk(module->state, NULL) + 1);
+    module->fresh = (tn_chunk){.size = sizeof(tn_chunk),
+                               .version = module->state->version,
+                               .bytes = bytes,
+                               .byte_count = bytes ? frame_lone_chunk(module->state, bytes) : 0};
+    return bytes ? TN_OK : tn_fail_memory(error);
+}
 
-static tn_status check_frame(const tn_sim *sim, const uint8_t *bytes, uint64_t size,
+/* The scene is in every snapshot, and it fills what was created before it. */
+tn_status keep_fresh_states(tn_sim *sim, tn_error *error)
+{
+    const tn_migration *scene = sim->migration;
+    tn_module *module = scene ? sim->chosen[0]->next_with_state : sim->first_with_state;
+    for (; module; module = module->next_with_state) {
+        TRY(keep_fresh_state(module, error));
+    }
+    return scene ? scene->attribute(scene, NULL, error) : TN_OK;
+}
+
+static tn_module *module_of_entry(const tn_sim *sim, const char *name, uint32_t purpose)
+{
+    FOR_EACH_STATE(module, sim)
+    {
+        if (strcmp(name_entry(module, purpose, &(entry_name){0}), name) == 0) {
+            return module;
+        }
+    }
+    return NULL;
+}
+
+/* Gives each module its chunk, and lists the names. A system that is new starts afresh. */
+static tn_status deal_chunks(const tn_sim *sim, frame_reader from, const char **names,
                              tn_error *error)
 {
-    if (size < sizeof magic || memcmp(bytes, magic, sizeof magic) != 0) {
-        return refuse("not a Tenon snapshot");
+    FOR_EACH_STATE(module, sim)
+    {
+        module->chunk = module->fresh;
     }
-    if (size < HEADER_SIZE + FOOTER_SIZE) {
-        return refuse(DAMAGED);
-    }
-    const uint32_t version = (uint32_t)number_at(bytes + 8, 4);
-    if (version != FORMAT_VERSION) {
-        return refuse("the snapshot has format %u, but this Tenon reads only format %u", version,
-                      FORMAT_VERSION);
-    }
-    /* A checkpoint never leaves memory, so it is spared the checksum's time. */
-    const uint64_t seal = number_at(bytes + size - 8, 8);
-    if (number_at(bytes + 12, 4) == TN_STATE_CHECKPOINT) {
-        return seal == sim->identity
-                   ? TN_OK
-                   : refuse("the checkpoint is damaged or another simulation's; only a snapshot "
-                            "can move between simulations");
-    }
-    if (seal != checksum_add(CHECKSUM_START, bytes, size - 8) ||
-        number_at(bytes + 12, 4) != TN_STATE_SNAPSHOT) {
-        return refuse(DAMAGED ": its checksum is wrong");
-    }
-    if (number_at(bytes + 16, 4) != in_inches(sim)) {
-        return refuse("the snapshot is in %s, but this simulation is not",
-                      in_inches(sim) ? "metres" : "inches");
-    }
-    return TN_OK;
-}
-
-/* Finds each created module's chunk. */
-static tn_status read_directory(const tn_sim *sim, const uint8_t *bytes, uint64_t size,
-                                tn_chunk *chunks, tn_error *error)
-{
-    const uint64_t end = size - FOOTER_SIZE;
-    const uint64_t directory = number_at(bytes + end, 8);
-    uint64_t start = HEADER_SIZE;
-    for (uint64_t at = directory; at != end;) {
-        if (at > end || end - at <= 12 || !memchr(bytes + at + 12, 0, end - at - 12) ||
-            start > directory || number_at(bytes + at, 8) > directory - start) {
-            return refuse(DAMAGED);
+    tn_chunk chunk;
+    uint32_t count = 0;
+    for (const char *name; (name = frame_next(&from, &chunk));) {
+        tn_module *module = chunk.version ? module_of_entry(sim, name, chunk.purpose) : NULL;
+        if (chunk.version && count < MOST_MODULES) {
+            names[count++] = name;
         }
-        const tn_chunk chunk = {.size = sizeof chunk,
-                                .purpose = (uint32_t)number_at(bytes + 12, 4),
-                                .version = (uint32_t)number_at(bytes + at + 8, 4),
-                                .bytes = bytes + start,
-                                .byte_count = number_at(bytes + at, 8)};
-        const char *name = (const char *)bytes + at + 12;
-        uint32_t i = 0;
-        while (i < sim->created_count && strcmp(module_name(sim->created[i]), name) != 0) {
-            i++;
+        if (module && chunk.version > module->state->version) {
+            return tn_fail(error, TN_BAD_INPUT,
+                           "the snapshot was made with a newer \"%s\": its state has version %u, "
+                           "not up to %u",
+                           name, chunk.version, module->state->version);
         }
-        if (i == sim->created_count) {
-            return refuse("the snapshot was made with the plugin \"%.80s\", which this simulation "
-                          "does not use",
-                          name);
-        }
-        const uint32_t version = sim->created[i]->state ? sim->created[i]->state->version : 0;
-        if (chunk.version > version) {
-            return refuse(
-                "the snapshot was made with a newer \"%s\": its state has version %u, not "
-                "up to %u",
-                name, chunk.version, version);
-        }
-        chunks[i] = chunk;
-        start += chunk.byte_count + padding_after(chunk.byte_count);
-        at += 12 + strlen(name) + 1;
-    }
-    for (uint32_t i = 0; i < sim->created_count; i++) {
-        if (!chunks[i].bytes) {
-            return refuse("the snapshot was made without the plugin \"%s\"",
-                          module_name(sim->created[i]));
+        if (module) {
+            module->chunk = chunk;
         }
     }
     return TN_OK;
 }
 
-static tn_status check_chunk(const tn_module *module, const tn_chunk *chunk, tn_error *error)
+/* The scene comes before the others, since it decides whose chunks are stale. */
+static tn_status check_chunks(const tn_sim *sim, const char *const *names, tn_error *error)
 {
-    tn_error cause;
-    cause.message[0] = '\0';
-    const tn_status status =
-        module->state ? module->state->check(module->state, chunk, &cause) : TN_OK;
-    return status == TN_OK
-               ? TN_OK
-               : tn_fail(error, status, "\"%s\" refuses its part of the snapshot: %.900s",
-                         module_name(module), cause.message);
-}
-
-static tn_status check_then_commit(const tn_sim *sim, const tn_chunk *chunks, tn_error *error)
-{
-    for (uint32_t i = 0; i < sim->created_count && chunks[i].purpose == TN_STATE_CHECKPOINT; i++) {
-        const tn_arranger *arranger = tn_module_table(sim->created[i], TN_ARRANGER);
-        TRY(arranger ? arranger->arrange(arranger, &chunks[i], error) : TN_OK);
-    }
-    /* The scene is asked first, because it can name a level. */
+    const tn_migration *migration = sim->migration;
     for (uint32_t round = 0; round < 2; round++) {
-        for (uint32_t i = 0; i < sim->created_count; i++) {
-            if ((sim->created[i] == sim->chosen[0]) == (round == 0)) {
-                TRY(check_chunk(sim->created[i], &chunks[i], error));
+        FOR_EACH_STATE(module, sim)
+        {
+            const bool may_migrate = migration && module->chunk.purpose == TN_STATE_SNAPSHOT;
+            if ((module == sim->chosen[0]) != (round == 0)) {
+                continue;
+            }
+            if (may_migrate && round == 0) {
+                migration->expect(migration, names);
+            } else if (may_migrate && !module->serial &&
+                       migration->rebuilds(migration, module_name(module))) {
+                module->chunk.bytes = NULL;
+            }
+            tn_error cause;
+            cause.message[0] = '\0';
+            const tn_state *state = module->state;
+            const tn_status status =
+                module->chunk.bytes ? state->check(state, &module->chunk, &cause) : TN_OK;
+            if (status != TN_OK) {
+                return tn_fail(error, status, "\"%s\" refuses its part of the snapshot: %.900s",
+                               module_name(module), cause.message);
             }
         }
     }
-    for (uint32_t i = 0; i < sim->created_count; i++) {
-        const tn_state *state = sim->created[i]->state;
-        if (state) {
-            state->commit(state, &chunks[i]);
+    return TN_OK;
+}
+
+static tn_status check_then_commit(const tn_sim *sim, frame_reader from, tn_error *error)
+{
+    const char *names[MOST_MODULES + 1] = {0};
+    TRY(deal_chunks(sim, from, names, error));
+    FOR_EACH_STATE(module, sim)
+    {
+        module->chunk.migration = module->serial ? NULL : sim->migration;
+        module->chunk.fresh = module->fresh.bytes ? &module->fresh : NULL;
+        const tn_arranger *arranger = module->chunk.purpose == TN_STATE_CHECKPOINT
+                                          ? tn_module_table(module, TN_ARRANGER)
+                                          : NULL;
+        TRY(arranger ? arranger->arrange(arranger, &module->chunk, error) : TN_OK);
+    }
+    TRY(check_chunks(sim, names, error));
+    FOR_EACH_STATE(module, sim)
+    {
+        if (module->chunk.bytes) {
+            module->state->commit(module->state, &module->chunk);
         }
     }
     return TN_OK;
+}
+
+static void warn_of_strangers(const tn_sim *sim, frame_reader from)
+{
+    tn_chunk chunk;
+    for (const char *name; (name = frame_next(&from, &chunk));) {
+        if (chunk.version && !module_of_entry(sim, name, chunk.purpose)) {
+            tn_log(&sim->kernel.host, TN_LOG_WARNING,
+                   "the snapshot's state of \"%.80s\" is left out, since that is not in use", name);
+        }
+    }
 }
 
 tn_status tn_sim_restore(tn_sim *sim, const void *bytes, uint64_t size, tn_error *error)
 {
-    tn_chunk chunks[MOST_MODULES] = {0};
-    TRY(check_frame(sim, bytes, size, error));
-    TRY(read_directory(sim, bytes, size, chunks, error));
+    const frame_header own = header_of(sim, TN_STATE_SNAPSHOT);
+    frame_reader from;
+    TRY(frame_open(&from, bytes, size, &own, error));
     const float_mode before = float_mode_enter();
-    const tn_status status = check_then_commit(sim, chunks, error);
+    const tn_status status = check_then_commit(sim, from, error);
     float_mode_leave(before);
-    if (status == TN_OK) {
-        const uint8_t *header = bytes;
-        sim->ticks = number_at(header + 24, 8);
-        NOTIFY(sim, restored, (uint32_t)number_at(header + 20, 4),
-               number_at(header + 12, 4) == TN_STATE_SNAPSHOT ? bytes : NULL, size);
+    TRY(status);
+    const bool is_snapshot = from.header.purpose == TN_STATE_SNAPSHOT;
+    if (is_snapshot) {
+        warn_of_strangers(sim, from);
     }
-    return status;
+    sim->ticks = from.header.tick;
+    NOTIFY(sim, restored, from.header.label, is_snapshot ? bytes : NULL, size);
+    return TN_OK;
+}
+
+static uint64_t hash_of(const tn_module *module)
+{
+    const float_mode before = float_mode_enter();
+    const uint64_t hash = module->state->hash(module->state);
+    float_mode_leave(before);
+    return hash;
 }
 
 uint32_t tn_sim_hashes(const tn_sim *sim, tn_plugin_hash hashes[TN_MOST_PLUGINS])
 {
     uint32_t count = 0;
-    const float_mode before = float_mode_enter();
-    for (uint32_t i = 0; i < sim->created_count; i++) {
-        const tn_state *state = sim->created[i]->state;
-        if (state) {
-            hashes[count++] = (tn_plugin_hash){module_name(sim->created[i]), state->hash(state),
-                                               state->version, 0};
+    FOR_EACH_STATE(module, sim)
+    {
+        if (!module->serial) {
+            hashes[count++] =
+                (tn_plugin_hash){module_name(module), hash_of(module), module->state->version, 0};
         }
     }
-    float_mode_leave(before);
     return count;
-}
-
-static void discard(const tn_sink *sink, const void *bytes, uint64_t count)
-{
-    (void)sink, (void)bytes, (void)count;
 }
 
 uint64_t tn_sim_hash(const tn_sim *sim)
 {
-    const tn_sink nowhere = {sizeof nowhere, TN_STATE_SNAPSHOT, NULL, discard};
-    writer to = {&nowhere, 0, CHECKSUM_START};
-    append_number(&to, sim->ticks, 8);
-    tn_plugin_hash hashes[TN_MOST_PLUGINS];
-    const uint32_t count = tn_sim_hashes(sim, hashes);
-    for (uint32_t i = 0; i < count; i++) {
-        append_number(&to, hashes[i].hash, 8);
+    uint64_t sum = checksum_add_number(CHECKSUM_START, sim->ticks);
+    FOR_EACH_STATE(module, sim)
+    {
+        sum = checksum_add_number(sum, hash_of(module));
     }
-    return to.checksum;
+    return sum;
 }

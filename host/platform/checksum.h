@@ -15,4 +15,13 @@ static inline uint64_t checksum_add(uint64_t sum, const void *bytes, uint64_t co
     return sum;
 }
 
+/* As eight little-endian bytes. */
+static inline uint64_t checksum_add_number(uint64_t sum, uint64_t number)
+{
+    for (uint32_t i = 0; i < sizeof number; i++) {
+        sum = (sum ^ (uint8_t)(number >> 8 * i)) * CHECKSUM_PRIME;
+    }
+    return sum;
+}
+
 #endif

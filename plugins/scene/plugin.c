@@ -20,6 +20,8 @@
 #include "space/queries.h"
 #include "space/view.h"
 #include "state/input_layout.h"
+#include "state/migration.h"
+#include "state/outset.h"
 #include "state/state.h"
 #include "tick.h"
 
@@ -83,6 +85,7 @@ static void destroy(void *instance)
     }
     population_release(host, &scene->now);
     drop_prepared_state(scene);
+    release_outset(scene);
     library_release(&scene->shapes);
     ARRAY_RELEASE(host, &scene->revived);
     ARRAY_RELEASE(host, &scene->stirred);
@@ -155,6 +158,7 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->origin = origin_table(scene);
     scene->system = system_table(scene);
     scene->state = state_table(scene);
+    scene->migration = migration_table(scene);
 }
 
 /* Before any is made, so that too many cost no time or memory. */
@@ -260,7 +264,8 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
         return tn_fail_memory(error);
     }
     set_up(scene, request->host, request->sections[SCENE].values);
-    const tn_status status = populate(scene, request, error);
+    const tn_status status =
+        begin_outset(scene) ? populate(scene, request, error) : tn_fail_memory(error);
     if (status == TN_OK) {
         *instance = scene;
     } else {
@@ -269,16 +274,17 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     return status;
 }
 
-static const char *const offers[] = {TN_BODIES, TN_ACTORS, TN_QUERIES, TN_EVENTS,
-                                     TN_SYSTEM, TN_STATE,  TN_JOINTS,  TN_MATERIALS,
-                                     TN_CASTS,  TN_ORIGIN, NULL};
+static const char *const offers[] = {TN_BODIES, TN_ACTORS, TN_QUERIES,   TN_EVENTS,
+                                     TN_SYSTEM, TN_STATE,  TN_JOINTS,    TN_MATERIALS,
+                                     TN_CASTS,  TN_ORIGIN, TN_MIGRATION, NULL};
 
 static const void *table(void *instance, const char *interface)
 {
     const struct scene *scene = instance;
-    const void *const tables[] = {
-        &scene->bodies, &scene->actors, &scene->queries,   &scene->events, &scene->system,
-        &scene->state,  &scene->joints, &scene->materials, &scene->casts,  &scene->origin};
+    const void *const tables[] = {&scene->bodies, &scene->actors,    &scene->queries,
+                                  &scene->events, &scene->system,    &scene->state,
+                                  &scene->joints, &scene->materials, &scene->casts,
+                                  &scene->origin, &scene->migration};
     for (uint32_t i = 0; i < TN_COUNT(tables); i++) {
         if (strcmp(offers[i], interface) == 0) {
             return tables[i];

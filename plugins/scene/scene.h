@@ -8,6 +8,7 @@
 #include <tenon/events.h>
 #include <tenon/joints.h>
 #include <tenon/materials.h>
+#include <tenon/migration.h>
 #include <tenon/origin.h>
 #include <tenon/queries.h>
 #include <tenon/solver_contacts.h>
@@ -61,6 +62,7 @@ typedef struct object {
     float facing, pitch;
     uint64_t user_data;
     uint64_t definition_hash; /* its definition's */
+    uint64_t digest;          /* of its name and its definition, and the same on any machine */
     uint64_t edition; /* new with each definition and never used again; 0 while the slot is free */
     definition *definition; /* NULL while the slot is free */
     actor *actor;
@@ -118,6 +120,7 @@ typedef struct impact_record {
 
 typedef ARRAY(material) material_list; /* in the order of their names */
 typedef ARRAY(uint32_t) index_list;
+typedef ARRAY(tn_id) id_list;
 typedef ARRAY(id_pair) pair_list;
 typedef ARRAY(char) text_store;
 
@@ -143,6 +146,9 @@ typedef struct population {
     material_list materials;   /* that the game has defined */
     bool surfaces_changed;     /* since the solver last stepped */
     ARRAY(pending_load) loads;
+    /* By the slot that it began in, the id of each object and joint that was there at the start.
+     * They are empty unless a snapshot from before a patch has given them others. */
+    id_list restored_objects, restored_joints;
     uint64_t changes; /* counts those to objects' places and shapes; no part of the state */
 } population;
 
@@ -212,6 +218,9 @@ struct scene {
     ARRAY(const tn_surface *) world_surfaces;
     ARRAY(tn_surface) body_surfaces; /* of the last body that the solver was given */
 
+    struct outset *outset; /* what was there at the start */
+    struct patch *patch;   /* how the last snapshot that was checked differs from that */
+    const char *const *stored_plugins; /* as tn_migration.expect, or NULL */
     population now;
     population staged;     /* a snapshot that has been checked but not yet committed */
     ARRAY(object) revived; /* a checkpoint's likewise: the belongings that `now` has lost */
@@ -255,6 +264,7 @@ struct scene {
     tn_origin origin;
     tn_system system;
     tn_state state;
+    tn_migration migration;
 };
 
 #endif

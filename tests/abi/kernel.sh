@@ -6,7 +6,7 @@ set -eu
 kernel=$1/host/lib
 
 strangers=$(grep -rhoE '#include <tenon/[a-z_]+\.h>' "$kernel" |
-    grep -vE '/(tenon|inspect|observer|arranger|base|calls|error|host|nearest|plugin|settings|state|system|angle)\.h' || true)
+    grep -vE '/(tenon|inspect|observer|arranger|migration|base|calls|error|host|nearest|plugin|settings|state|system|angle)\.h' || true)
 [ -z "$strangers" ] || { echo "the kernel has: $strangers" && exit 1; }
 
 lines=$(find "$kernel" -maxdepth 1 -name '*.[ch]' -exec cat {} + | wc -l)

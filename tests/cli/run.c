@@ -143,18 +143,6 @@ static void no_output_replaces_a_level(void **state)
     }
 }
 
-static void a_snapshot_belongs_to_its_text_map_in_any_encoding(void **state)
-{
-    scratch_text("maze.ini", "[modules]\nsystems = walk\n[tiles]\nfile = maze.txt\n");
-    scratch_text("maze.txt", "#a#\n###\n");
-    succeeds(run_shell("tenon run maze.ini --ticks 1 --save maze.snapshot"));
-    scratch_text("maze.txt", "#a#\r\n###\r\n");
-    succeeds(run_shell("tenon run maze.ini --ticks 1 --load maze.snapshot"));
-    scratch_text("maze.txt", "#b#\n###\n");
-    is_refused(run_shell("tenon run maze.ini --load maze.snapshot"),
-               "another level than this one: maze.txt");
-}
-
 static void a_changed_level_beside_a_moved_recording_is_called_changed(void **state)
 {
     scratch_text("before/maze.ini", "[modules]\nsystems = walk\n[tiles]\nfile = maze.txt\n");
@@ -177,7 +165,6 @@ int main(void)
         cmocka_unit_test(a_run_ended_by_a_signal_leaves_no_file),
         cmocka_unit_test(replacing_a_file_keeps_its_mode_and_links),
         cmocka_unit_test(no_output_replaces_a_level),
-        cmocka_unit_test(a_snapshot_belongs_to_its_text_map_in_any_encoding),
         cmocka_unit_test(a_changed_level_beside_a_moved_recording_is_called_changed),
     };
     return cmocka_run_group_tests(tests, write_inis, NULL);

@@ -53,12 +53,8 @@ static void a_damaged_or_foreign_snapshot_is_refused_by_name(void **state)
         {"--load changed", "changed: the snapshot is truncated or damaged"},
         {"--load empty", "empty: not a Tenon snapshot"},
         {"--load good --set brush.file=../../../../config/levels/arena.map",
-         "good: \"scene\" refuses its part of the snapshot: it was saved on another level than "
-         "this one: "},
-        {"--load good --set modules.world=boxes", "made with the plugin \"brush\""},
-        {"--load good --set 'modules.world=brush, boxes'", "made without the plugin \"boxes\""},
-        {"--load good --set 'modules.systems=entities, carry, wheel, car, script'",
-         "made with the plugin \"walk\""},
+         "good: \"scene\" refuses its part of the snapshot: it was saved on another level"},
+        {"--load good --set modules.world=", "would have nothing under it"},
     };
     succeeds(run_shell("tenon run " YARD " --ticks 50 --save good && head -c 3000 good >cut && "
                        "sed s/porter/portal/ good >changed && : >empty"));

@@ -4,7 +4,7 @@ game = declare_dependency(
 )
 predict_path = declare_dependency(compile_args: '-DPREDICT="@0@"'.format(predict_example.full_path()))
 
-foreach name : ['configs', 'formats', 'joints', 'mispredictions', 'playground', 'prediction', 'recording']
+foreach name : ['configs', 'formats', 'joints', 'mispredictions', 'patches', 'playground', 'prediction', 'recording']
   test_programs += {
     'rollback/' + name: {
       'sources': files(name + '.c'),

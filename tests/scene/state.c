@@ -59,22 +59,6 @@ static void a_fresh_simulation_continues_a_snapshot_bit_for_bit(void **state)
     }
 }
 
-static void a_snapshot_of_another_level_is_refused(void **state)
-{
-    stage first = stage_open("[modules]\nworld = boxes\n[block a]\nmin = 0 0 0\nmax = 1 1 1\n");
-    stage second = stage_open("[modules]\nworld = boxes\n[block a]\nmin = 0 0 0\nmax = 1 1 2\n");
-    const saved snapshot = sim_save(first.sim, TN_STATE_SNAPSHOT);
-    const uint64_t hash = tn_sim_hash(second.sim->sim);
-    tn_error error;
-    assert_int_equal(tn_sim_restore(second.sim->sim, snapshot.bytes, snapshot.size, &error),
-                     TN_BAD_INPUT);
-    assert_contains(error.message, "level");
-    assert_int_equal(tn_sim_hash(second.sim->sim), hash);
-    saved_free(snapshot);
-    stage_close(&first);
-    stage_close(&second);
-}
-
 /* Straight to the plugins, past the host's checksum. */
 static void checking_a_damaged_chunk_changes_nothing(void **state)
 {
@@ -88,8 +72,10 @@ static void checking_a_damaged_chunk_changes_nothing(void **state)
         saved good = {0};
         const tn_sink sink = saved_sink(&good, TN_STATE_SNAPSHOT);
         table->save(table, &sink);
-        tn_chunk chunk = {sizeof chunk, TN_STATE_SNAPSHOT, table->version, 0,
-                          good.bytes,   good.size};
+        tn_chunk chunk = {.size = sizeof chunk,
+                          .version = table->version,
+                          .bytes = good.bytes,
+                          .byte_count = good.size};
         assert_ok(table->check(table, &chunk, &error));
         for (int round = 0; round < 1000 && good.size > 0; round++) {
             const size_t at = (size_t)random_between(&seed, 0, (float)good.size) % good.size;
@@ -130,7 +116,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fresh_simulation_continues_a_snapshot_bit_for_bit),
-        cmocka_unit_test(a_snapshot_of_another_level_is_refused),
         cmocka_unit_test(checking_a_damaged_chunk_changes_nothing),
         cmocka_unit_test(a_steady_tick_allocates_nothing),
         cmocka_unit_test(running_out_of_memory_anywhere_is_an_error_without_a_leak),

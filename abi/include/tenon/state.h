@@ -32,6 +32,11 @@ typedef struct tn_chunk {
     uint32_t reserved;
     const uint8_t *bytes;
     uint64_t byte_count;
+    /* Since ABI 1.1; either may be NULL. See tenon/migration.h. */
+    const struct tn_migration *migration;
+    /* What `save` wrote as the simulation opened. A plugin that a snapshot has nothing of is given
+     * that chunk, which is then its own `fresh`. */
+    const struct tn_chunk *fresh;
 } tn_chunk;
 
 typedef struct tn_state tn_state;
@@ -51,7 +56,7 @@ struct tn_state {
      * its own, providers before those that need them. */
     void (*commit)(const tn_state *state, const tn_chunk *chunk);
 
-    /* Equal for equal states, on any machine. */
+    /* Equal for equal states, on any machine. It may leave out caches. */
     uint64_t (*hash)(const tn_state *state);
 };
 

@@ -115,7 +115,8 @@ static void the_hash_follows_the_state(const subject *tested)
 
 static bool is_refused(const tn_state *state, const uint8_t *bytes, size_t size)
 {
-    const tn_chunk chunk = {sizeof chunk, TN_STATE_SNAPSHOT, state->version, 0, bytes, size};
+    const tn_chunk chunk = {
+        .size = sizeof chunk, .version = state->version, .bytes = bytes, .byte_count = size};
     const uint64_t before = state->hash(state);
     tn_error error = {""};
     const tn_status status = state->check(state, &chunk, &error);

@@ -9,14 +9,6 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, uint64_t count)
     return hash;
 }
 
-/* Every step can be undone, so a difference in one word is never lost. The factor is 2^64 over the
- * golden ratio. */
-static uint64_t mix(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 29;
-}
-
 static uint64_t half_word(const uint8_t *b)
 {
     return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
@@ -26,7 +18,7 @@ uint64_t hash_words(uint64_t hash, const void *bytes, uint64_t count)
 {
     const uint8_t *next = bytes;
     for (; count >= 8; count -= 8, next += 8) {
-        hash = mix(hash, half_word(next) | half_word(next + 4) << 32);
+        hash = hash_mix(hash, half_word(next) | half_word(next + 4) << 32);
     }
     uint64_t rest = count;
     if (count >= 4) {
@@ -35,7 +27,7 @@ uint64_t hash_words(uint64_t hash, const void *bytes, uint64_t count)
     for (uint64_t i = count & 4; i < count; i++) {
         rest = rest << 8 | next[i];
     }
-    return mix(hash, rest);
+    return hash_mix(hash, rest);
 }
 
 static void absorb(const tn_sink *sink, const void *bytes, uint64_t count)

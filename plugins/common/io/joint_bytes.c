@@ -20,79 +20,55 @@ static uint32_t layout_of(const tn_joint *joint)
     return layout;
 }
 
-static void write_floats(const tn_sink *sink, const float *values, uint32_t count)
+void transfer_joint(transfer *way, tn_joint *joint)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        write_float(sink, values[i]);
+    const uint32_t layout = transfer_word(way, way->reader ? 0 : layout_of(joint));
+    if (way->reader) {
+        *joint = tn_joint_locking(layout);
+    }
+    TRANSFER_INTEGERS(way, joint->flags);
+    TRANSFER_INTEGERS(way, joint->distance_axes);
+    TRANSFER_INTEGERS(way, joint->swing_axes);
+    TRANSFER_FLOATS(way, joint->break_force);
+    TRANSFER_FLOATS(way, joint->break_torque);
+    for (uint32_t side = 0; side < 2; side++) {
+        TRANSFER_INTEGERS(way, joint->bodies[side]);
+        TRANSFER_FINITE(way, joint->frames[side]);
+    }
+    for (uint32_t i = 0; i < TN_JOINT_MEASURES; i++) {
+        tn_joint_limit *limit = &joint->limits[i];
+        tn_joint_drive *drive = &joint->drives[i];
+        if (layout >> (LIMITED_SHIFT + i) & 1) {
+            TRANSFER_FLOATS(way, limit->least);
+            TRANSFER_FLOATS(way, limit->most);
+            TRANSFER_FLOATS(way, limit->stiffness);
+            TRANSFER_FLOATS(way, limit->damping);
+        }
+        if (layout >> (DRIVEN_SHIFT + i) & 1) {
+            TRANSFER_INTEGERS(way, drive->kind);
+            TRANSFER_FLOATS(way, drive->target);
+            TRANSFER_FLOATS(way, drive->speed);
+            TRANSFER_FLOATS(way, drive->stiffness);
+            TRANSFER_FLOATS(way, drive->damping);
+            TRANSFER_FLOATS(way, drive->most_force);
+        }
     }
 }
 
 void write_joint(const tn_sink *sink, const tn_joint *joint)
 {
-    const uint32_t layout = layout_of(joint);
-    write_u32(sink, layout);
-    write_u32(sink, joint->flags);
-    write_u32(sink, joint->distance_axes);
-    write_u32(sink, joint->swing_axes);
-    write_float(sink, joint->break_force);
-    write_float(sink, joint->break_torque);
-    for (uint32_t side = 0; side < 2; side++) {
-        write_u64(sink, joint->bodies[side]);
-        write_pose(sink, joint->frames[side]);
-    }
-    for (uint32_t i = 0; i < TN_JOINT_MEASURES; i++) {
-        const tn_joint_limit limit = joint->limits[i];
-        const tn_joint_drive drive = joint->drives[i];
-        if (layout >> (LIMITED_SHIFT + i) & 1) {
-            write_floats(
-                sink, (const float[]){limit.least, limit.most, limit.stiffness, limit.damping}, 4);
-        }
-        if (layout >> (DRIVEN_SHIFT + i) & 1) {
-            write_u32(sink, drive.kind);
-            write_floats(sink,
-                         (const float[]){drive.target, drive.speed, drive.stiffness, drive.damping,
-                                         drive.most_force},
-                         5);
-        }
-    }
-}
-
-static void read_floats(byte_reader *reader, float *const *values, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        *values[i] = read_float(reader);
-    }
+    tn_joint copy = *joint;
+    transfer way;
+    transfer_to(&way, sink, 0);
+    transfer_joint(&way, &copy);
+    transfer_finish(&way);
 }
 
 tn_joint read_joint(byte_reader *reader)
 {
-    const uint32_t layout = read_u32(reader);
-    tn_joint joint = tn_joint_locking(layout);
-    joint.flags = read_u32(reader);
-    joint.distance_axes = read_u32(reader);
-    joint.swing_axes = read_u32(reader);
-    joint.break_force = read_float(reader);
-    joint.break_torque = read_float(reader);
-    for (uint32_t side = 0; side < 2; side++) {
-        joint.bodies[side] = read_u64(reader);
-        joint.frames[side] = read_pose(reader);
-    }
-    for (uint32_t i = 0; i < TN_JOINT_MEASURES; i++) {
-        tn_joint_limit *limit = &joint.limits[i];
-        tn_joint_drive *drive = &joint.drives[i];
-        if (layout >> (LIMITED_SHIFT + i) & 1) {
-            read_floats(
-                reader,
-                (float *const[]){&limit->least, &limit->most, &limit->stiffness, &limit->damping},
-                4);
-        }
-        if (layout >> (DRIVEN_SHIFT + i) & 1) {
-            drive->kind = read_u32(reader);
-            read_floats(reader,
-                        (float *const[]){&drive->target, &drive->speed, &drive->stiffness,
-                                         &drive->damping, &drive->most_force},
-                        5);
-        }
-    }
+    tn_joint joint = {0};
+    transfer way;
+    transfer_from(&way, reader, 0);
+    transfer_joint(&way, &joint);
     return joint;
 }

@@ -4,11 +4,14 @@
 
 #include <tenon/joint.h>
 
-#include "bytes.h"
+#include "transfer.h"
 
 void write_joint(const tn_sink *sink, const tn_joint *joint);
 
 /* Its numbers are as they were stored, and need checking. */
 tn_joint read_joint(byte_reader *reader);
+
+/* Either of those. */
+void transfer_joint(transfer *way, tn_joint *joint);
 
 #endif

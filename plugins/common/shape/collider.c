@@ -216,16 +216,10 @@ tn_status collider_take(shape_library *library, const tn_shape *shapes, shape_fi
 tn_status collider_read(shape_library *library, byte_reader *reader, collider **taken,
                         tn_error *error)
 {
-    const uint8_t *start = reader->next;
-    tn_convex arrays;
-    shape_finish finish;
-    for (uint32_t left = shapes_read_count(reader); left > 0 && !reader->failed; left--) {
-        (void)shape_read(reader, library->rules.worlds, &arrays, &finish);
-    }
+    const byte_reader key = shapes_pass(reader, library->rules.worlds);
     *taken = NULL;
-    return reader->failed
-               ? tn_fail(error, TN_BAD_INPUT, "a body's shapes are damaged")
-               : take_by_key(library, start, (uint64_t)(reader->next - start), taken, error);
+    return reader->failed ? tn_fail(error, TN_BAD_INPUT, "a body's shapes are damaged")
+                          : take_by_key(library, key.next, key.left, taken, error);
 }
 
 void collider_write(const shape_library *library, const collider *shapes, const tn_sink *sink)

@@ -119,3 +119,14 @@ tn_shape shape_read(byte_reader *reader, const world_list *worlds, tn_convex *ar
     }
     return shape;
 }
+
+byte_reader shapes_pass(byte_reader *reader, const world_list *worlds)
+{
+    const uint8_t *start = reader->next;
+    tn_convex arrays;
+    shape_finish finish;
+    for (uint32_t left = shapes_read_count(reader); left > 0 && !reader->failed; left--) {
+        (void)shape_read(reader, worlds, &arrays, &finish);
+    }
+    return byte_reader_over(start, (uint64_t)(reader->next - start));
+}

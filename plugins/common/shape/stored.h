@@ -36,6 +36,9 @@ uint32_t shapes_read_count(byte_reader *reader);
 tn_shape shape_read(byte_reader *reader, const world_list *worlds, tn_convex *arrays,
                     shape_finish *finish);
 
+/* Steps over a list, and gives its bytes. */
+byte_reader shapes_pass(byte_reader *reader, const world_list *worlds);
+
 /* Reading fails on a number that is neither finite nor unset. */
 void surface_write(const tn_sink *sink, tn_surface surface);
 tn_surface surface_read(byte_reader *reader);

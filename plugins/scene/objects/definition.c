@@ -6,6 +6,7 @@
 #include "mass.h"
 #include "materials/surfaces.h"
 #include "refusals.h"
+#include "state/records.h"
 
 #define WATER_DENSITY 1000.0f
 
@@ -96,6 +97,7 @@ tn_status definition_make_with(struct scene *scene, const tn_body *body, collide
     copy->body.pose.rotation = rotation_made_unit(body->pose.rotation);
     status = status == TN_OK ? complete(scene, copy, error) : status;
     if (status == TN_OK) {
+        copy->digest = design_digest(scene, copy);
         *made = copy;
     } else {
         definition_release(host, copy);
@@ -139,11 +141,23 @@ tn_status definition_revive(struct scene *scene, const void *block, size_t size,
     }
     memcpy(copy, block, size);
     copy->library = &scene->shapes;
+    copy->sharers = 0;
     const tn_status status = collider_read(copy->library, key, &copy->collider, error);
     if (status == TN_OK) {
         point_into_itself(copy);
     }
     return status;
+}
+
+bool definition_uses_world(const definition *item, const tn_world *world)
+{
+    for (uint32_t i = 0; i < item->body.shape_count; i++) {
+        const tn_shape *shape = &item->body.shapes[i];
+        if (shape->kind == TN_SHAPE_GROUP && (!world || shape->world == world)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const part_set *definition_parts(const definition *item, spare_parts *spare)
@@ -159,6 +173,10 @@ const part_set *definition_parts(const definition *item, spare_parts *spare)
 
 void definition_release(const tn_host *host, definition *old)
 {
+    if (old && old->sharers > 0) {
+        old->sharers--;
+        return;
+    }
     if (old) {
         collider_give_back(old->library, old->collider);
     }

@@ -15,6 +15,8 @@ struct definition {
     size_t size;  /* of the whole block */
     tn_body body; /* name, user data, pose, velocities and facing are the object's to tell */
     weight given;
+    uint64_t digest;  /* of its stored form, whatever its place in the level's lists */
+    uint32_t sharers; /* besides the first */
     shape_library *library;
     collider *collider;
     tn_shape hull; /* an actor's present shape, which takes the collider's place */
@@ -35,6 +37,14 @@ tn_status definition_make(struct scene *scene, const tn_body *body, definition *
 /* With a collider in place of the body's shapes. Even a failure takes the collider over. */
 tn_status definition_make_with(struct scene *scene, const tn_body *body, collider *shapes,
                                definition **made, tn_error *error);
+
+/* One more owner, who releases it too. */
+static inline definition *definition_share(definition *item)
+{
+    item->sharers++;
+    return item;
+}
+
 void definition_release(const tn_host *host, definition *old);
 
 /* A hash of all that is not the object's to tell. */
@@ -43,6 +53,9 @@ uint64_t definition_copy_hash(const definition *item);
 /* From a copy of its block and of its collider's key. */
 tn_status definition_revive(struct scene *scene, const void *block, size_t size, byte_reader *key,
                             definition **made, tn_error *error);
+
+/* Whether it has a group of that world, or for NULL of any. */
+bool definition_uses_world(const definition *item, const tn_world *world);
 
 /* An actor's are made in `spare`. */
 typedef struct spare_parts {

@@ -149,6 +149,22 @@ static index_list *list_of_kind(population *all, uint32_t kind)
     }
 }
 
+static void note_digest(object *item)
+{
+    const uint64_t design = item->definition->digest;
+    item->digest = item->name ? hash_words(design, item->name, strlen(item->name)) : design;
+}
+
+char *swap_name(population *all, object *item, char *name)
+{
+    char *old = item->name;
+    unlist_name(all, item);
+    item->name = name;
+    list_name(all, item);
+    note_digest(item);
+    return old;
+}
+
 static void list_kind(population *all, object *item)
 {
     const tn_body *body = &item->definition->body;
@@ -163,6 +179,7 @@ static void list_kind(population *all, object *item)
     item->velocity = moves ? unlocked_linear(body->flags, body->velocity) : tn_vec(0, 0, 0);
     item->spin = moves ? unlocked_angular(body->flags, body->spin) : tn_vec(0, 0, 0);
     item->definition_hash = definition_copy_hash(item->definition);
+    note_digest(item);
     item->user_data = body->user_data;
     item->facing = body->facing;
     item->pitch = body->pitch;
@@ -245,5 +262,7 @@ void population_release(const tn_host *host, population *all)
     ARRAY_RELEASE(host, &all->watched_joints);
     ARRAY_RELEASE(host, &all->materials);
     ARRAY_RELEASE(host, &all->loads);
+    ARRAY_RELEASE(host, &all->restored_objects);
+    ARRAY_RELEASE(host, &all->restored_joints);
     *all = population_empty();
 }

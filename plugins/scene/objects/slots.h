@@ -39,6 +39,9 @@ void enrol_object(population *all, object *item);
 /* Gives it another definition, and returns the old one. */
 definition *swap_definition(population *all, object *item, definition *replacement);
 
+/* Likewise. The name is free, or NULL. */
+char *swap_name(population *all, object *item, char *name);
+
 /* Its definition, its actor and its name. */
 void release_belongings(const tn_host *host, const object *item);
 

@@ -7,6 +7,7 @@
 #include "refusals.h"
 #include "slots.h"
 #include "space/origin.h"
+#include "state/outset.h"
 #include "state/state.h"
 
 static const char *missing_function(const tn_world *world)
@@ -84,16 +85,6 @@ tn_status add_world(const tn_bodies *bodies, const tn_world *world, tn_error *er
     return add_sited_world(bodies->self, world, (dvec){0, 0, 0}, error);
 }
 
-static bool uses_world(const tn_body *body, const tn_world *world)
-{
-    for (uint32_t i = 0; i < body->shape_count; i++) {
-        if (body->shapes[i].kind == TN_SHAPE_GROUP && body->shapes[i].world == world) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void remove_world(const tn_bodies *bodies, const tn_world *world)
 {
     struct scene *scene = bodies->self;
@@ -103,10 +94,11 @@ void remove_world(const tn_bodies *bodies, const tn_world *world)
     }
     drop_prepared_state(scene);
     for (tn_id id = bodies->next(bodies, TN_ID_NONE); id; id = bodies->next(bodies, id)) {
-        if (uses_world(&find_object(&scene->now, id)->definition->body, world)) {
+        if (definition_uses_world(find_object(&scene->now, id)->definition, world)) {
             remove_object(scene, find_object(&scene->now, id));
         }
     }
+    forget_outset_in(scene, world);
     if (scene->solver) {
         scene->solver->remove_world(scene->solver, world);
     }

@@ -60,9 +60,7 @@ void write_input_layout(const tn_sink *sink, const tn_host *host)
 {
     const char *names[TN_SPARE_INPUT_BITS];
     const uint32_t count = list_own_inputs(host, names);
-    if (count > 0) {
-        write_u32(sink, count);
-    }
+    write_u32(sink, count);
     for (uint32_t i = 0; i < count; i++) {
         write_text(sink, names[i]);
         write_u32(sink, tn_input_mask(host, names[i]));
@@ -84,11 +82,8 @@ static void move_inputs(tn_command *command, const input_move *moves, uint32_t c
 
 void read_input_layout(byte_reader *reader, struct scene *scene)
 {
-    if (!reader->left) {
-        return;
-    }
     const uint32_t count = read_u32(reader);
-    if (count == 0 || count > TN_SPARE_INPUT_BITS) {
+    if (count > TN_SPARE_INPUT_BITS) {
         reader->failed = true;
         return;
     }

@@ -8,7 +8,6 @@
 /* Every command has to hold all the chosen plugins' inputs. */
 tn_status check_inputs(const tn_host *host, tn_error *error);
 
-/* It writes nothing where there are no such inputs. */
 void write_input_layout(const tn_sink *sink, const tn_host *host);
 
 /* Moves what the staged actors hold to today's bits. An input that is gone is let go. */

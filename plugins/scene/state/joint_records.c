@@ -5,48 +5,21 @@
 #include "joints/joint_slots.h"
 #include "records.h"
 
-#define JOINTS_MARK 0x6e696f6au /* "join" */
 #define LEAST_SLOT_BYTES 16u
 
-/* A free slot is stored too, so that the ids to come are the same after a restore. */
-void write_joints(const tn_sink *sink, const population *all)
+/* A joint that was read is not yet checked or listed. A free slot is stored too, so that the ids to
+ * come are the same after a restore. */
+static void transfer_joint_slot(transfer *way, joint_slot *item)
 {
-    if (all->joints.count == 0) {
+    TRANSFER_INTEGERS(way, item->id);
+    item->is_used = transfer_word(way, item->is_used);
+    if (!item->is_used) {
+        TRANSFER_INTEGERS(way, item->next_named);
         return;
     }
-    write_u32(sink, JOINTS_MARK);
-    write_u32(sink, all->first_free_joint);
-    write_u32(sink, all->joints.count);
-    for (uint32_t slot = 0; slot < all->joints.count; slot++) {
-        const joint_slot *item = &all->joints.items[slot];
-        write_u64(sink, item->id);
-        write_u32(sink, item->is_used);
-        if (item->is_used) {
-            write_text(sink, item->name);
-            write_float(sink, item->twist);
-            write_joint(sink, &item->joint);
-        } else {
-            write_u32(sink, item->next_named);
-        }
-    }
-}
-
-static tn_status read_used_slot(byte_reader *reader, struct scene *scene, joint_slot *item,
-                                tn_error *error)
-{
-    population *all = &scene->staged;
-    const char *name = read_text(reader);
-    item->twist = read_finite(reader);
-    item->joint = read_joint(reader);
-    if (reader->failed || strlen(name) >= sizeof item->name || find_named_joint(all, name)) {
-        return fail_damaged(error);
-    }
-    const tn_status status = refuse_bad_joint(scene, all, &item->joint, error);
-    if (status == TN_OK) {
-        memcpy(item->name, name, strlen(name) + 1);
-        enrol_joint(all, item);
-    }
-    return status;
+    transfer_name(way, item->name, sizeof item->name);
+    TRANSFER_FINITE(way, item->twist);
+    transfer_joint(way, &item->joint);
 }
 
 /* It must reach every free slot, each once. */
@@ -62,33 +35,38 @@ static bool free_list_is_sound(const population *all, uint32_t free_count)
     return link == 0;
 }
 
-tn_status read_joints(byte_reader *reader, struct scene *scene, tn_error *error)
+tn_status transfer_joints(transfer *way, const struct scene *scene, population *all,
+                          tn_error *error)
 {
-    population *all = &scene->staged;
-    byte_reader ahead = *reader;
-    if (read_u32(&ahead) != JOINTS_MARK) {
+    TRANSFER_INTEGERS(way, all->first_free_joint);
+    const uint32_t count = transfer_count(way, all->joints.count, LEAST_SLOT_BYTES);
+    if (!way->reader) {
+        for (uint32_t slot = 0; slot < count; slot++) {
+            transfer_joint_slot(way, &all->joints.items[slot]);
+        }
         return TN_OK;
     }
-    *reader = ahead;
-    all->first_free_joint = read_u32(reader);
-    const uint32_t count = read_count(reader, LEAST_SLOT_BYTES);
-    if (!reserve_joints(scene->host, all, count)) {
+    if (count > 0 && !reserve_joints(scene->host, all, count)) {
         return tn_fail_memory(error);
     }
     uint32_t free_count = 0;
-    tn_status status = TN_OK;
-    while (all->joints.count < count && status == TN_OK) {
+    while (all->joints.count < count) {
         const uint32_t slot = all->joints.count++;
         joint_slot *item = &all->joints.items[slot];
-        *item = (joint_slot){.id = read_u64(reader)};
-        if (tn_id_slot(item->id) != slot || item->id == slot) {
-            status = fail_damaged(error);
-        } else if (read_u32(reader)) {
-            status = read_used_slot(reader, scene, item, error);
-        } else {
-            item->next_named = read_u32(reader);
-            free_count++;
+        transfer_joint_slot(way, item);
+        if (way->reader->failed || tn_id_slot(item->id) != slot || item->id == slot ||
+            find_named_joint(all, item->name)) {
+            return fail_damaged(error);
+        }
+        const tn_status status =
+            item->is_used ? refuse_bad_joint(scene, all, &item->joint, error) : TN_OK;
+        if (status != TN_OK) {
+            return status;
+        }
+        free_count += !item->is_used;
+        if (item->is_used) {
+            enrol_joint(all, item);
         }
     }
-    return status != TN_OK || free_list_is_sound(all, free_count) ? status : fail_damaged(error);
+    return free_list_is_sound(all, free_count) ? TN_OK : fail_damaged(error);
 }

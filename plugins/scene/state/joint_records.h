@@ -1,13 +1,11 @@
-/* The joints in a snapshot. A scene that has never had one writes nothing. */
+/* The joints in a snapshot. */
 #ifndef SCENE_JOINT_RECORDS_H
 #define SCENE_JOINT_RECORDS_H
 
-#include "common/io/bytes.h"
-#include "scene.h"
+#include "records.h"
 
-void write_joints(const tn_sink *sink, const population *all);
-
-/* Into `staged`, which has its objects. */
-tn_status read_joints(byte_reader *reader, struct scene *scene, tn_error *error);
+/* What it reads is checked against the objects, which come first. */
+tn_status transfer_joints(transfer *way, const struct scene *scene, population *all,
+                          tn_error *error);
 
 #endif

@@ -1,70 +1,63 @@
 #include "records.h"
 
-#include "actors/actors.h"
 #include "materials/materials.h"
 #include "objects/definition.h"
-#include "objects/lifecycle.h"
+#include "space/placement.h"
 
 enum {
-    HAS_SURFACE = 0x10000, /* added to a body's kind: more of its surface follows its numbers */
     LEAST_MATERIAL_BYTES = 30,
     LOAD_BYTES = 52,
 };
 
-/* Unlike read_vec3, it lets the numbers be unset. */
-static tn_vec3 read_maybe_vec3(byte_reader *reader)
+void transfer_motion(transfer *way, const population *all, object *item)
 {
-    const float x = read_float(reader);
-    const float y = read_float(reader);
-    return tn_vec(x, y, read_float(reader));
+    item->flags = (uint8_t)transfer_word(way, item->flags);
+    tn_pose *previous = way->reader || has_moved(all, item) ? &item->previous : &item->pose;
+    TRANSFER_FINITE(way, *previous);
+    TRANSFER_FINITE(way, item->pose);
+    TRANSFER_FINITE(way, item->velocity);
+    TRANSFER_FINITE(way, item->spin);
+    TRANSFER_FINITE(way, item->facing);
+    TRANSFER_FINITE(way, item->pitch);
+    TRANSFER_INTEGERS(way, item->user_data);
 }
 
-/* The plain numbers of a body, in the order stored. */
-static const size_t body_numbers[] = {
-    offsetof(tn_body, mass),          offsetof(tn_body, density),     offsetof(tn_body, friction),
-    offsetof(tn_body, bounciness),    offsetof(tn_body, ground_drag), offsetof(tn_body, damping),
-    offsetof(tn_body, gravity_scale), offsetof(tn_body, max_speed),   offsetof(tn_body, facing),
-    offsetof(tn_body, pitch),
-};
-
-static float *number_of(tn_body *body, uint32_t index)
+static void transfer_numbers(transfer *way, tn_body *body)
 {
-    return (float *)((char *)body + body_numbers[index]);
+    TRANSFER_FLOATS(way, body->centre);
+    TRANSFER_FLOATS(way, body->inertia);
+    TRANSFER_FINITE(way, body->inertia_products);
+    TRANSFER_FLOATS(way, body->mass);
+    TRANSFER_FLOATS(way, body->density);
+    TRANSFER_FLOATS(way, body->friction);
+    TRANSFER_FLOATS(way, body->bounciness);
+    TRANSFER_FLOATS(way, body->ground_drag);
+    TRANSFER_FLOATS(way, body->damping);
+    TRANSFER_FLOATS(way, body->gravity_scale);
+    TRANSFER_FLOATS(way, body->max_speed);
 }
 
-/* What the scene works out is stored unset, so that reading repeats the very steps of adding it. */
-void write_definition(const tn_sink *sink, const struct scene *scene, const object *item)
+void transfer_design(transfer *way, tn_body *body)
 {
-    tn_body body = present_body(item);
-    body_set_weight(&body, item->definition->given);
-    const bool has_surface =
-        *body.material || tn_is_set(body.rolling_resistance) || tn_is_set(body.surface_velocity.x);
-    write_u32(sink, body.kind | (has_surface ? HAS_SURFACE : 0));
-    write_u32(sink, body.flags);
-    write_text(sink, body.tag);
-    write_u64(sink, body.user_data);
-    write_u64(sink, body.category);
-    write_u64(sink, body.mask);
-    write_pose(sink, body.pose);
-    write_vec3(sink, body.velocity);
-    write_vec3(sink, body.spin);
-    write_vec3(sink, body.centre);
-    write_vec3(sink, body.inertia);
-    write_vec3(sink, body.inertia_products);
-    for (uint32_t i = 0; i < TN_COUNT(body_numbers); i++) {
-        write_float(sink, *number_of(&body, i));
-    }
-    if (has_surface) {
-        write_text(sink, body.material);
-        write_float(sink, body.rolling_resistance);
-        write_vec3(sink, body.surface_velocity);
-    }
+    TRANSFER_INTEGERS(way, body->kind);
+    TRANSFER_INTEGERS(way, body->flags);
+    body->tag = transfer_text(way, body->tag);
+    TRANSFER_INTEGERS(way, body->category);
+    TRANSFER_INTEGERS(way, body->mask);
+    transfer_numbers(way, body);
+    body->material = transfer_text(way, body->material);
+    TRANSFER_FLOATS(way, body->rolling_resistance);
+    TRANSFER_FLOATS(way, body->surface_velocity);
+}
 
-    if (item->actor) {
-        shapes_write(sink, body.shapes, (shape_finishes){0}, 1, &scene->worlds);
-    } else {
-        collider_write(&scene->shapes, item->definition->collider, sink);
+tn_body design_as_given(const struct scene *scene, const definition *item)
+{
+    tn_body body = item->body;
+    body_set_weight(&body, item->given);
+    if (body.ground_drag == defaults_of(scene).ground_drag) {
+        body.ground_drag = tn_unset();
     }
+    return body;
 }
 
 /* Version 1 stored the solver's default for a friction that nobody gave. Under body-world, and with
@@ -77,218 +70,145 @@ static float friction_as_given(const struct scene *scene, float stored)
                                                                                 : stored;
 }
 
-tn_status read_definition(byte_reader *reader, struct scene *scene, uint32_t version,
-                          definition **made, tn_error *error)
+void read_object_of_version_1(transfer *way, const struct scene *scene, object *item, tn_body *body)
 {
-    tn_body body = tn_body_default();
-    const uint32_t kind = read_u32(reader);
-    body.kind = kind & ~(uint32_t)HAS_SURFACE;
-    body.flags = read_u32(reader);
-    body.tag = read_text(reader);
-    body.user_data = read_u64(reader);
-    body.category = read_u64(reader);
-    body.mask = read_u64(reader);
-    body.pose = read_pose(reader);
-    body.velocity = read_vec3(reader);
-    body.spin = read_vec3(reader);
-    body.centre = read_maybe_vec3(reader);
-    body.inertia = read_maybe_vec3(reader);
-    body.inertia_products = read_vec3(reader);
-    for (uint32_t i = 0; i < TN_COUNT(body_numbers); i++) {
-        *number_of(&body, i) = read_float(reader);
-    }
-    if (kind & HAS_SURFACE) {
-        body.material = read_text(reader);
-        body.rolling_resistance = read_float(reader);
-        body.surface_velocity = read_maybe_vec3(reader);
-    }
-    body.friction = version > 1 ? body.friction : friction_as_given(scene, body.friction);
-    collider *shapes = NULL;
-    const tn_status status = collider_read(&scene->shapes, reader, &shapes, error);
-    return reader->failed    ? fail_damaged(error)
-           : status != TN_OK ? status
-                             : definition_make_with(scene, &body, shapes, made, error);
+    item->flags = (uint8_t)transfer_word(way, 0);
+    TRANSFER_FINITE(way, item->previous);
+    TRANSFER_INTEGERS(way, body->kind);
+    TRANSFER_INTEGERS(way, body->flags);
+    body->tag = transfer_text(way, NULL);
+    TRANSFER_INTEGERS(way, item->user_data);
+    TRANSFER_INTEGERS(way, body->category);
+    TRANSFER_INTEGERS(way, body->mask);
+    TRANSFER_FINITE(way, item->pose);
+    TRANSFER_FINITE(way, item->velocity);
+    TRANSFER_FINITE(way, item->spin);
+    transfer_numbers(way, body);
+    TRANSFER_FINITE(way, item->facing);
+    TRANSFER_FINITE(way, item->pitch);
+    body->friction = friction_as_given(scene, body->friction);
 }
 
-static void write_mover_state(const tn_sink *sink, const tn_mover_state *state)
+static void transfer_mover_state(transfer *way, tn_mover_state *state)
 {
-    write_vec3(sink, state->position);
-    write_vec3(sink, state->velocity);
-    write_u64(sink, state->ground);
-    write_vec3(sink, state->ground_normal);
-    write_u32(sink, state->hull.kind);
-    write_vec3(sink, state->hull.bounds.min);
-    write_vec3(sink, state->hull.bounds.max);
-    write_float(sink, state->eye_height);
-    write_u32(sink, state->mode);
-    write_u32(sink, state->flags);
-    write_u32(sink, state->water_level);
-    for (uint32_t i = 0; i < TN_COUNT(state->own); i++) {
-        write_u32(sink, state->own[i]);
-    }
-}
-
-static void read_mover_state(byte_reader *reader, tn_mover_state *state)
-{
-    state->position = read_vec3(reader);
-    state->velocity = read_vec3(reader);
-    state->ground = read_u64(reader);
-    state->ground_normal = read_vec3(reader);
-    state->hull.kind = read_u32(reader);
-    state->hull.bounds.min = read_vec3(reader);
-    state->hull.bounds.max = read_vec3(reader);
-    state->eye_height = read_finite(reader);
-    state->mode = read_u32(reader);
-    state->flags = read_u32(reader);
-    state->water_level = read_u32(reader);
-    for (uint32_t i = 0; i < TN_COUNT(state->own); i++) {
-        state->own[i] = read_u32(reader);
-    }
+    TRANSFER_FINITE(way, state->position);
+    TRANSFER_FINITE(way, state->velocity);
+    TRANSFER_INTEGERS(way, state->ground);
+    TRANSFER_FINITE(way, state->ground_normal);
+    TRANSFER_INTEGERS(way, state->hull.kind);
+    TRANSFER_FINITE(way, state->hull.bounds);
+    TRANSFER_FINITE(way, state->eye_height);
+    TRANSFER_INTEGERS(way, state->mode);
+    TRANSFER_INTEGERS(way, state->flags);
+    TRANSFER_INTEGERS(way, state->water_level);
+    TRANSFER_INTEGERS(way, state->own);
 }
 
 /* Systems may read an actor's last result in the next tick, so it is state too. */
-static void write_result(const tn_sink *sink, const tn_actor_result *result)
-{
-    const tn_move_result *move = &result->move;
-    write_u64(sink, result->obstacle);
-    write_float(sink, result->turn);
-    write_u32(sink, move->flags);
-    write_vec3(sink, tn_vec(move->landing_speed, move->fall_damage, move->step_rise));
-    write_u32(sink, move->bump_count);
-    for (uint32_t i = 0; i < move->bump_count && i < TN_MOST_BUMPS; i++) {
-        write_u64(sink, move->bumps[i].object);
-        write_vec3(sink, move->bumps[i].normal);
-        write_float(sink, move->bumps[i].speed);
-    }
-}
-
-static void read_result(byte_reader *reader, tn_actor_result *result)
+static void transfer_result(transfer *way, tn_actor_result *result)
 {
     tn_move_result *move = &result->move;
-    result->obstacle = read_u64(reader);
-    result->turn = read_finite(reader);
-    move->flags = read_u32(reader);
-    move->landing_speed = read_finite(reader);
-    move->fall_damage = read_finite(reader);
-    move->step_rise = read_finite(reader);
-    move->bump_count = read_u32(reader);
-    reader->failed |= move->bump_count > TN_MOST_BUMPS;
-    for (uint32_t i = 0; i < move->bump_count && !reader->failed; i++) {
-        move->bumps[i].object = read_u64(reader);
-        move->bumps[i].normal = read_vec3(reader);
-        move->bumps[i].speed = read_finite(reader);
+    TRANSFER_INTEGERS(way, result->obstacle);
+    TRANSFER_FINITE(way, result->turn);
+    TRANSFER_INTEGERS(way, move->flags);
+    TRANSFER_FINITE(way, move->landing_speed);
+    TRANSFER_FINITE(way, move->fall_damage);
+    TRANSFER_FINITE(way, move->step_rise);
+    TRANSFER_INTEGERS(way, move->bump_count);
+    transfer_require(way, move->bump_count <= TN_MOST_BUMPS);
+    for (uint32_t i = 0; i < move->bump_count && i < TN_MOST_BUMPS; i++) {
+        TRANSFER_INTEGERS(way, move->bumps[i].object);
+        TRANSFER_FINITE(way, move->bumps[i].normal);
+        TRANSFER_FINITE(way, move->bumps[i].speed);
     }
 }
 
-void write_actor(const tn_sink *sink, const actor *character)
+void transfer_actor(transfer *way, actor *character)
 {
-    const tn_command *command = &character->command;
-    write_text(sink, character->mover->plugin);
-    write_text(sink, character->changes);
-    write_u32(sink, character->flags);
-    write_vec3(sink, tn_vec(command->forward, command->side, command->up));
-    write_vec3(sink, tn_vec(command->yaw, command->pitch, character->previous_yaw));
-    write_u32(sink, command->buttons);
-    write_u64(sink, character->carrier);
-    write_mover_state(sink, &character->state.mover);
-    write_pose(sink, character->state.ground_pose);
-    write_vec3(sink, character->state.ground_velocity);
-    write_u32(sink, character->state.flags);
-    write_result(sink, &character->result);
-    write_float(sink, character->state.gravity_scale);
-}
-
-tn_status read_actor(byte_reader *reader, const struct scene *scene, uint32_t version, actor **made,
-                     tn_error *error)
-{
-    const char *mover_name = read_text(reader);
-    const char *changes = read_text(reader);
-    const tn_status status =
-        reader->failed ? fail_damaged(error) : actor_make(scene, mover_name, changes, made, error);
-    if (status != TN_OK) {
-        return status;
+    tn_command *command = &character->command;
+    TRANSFER_INTEGERS(way, character->flags);
+    TRANSFER_FINITE(way, command->forward);
+    TRANSFER_FINITE(way, command->side);
+    TRANSFER_FINITE(way, command->up);
+    TRANSFER_FINITE(way, command->yaw);
+    TRANSFER_FINITE(way, command->pitch);
+    TRANSFER_FINITE(way, character->previous_yaw);
+    TRANSFER_INTEGERS(way, command->buttons);
+    TRANSFER_INTEGERS(way, character->carrier);
+    transfer_mover_state(way, &character->state.mover);
+    TRANSFER_FINITE(way, character->state.ground_pose);
+    TRANSFER_FINITE(way, character->state.ground_velocity);
+    TRANSFER_INTEGERS(way, character->state.flags);
+    transfer_result(way, &character->result);
+    if (way->version > 1) {
+        TRANSFER_FINITE(way, character->state.gravity_scale);
     }
-    actor *character = *made;
-    character->flags = read_u32(reader);
-    const tn_vec3 wish = read_vec3(reader);
-    const tn_vec3 angles = read_vec3(reader);
-    character->command = (tn_command){wish.x, wish.y, wish.z, angles.x, angles.y, read_u32(reader)};
-    character->previous_yaw = angles.z;
-    character->carrier = read_u64(reader);
-    read_mover_state(reader, &character->state.mover);
-    character->state.ground_pose = read_pose(reader);
-    character->state.ground_velocity = read_vec3(reader);
-    character->state.flags = read_u32(reader);
-    read_result(reader, &character->result);
-    character->state.gravity_scale = version > 1 ? read_finite(reader) : 0;
-    return reader->failed || !state_is_sound(scene, character, &character->state)
-               ? fail_damaged(error)
-               : TN_OK;
 }
 
-void write_materials(const tn_sink *sink, const population *all)
+bool transfer_materials(transfer *way, const tn_host *host, population *all)
 {
-    write_u32(sink, all->surfaces_changed);
-    write_u32(sink, all->materials.count);
+    all->surfaces_changed = transfer_word(way, all->surfaces_changed);
+    const bool fits = TRANSFER_LENGTH(way, host, &all->materials, LEAST_MATERIAL_BYTES);
     for (uint32_t i = 0; i < all->materials.count; i++) {
-        write_text(sink, all->materials.items[i].name);
-        surface_write(sink, all->materials.items[i].surface);
+        material *item = &all->materials.items[i];
+        const char *name = transfer_text(way, item->name);
+        tn_surface surface = item->surface;
+        TRANSFER_FLOATS(way, surface);
+        if (way->reader) {
+            transfer_require(way, material_make(name, &surface, item, NULL) == TN_OK &&
+                                      (i == 0 || compare_material_names(item[-1].name, name) < 0));
+        }
     }
+    return fits;
 }
 
-bool read_materials(byte_reader *reader, const tn_host *host, population *all)
+bool transfer_loads(transfer *way, const tn_host *host, population *all)
 {
-    material_list *list = &all->materials;
-    all->surfaces_changed = read_u32(reader);
-    const uint32_t count = read_count(reader, LEAST_MATERIAL_BYTES);
-    if (!ARRAY_RESERVE(host, list, count)) {
-        return false;
-    }
-    for (; list->count < count && !reader->failed; list->count++) {
-        material *made = &list->items[list->count];
-        const char *name = read_text(reader);
-        const tn_surface surface = surface_read(reader);
-        reader->failed |= material_make(name, &surface, made, NULL) != TN_OK ||
-                          (list->count > 0 && compare_material_names(made[-1].name, name) >= 0);
-    }
-    return true;
-}
-
-void write_loads(const tn_sink *sink, const population *all)
-{
-    write_u32(sink, all->loads.count);
+    const bool fits = TRANSFER_LENGTH(way, host, &all->loads, LOAD_BYTES);
     for (uint32_t i = 0; i < all->loads.count; i++) {
-        const pending_load *pending = &all->loads.items[i];
-        write_u64(sink, pending->load.body);
-        write_vec3(sink, pending->load.force);
-        write_vec3(sink, pending->load.torque);
-        write_float(sink, pending->load.mass);
-        write_float(sink, pending->load.inertia);
-        write_float(sink, pending->start);
-        write_float(sink, pending->end);
-        write_u32(sink, pending->is_steady | pending->is_open << 1);
-    }
-}
-
-bool read_loads(byte_reader *reader, const tn_host *host, population *all)
-{
-    const uint32_t count = read_count(reader, LOAD_BYTES);
-    if (!ARRAY_RESERVE(host, &all->loads, count)) {
-        return false;
-    }
-    for (; all->loads.count < count; all->loads.count++) {
-        pending_load *pending = &all->loads.items[all->loads.count];
-        pending->load.body = read_u64(reader);
-        pending->load.force = read_vec3(reader);
-        pending->load.torque = read_vec3(reader);
-        pending->load.mass = read_finite(reader);
-        pending->load.inertia = read_finite(reader);
-        pending->start = read_finite(reader);
-        pending->end = read_finite(reader);
-        const uint32_t flags = read_u32(reader);
+        pending_load *pending = &all->loads.items[i];
+        TRANSFER_INTEGERS(way, pending->load.body);
+        TRANSFER_FINITE(way, pending->load.force);
+        TRANSFER_FINITE(way, pending->load.torque);
+        TRANSFER_FINITE(way, pending->load.mass);
+        TRANSFER_FINITE(way, pending->load.inertia);
+        TRANSFER_FINITE(way, pending->start);
+        TRANSFER_FINITE(way, pending->end);
+        const uint32_t flags = transfer_word(way, pending->is_steady | pending->is_open << 1);
         pending->is_steady = flags & 1;
         pending->is_open = flags >> 1 & 1;
-        reader->failed |= pending->load.mass < 0 || pending->load.inertia < 0 || pending->start < 0;
+        transfer_require(way, pending->load.mass >= 0 && pending->load.inertia >= 0 &&
+                                  pending->start >= 0);
     }
-    return true;
+    return fits;
+}
+
+uint64_t group_digest(const tn_group *group)
+{
+    const uint64_t counts = (uint64_t)group->piece_count << 32 | group->mesh_count;
+    return hash_words(hash_mix(HASH_START, counts), &group->bounds, sizeof group->bounds);
+}
+
+static void describe_design(transfer *way, void *body)
+{
+    transfer_design(way, body);
+}
+
+/* An actor's shape is a part of its state. */
+uint64_t design_digest(const struct scene *scene, const definition *item)
+{
+    tn_body body = design_as_given(scene, item);
+    uint64_t hash = transfer_hash(describe_design, &body);
+    if (!definition_uses_world(item, NULL)) {
+        return body.kind == TN_BODY_ACTOR ? hash : hash_mix(hash, item->collider->shared.hash);
+    }
+    for (const tn_shape *shape = body.shapes; shape != body.shapes + body.shape_count; shape++) {
+        hash = hash_words(hash_mix(hash, shape->kind), &shape->offset, sizeof shape->offset);
+        hash = shape->kind == TN_SHAPE_GROUP
+                   ? hash_mix(
+                         hash,
+                         group_digest(&shape->world->geometry(shape->world)->groups[shape->group]))
+                   : hash_words(hash, &shape->half, sizeof shape->half);
+    }
+    return hash;
 }

@@ -1,25 +1,34 @@
-/* How definitions, actors, materials and loads are written in a snapshot. */
+/* The fields of objects, materials and loads in a snapshot. Each function writes, reads or hashes.
+ */
 #ifndef SCENE_RECORDS_H
 #define SCENE_RECORDS_H
 
-#include "common/io/bytes.h"
+#include "common/io/transfer.h"
 #include "scene.h"
 
-/* With the object's present pose and velocities. */
-void write_definition(const tn_sink *sink, const struct scene *scene, const object *item);
-void write_actor(const tn_sink *sink, const actor *character);
+/* All of an object that a tick can change. */
+void transfer_motion(transfer *way, const population *all, object *item);
 
-/* What these make is the caller's, also after a failure. */
-tn_status read_definition(byte_reader *reader, struct scene *scene, uint32_t version,
-                          definition **made, tn_error *error);
-tn_status read_actor(byte_reader *reader, const struct scene *scene, uint32_t version, actor **made,
-                     tn_error *error);
+/* The rest of its definition, but for the shapes. */
+void transfer_design(transfer *way, tn_body *body);
 
-/* Reading returns false when memory runs out. */
-void write_materials(const tn_sink *sink, const population *all);
-bool read_materials(byte_reader *reader, const tn_host *host, population *all);
-void write_loads(const tn_sink *sink, const population *all);
-bool read_loads(byte_reader *reader, const tn_host *host, population *all);
+/* What the scene works out is stored unset, so that reading repeats the very steps of adding it. */
+tn_body design_as_given(const struct scene *scene, const definition *item);
+
+/* Version 1 has an object's motion and design mingled. */
+void read_object_of_version_1(transfer *way, const struct scene *scene, object *item,
+                              tn_body *body);
+
+/* All but its mover and that mover's settings. */
+void transfer_actor(transfer *way, actor *character);
+
+/* False when memory runs out. */
+bool transfer_materials(transfer *way, const tn_host *host, population *all);
+bool transfer_loads(transfer *way, const tn_host *host, population *all);
+
+/* These two do not depend on the numbers that a level gives its groups. */
+uint64_t design_digest(const struct scene *scene, const definition *item);
+uint64_t group_digest(const tn_group *group);
 
 #define fail_damaged(error) tn_fail((error), TN_BAD_INPUT, "the scene's state is damaged")
 

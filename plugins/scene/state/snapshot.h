@@ -2,13 +2,9 @@
 #ifndef SCENE_SNAPSHOT_H
 #define SCENE_SNAPSHOT_H
 
-#include "common/io/bytes.h"
-#include "scene.h"
+#include "records.h"
 
-void snapshot_write(const struct scene *scene, const tn_sink *sink);
-
-/* Into `staged`, which must be empty. */
-tn_status snapshot_read(struct scene *scene, byte_reader *reader, uint32_t version,
-                        tn_error *error);
+/* Writes or hashes `now`, or reads into `staged`, which must be empty. Only reading can fail. */
+tn_status transfer_population(transfer *way, struct scene *scene, tn_error *error);
 
 #endif

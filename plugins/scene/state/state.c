@@ -1,16 +1,14 @@
 #include "state.h"
 
 #include "checkpoint.h"
-#include "common/base/hash.h"
 #include "events/event_list.h"
 #include "materials/materials.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"
-#include "records.h"
+#include "patch.h"
 #include "snapshot.h"
 #include "space/origin.h"
 
-/* Version 1 has no joints, materials or loads. */
 enum {
     VERSION = 2
 };
@@ -29,46 +27,74 @@ static uint64_t level_hash(const struct scene *scene, uint32_t index)
     return is_map_zero(site) ? own : hash_bytes(own, &site, sizeof site);
 }
 
+/* The worlds' hashes. Returns whether they are today's. */
+static bool transfer_levels(transfer *way, const struct scene *scene)
+{
+    const uint32_t own_count = scene->worlds.count;
+    const uint32_t count = transfer_count(way, own_count, sizeof(uint64_t));
+    bool is_same = count == own_count;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t own = i < own_count ? level_hash(scene, i) : 0;
+        uint64_t hash = own;
+        TRANSFER_INTEGERS(way, hash);
+        is_same &= hash == own;
+    }
+    return is_same;
+}
+
+static void describe(transfer *way, void *scene)
+{
+    (void)transfer_levels(way, scene);
+    if (!way->is_hash) {
+        write_outset(way, scene);
+    }
+    (void)transfer_population(way, scene, NULL);
+}
+
+static void describe_levels(transfer *way, void *scene)
+{
+    (void)transfer_levels(way, scene);
+}
+
 static void save(const tn_state *state, const tn_sink *sink)
 {
-    struct scene *scene = state->self;
-    write_u32(sink, scene->worlds.count);
-    for (uint32_t i = 0; i < scene->worlds.count; i++) {
-        write_u64(sink, level_hash(scene, i));
-    }
-    if (sink->purpose == TN_STATE_CHECKPOINT) {
-        checkpoint_write(scene, sink);
-    } else {
-        snapshot_write(scene, sink);
+    const bool is_checkpoint = sink->purpose == TN_STATE_CHECKPOINT;
+    transfer_save(is_checkpoint ? describe_levels : describe, state->self, sink, VERSION);
+    if (is_checkpoint) {
+        checkpoint_write(state->self, sink);
     }
 }
 
-static tn_status check_levels(byte_reader *reader, const struct scene *scene, tn_error *error)
+static uint64_t hash(const tn_state *state)
 {
-    const uint32_t count = read_count(reader, sizeof(uint64_t));
-    if (reader->failed) {
-        return fail_damaged(error);
-    }
-    if (count != scene->worlds.count) {
+    return transfer_hash(describe, state->self);
+}
+
+static tn_status check_checkpoint(transfer *way, struct scene *scene, tn_error *error)
+{
+    if (!transfer_levels(way, scene) && !way->reader->failed) {
         return tn_fail(error, TN_BAD_INPUT,
-                       "it was saved on another level, made of %u worlds and not %u", count,
-                       scene->worlds.count);
+                       "the checkpoint was saved on another level; add the worlds that it had");
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const tn_geometry *level = level_at(scene, i);
-        if (read_u64(reader) != level_hash(scene, i)) {
-            const char *summary = level->summary ? level->summary : "";
-            return tn_fail(error, TN_BAD_INPUT, "it was saved on another level than this one%s%.*s",
-                           *summary ? ": " : "", (int)strcspn(summary, "\n"), summary);
-        }
+    return checkpoint_check(scene, way->reader, error);
+}
+
+static tn_status check_snapshot(transfer *way, struct scene *scene, tn_error *error)
+{
+    if (!begin_patch(scene)) {
+        return tn_fail_memory(error);
     }
-    return TN_OK;
+    scene->patch->has_other_worlds = !transfer_levels(way, scene);
+    tn_status status = read_outset(way, scene, error);
+    status = status == TN_OK ? transfer_population(way, scene, error) : status;
+    return status == TN_OK ? apply_patch(scene, error) : status;
 }
 
 void drop_prepared_state(struct scene *scene)
 {
     population_release(scene->host, &scene->staged);
     release_revived(scene);
+    release_patch(scene);
 }
 
 static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *error)
@@ -81,12 +107,11 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
                        chunk->version, VERSION);
     }
     byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
-    tn_status status = check_levels(&reader, scene, error);
-    if (status == TN_OK) {
-        status = chunk->purpose == TN_STATE_CHECKPOINT
-                     ? checkpoint_check(scene, &reader, error)
-                     : snapshot_read(scene, &reader, chunk->version, error);
-    }
+    transfer way;
+    transfer_from(&way, &reader, chunk->version);
+    tn_status status = chunk->purpose == TN_STATE_CHECKPOINT ? check_checkpoint(&way, scene, error)
+                                                             : check_snapshot(&way, scene, error);
+    scene->stored_plugins = NULL;
     status = status == TN_OK && reader.failed ? fail_damaged(error) : status;
     if (status != TN_OK) {
         drop_prepared_state(scene);
@@ -98,12 +123,14 @@ static void take_on(struct scene *scene, const tn_chunk *chunk)
 {
     if (chunk->purpose == TN_STATE_CHECKPOINT) {
         byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
-        (void)check_levels(&reader, scene, NULL);
+        (void)read_bytes(&reader, read_u32(&reader) * sizeof(uint64_t));
         checkpoint_commit(scene, &reader);
     } else {
         population_release(scene->host, &scene->now);
         scene->now = scene->staged;
         scene->staged = population_empty();
+        scene->patch->is_staged = false;
+        report_patch(scene);
     }
     place_worlds(scene);
     scene->sensors_in_doubt = true;
@@ -116,7 +143,8 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
 {
     struct scene *scene = state->self;
     const tn_solver *solver = scene->solver;
-    if (!solver || tn_provider_can(scene->solver_provider, TN_CAN_EXACT_RESTORE)) {
+    const bool is_exact = !solver || tn_provider_can(scene->solver_provider, TN_CAN_EXACT_RESTORE);
+    if (is_exact && !(scene->patch && scene->patch->rebuilds_solver)) {
         take_on(scene, chunk);
         if (solver && TN_HAS(tn_solver, solver, dropped_state) && solver->dropped_state &&
             solver->dropped_state(solver)) {
@@ -124,7 +152,7 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
         }
         return;
     }
-    if (!scene->warned_of_solver) {
+    if (!is_exact && !scene->warned_of_solver) {
         scene->warned_of_solver = true;
         tn_log(scene->host, TN_LOG_WARNING,
                "the solver \"%s\" cannot restore exactly (it lacks \"%s\"): bodies get back their "
@@ -139,5 +167,5 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
 
 tn_state state_table(struct scene *scene)
 {
-    return (tn_state){sizeof(tn_state), VERSION, scene, save, check, commit, hash_saved_state};
+    return (tn_state){sizeof(tn_state), VERSION, scene, save, check, commit, hash};
 }

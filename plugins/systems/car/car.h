@@ -19,6 +19,7 @@ enum pedal {
 struct car {
     tn_id id;
     tn_car_model model;
+    uint32_t has_ini_model; /* the game has not given it another */
     tn_controls controls;
     float speed;
     float load;

@@ -80,6 +80,7 @@ static tn_status set_model(const tn_cars *cars, tn_id id, const tn_car_model *gi
         return tn_fail_memory(error);
     }
     car->model = model;
+    car->has_ini_model = false;
     car->load = tn_min(car->load, model.max_load);
     limit_speed(car, car->speed);
     return TN_OK;

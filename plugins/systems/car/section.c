@@ -96,6 +96,7 @@ tn_status add_car_section(const struct fleet *fleet, const tn_section *section, 
         tn_error_locate(error, section->place);
         return status;
     }
+    find_car(fleet, id)->has_ini_model = true;
     cars->set_speed(cars, id, values->speed);
     cars->set_load(cars, id, values->load);
     cars->fit_tank(cars, id, values->fuel);

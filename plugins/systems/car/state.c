@@ -1,7 +1,7 @@
 /* Saving and restoring the cars. Their bodies are the scene's to save. */
 #include "car.h"
-#include "common/base/hash.h"
-#include "common/io/copies.h"
+#include "common/io/newcomers.h"
+#include "common/io/transfer.h"
 
 enum {
     VERSION = 2,
@@ -10,89 +10,77 @@ enum {
 
 #define ARRAYS_OF(fleet) ARRAY_HANDLES(ARRAY_HANDLE(&(fleet)->cars))
 
-/* Fails on a negative number, and on NaN. */
-static double read_amount(byte_reader *reader)
+typedef struct listing {
+    const tn_host *host;
+    car_list *cars;
+} listing;
+
+static void transfer_between(transfer *way, float *value, float low, float high)
 {
-    const uint64_t bits = read_u64(reader);
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    reader->failed |= !(value >= 0);
-    return value;
+    TRANSFER_FINITE(way, *value);
+    transfer_require(way, *value >= low && *value <= high);
 }
 
-static float read_between(byte_reader *reader, float low, float high)
+static void transfer_amount(transfer *way, double *value)
 {
-    const float value = read_finite(reader);
-    reader->failed |= value < low || value > high;
-    return value;
+    transfer_bytes(way, value, sizeof *value);
+    transfer_require(way, *value >= 0);
 }
 
-static void write_car(const tn_sink *sink, const struct car *car)
+static void transfer_model(transfer *way, tn_car_model *model)
 {
-    write_u64(sink, car->id);
-    write_u32(sink, (uint32_t)car->model.gears);
-    const model_numbers numbers = numbers_of(&car->model);
-    for (uint32_t i = 0; i < MODEL_NUMBERS; i++) {
-        write_float(sink, numbers.values[i]);
-    }
-    write_float(sink, car->controls.throttle);
-    write_float(sink, car->controls.brake);
-    write_float(sink, car->controls.steer);
-    write_u32(sink, car->controls.handbrake);
-    write_float(sink, car->speed);
-    write_float(sink, car->load);
-    write_double(sink, car->tank);
-    write_double(sink, car->fuel);
-    write_double(sink, car->odometer);
-    write_u32(sink, car->engine_on);
-    write_u32(sink, car->stopping);
-    write_u32(sink, (uint32_t)car->gear);
-    write_float(sink, car->rpm_fraction);
-    write_float(sink, car->freedom);
-    write_vec3(sink, car->velocity);
-    write_vec3(sink, car->skid);
-    write_vec3(sink, car->remainder);
-    for (const meeting *entry = car->meetings; entry != car->meetings + MOST_MEETINGS; entry++) {
-        write_u64(sink, entry->other);
-        write_float(sink, entry->time_left);
+    model_numbers numbers = numbers_of(model);
+    TRANSFER_INTEGERS(way, model->gears);
+    TRANSFER_FLOATS(way, numbers);
+    if (way->reader) {
+        set_numbers(model, &numbers);
+        transfer_require(way, refuse_bad_model(model, NULL) == TN_OK);
     }
 }
 
-static struct car read_car(byte_reader *reader, uint32_t version)
+static void transfer_car(transfer *way, struct car *car)
 {
-    struct car car = {.id = read_u64(reader), .model.size = sizeof(tn_car_model)};
-    car.model.gears = (int32_t)read_u32(reader);
-    model_numbers numbers;
-    for (uint32_t i = 0; i < MODEL_NUMBERS; i++) {
-        numbers.values[i] = read_float(reader);
+    TRANSFER_INTEGERS(way, car->id);
+    transfer_model(way, &car->model);
+    transfer_between(way, &car->controls.throttle, 0, 1);
+    transfer_between(way, &car->controls.brake, 0, 1);
+    transfer_between(way, &car->controls.steer, -1, 1);
+    car->controls.handbrake = transfer_word(way, car->controls.handbrake) != 0;
+    transfer_between(way, &car->speed, -car->model.reverse_speed, car->model.top_speed);
+    transfer_between(way, &car->load, 0, car->model.max_load);
+    transfer_amount(way, &car->tank);
+    transfer_amount(way, &car->fuel);
+    transfer_amount(way, &car->odometer);
+    car->engine_on = transfer_word(way, car->engine_on) != 0;
+    TRANSFER_INTEGERS(way, car->stopping);
+    TRANSFER_INTEGERS(way, car->gear);
+    transfer_between(way, &car->rpm_fraction, 0, 1);
+    transfer_between(way, &car->freedom, 0, 1);
+    TRANSFER_FINITE(way, car->velocity);
+    if (way->version < 2) {
+        return;
     }
-    set_numbers(&car.model, &numbers);
-    reader->failed |= refuse_bad_model(&car.model, NULL) != TN_OK;
-    car.controls.throttle = read_between(reader, 0, 1);
-    car.controls.brake = read_between(reader, 0, 1);
-    car.controls.steer = read_between(reader, -1, 1);
-    car.controls.handbrake = read_u32(reader) != 0;
-    car.speed = read_between(reader, -car.model.reverse_speed, car.model.top_speed);
-    car.load = read_between(reader, 0, car.model.max_load);
-    car.tank = read_amount(reader);
-    car.fuel = read_amount(reader);
-    car.odometer = read_amount(reader);
-    car.engine_on = read_u32(reader) != 0;
-    car.stopping = read_u32(reader);
-    car.gear = (int32_t)read_u32(reader);
-    car.rpm_fraction = read_between(reader, 0, 1);
-    car.freedom = read_between(reader, 0, 1);
-    car.velocity = read_vec3(reader);
-    if (version < 2) {
-        return car;
+    TRANSFER_INTEGERS(way, car->has_ini_model);
+    TRANSFER_FINITE(way, car->skid);
+    TRANSFER_FINITE(way, car->remainder);
+    for (meeting *entry = car->meetings; entry != car->meetings + MOST_MEETINGS; entry++) {
+        TRANSFER_INTEGERS(way, entry->other);
+        transfer_between(way, &entry->time_left, 0, 1);
     }
-    car.skid = read_vec3(reader);
-    car.remainder = read_vec3(reader);
-    for (meeting *entry = car.meetings; entry != car.meetings + MOST_MEETINGS; entry++) {
-        entry->other = read_u64(reader);
-        entry->time_left = read_between(reader, 0, 1);
+}
+
+static void describe(transfer *way, void *state)
+{
+    const listing *list = state;
+    (void)TRANSFER_LENGTH(way, list->host, list->cars, LEAST_CAR_BYTES);
+    for (uint32_t i = 0; i < list->cars->count; i++) {
+        struct car *car = &list->cars->items[i];
+        if (way->reader) {
+            *car = (struct car){.model.size = sizeof(tn_car_model)};
+        }
+        transfer_car(way, car);
+        transfer_require(way, i == 0 || tn_id_slot(car[-1].id) < tn_id_slot(car->id));
     }
-    return car;
 }
 
 static void save(const tn_state *state, const tn_sink *sink)
@@ -100,40 +88,57 @@ static void save(const tn_state *state, const tn_sink *sink)
     struct fleet *fleet = state->self;
     if (sink->purpose == TN_STATE_CHECKPOINT) {
         copies_write(sink, ARRAYS_OF(fleet));
-        return;
+    } else {
+        transfer_save(describe, &(listing){fleet->scene.host, &fleet->cars}, sink, VERSION);
     }
-    const car_list *cars = &fleet->cars;
-    write_u32(sink, cars->count);
-    for (uint32_t i = 0; i < cars->count; i++) {
-        write_car(sink, &cars->items[i]);
+}
+
+static void take_ini_model(struct car *car, const tn_car_model *model)
+{
+    if (car && car->has_ini_model) {
+        car->model = *model;
+        car->speed = tn_clamp(car->speed, -model->reverse_speed, model->top_speed);
+        car->load = tn_min(car->load, model->max_load);
     }
+}
+
+/* The ini's cars: those that the snapshot is without, and the models of the others. */
+static tn_status follow_ini(struct fleet *fleet, const tn_chunk *chunk, tn_error *error)
+{
+    const tn_host *host = fleet->scene.host;
+    const array_handle staged = ARRAY_HANDLE(&fleet->staged);
+    car_list fresh = {0};
+    tn_status status =
+        transfer_check(describe, &(listing){host, &fresh}, chunk->fresh, VERSION, "car", error);
+    for (uint32_t i = 0; i < fresh.count && status == TN_OK; i++) {
+        struct car *car = &fresh.items[i];
+        take_ini_model(find_by_id(staged, tn_chunk_restored_id(chunk, car->id)), &car->model);
+        car->id = tn_chunk_newcomer(chunk, car->id);
+        if (lacks_newcomer(staged, car->id) && !insert_newcomer(host, staged, car)) {
+            status = tn_fail_memory(error);
+        }
+    }
+    ARRAY_RELEASE(host, &fresh);
+    return status;
 }
 
 static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *error)
 {
     struct fleet *fleet = state->self;
+    const tn_host *host = fleet->scene.host;
     if (chunk->purpose == TN_STATE_CHECKPOINT) {
-        return copies_check(chunk, fleet->scene.host, ARRAYS_OF(fleet), error);
+        return copies_check(chunk, host, ARRAYS_OF(fleet), error);
     }
-    if (chunk->version > VERSION) {
-        return tn_fail(error, TN_UNSUPPORTED,
-                       "the cars were saved in version %u, which is after %d", chunk->version,
-                       VERSION);
-    }
-    car_list *cars = &fleet->staged;
-    byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
-    const uint32_t count = read_count(&reader, LEAST_CAR_BYTES);
-    if (!ARRAY_RESERVE(fleet->scene.host, cars, count)) {
-        return tn_fail_memory(error);
-    }
-    for (cars->count = 0; cars->count < count; cars->count++) {
-        struct car *car = &cars->items[cars->count];
-        *car = read_car(&reader, chunk->version);
-        reader.failed |= cars->count > 0 && tn_id_slot(car[-1].id) >= tn_id_slot(car->id);
-    }
-    return reader.failed || reader.left
-               ? tn_fail(error, TN_BAD_INPUT, "the state of car is damaged")
-               : TN_OK;
+    const tn_status status =
+        transfer_check(describe, &(listing){host, &fleet->staged}, chunk, VERSION, "car", error);
+    fleet->staged.count = tn_chunk_is_fresh(chunk) ? 0 : fleet->staged.count;
+    return status == TN_OK && has_fresh_chunk(chunk) ? follow_ini(fleet, chunk, error) : status;
+}
+
+static uint64_t hash(const tn_state *state)
+{
+    struct fleet *fleet = state->self;
+    return transfer_hash(describe, &(listing){fleet->scene.host, &fleet->cars});
 }
 
 static void commit(const tn_state *state, const tn_chunk *chunk)
@@ -150,5 +155,5 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
 
 tn_state state_table(struct fleet *fleet)
 {
-    return (tn_state){sizeof(tn_state), VERSION, fleet, save, check, commit, hash_saved_state};
+    return (tn_state){sizeof(tn_state), VERSION, fleet, save, check, commit, hash};
 }

@@ -1,7 +1,7 @@
 /* Saving and restoring which bodies make which ragdoll. The bodies and the joints, with their
  * drives, are the scene's to save. */
-#include "common/base/hash.h"
-#include "common/io/copies.h"
+#include "common/io/newcomers.h"
+#include "common/io/transfer.h"
 #include "ragdoll.h"
 
 enum {
@@ -11,39 +11,70 @@ enum {
 
 #define ARRAYS_OF(all) ARRAY_HANDLES(ARRAY_HANDLE(&(all)->parts))
 
+typedef struct listing {
+    const tn_host *host;
+    part_list *parts;
+} listing;
+
+static void describe(transfer *way, void *state)
+{
+    const listing *list = state;
+    (void)TRANSFER_LENGTH(way, list->host, list->parts, PART_BYTES);
+    for (uint32_t i = 0, first = 0; i < list->parts->count; i++) {
+        part *item = &list->parts->items[i];
+        TRANSFER_INTEGERS(way, item->ragdoll);
+        TRANSFER_INTEGERS(way, item->body);
+        TRANSFER_INTEGERS(way, item->joint);
+        TRANSFER_FINITE(way, item->bone);
+        TRANSFER_INTEGERS(way, item->parent);
+        TRANSFER_FINITE(way, item->friction);
+        TRANSFER_FINITE(way, item->muscle);
+        if (!way->reader) {
+            continue;
+        }
+        transfer_require(way, item->ragdoll > TN_ID_WORLD && is_sound_pose(item->bone) &&
+                                  item->friction >= 0 && item->muscle >= 0);
+        const tn_id last = list->parts->items[first].ragdoll;
+        if (i > 0 && item->ragdoll == last) {
+            transfer_require(way, item->parent < i - first && i - first < TN_MOST_BONES);
+        } else {
+            transfer_require(way, item->body == item->ragdoll &&
+                                      (i == 0 || tn_id_slot(item->ragdoll) > tn_id_slot(last)));
+            first = i;
+        }
+    }
+}
+
 static void save(const tn_state *state, const tn_sink *sink)
 {
     roster *all = state->self;
     if (sink->purpose == TN_STATE_CHECKPOINT) {
         copies_write(sink, ARRAYS_OF(all));
-        return;
-    }
-    write_u32(sink, all->parts.count);
-    for (uint32_t i = 0; i < all->parts.count; i++) {
-        const part *item = &all->parts.items[i];
-        write_u64(sink, item->ragdoll);
-        write_u64(sink, item->body);
-        write_u64(sink, item->joint);
-        write_pose(sink, item->bone);
-        write_u32(sink, item->parent);
-        write_float(sink, item->friction);
-        write_float(sink, item->muscle);
+    } else {
+        transfer_save(describe, &(listing){all->host, &all->parts}, sink, VERSION);
     }
 }
 
-static part read_part(byte_reader *reader)
+/* The ini's ragdolls that the snapshot is without. */
+static tn_status add_newcomers(roster *all, const tn_chunk *chunk, tn_error *error)
 {
-    part item;
-    item.ragdoll = read_u64(reader);
-    item.body = read_u64(reader);
-    item.joint = read_u64(reader);
-    item.bone = read_pose(reader);
-    item.parent = read_u32(reader);
-    item.friction = read_finite(reader);
-    item.muscle = read_finite(reader);
-    reader->failed |= item.ragdoll <= TN_ID_WORLD || !is_sound_pose(item.bone) ||
-                      item.friction < 0 || item.muscle < 0;
-    return item;
+    part_list fresh = {0};
+    tn_status status = transfer_check(describe, &(listing){all->host, &fresh}, chunk->fresh,
+                                      VERSION, "ragdoll", error);
+    bool is_wanted = false;
+    for (uint32_t i = 0; i < fresh.count && status == TN_OK; i++) {
+        part item = fresh.items[i];
+        const bool is_first = item.body == item.ragdoll;
+        item.ragdoll = tn_chunk_newcomer(chunk, item.ragdoll);
+        item.body = tn_chunk_restored_id(chunk, item.body);
+        item.joint = tn_chunk_restored_id(chunk, item.joint);
+        is_wanted = is_first ? lacks_newcomer(ARRAY_HANDLE(&all->staged), item.ragdoll) : is_wanted;
+        if (is_wanted && !insert_newcomer(all->host, ARRAY_HANDLE(&all->staged), &item)) {
+            status = tn_fail_memory(error);
+        }
+    }
+    ARRAY_RELEASE(all->host, &fresh);
+    return status;
 }
 
 static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *error)
@@ -52,32 +83,16 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
     if (chunk->purpose == TN_STATE_CHECKPOINT) {
         return copies_check(chunk, all->host, ARRAYS_OF(all), error);
     }
-    if (chunk->version != VERSION) {
-        return tn_fail(error, TN_UNSUPPORTED,
-                       "the ragdolls were saved in version %u, which is after %d", chunk->version,
-                       VERSION);
-    }
-    part_list *parts = &all->staged;
-    byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
-    const uint32_t count = read_count(&reader, PART_BYTES);
-    if (!ARRAY_RESERVE(all->host, parts, count)) {
-        return tn_fail_memory(error);
-    }
-    parts->count = count;
-    for (uint32_t i = 0, first = 0; i < count; i++) {
-        const part item = parts->items[i] = read_part(&reader);
-        const tn_id last = parts->items[first].ragdoll;
-        if (i > 0 && item.ragdoll == last) {
-            reader.failed |= item.parent >= i - first || i - first >= TN_MOST_BONES;
-        } else {
-            reader.failed |= item.body != item.ragdoll ||
-                             (i > 0 && tn_id_slot(item.ragdoll) <= tn_id_slot(last));
-            first = i;
-        }
-    }
-    return reader.failed || reader.left
-               ? tn_fail(error, TN_BAD_INPUT, "the state of ragdoll is damaged")
-               : TN_OK;
+    const tn_status status = transfer_check(describe, &(listing){all->host, &all->staged}, chunk,
+                                            VERSION, "ragdoll", error);
+    all->staged.count = tn_chunk_is_fresh(chunk) ? 0 : all->staged.count;
+    return status == TN_OK && has_fresh_chunk(chunk) ? add_newcomers(all, chunk, error) : status;
+}
+
+static uint64_t hash(const tn_state *state)
+{
+    roster *all = state->self;
+    return transfer_hash(describe, &(listing){all->host, &all->parts});
 }
 
 static void commit(const tn_state *state, const tn_chunk *chunk)
@@ -94,5 +109,5 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
 
 tn_state state_table(roster *all)
 {
-    return (tn_state){sizeof(tn_state), VERSION, all, save, check, commit, hash_saved_state};
+    return (tn_state){sizeof(tn_state), VERSION, all, save, check, commit, hash};
 }

@@ -113,6 +113,7 @@ static void release_map(const tn_walking *walking, const tn_map *map)
         if (&old->map == map) {
             *link = old->next;
             self->ini_map = self->ini_map == map ? NULL : self->ini_map;
+            self->level.map = self->level.map == old ? NULL : self->level.map;
             text_map_remove_walls(self->scene.bodies, old);
             text_map_release(self->scene.host, old);
             return;
@@ -212,7 +213,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
         destroy(self);
         return status;
     }
-    level_mark_begin(&self->level, self->scene.bodies, self->ini_map,
+    level_mark_begin(&self->level, self->scene.bodies, self->maps,
                      ((const tiles_values *)request->sections->values)->file);
     return TN_OK;
 }

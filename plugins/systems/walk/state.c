@@ -1,5 +1,7 @@
 #include "state.h"
 
+#include <tenon/migration.h>
+
 #include "common/base/hash.h"
 #include "common/io/bytes.h"
 
@@ -18,15 +20,31 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
     if (reader.failed || reader.left || chunk->version != VERSION) {
         return tn_fail(error, TN_BAD_INPUT, "the state of walk is damaged");
     }
-    return hash == mark->hash
+    /* The scene moves the walls, if the snapshot says which they were. */
+    return hash == mark->hash ||
+                   (tn_chunk_migration(chunk) && !(tn_chunk_patch(chunk) & TN_PATCH_UNKNOWN))
                ? TN_OK
                : tn_fail(error, TN_BAD_INPUT, "it was saved on another level than this one: %s",
                          mark->file ? mark->file : "[tiles] names no text map");
 }
 
+/* The ini's walls were made one after the other. Returns whether any has another id now. */
+static bool renumber_walls(const level_mark *mark, const tn_chunk *chunk)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < mark->map->walls.count; i++) {
+        mark->map->walls.items[i] = tn_chunk_restored_id(chunk, mark->first_wall + i);
+        any |= mark->map->walls.items[i] != mark->first_wall + i;
+    }
+    return any;
+}
+
 static void commit(const tn_state *state, const tn_chunk *chunk)
 {
-    (void)state, (void)chunk;
+    level_mark *mark = state->self;
+    if (mark->map && (mark->has_other_ids || chunk->purpose == TN_STATE_SNAPSHOT)) {
+        mark->has_other_ids |= renumber_walls(mark, chunk);
+    }
 }
 
 /* The part above the markers, whose middle is the wall's position. */
@@ -38,11 +56,15 @@ static tn_bounds visible_bounds(tn_object wall)
 }
 
 /* By what the map holds, so that another encoding of the file is the same level. */
-void level_mark_begin(level_mark *mark, const tn_bodies *bodies, const tn_map *map,
-                      const char *file)
+void level_mark_begin(level_mark *mark, const tn_bodies *bodies, text_map *own, const char *file)
 {
+    const tn_map *map = own ? &own->map : NULL;
     const tn_state table = {sizeof table, VERSION, mark, save, check, commit, hash_saved_state};
-    *mark = (level_mark){table, HASH_START, file};
+    *mark = (level_mark){.table = table,
+                         .hash = HASH_START,
+                         .file = file,
+                         .map = own,
+                         .first_wall = map && map->wall_count ? map->walls[0] : TN_ID_NONE};
     for (uint32_t i = 0; map && i < map->wall_count; i++) {
         const tn_bounds wall = visible_bounds(tn_body_read(bodies, map->walls[i]));
         mark->hash = hash_bytes(mark->hash, &wall, sizeof wall);

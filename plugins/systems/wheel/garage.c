@@ -48,7 +48,7 @@ static void join_fleet(vehicle_list *fleet, const vehicle *kart)
 static tn_status make_vehicle(wheel_system *system, model *kind, const char *name, tn_vec3 position,
                               float yaw, tn_id *id, tn_error *error)
 {
-    if (!ARRAY_RESERVE(system->host, &system->fleet, system->fleet.count + 1)) {
+    if (!reserve_vehicles(system, system->fleet.count + 1)) {
         return tn_fail_memory(error);
     }
     vehicle kart = vehicle_of(TN_ID_NONE, kind);

@@ -274,6 +274,13 @@ tn_vehicles vehicles_table(wheel_system *system);
 tn_wheels wheels_table(wheel_system *system);
 tn_state state_table(wheel_system *system);
 
+/* In `staged` too, so that a rollback allocates nothing. */
+static inline bool reserve_vehicles(wheel_system *system, uint32_t count)
+{
+    return ARRAY_RESERVE(system->host, &system->fleet, count) &&
+           ARRAY_RESERVE(system->host, &system->staged, count);
+}
+
 static inline vehicle vehicle_of(tn_id id, model *kind)
 {
     return (vehicle){.id = id,

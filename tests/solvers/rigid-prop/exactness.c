@@ -135,8 +135,10 @@ static tn_chunk chunk_of(const tn_state *solver, saved *bytes)
 {
     const tn_sink sink = saved_sink(bytes, TN_STATE_SNAPSHOT);
     solver->save(solver, &sink);
-    return (tn_chunk){sizeof(tn_chunk), TN_STATE_SNAPSHOT, solver->version, 0,
-                      bytes->bytes,     bytes->size};
+    return (tn_chunk){.size = sizeof(tn_chunk),
+                      .version = solver->version,
+                      .bytes = bytes->bytes,
+                      .byte_count = bytes->size};
 }
 
 static void a_damaged_snapshot_is_refused_or_harmless(void **state)
