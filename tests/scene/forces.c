@@ -117,6 +117,19 @@ static void a_blast_on_the_floor_throws_what_lies_on_it(void **state)
     stage_close(&on);
 }
 
+static void a_blast_just_inside_a_wall_is_felt_on_that_side_alone(void **state)
+{
+    const char *crate = "[body it]\nposition = 20 0 0\nmass = 10\n";
+    const char *const walls[] = {"[block wall]\nmin = -1 -5 -5\nmax = 0.02 5 5\n",
+                                 "[body wall]\nkind = fixed\nposition = -0.48 0 0\n",
+                                 "[block wall]\nmin = -0.02 -5 -5\nmax = 1 5 5\n",
+                                 "[block wall]\nmin = -1 -5 -5\nmax = 0.2 5 5\n"};
+    const float open = blown(crate, 50).velocity.x;
+    for (uint32_t i = 0; i < TN_COUNT(walls); i++) {
+        assert_near(blown(text_of("%s%s", crate, walls[i]), 50).velocity.x / open, i < 2, 0.01);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +139,7 @@ int main(void)
         cmocka_unit_test(a_blast_goes_by_exposed_area_and_distance),
         cmocka_unit_test(a_wall_stops_a_blast_and_half_a_wall_spins_what_it_half_hides),
         cmocka_unit_test(a_blast_on_the_floor_throws_what_lies_on_it),
+        cmocka_unit_test(a_blast_just_inside_a_wall_is_felt_on_that_side_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

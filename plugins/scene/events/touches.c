@@ -2,6 +2,7 @@
 
 #include "actors/footing.h"
 #include "event_list.h"
+#include "forces/knockback.h"
 #include "impacts.h"
 #include "objects/slots.h"
 
@@ -158,7 +159,7 @@ static tn_status raise_about(struct scene *scene, const char *name, const touch 
 static tn_status hit_again(struct scene *scene, const touch *contact, const hit_details *hit,
                            tn_error *error)
 {
-    return join_impact(scene, contact, hit) ||
+    return join_impact(scene, contact, hit) || push_actor_along(scene, contact, hit) ||
                    hit->speed < TN_LEAST_IMPACT_SPEED * scene->host->metre
                ? TN_OK
                : raise_impact(scene, TN_EVENT_IMPACT, contact, hit, error);
@@ -317,6 +318,19 @@ static bool is_underfoot(const tn_mover_state *body, tn_vec3 normal)
            (normal.z >= GROUND_COSINE || same_surface(normal, body->ground_normal));
 }
 
+/* A prop that an actor runs into takes only the blow of their reduced mass. */
+static float impulse_of_bump(const population *all, const object *item, const tn_bump *bump)
+{
+    const object *prop = find_object(all, bump->object);
+    const float own = item->definition->body.mass;
+    if (!prop || prop->kind != TN_BODY_DYNAMIC || bump->normal.z >= GROUND_COSINE) {
+        return own * bump->speed;
+    }
+    const float mass = prop->definition->body.mass;
+    const tn_vec3 receding = tn_sub(prop->velocity, item->actor->state.ground_velocity);
+    return tn_max(bump->speed + tn_dot(receding, bump->normal), 0) * own * mass / (own + mass);
+}
+
 tn_status touch_by_actor(struct scene *scene, const object *item, const tn_bump *bump,
                          tn_error *error)
 {
@@ -346,7 +360,7 @@ tn_status touch_by_actor(struct scene *scene, const object *item, const tn_bump 
     }
     const touch contact = {
         .ids = {item->id, bump->object}, .part = part, .point = point, .normal = n};
-    hit_details hit = {.speed = bump->speed, .impulse = item->definition->body.mass * bump->speed};
+    hit_details hit = {.speed = bump->speed, .impulse = impulse_of_bump(all, item, bump)};
     hit.face = material_beside(scene, body, bump->object, n, &hit.shapes[1]);
     return begin_touch(scene, &contact, &hit, error);
 }

@@ -14,6 +14,8 @@ static const float SIZE_SHARE = 0.15f;
 static const uint32_t MOST_HALVINGS = 10;
 /* Points that are nearer than this are taken to be hidden alike, which spares small bodies rays. */
 static const float SAME_SHADOW_METRES = 0.05f;
+/* A centre that is up to this deep in a wall, as a contact's point may be, counts as on it. */
+static const float BURIED_METRES = 0.05f;
 
 typedef struct blast {
     struct scene *scene;
@@ -155,12 +157,24 @@ static void try_object(void *context, uint32_t slot)
     }
 }
 
+static tn_vec3 unburied(struct scene *scene, tn_vec3 centre)
+{
+    const tn_world *world = scene->queries.view(&scene->queries);
+    const float reach = BURIED_METRES * scene->host->metre;
+    const tn_contact_request request =
+        tn_contacts_at(tn_hull_sphere(reach), centre, TN_CONTENTS_SOLID);
+    tn_contact deepest;
+    const float depth = world->contacts(world, &request, &deepest, 1) ? deepest.depth - reach : 0;
+    return depth > 0 && depth <= reach ? tn_add_scaled(centre, deepest.normal, depth) : centre;
+}
+
 void explode(const tn_bodies *bodies, tn_vec3 centre, float radius, float strength)
 {
     struct scene *scene = bodies->self;
     if (!tn_vec_finite(centre) || !(radius > 0) || !isfinite(strength)) {
         return;
     }
+    centre = unburied(scene, centre);
     victim_search search = {{.scene = scene, .centre = centre, .radius = radius}, strength};
     update_tree(scene);
     moving_tree_sweep(&scene->now.tree,

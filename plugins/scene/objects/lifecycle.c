@@ -50,6 +50,8 @@ static tn_status hand_over(struct scene *scene, const object *item, bool is_new,
     }
     if (item->actor) {
         body.velocity = tn_vec(0, 0, 0);
+        /* Knockback gives a prop back only what it has lost along the normal. */
+        body.friction = item->actor->flags & TN_ACTOR_KNOCKBACK ? 0 : body.friction;
     }
     body.flags = flags_for_solver(scene, &body);
     const tn_solver *solver = scene->solver;

@@ -81,6 +81,13 @@ static tn_status refuse_misplaced_flags(const tn_body *body, tn_error *error)
         body->kind != TN_BODY_KINEMATIC) {
         return tn_fail(error, TN_BAD_INPUT, "a one-way platform must be fixed or kinematic");
     }
+    for (uint32_t i = 0; body->flags & TN_BODY_LIQUID && body->shapes && i < body->shape_count;
+         i++) {
+        if (body->shapes[i].kind == TN_SHAPE_MESH) {
+            return tn_fail(error, TN_BAD_INPUT,
+                           "a liquid cannot be a mesh, which has no inside; use hulls");
+        }
+    }
     return body->flags & TN_BODY_LIQUID && body->kind != TN_BODY_SENSOR
                ? tn_fail(error, TN_BAD_INPUT, "only a sensor can be a liquid")
                : TN_OK;

@@ -2,6 +2,7 @@
 #include "collide/surfaces.h"
 
 #define PAIRS_A_JOB 1024u
+#define UNFINISHED_SHARE 0.02f /* of its speed, at which an impact is still closing */
 
 static tn_touch touch_of(const rigid_store *store, uint32_t index, uint32_t place)
 {
@@ -48,12 +49,44 @@ static contact_blow blow_at(const rigid_solver *rigid, uint32_t place)
     return blow.step == rigid->step_count ? blow : (contact_blow){0};
 }
 
+static tn_vec3 point_velocity(const rigid_body *body, tn_vec3 point)
+{
+    return tn_add(body->velocity, tn_cross(body->spin, tn_sub(point, body->centre)));
+}
+
+/* A blow on a body that is backed by something may come too late in a step to be stopped in it. It
+ * is then held for the next step, so that one report has the whole impulse. */
+static bool hold_unfinished(rigid_solver *rigid, uint32_t index, uint32_t place, float speed)
+{
+    rigid_store *store = &rigid->store;
+    body_pair *pair = &store->pairs.items[index];
+    contact_extra *extra = &store->extras.items[place];
+    const rigid_body *a = &store->bodies.items[pair->key.bodies[0]];
+    const rigid_body *b = &store->bodies.items[pair->key.bodies[1]];
+    const float least = TN_LEAST_IMPACT_SPEED * rigid->host->metre;
+    const float impulse = blow_at(rigid, place).impulse;
+    if (b->kind != TN_BODY_DYNAMIC || speed < least || extra->held_speed > 0 ||
+        !(impulse > 0 && isfinite(impulse + speed))) {
+        return false;
+    }
+    const tn_touch_detail met = detail_of(rigid, index, place);
+    if (tn_dot(tn_sub(point_velocity(b, met.point), point_velocity(a, met.point)), met.normal) <
+        UNFINISHED_SHARE * speed) {
+        return false;
+    }
+    extra->held_speed = speed;
+    extra->held_impulse = impulse;
+    pair->news = true;
+    return true;
+}
+
 static tn_touch_detail *add_impact(rigid_solver *rigid, uint32_t index, uint32_t place, float speed)
 {
+    const contact_extra *extra = &rigid->store.extras.items[place];
     tn_touch_detail *impact = &rigid->impacts.items[rigid->impacts.count++];
     *impact = detail_of(rigid, index, place);
-    impact->speed = speed;
-    impact->impulse = blow_at(rigid, place).impulse;
+    impact->speed = tn_max(speed, extra->held_speed);
+    impact->impulse = blow_at(rigid, place).impulse + extra->held_impulse;
     return impact;
 }
 
@@ -80,6 +113,24 @@ static bool begins(const rigid_solver *rigid, const body_pair *pair, uint32_t pl
             manifold_nearest(&rigid->store.manifolds.items[place]) < near);
 }
 
+static void report_news(rigid_solver *rigid, uint32_t index, uint32_t place)
+{
+    const pair_contact *contact = &rigid->store.contacts.items[place];
+    const bool touching = contact->flags & CONTACT_TOUCHING;
+    const bool was_held = rigid->store.extras.items[place].held_speed > 0;
+    const float hit = contact->closing > 0 ? blow_at(rigid, place).speed : 0;
+    if (touching && contact->flags & CONTACT_TURNED) {
+        report_contact(rigid, index, place, TN_TOUCH_TURNED);
+    } else if (touching) {
+        if (was_held || (hit > 0 && !hold_unfinished(rigid, index, place, hit))) {
+            add_impact(rigid, index, place, hit);
+        }
+    } else if (was_held || (begins(rigid, &rigid->store.pairs.items[index], place) &&
+                            !hold_unfinished(rigid, index, place, contact->closing))) {
+        report_contact(rigid, index, place, TN_TOUCH_BEGAN);
+    }
+}
+
 /* Returns whether the pair also has something to end. */
 static bool report_beginnings(rigid_solver *rigid, uint32_t index)
 {
@@ -88,14 +139,16 @@ static bool report_beginnings(rigid_solver *rigid, uint32_t index)
     bool ends = pair->flags & PAIR_DEAD;
     FOR_EACH_CONTACT (place, store, pair) {
         pair_contact *contact = &store->contacts.items[place];
-        const bool touching = contact->flags & CONTACT_TOUCHING;
-        if (contact->nearness == APART) {
-            ends |= touching || contact->point_count == 0;
-        } else if (touching ? contact->flags & CONTACT_TURNED : begins(rigid, pair, place)) {
-            report_contact(rigid, index, place, touching ? TN_TOUCH_TURNED : TN_TOUCH_BEGAN);
-        } else if (touching && contact->closing > 0 && blow_at(rigid, place).speed > 0) {
-            add_impact(rigid, index, place, blow_at(rigid, place).speed);
+        contact_extra *extra = &store->extras.items[place];
+        const bool was_held = extra->held_speed > 0;
+        if (contact->point_count > 0 && (was_held || contact->nearness != APART)) {
+            report_news(rigid, index, place);
         }
+        if (was_held) {
+            extra->held_speed = extra->held_impulse = 0;
+        }
+        ends |= contact->nearness == APART &&
+                (contact->flags & CONTACT_TOUCHING || contact->point_count == 0);
         contact->flags &= (uint8_t)~CONTACT_TURNED;
     }
     return ends;

@@ -32,9 +32,9 @@ typedef struct liquid {
     tn_vec3 current;
 } liquid;
 
-/* liquid.c: that under the middle of some bounds. False where there is none. */
-bool find_liquid(const struct buoyancy *water, const tn_world *view, tn_bounds bounds, tn_vec3 up,
-                 liquid *found);
+/* liquid.c: false where there is none. The pose includes the shape's offset. */
+bool find_liquid(const struct buoyancy *water, const tn_world *view, const tn_shape *shape,
+                 tn_pose pose, tn_vec3 up, liquid *found);
 
 /* water_load.c: false for a body that is dry. */
 bool find_water_load(const struct buoyancy *water, const tn_world *view, tn_id id, tn_load *load);

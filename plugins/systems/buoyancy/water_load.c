@@ -53,8 +53,7 @@ static wetness find_wetness(const struct buoyancy *water, const tn_world *view, 
     float share = tn_unset();
     for (const tn_shape *shape = body->shapes; shape != body->shapes + body->shape_count; shape++) {
         liquid around;
-        if (!find_liquid(water, view,
-                         shape_bounds(shape, tn_pose_multiply(body->pose, shape->offset)), up,
+        if (!find_liquid(water, view, shape, tn_pose_multiply(body->pose, shape->offset), up,
                          &around)) {
             continue;
         }
@@ -125,11 +124,16 @@ bool find_water_load(const struct buoyancy *water, const tn_world *view, tn_id i
     tn_vec3 force = tn_scale(up, wet.mass * pull - waves * tn_dot(passing, up));
     force = tn_add_scaled(tn_add_scaled(force, passing, -still), form, -speed);
 
+    /* The mass that steadies a light body's bobbing would also keep it drifting and turning. */
+    const float ballast = tn_max(waves * dt - EXPLICIT_SHARE * body.mass, 0) *
+                          tn_min(settings->damping, EXPLICIT_SHARE / dt);
+    force = tn_add_scaled(force, tn_add_scaled(passing, up, -tn_dot(passing, up)), -ballast);
+
     /* Turning is resisted as if the mass were where the drag is. Waves do not resist a yaw. */
     const tn_vec3 gyration = tn_scale(body.inertia, 1 / body.mass);
     const float rim_speed = sqrtf(tn_dot(times(gyration, tn_unrotate(rotation, body.spin)),
                                          tn_unrotate(rotation, body.spin)));
-    const float churning = still + greatest(bluntness) * rim_speed / LEVERAGE;
+    const float churning = still + LEVERAGE * ballast + greatest(bluntness) * rim_speed / LEVERAGE;
     const tn_vec3 rocking = tn_add_scaled(body.spin, up, -tn_dot(body.spin, up));
     const tn_vec3 resisted = tn_add_scaled(tn_scale(body.spin, churning), rocking, waves);
     const tn_vec3 torque = tn_rotate(rotation, times(gyration, tn_unrotate(rotation, resisted)));

@@ -112,6 +112,29 @@ static void a_contacts_force_has_its_friction(void **state)
     assert_near(contact.point.x / at->metre, position_of(at, "puck").x, 0.5);
 }
 
+static void a_blow_on_what_stands_on_the_floor_is_one_event_with_all_its_impulse(void **state)
+{
+    if (!solver_is(state, "rigid-prop")) {
+        skip();
+    }
+    /* From heights that put the blow at every moment of a tick. */
+    for (int i = 0; i < 16; i++) {
+        const float mass = i % 2 ? 2000 : 50, height = 5 + 0.011f * (float)i;
+        yard *at = open_yard(
+            state,
+            "[body crate]\nbox = 1 1 1 m\nposition = 0 0 0.5 m\nmass = 20\nbounciness = 0\n"
+            "[body it]\nsphere = 0.2 m\nposition = 0 0 %g m\nmass = %g\nbounciness = 0\n",
+            1.2f + height, mass);
+        stage_run(&at->on, 30);
+        assert_within_3_percent(await_impact(at, TN_EVENT_COLLISION_STARTED, 60).impulse,
+                                mass * sqrtf(2 * GRAVITY * height));
+        for (int tick = 0; tick < 10; tick++) {
+            stage_run(&at->on, 1);
+            assert_null(tn_event_find(at->on.events, TN_EVENT_IMPACT, stage_id(&at->on, "it")));
+        }
+    }
+}
+
 int test_impacts(yard *at)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +145,7 @@ int test_impacts(yard *at)
         TEST(resting_sliding_and_rolling_are_silent),
         TEST(contacts_bear_the_weight_above_them_awake_and_asleep),
         TEST(a_contacts_force_has_its_friction),
+        TEST(a_blow_on_what_stands_on_the_floor_is_one_event_with_all_its_impulse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

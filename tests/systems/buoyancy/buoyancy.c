@@ -131,6 +131,59 @@ static void a_solver_without_loads_floats_bodies_too(void **state)
     }
 }
 
+static void a_seam_between_two_pieces_of_water_is_water(void **state)
+{
+    for (int depth = 0; depth <= 4; depth += 4) {
+        stage on = stage_open(DRY "[block west]\nmin = -9 -9 -9\nmax = 0 9 0\ncontents = water\n"
+                                  "[block east]\nmin = 0 -9 -9\nmax = 9 9 0\ncontents = water\n"
+                                  "[body it]\nbox = 2 2 0.4\nposition = 0 0 %d\ndensity = 250\n",
+                              60, -depth);
+        stage_run(&on, 900);
+        assert_near(stage_position(&on, "it").z, 0.1, 0.003);
+        stage_close(&on);
+    }
+}
+
+/* It is hinged 1 m over the water, and its middle is over the land. With a share w of its 8 m wet,
+ * the moments balance at 1000 w (1 - w / 2) = density / 2. */
+static void a_pole_that_leans_from_a_bank_floats_at_its_end(void **state)
+{
+    stage on = stage_open(DRY "[block pool]\nmin = 4.5 -9 -9\nmax = 20 9 0\ncontents = water\n"
+                              "[body it]\nbox = 8 0.2 0.05\nposition = 4 0 1\ndensity = 360\n"
+                              "[joint bank]\nkind = hinge\nb = it\nanchor = 0 0 1\naxis = 0 1 0\n",
+                          60);
+    stage_run(&on, 1200);
+    const float wet = 0.2f, drop = 1 / (1 - wet);
+    assert_near(stage_position(&on, "it").z, 1 - drop / 2, 0.02);
+    stage_close(&on);
+}
+
+static void a_light_body_stops_drifting_and_turning_at_a_low_tick_rate(void **state)
+{
+    stage on = stage_open(
+        SEA "[body it]\nposition = 0 0 3\nrotation = 40 25 0\nspin = 0 0 90\nmass = 2\n", 30);
+    stage_run(&on, 450);
+    assert_true(stage_read(&on, "it").flags & TN_OBJECT_ASLEEP);
+    stage_close(&on);
+}
+
+static void a_liquid_that_is_a_mesh_is_refused(void **state)
+{
+    static const tn_vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    const tn_convex sheet = tn_triangles(corners, 3, (const uint32_t[]){0, 1, 2}, 1);
+    const tn_shape shape = tn_shape_mesh(&sheet);
+    tn_body pool = tn_body_default();
+    pool.kind = TN_BODY_SENSOR;
+    pool.flags = TN_BODY_LIQUID;
+    pool.shapes = &shape;
+    pool.shape_count = 1;
+    stage on = stage_open(DRY, 60);
+    tn_error error;
+    assert_int_equal(on.bodies->add(on.bodies, &pool, NULL, &error), TN_BAD_INPUT);
+    assert_contains(error.message, "no inside");
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +194,10 @@ int main(void)
         cmocka_unit_test(a_plank_that_is_stood_on_end_comes_to_lie_flat),
         cmocka_unit_test(a_games_own_liquid_floats_props_and_actors_until_it_is_drained),
         cmocka_unit_test(a_solver_without_loads_floats_bodies_too),
+        cmocka_unit_test(a_liquid_that_is_a_mesh_is_refused),
+        cmocka_unit_test(a_seam_between_two_pieces_of_water_is_water),
+        cmocka_unit_test(a_pole_that_leans_from_a_bank_floats_at_its_end),
+        cmocka_unit_test(a_light_body_stops_drifting_and_turning_at_a_low_tick_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

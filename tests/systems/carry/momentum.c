@@ -93,7 +93,58 @@ static void a_boulder_presses_nobody_into_a_wall(void **state)
     assert_between(stage_position(&on, "player").x, 1.5, 2 - 16 * 0.0254);
     assert_below(stage_position(&on, "it").x, 0.35);
     assert_int_equal(stage_count(&on, TN_EVENT_STUCK), 0);
+    assert_between(stage_count(&on, TN_EVENT_IMPACT), 0, 5);
     stage_close(&on);
+}
+
+static void a_crate_that_strikes_a_falling_actor_takes_it_along_without_spinning(void **state)
+{
+    stage on = stage_open(
+        YARD "[actor player]\nposition = 0 0 90\nknockback = on\n"
+             "[body it]\nbox = 0.4 0.4 0.4\nposition = -1 0 91\nvelocity = 10 0 0\nmass = 1500\n",
+        60, "source", "carry");
+    stage_run(&on, 30);
+    const float player = stage_read(&on, "player").velocity.x;
+    assert_near(player, 1.1 * 15000 / 1580, 0.3);
+    assert_near(80 * player + 1500 * stage_read(&on, "it").velocity.x, 15000, 450);
+    assert_below(tn_length(stage_read(&on, "it").spin), 0.5);
+    stage_close(&on);
+}
+
+static void a_boulder_pushes_an_actor_along_the_floor_in_silence(void **state)
+{
+    stage on = stage_open(
+        YARD "[actor player]\nknockback = on\n[body it]\nsphere = 1\nposition = -1.6 0 1\n"
+             "velocity = 4 0 0\nspin = 0 4 0 rad/s\nmass = 3000\n",
+        60, "source", "carry");
+    for (int tick = 0; tick < 120; tick++) {
+        stage_run(&on, 1);
+        assert_near(stage_position(&on, "it").z, 1, 0.005);
+    }
+    /* Only the actor's friction brakes it, with at most 4 times its momentum a second. */
+    assert_between(stage_read(&on, "it").velocity.x, 4 * 0.97 - 2 * 4 * 80 * 4 / 3000.0, 4);
+    assert_above(stage_position(&on, "player").x, 6);
+    assert_int_equal(stage_count(&on, TN_EVENT_IMPACT), 0);
+    stage_close(&on);
+}
+
+static void an_actor_strikes_a_prop_with_their_reduced_mass(void **state)
+{
+    const float masses[] = {0.05f, 80, 1000};
+    for (uint32_t i = 0; i < TN_COUNT(masses); i++) {
+        stage on = stage_open(YARD "[actor player]\nposition = 0 0 90\nvelocity = 5 0 0\n"
+                                   "[body it]\nbox = 0.4 0.4 0.4\nposition = 1 0 91\nmass = %g\n",
+                              60, "source", "carry", masses[i]);
+        const tn_event *event = NULL;
+        for (int tick = 0; tick < 20 && !event; tick++) {
+            stage_run(&on, 1);
+            event = tn_event_of(on.events, TN_EVENT_COLLISION_STARTED, stage_id(&on, "player"));
+        }
+        tn_impact impact;
+        assert_true(on.events->impact(on.events, event, &impact));
+        assert_near(impact.impulse / (5 * 80 * masses[i] / (80 + masses[i])), 1, 0.03);
+        stage_close(&on);
+    }
 }
 
 int main(void)
@@ -104,6 +155,9 @@ int main(void)
         cmocka_unit_test(a_heavy_or_wedged_crate_still_stops_a_runner_dead),
         cmocka_unit_test(only_with_knockback_does_a_prop_move_an_actor),
         cmocka_unit_test(a_boulder_presses_nobody_into_a_wall),
+        cmocka_unit_test(a_crate_that_strikes_a_falling_actor_takes_it_along_without_spinning),
+        cmocka_unit_test(a_boulder_pushes_an_actor_along_the_floor_in_silence),
+        cmocka_unit_test(an_actor_strikes_a_prop_with_their_reduced_mass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

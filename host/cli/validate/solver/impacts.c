@@ -145,7 +145,8 @@ static tn_vec3 force_from(const yard *in, const prop *body, tn_id other)
     for (const tn_touch_detail *each = list.items; each != list.items + list.count; each++) {
         require(each->a == body->id || each->b == body->id, "it visits another body's contact");
         if (each->a == other || each->b == other) {
-            force = tn_add_scaled(force, each->force, (each->b == other ? 1 : -1) / in->metre);
+            force =
+                tn_add_scaled(force, each->force, (each->b == other ? 1.0f : -1.0f) / in->metre);
         }
     }
     return force;

@@ -176,6 +176,8 @@ static bool read_contact(snapshot_loader *loader, uint32_t place)
         extra->origin.source = read_u32(reader);
         extra->rolling_torques[0] = read_finite(reader);
         extra->rolling_torques[1] = read_finite(reader);
+        extra->held_speed = read_finite(reader);
+        extra->held_impulse = read_finite(reader);
     }
     return require(loader, contact->point_count <= PATCH_POINTS &&
                                contact->nearness <= (contact->point_count > 0 ? MEETING : APART) &&

@@ -75,6 +75,8 @@ static void write_contact(const tn_sink *sink, const rigid_store *store, uint32_
         write_u32(sink, extra->origin.source);
         write_float(sink, extra->rolling_torques[0]);
         write_float(sink, extra->rolling_torques[1]);
+        write_float(sink, extra->held_speed);
+        write_float(sink, extra->held_impulse);
     }
 }
 

@@ -160,7 +160,8 @@ typedef struct contact_manifold {
 /* What few steps need of a contact, in an array of its own. */
 typedef struct contact_extra {
     part_origin origin;
-    float rolling_torques[2]; /* about its tangents, in the last substep */
+    float rolling_torques[2];       /* about its tangents, in the last substep */
+    float held_speed, held_impulse; /* of an impact that goes on into the next step, or zeros */
 } contact_extra;
 
 #define LENGTH_BITS 0x07u /* of a joint's measures */
