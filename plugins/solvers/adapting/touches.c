@@ -13,6 +13,7 @@ static const float SAME_NORMAL_COSINE = 0.9848f; /* ten degrees */
 /* An engine's cylinder may be a prism. Its edges come down at up to this share of its rim's speed,
  * which is rolling and no hit. */
 static const float RUMBLE_SHARE = 0.25f;
+static const float FLAT_SHARE = 0.9f;
 
 static uint32_t less_touched(const struct adapter *adapter, uint32_t a, uint32_t b)
 {
@@ -97,6 +98,21 @@ static float speed_at_no_gap(const struct adapter *adapter, float speed, float g
                                          : speed;
 }
 
+/* Of the points that close about as fast as the fastest, so that a flat blow is at a face's middle.
+ */
+static tn_vec3 middle_arm(const sighting *news)
+{
+    tn_vec3 sum = {0, 0, 0};
+    float count = 0;
+    for (uint32_t i = 0; i < news->point_count; i++) {
+        if (tn_max(news->speeds[i], 0) >= FLAT_SHARE * news->speed) {
+            sum = tn_add(sum, news->arms[i]);
+            count++;
+        }
+    }
+    return tn_scale(sum, 1 / tn_max(count, 1));
+}
+
 /* Lists the points that meet in this step: engines stop a body at a gap that it would close. */
 static sighting sight(const struct adapter *adapter, const engine_contact *contact, bool is_swapped)
 {
@@ -118,13 +134,11 @@ static sighting sight(const struct adapter *adapter, const engine_contact *conta
             continue;
         }
         speed = speed_at_no_gap(adapter, speed, contact->gaps[i], fall);
-        if (news.point_count == 0 || speed > news.speed) {
-            news.point = tn_add(centre, arm);
-            news.speed = tn_max(speed, 0);
-        }
+        news.speed = tn_max(speed, news.speed);
         news.arms[news.point_count] = arm;
         news.speeds[news.point_count++] = speed;
     }
+    news.point = tn_add(centre, middle_arm(&news));
     return news;
 }
 

@@ -35,7 +35,7 @@ typedef struct bearing {
 /* A contact that no touch accounts for, or that is hit. */
 typedef struct sighting {
     contact_sides sides;
-    tn_vec3 point; /* that closes fastest, */
+    tn_vec3 point; /* amid those that close fastest, */
     float speed;   /* and how fast */
 
     /* The points that meet, from the first body's centre of mass, with their closing speeds. */

@@ -132,11 +132,9 @@ struct contact_reporter final : JPH::ContactListener {
     {
         const JPH::ContactPoints &on_a = manifold.mRelativeContactPointsOn1;
         const JPH::ContactPoints &on_b = manifold.mRelativeContactPointsOn2;
-        JPH::uint nearest = 0;
         float least_gap = FLT_MAX;
         for (JPH::uint i = 0; i < on_a.size(); i++) {
             const float gap = (on_b[i] - on_a[i]).Dot(manifold.mWorldSpaceNormal);
-            nearest = gap < least_gap ? i : nearest;
             least_gap = tn_min(gap, least_gap);
         }
         if (!adapter_wants_contact(adapter, index_of(a), index_of(b),
@@ -145,8 +143,12 @@ struct contact_reporter final : JPH::ContactListener {
         }
         const JPH::RVec3 centre = a.IsStatic() ? a.GetPosition() : a.GetCenterOfMassPosition();
         const JPH::Vec3 arm(manifold.mBaseOffset - centre);
-        const engine_contact contact = {
-            sides_of(a, b, manifold), 1, {from_vector(arm + on_a[nearest])}, {least_gap}};
+        engine_contact contact = {sides_of(a, b, manifold), 0, {}, {}};
+        for (JPH::uint i = 0; i < on_a.size() && i < MOST_CONTACT_POINTS; i++) {
+            contact.arms[i] = from_vector(arm + on_a[i]);
+            contact.gaps[contact.point_count++] =
+                (on_b[i] - on_a[i]).Dot(manifold.mWorldSpaceNormal);
+        }
         adapter_take_contact(adapter, &contact);
     }
 };

@@ -53,12 +53,24 @@ static void a_can_underfoot_stays_where_it_is(void **state)
     assert_near(position_of(at, "player").z, 0.12, 0.01);
 }
 
+static void a_crate_that_knocks_an_actor_back_keeps_the_rest_of_its_momentum(void **state)
+{
+    yard *at = open_yard(
+        state,
+        "[actor player]\nposition = 0 0 90 m\nknockback = on\n"
+        "[body it]\nbox = 0.4 0.4 0.4 m\nposition = -1 0 91 m\nvelocity = 10 0 0 m/s\nmass = 80\n");
+    stage_run(&at->on, 36);
+    assert_within_3_percent(velocity_of(at, "player").x + velocity_of(at, "it").x, 10);
+    assert_between(velocity_of(at, "player").x, 5, 6);
+}
+
 int test_loads(yard *at)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_raft_sinks_by_its_own_weight_and_its_riders),
         TEST(a_player_tips_a_seesaw_unless_the_other_end_is_heavier),
         TEST(a_can_underfoot_stays_where_it_is),
+        TEST(a_crate_that_knocks_an_actor_back_keeps_the_rest_of_its_momentum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
