@@ -10,6 +10,7 @@ rigid_wide_sources = files(
   'joints/sweeps.c',
   'solve/bodies.c',
   'solve/keep.c',
+  'solve/momentum.c',
   'solve/prepare.c',
   'solve/sweeps.c',
 )
@@ -46,6 +47,7 @@ rigid_sources = rigid_wide_sources + files(
   'origin.c',
   'plugin.c',
   'sleep.c',
+  'solve/ballast.c',
   'solve/drags.c',
   'solve/effort.c',
   'solve/energy.c',

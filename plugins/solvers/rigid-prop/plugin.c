@@ -36,6 +36,7 @@ static void destroy(void *instance)
     prop_tree_release(host, &rigid->props);
     ARRAY_RELEASE(host, &rigid->levels);
     plan_release(host, &rigid->plan);
+    ballast_release(host, &rigid->ballast);
     joint_plan_release(host, &rigid->joint_plan);
     ARRAY_RELEASE(host, &rigid->worlds);
     ARRAY_RELEASE(host, &rigid->awake);

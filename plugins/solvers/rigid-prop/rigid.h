@@ -9,6 +9,7 @@
 
 #include "broad/prop_tree.h"
 #include "collide/parts.h"
+#include "solve/ballast.h"
 #include "solve/kernels.h"
 #include "store/joints.h"
 #include "store/pairs.h"
@@ -103,6 +104,7 @@ typedef struct rigid_solver {
     ARRAY(body_travel) travels;       /* by body; zero for one that does not move */
     solve_plan plan;
     joint_plan joint_plan;
+    ballast_plan ballast;
     ARRAY(tn_motion) motions;
     ARRAY(tn_touch) touches;
     ARRAY(tn_touch_detail) impacts;

@@ -4,6 +4,7 @@ yard = declare_dependency(
 )
 
 foreach name : [
+  'burdens',
   'conservation',
   'exactness',
   'holding',

@@ -83,6 +83,10 @@ static void nor_does_an_awkward_one(void **state)
         {1, 1245},  /* a coin wobbles too fast to be followed */
         {5, 1017},  /* so does a stick */
         {2, 1025},  /* a coin rolls on its rim */
+        {10, 211},  /* another falls past the side of a body that is flush with the floor */
+        {11, 907},  /* so does a stick */
+        {11, 1743}, /* a stick's far end slaps down beside a seam */
+        {10, 1111}, /* a barrel rolls over one, a little sunk */
     };
     for (size_t i = 0; i < TN_COUNT(awkward); i++) {
         yard in = open_numbered(awkward[i].ground);

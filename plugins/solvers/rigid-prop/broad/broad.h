@@ -4,14 +4,31 @@
 
 #include "../rigid.h"
 
-#define ROOM_SHARE 0.1f  /* of a body's reach, left free all round */
-#define TICKS_AHEAD 4.0f /* of travel that fat bounds allow for, up to the body's reach */
+/* A margin and room that suit a crate would pair a marble with every other in its jar. */
+#define MARGIN_SHARE 0.1f    /* of a body's reach: the most margin that it needs */
+#define ROOM_SHARE 0.1f      /* of the same, left free all round */
+#define MOST_ROOM_SHARE 0.5f /* of the same, where the tuning's room would be more */
+#define TICKS_AHEAD 4.0f     /* of travel that fat bounds allow for, up to the body's reach */
 
 enum fit {
     FITS,
     TOO_SMALL,
     TOO_LARGE
 };
+
+/* Two slops, or two ticks' fall, which no travel allows for. */
+static inline float least_margin(const rigid_solver *rigid)
+{
+    const tn_step_request *request = &rigid->request;
+    return 2 * tn_max(tn_length(request->gravity) * request->dt * request->dt, rigid->tuning.slop);
+}
+
+/* Within this, a dynamic body has contacts with others like it. */
+static inline float margin_of(const rigid_solver *rigid, const rigid_body *body)
+{
+    const float own = MARGIN_SHARE * body->outline.reach;
+    return own >= rigid->margin ? rigid->margin : tn_max(own, least_margin(rigid));
+}
 
 static inline tn_bounds swept_bounds(tn_bounds bounds, tn_vec3 shift)
 {

@@ -24,6 +24,13 @@ static tn_bounds padded_bounds(const rigid_solver *rigid, uint32_t index, float 
                                                  (body->kind == TN_BODY_DYNAMIC ? margin : 0));
 }
 
+/* Between steps, when the next one's gravity and length are not known. */
+static tn_bounds resting_bounds(const rigid_solver *rigid, uint32_t index)
+{
+    const float own = MARGIN_SHARE * rigid->store.bodies.items[index].outline.reach;
+    return padded_bounds(rigid, index, tn_clamp(own, 2 * rigid->tuning.slop, rigid->tuning.margin));
+}
+
 static void fatten(rigid_solver *rigid, uint32_t index, tn_bounds padded)
 {
     rigid_store *store = &rigid->store;
@@ -31,7 +38,9 @@ static void fatten(rigid_solver *rigid, uint32_t index, tn_bounds padded)
     const tn_vec3 shift = rigid->travels.items[index].shift;
     const float reach = body->outline.reach;
     const float room =
-        body->kind == TN_BODY_FIXED ? 0 : tn_max(rigid->tuning.room, ROOM_SHARE * reach);
+        body->kind == TN_BODY_FIXED
+            ? 0
+            : tn_clamp(rigid->tuning.room, ROOM_SHARE * reach, MOST_ROOM_SHARE * reach);
     if (body->kind == TN_BODY_DYNAMIC && length_squared(shift) > (reach + room) * (reach + room)) {
         body->fat_bounds = padded;
         body->fat_shift = shift;
@@ -49,7 +58,7 @@ static void fatten(rigid_solver *rigid, uint32_t index, tn_bounds padded)
 void enter_tree(rigid_solver *rigid, uint32_t index)
 {
     rigid->store.counts.props += rigid->store.bodies.items[index].kind == TN_BODY_DYNAMIC;
-    fatten(rigid, index, padded_bounds(rigid, index, rigid->tuning.margin));
+    fatten(rigid, index, resting_bounds(rigid, index));
 }
 
 void leave_tree(rigid_solver *rigid, uint32_t index)
@@ -67,7 +76,7 @@ void leave_tree(rigid_solver *rigid, uint32_t index)
 static bool keep_within_bounds(rigid_solver *rigid, uint32_t index)
 {
     const rigid_body *body = &rigid->store.bodies.items[index];
-    const tn_bounds padded = padded_bounds(rigid, index, rigid->tuning.margin);
+    const tn_bounds padded = resting_bounds(rigid, index);
     if (tn_bounds_contain(body->fat_bounds,
                           swept_bounds(padded, rigid->travels.items[index].shift))) {
         return false;
@@ -126,7 +135,8 @@ void predict_travels(rigid_solver *rigid)
         const uint32_t index = rigid->awake.items[i];
         if (rigid->fits.items[i] != FITS) {
             note_outgrown(rigid, index);
-            fatten(rigid, index, padded_bounds(rigid, index, rigid->margin));
+            const float margin = margin_of(rigid, &rigid->store.bodies.items[index]);
+            fatten(rigid, index, padded_bounds(rigid, index, margin));
         }
         if (rigid->fits.items[i] == TOO_LARGE) {
             shed_pairs(&rigid->store, index);

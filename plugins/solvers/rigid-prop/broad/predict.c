@@ -1,7 +1,7 @@
 /* How far the awake bodies will travel, and whether their fat bounds allow for that. Compiled for
  * each width. */
 #include "../lanes/body_lanes.h"
-#include "broad.h"
+#include "../lanes/margins.h"
 
 #define MOST_ROOMS 5.0f /* to spare, summed over the axes; new bounds have three */
 
@@ -43,13 +43,14 @@ INLINE void check_fits(rigid_solver *rigid, const body_lanes *lanes, wide reach,
                        wide swing)
 {
     const wide_bounds now = bounds_now(lanes, reach);
-    const wide grown = swing + rigid->margin;
+    const wide grown = swing + margins_of(rigid, reach);
     const wide3 margin = {grown, grown, grown};
     const wide_bounds needed = {sub3(min3(now.min, add3(now.min, shift)), margin),
                                 add3(max3(now.max, add3(now.max, shift)), margin)};
     const wide_bounds fat = {GATHER_BODY(lanes, fat_bounds.min).xyz,
                              GATHER_BODY(lanes, fat_bounds.max).xyz};
-    const wide room = wide_max(wide_splat(rigid->tuning.room), ROOM_SHARE * reach);
+    const wide room = wide_min(wide_max(wide_splat(rigid->tuning.room), ROOM_SHARE * reach),
+                               MOST_ROOM_SHARE * reach);
     const wide3 carried = GATHER_BODY(lanes, fat_shift).xyz;
     const wide_mask small = (dot3(carried, carried) > 0) | any_below(needed.min, fat.min) |
                             any_below(fat.max, needed.max);

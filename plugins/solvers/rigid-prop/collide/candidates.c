@@ -12,7 +12,8 @@ typedef struct candidate_search {
     const set_encounter *encounter;
     part_scratch *scratch;
     const part_set *ground;
-    tn_bounds reach; /* within which a moving part may meet that */
+    const tree_node *nodes; /* of its tree */
+    tn_bounds reach;        /* within which a moving part may meet that */
     moving_part moving;
     uint32_t vertex;                 /* its last support point */
     solid_fence fence;               /* around that; it has no rows until a triangle asks for it */
@@ -202,8 +203,24 @@ static void try_ground_part(candidate_search *search, uint32_t index)
     search->failed |= !search->is_listed || !ARRAY_PUSH(search->host, &scratch->candidates, found);
 }
 
+static inline const uint32_t *corners_of(const part_set *ground, uint32_t triangle)
+{
+    return &ground->level->groups->meshes->indices[3 * (size_t)(triangle - ground->parts.count)];
+}
+
+/* A large level is seldom in the cache. Its triangles' indices are by now, and their vertices are
+ * all asked for before any is waited for. */
 static void try_fetched_parts(candidate_search *search)
 {
+    const part_set *ground = search->ground;
+    for (uint32_t i = 0; i < search->fetched_count; i++) {
+        const uint32_t index = search->fetched[i];
+        for (uint32_t k = 0;
+             k < 3 && index >= ground->parts.count && index < ground->first_of_fields; k++) {
+            __builtin_prefetch(
+                &ground->level->groups->meshes->vertices[corners_of(ground, index)[k]]);
+        }
+    }
     for (uint32_t i = 0; i < search->fetched_count; i++) {
         try_ground_part(search, search->fetched[i]);
     }
@@ -217,8 +234,7 @@ static inline bool fetch_ground_part(void *context, uint32_t index)
     if (index < ground->parts.count) {
         __builtin_prefetch(&ground->parts.items[index]);
     } else if (index < ground->first_of_fields) {
-        __builtin_prefetch(
-            &ground->level->groups->meshes->indices[3 * (size_t)(index - ground->parts.count)]);
+        __builtin_prefetch(corners_of(ground, index));
     }
     search->fetched[search->fetched_count++] = index;
     if (search->fetched_count == FETCHED_PARTS) {
@@ -254,6 +270,12 @@ static inline uint32_t children_within_fence(void *context, const tree_node *nod
                                                tn_bounds_half(bounds))
                       << i);
     }
+    for (uint32_t left = children; left; left &= left - 1) {
+        const uint32_t child = node->children[tree_first(left)];
+        for (size_t at = 0; at < sizeof *node && !(child & TREE_ITEM); at += TN_ALIGNMENT) {
+            __builtin_prefetch((const char *)&search->nodes[child] + at);
+        }
+    }
     return children;
 }
 
@@ -263,8 +285,8 @@ static void try_ground(candidate_search *search, tn_bounds bounds)
     search->is_listed = search->is_crowded = false;
     search->fence.row_count = search->fetched_count = search->vertex = 0;
     if ((ground->tree || ground->shared) && ground->field_count == 0 && !ground->is_moved) {
-        tree_search_nodes(ground->tree ? ground->tree->nodes : ground->shared->nodes,
-                          quad_from(bounds.min), quad_from(bounds.max),
+        search->nodes = ground->tree ? ground->tree->nodes : ground->shared->nodes;
+        tree_search_nodes(search->nodes, quad_from(bounds.min), quad_from(bounds.max),
                           ground->tree ? UINT32_MAX : ground->contents, children_within_fence,
                           fetch_ground_part, search);
     } else {

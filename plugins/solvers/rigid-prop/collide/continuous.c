@@ -4,7 +4,6 @@
  * out on the right side. */
 #include "narrow.h"
 
-#include "../broad/broad.h"
 #include "probes.h"
 
 #define BODIES_A_JOB 512u

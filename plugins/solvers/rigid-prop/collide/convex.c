@@ -90,7 +90,44 @@ static void collide_by_separation(const convex_solid *a, const convex_solid *b,
     }
 }
 
-/* Mostly a solid is plainly over one face of a box or a triangle, or far from it. */
+/* Mostly a solid is plainly over one face of another, or far from it. False if it is neither.
+ * `vertex` is where the search for its lowest point starts, and then that point. */
+static bool touch_over_face(const convex_solid *a, const convex_solid *b, tn_plane plane,
+                            const contact_range *range, uint32_t *vertex, contact_patch *patch)
+{
+    const tn_vec3 lowest = solid_support(a, tn_negate(plane.normal), vertex);
+    const float height = height_above(plane, lowest);
+    const float gap = height - a->radius;
+    if (!patch_begin_within(patch, plane.normal, gap, range)) {
+        return true;
+    }
+    /* An overlap is this face's only if its deepest point is further still from the face's rim. */
+    const float sunk = tn_min(gap, 0);
+    if (gap <= -SHALLOW_SLOPS * range->slop ||
+        !solid_contains(b, tn_add_scaled(lowest, plane.normal, sunk - height),
+                        sunk + TOLERANCE_SLOPS * range->slop)) {
+        return false;
+    }
+    collide_with_face(a, b, plane.normal, (uint32_t[]){*vertex, 0}, tn_vec(0, 0, 0), range, patch);
+    patch->gap = gap;
+    return patch->count > 0;
+}
+
+/* The search for the nearest points of a rim is long, and starts afresh every time. */
+static bool touch_over_end(const convex_solid *a, const convex_solid *b, const contact_range *range,
+                           contact_patch *patch)
+{
+    if (b->kind != SOLID_CYLINDER || a->kind != SOLID_CYLINDER) {
+        return false;
+    }
+    const tn_vec3 axis = b->frame.axes.z;
+    const float along = tn_dot(axis, tn_sub(a->frame.origin, b->frame.origin));
+    const tn_vec3 normal = along < 0 ? tn_negate(axis) : axis;
+    const tn_plane end = {normal, tn_dot(normal, b->frame.origin) + b->half.z};
+    uint32_t vertex = 0;
+    return touch_over_face(a, b, end, range, &vertex, patch);
+}
+
 static void collide_with_flat(const convex_solid *a, const convex_solid *b,
                               const contact_range *range, collision_hint *hint,
                               contact_patch *patch)
@@ -99,27 +136,12 @@ static void collide_with_flat(const convex_solid *a, const convex_solid *b,
                                               : collide_sphere_with_triangle)(a, b, range, patch)) {
         return;
     }
-    const tn_plane plane = solid_highest_plane(b, solid_core(a));
-    uint32_t vertices[2] = {hint->features.vertices[0][0], 0};
-    const tn_vec3 lowest = solid_support(a, tn_negate(plane.normal), &vertices[0]);
-    const float height = height_above(plane, lowest);
-    const float gap = height - a->radius;
-    if (!patch_begin_within(patch, plane.normal, gap, range)) {
+    uint32_t vertex = hint->features.vertices[0][0];
+    if (touch_over_face(a, b, solid_highest_plane(b, solid_core(a)), range, &vertex, patch)) {
         return;
     }
-    /* An overlap is this face's only if its deepest point is further still from the face's rim. */
-    const float sunk = tn_min(gap, 0);
-    if (gap > -SHALLOW_SLOPS * range->slop &&
-        solid_contains(b, tn_add_scaled(lowest, plane.normal, sunk - height),
-                       sunk + TOLERANCE_SLOPS * range->slop)) {
-        collide_with_face(a, b, plane.normal, vertices, tn_vec(0, 0, 0), range, patch);
-        patch->gap = gap;
-        if (patch->count > 0) {
-            return;
-        }
-    }
     if (b->kind == SOLID_TRIANGLE && hint->features.count == 0) {
-        const uint16_t own = (uint16_t)vertices[0];
+        const uint16_t own = (uint16_t)vertex;
         hint->features = (simplex_cache){.vertices = {{own, 0}, {own, 1}, {own, 2}}, .count = 3};
     }
     collide_by_separation(a, b, range, hint, patch);
@@ -138,7 +160,12 @@ void collide(const convex_solid *a, const convex_solid *b, const contact_range *
         collide_with_flat(b, a, &reversed, hint, patch);
         hint->way_out = tn_negate(hint->way_out);
         patch_reverse(patch);
-    } else {
-        collide_by_separation(a, b, range, hint, patch);
+    } else if (!touch_over_end(a, b, range, patch)) {
+        const contact_range reversed = range_reversed(range);
+        if (touch_over_end(b, a, &reversed, patch)) {
+            patch_reverse(patch);
+        } else {
+            collide_by_separation(a, b, range, hint, patch);
+        }
     }
 }

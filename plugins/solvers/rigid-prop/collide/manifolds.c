@@ -68,15 +68,7 @@ static void weigh_bodies(const rigid_solver *rigid, const rigid_body *a, const r
     contact->imbalance = contact->grip = contact->efforts[0] = contact->efforts[1] = 0;
     if (b->kind == TN_BODY_DYNAMIC) {
         contact->girth = tn_min(contact->girth, girth_of(b));
-        const float heavier = tn_min(a->inverse_mass, b->inverse_mass);
-        const float lighter = tn_max(a->inverse_mass, b->inverse_mass);
-        while (contact->imbalance < MOST_IMBALANCE &&
-               heavier * (float)(2u << contact->imbalance) <= lighter) {
-            contact->imbalance++;
-        }
-        const float pull = -tn_dot(rigid->request.gravity, normal);
-        const float upper = pull > 0 ? a->inverse_mass : b->inverse_mass;
-        guess_efforts(rigid, contact, fabsf(pull) * (heavier + lighter) / upper);
+        weigh_masses(rigid, a->inverse_mass, b->inverse_mass, normal, contact);
     }
 }
 

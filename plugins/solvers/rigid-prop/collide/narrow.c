@@ -1,11 +1,11 @@
 /* Colliding one pair of bodies. */
 #include "narrow.h"
 
-#include "../broad/broad.h"
 #include "surfaces.h"
 
 #define SLACK_SHARE 0.1f /* of the thinner body's thickness: the most slack of a manifold */
 #define SLOP_SHARE 0.25f /* of the same: the most slop */
+#define GAP_SHARE 0.5f   /* of a gap: the least slack of a manifold across it */
 #define LARGER 3.0f      /* times the reach: such a body is ground, and its turning is a motion */
 #define LOOK_TICKS 4.0f  /* of travel for which a pair may hope to be left alone */
 
@@ -14,8 +14,9 @@ typedef struct pair_collision {
     const body_pair *pair;
     const rigid_body *bodies[2];
     body_travel travels[2];
-    float thinner, slop;
-    float unused_margin; /* of the tuning's: parts that are collided in every step need less */
+    tn_vec3 turns[2];
+    float thinner, slop, margin;
+    float unused_margin; /* parts that are collided in every step need less */
     float clearance; /* if there are no patches: how far the bodies can move before there may be */
     bool is_convex;
     simplex_cache features;
@@ -36,11 +37,11 @@ static bool first_is_ground(const pair_collision *collision)
 }
 
 /* In this step, up to a radian. */
-static tn_vec3 turn_of(const pair_collision *collision, uint32_t side)
+static tn_vec3 turn_of(const rigid_solver *rigid, uint32_t index)
 {
-    const rigid_body *body = collision->bodies[side];
-    return collision->travels[side].swing > 0
-               ? tn_limit(visible_turn(body, tn_scale(body->spin, collision->rigid->request.dt)), 1)
+    const rigid_body *body = &rigid->store.bodies.items[index];
+    return rigid->travels.items[index].swing > 0
+               ? tn_limit(visible_turn(body, tn_scale(body->spin, rigid->request.dt)), 1)
                : tn_vec(0, 0, 0);
 }
 
@@ -52,21 +53,21 @@ typedef struct relative_motion {
 
 static relative_motion motion_of(const pair_collision *collision, uint32_t side)
 {
-    const tn_vec3 turn = turn_of(collision, !side);
+    const tn_vec3 turn = collision->turns[!side];
     const tn_vec3 carried =
         tn_cross(turn, tn_sub(collision->bodies[side]->centre, collision->bodies[!side]->centre));
     const tn_vec3 shift = tn_sub(collision->travels[side].shift, collision->travels[!side].shift);
     const float bend = tn_length(tn_cross(turn, tn_add_scaled(shift, carried, -0.5f)));
-    return (relative_motion){tn_sub(shift, carried), tn_sub(turn_of(collision, side), turn),
-                             collision->rigid->margin + bend};
+    return (relative_motion){tn_sub(shift, carried), tn_sub(collision->turns[side], turn),
+                             collision->margin + bend};
 }
 
 static contact_range convex_range(const pair_collision *collision)
 {
     const body_travel *travels = collision->travels;
-    contact_range range = {.margin = collision->rigid->margin + travels[0].swing + travels[1].swing,
+    contact_range range = {.margin = collision->margin + travels[0].swing + travels[1].swing,
                            .motion = tn_sub(travels[0].shift, travels[1].shift),
-                           .turn = tn_sub(turn_of(collision, 0), turn_of(collision, 1)),
+                           .turn = tn_sub(collision->turns[0], collision->turns[1]),
                            .slop = collision->slop,
                            .first_is_ground = first_is_ground(collision),
                            .wants_gap = true};
@@ -95,7 +96,6 @@ static tn_vec3 way_out_of(const pair_collision *collision)
 
 static void collide_convex(pair_collision *collision, const part_sets sets[2])
 {
-    const rigid_solver *rigid = collision->rigid;
     const body_pair *pair = collision->pair;
     convex_solid solids[2];
     for (uint32_t side = 0; side < 2; side++) {
@@ -109,7 +109,7 @@ static void collide_convex(pair_collision *collision, const part_sets sets[2])
     collision->features = hint.features;
     collision->found.count = patch->count > 0;
     *collision->found.origins = (part_origin){.source = sets[1].items->parts.items->source};
-    collision->clearance = gap - rigid->margin;
+    collision->clearance = gap - collision->margin;
 }
 
 /* Triangles are ground where they can be, and otherwise the larger body is. */
@@ -268,15 +268,15 @@ static void keep_landings(pair_collision *collision)
 
 /* A point that a manifold has left out could come to touch beyond the margin, unless it is a full
  * one of two convex bodies. Bodies that do not touch yet are collided anew before they do, so that
- * nothing is stopped that would pass by. */
+ * nothing is stopped that would pass by, but the wider their gap, the less often. */
 static void give_slack(const pair_collision *collision, body_pair *pair)
 {
     const rigid_tuning *tuning = &collision->rigid->tuning;
     const patch_merger *found = &collision->found;
     const bool full =
         collision->is_convex && found->count > 0 && found->patches->count == PATCH_POINTS;
-    const float most = tn_min(full ? tuning->most_slack : tuning->margin - collision->unused_margin,
-                              SLACK_SHARE * collision->thinner);
+    const float margin = tn_min(collision->margin, tuning->margin) - collision->unused_margin;
+    const float most = tn_min(full ? tuning->most_slack : margin, SLACK_SHARE * collision->thinner);
     float slack = found->count > 0 ? most : tn_max(collision->clearance, 0) + most / 2;
     float nearest = INFINITY;
     for (const contact_patch *patch = found->patches; patch != found->patches + found->count;
@@ -284,7 +284,9 @@ static void give_slack(const pair_collision *collision, body_pair *pair)
         nearest = tn_min(patch_nearest(patch) - tn_dot(patch->normal, patch->advance), nearest);
     }
     const bool seated = collision->is_convex && nearest <= collision->slop;
-    slack = nearest > collision->slop ? tn_min(nearest, slack) : slack;
+    if (found->count > 0 && nearest > collision->slop) {
+        slack = tn_clamp(slack, GAP_SHARE * tn_min(nearest, margin), nearest);
+    }
     /* Such an overlap is cut to size, and what a step works off must not be missed in the next. */
     const bool is_forced = is_relentless(collision->bodies[1]) && nearest < -tuning->deepest_push;
     pair->slack = pair->allowance = is_forced ? 0 : slack;
@@ -324,15 +326,17 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
         .pair = pair,
         .bodies = {a, b},
         .travels = {rigid->travels.items[first], rigid->travels.items[second]},
+        .turns = {turn_of(rigid, first), turn_of(rigid, second)},
         .thinner = thinner,
         .slop = tn_min(rigid->tuning.slop, SLOP_SHARE * thinner),
+        .margin = margin_between(rigid, a, b),
         .is_convex = !plane && is_convex(sets[0]) && is_convex(sets[1]),
         .found = {
             .host = rigid->host, .scratch = &job->scratch, .patches = patches, .origins = origins}};
     if (collision.is_convex) {
         collide_convex(&collision, sets);
     } else {
-        const float margin = rigid->tuning.margin;
+        const float margin = tn_min(collision.margin, rigid->tuning.margin);
         collision.unused_margin =
             relative_travel(rigid, pair) > margin && b->kind != TN_BODY_KINEMATIC ? margin / 2 : 0;
         collide_compounds(&collision, sets, plane);

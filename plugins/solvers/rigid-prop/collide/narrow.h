@@ -2,11 +2,19 @@
 #ifndef RIGID_NARROW_H
 #define RIGID_NARROW_H
 
-#include "../rigid.h"
+#include "../broad/broad.h"
 
 /* The share of a body's thickness that it may stray, or be inside something, before it needs
  * continuous collision. */
 #define SAFE_SHARE 0.25f
+
+/* Each of two props may stray by half its own. What is not dynamic gets the whole. */
+static inline float margin_between(const rigid_solver *rigid, const rigid_body *a,
+                                   const rigid_body *b)
+{
+    return b->kind == TN_BODY_DYNAMIC ? (margin_of(rigid, a) + margin_of(rigid, b)) / 2
+                                      : rigid->margin;
+}
 
 /* narrow.c: collides a pair and gives it new slack, unless the job ends up failed or starved. The
  * plane, if any, is in the world's axes and from the first body's centre. */

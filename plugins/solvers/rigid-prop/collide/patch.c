@@ -5,7 +5,6 @@
 
 #define NO_TILT 0.01f      /* radians a step */
 #define LANDING_SLOPS 4.0f /* of closing in a step */
-#define SLAP 3.0f /* how much faster the far side may come down once the near one has landed */
 
 void patch_reverse(contact_patch *patch)
 {

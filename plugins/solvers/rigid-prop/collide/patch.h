@@ -11,6 +11,7 @@
 #define ABOUT_ALL 0.99f        /* of a gap: once so much is closed, rounding may do the rest */
 #define ALONG_FACE 0.995f      /* the cosine within which a normal is a face's: six degrees */
 #define PARALLEL_FACES 0.9998f /* the cosine of about one degree */
+#define SLAP 3.0f /* how much faster the far side may come down once the near one has landed */
 
 /* Which points are wanted. */
 typedef struct contact_range {

@@ -61,7 +61,8 @@ static void renew_slack(rigid_solver *rigid, body_pair *pair)
     const rigid_body *a = &rigid->store.bodies.items[pair->key.bodies[0]];
     const rigid_body *b = &rigid->store.bodies.items[pair->key.bodies[1]];
     const float nearest = manifold_nearest(manifold);
-    if (nearest > rigid->margin || (is_relentless(b) && nearest < -rigid->tuning.slop)) {
+    if (nearest > margin_between(rigid, a, b) ||
+        (is_relentless(b) && nearest < -rigid->tuning.slop)) {
         return;
     }
     /* As the second body sees it. */

@@ -3,7 +3,7 @@
  * another pair, and collides them again with it. */
 #include "narrow.h"
 
-#define PAIRS_A_JOB 512u
+#define PAIRS_A_JOB 128u
 
 static float travel_of(const rigid_solver *rigid, uint32_t body)
 {
@@ -11,11 +11,16 @@ static float travel_of(const rigid_solver *rigid, uint32_t body)
 }
 
 /* Whether a body is steady enough to be one surface with others, for another that passes over it.
+ * A loose ball never is.
  */
 static bool is_ground(const rigid_solver *rigid, uint32_t body, float passing_travel)
 {
-    if (rigid->store.bodies.items[body].kind != TN_BODY_DYNAMIC) {
+    const rigid_body *own = &rigid->store.bodies.items[body];
+    if (own->kind != TN_BODY_DYNAMIC) {
         return true;
+    }
+    if (own->outline.swing == 0) {
+        return false;
     }
     const float travel = travel_of(rigid, body);
     return travel < rigid->tuning.slop && 4 * travel < passing_travel;
@@ -29,6 +34,15 @@ typedef struct contact_footprint {
     tn_vec3 points[PATCH_POINTS];
 } contact_footprint;
 
+/* How far the first body was moved ahead to make a manifold of this step. */
+static tn_vec3 advance_of(const rigid_store *store, const body_pair *pair, uint32_t place)
+{
+    const tn_vec3 apart = tn_sub(store->bodies.items[pair->key.bodies[0]].centre,
+                                 store->bodies.items[pair->key.bodies[1]].centre);
+    return pair->flags & PAIR_FRESH ? tn_sub(store->manifolds.items[place].between, apart)
+                                    : tn_vec(0, 0, 0);
+}
+
 static contact_footprint footprint_of(const rigid_store *store, const body_pair *pair,
                                       uint32_t place, uint32_t side)
 {
@@ -36,8 +50,7 @@ static contact_footprint footprint_of(const rigid_store *store, const body_pair 
     const tn_vec3 normal = manifold->normal;
     const tn_vec3 apart = tn_sub(store->bodies.items[pair->key.bodies[0]].centre,
                                  store->bodies.items[pair->key.bodies[1]].centre);
-    const tn_vec3 advance =
-        pair->flags & PAIR_FRESH ? tn_sub(manifold->between, apart) : tn_vec(0, 0, 0);
+    const tn_vec3 advance = advance_of(store, pair, place);
     const tn_vec3 sideways = tn_add_scaled(advance, normal, -tn_dot(advance, normal));
     contact_footprint footprint = {.normal = side ? tn_negate(normal) : normal,
                                    .advance = side ? tn_negate(advance) : advance,
@@ -97,11 +110,14 @@ static float rank_of(const rigid_solver *rigid, const body_pair *pair, uint32_t 
     const float gap = manifold_nearest(manifold);
     const contact_range range = {.motion = rigid->travels.items[pair->key.bodies[side]].shift,
                                  .slop = rigid->tuning.slop};
-    return (flags & (CONTACT_TOUCHING | CONTACT_TURNED)) == CONTACT_TOUCHING &&
-                   gap < rigid->tuning.slop
-               ? -1
-               : contact_rank(&range, side ? tn_negate(manifold->normal) : manifold->normal,
-                              fabsf(gap));
+    if ((flags & (CONTACT_TOUCHING | CONTACT_TURNED)) == CONTACT_TOUCHING &&
+        gap < rigid->tuning.slop) {
+        return -1;
+    }
+    /* What falls past the rim of a side is near its plane long before it gets there. */
+    return tn_max(
+        contact_rank(&range, side ? tn_negate(manifold->normal) : manifold->normal, fabsf(gap)),
+        tn_length(advance_of(&rigid->store, pair, place)));
 }
 
 /* Whether a face of this normal, in any pair of the body, comes before a rank. A manifold on the
@@ -135,7 +151,7 @@ static bool hides(const seam_search *search, tn_vec3 normal, float top, float ra
             /* Across a gap, the place of a point is only good to about as much. */
             const float gap = tn_max(manifold_nearest(&store->manifolds.items[place]), 0);
             if ((extent_along(&own, normal) <= highest + gap / 2 ||
-                 (gap > 0 && obstacle_top(search, normal) <= highest)) &&
+                 obstacle_top(search, normal) <= highest) &&
                 (rank < 0 || !is_outranked(search, store->manifolds.items[place].normal, rank))) {
                 return true;
             }
@@ -183,7 +199,10 @@ static void try_planes(seam_search *search, uint32_t end)
 /* One that is not will be collided again before it is. Gravity is no part of the travel. */
 static bool is_about_to_touch(const rigid_solver *rigid, const body_pair *pair)
 {
-    const float reach = relative_travel(rigid, pair) + rigid->margin / 2;
+    const rigid_body *bodies = rigid->store.bodies.items;
+    const float reach =
+        SLAP * relative_travel(rigid, pair) +
+        margin_between(rigid, &bodies[pair->key.bodies[0]], &bodies[pair->key.bodies[1]]) / 2;
     bool is_near = false;
     FOR_EACH_MANIFOLD (place, &rigid->store, pair) {
         is_near |= manifold_nearest(&rigid->store.manifolds.items[place]) < reach;
@@ -195,11 +214,11 @@ static contact_plane find_plane(const rigid_solver *rigid, uint32_t index)
 {
     const rigid_store *store = &rigid->store;
     const body_pair *pair = &store->pairs.items[index];
-    const uint32_t sides = is_about_to_touch(rigid, pair) ? 2 : 0;
-    for (uint32_t side = 0; side < sides; side++) {
+    for (uint32_t side = 0; side < 2; side++) {
         const uint32_t body = pair->key.bodies[side], other = pair->key.bodies[!side];
         const float travel = travel_of(rigid, body);
-        if (!bits_have(&store->awake, body) || !is_ground(rigid, other, travel)) {
+        if (!bits_have(&store->awake, body) || !is_ground(rigid, other, travel) ||
+            !is_about_to_touch(rigid, pair)) {
             continue;
         }
         seam_search search = {.rigid = rigid,

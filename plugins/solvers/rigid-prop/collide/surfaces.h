@@ -12,7 +12,7 @@ static inline bool has_surfaces(const rigid_solver *rigid, const rigid_body *a, 
 }
 
 /* One side of a pair. The normal leaves that side, and is in its axes, as the velocity is. */
-tn_surface surface_at(const rigid_solver *rigid, uint32_t body, uint32_t shape, uint32_t source,
+tn_surface surface_at(const rigid_solver *rigid, uint32_t index, uint32_t shape, uint32_t source,
                       tn_vec3 normal);
 
 /* Both together. The velocity is that of the first body against the second when they grip. */

@@ -2,6 +2,7 @@
 #include "../collide/narrow.h"
 #include "../lanes/body_lanes.h"
 #include "../lanes/free_rotation.h"
+#include "../lanes/margins.h"
 #include "locks.h"
 
 /* A body that is cut short keeps its speed, for the next step's contacts to turn into a bounce.
@@ -256,14 +257,15 @@ INLINE uint32_t note_deflections(const rigid_solver *rigid, const body_lanes *la
     const wide4 predicted = gather(&travels, 0);
     const wide strayed =
         length3(sub3(travel.xyz, predicted.xyz)) + wide_max(travel.w - predicted.w, (wide){0});
-    const uint32_t deflected = wide_bits(strayed > sizes->thickness + rigid->margin / 2);
+    const wide covered = margins_of(rigid, sizes->reach) / 2;
+    const uint32_t deflected = wide_bits(strayed > sizes->thickness + covered);
 #pragma GCC unroll 8
     for (uint32_t lane = 0; lane < LANES; lane++) {
         rigid->deflected.items[notes->nodes[lane]] = deflected >> lane & 1;
     }
     const wide safe = SAFE_SHARE * sizes->thickness;
     const wide_mask arcs = (dot3(turn, turn) > STRAIGHT_TURN * STRAIGHT_TURN) & (travel.w > safe);
-    return wide_bits((strayed > safe + rigid->margin / 2) | arcs);
+    return wide_bits((strayed > safe + covered) | arcs);
 }
 
 /* A fall that was cut short has not earned all its speed. */

@@ -204,6 +204,6 @@ INLINE void fetch_next_manifolds(const workspace *work, batch_strip strip, bool 
     }
 }
 
-kernel WIDE(prepare_constraints), WIDE(keep_constraints);
+kernel WIDE(prepare_constraints), WIDE(keep_constraints), WIDE(carry_on);
 
 #endif

@@ -2,10 +2,11 @@
 
 /* The sag of four points, over their load and the square of the substep. */
 #define SAG_FOR_LOAD 1.13f
-/* An island's weight times the sweeps that it may have in a substep. */
-#define SWEEP_BUDGET 8192u
+/* An island's weight times the sweeps that it may have of each kind in a step. */
+#define SWEEP_BUDGET 32768u
+#define SQUEEZING_IMBALANCE 4u /* from which it could wedge a light body out, but for friction */
 #define HEAVIEST_SWEPT 256u
-#define SQUEEZED_SWEEPS 4u    /* so that what is pressed against a wall does not squirt aside */
+#define FORCED_SWEEPS 4u      /* so that what is pressed against a wall does not squirt aside */
 #define DRAPED_SWEEPS 8u      /* or a loaded chain would hop on its peg, and creep over it */
 #define STRADDLING_SWEEPS 16u /* so that a square landing on several blocks is as on one */
 #define JOINTED_IMBALANCE                                                                          \
@@ -30,20 +31,30 @@ void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
     }
 }
 
-static uint32_t at_most(uint32_t wanted, uint32_t limit)
+void weigh_masses(const rigid_solver *rigid, float inverse_a, float inverse_b, tn_vec3 normal,
+                  pair_contact *contact)
 {
-    return wanted < limit ? wanted : limit;
+    contact->imbalance = 0;
+    const float heavier = tn_min(inverse_a, inverse_b);
+    const float lighter = tn_max(inverse_a, inverse_b);
+    while (contact->imbalance < MOST_IMBALANCE &&
+           heavier * (float)(2u << contact->imbalance) <= lighter) {
+        contact->imbalance++;
+    }
+    const float pull = -tn_dot(rigid->request.gravity, normal);
+    const float upper = pull > 0 ? inverse_a : inverse_b;
+    guess_efforts(rigid, contact, fabsf(pull) * (heavier + lighter) / upper);
 }
 
 uint32_t island_effort(const body_node *first)
 {
     const uint32_t weight = first->weight;
     const uint32_t looks =
-        at_most(first->efforts[FOR_LOOKS] >> EFFORT_SHIFT, weight <= 128   ? MOST_EFFORT
+        smaller(first->efforts[FOR_LOOKS] >> EFFORT_SHIFT, weight <= 128   ? MOST_EFFORT
                                                            : weight <= 256 ? 2
                                                                            : 1);
     const uint32_t safety =
-        at_most(first->efforts[FOR_SAFETY] >> EFFORT_SHIFT, weight <= 1024   ? MOST_EFFORT
+        smaller(first->efforts[FOR_SAFETY] >> EFFORT_SHIFT, weight <= 1024   ? MOST_EFFORT
                                                             : weight <= 4096 ? 4
                                                                              : 2);
     /* Stiffer contacts would only squeeze harder. */
@@ -63,22 +74,33 @@ uint32_t substeps_for(const rigid_solver *rigid, uint32_t effort)
     return ((uint32_t)rigid->settings.substeps * quarters[effort] + 3) / 4;
 }
 
-uint32_t island_sweeps(const body_node *first)
+/* What it needs whatever its masses are. A linear lock takes its turn with the contacts, as the
+ * second of the blocks under a landing does. */
+static uint32_t least_sweeps(const body_node *first)
 {
+    const uint32_t flags = first->island_flags;
     if (first->weight > HEAVIEST_SWEPT) {
         return 1;
     }
-    /* A linear lock takes its turn with the contacts, as the second of those blocks does. */
-    const uint32_t least =
-        first->island_flags & (NODE_STRADDLES | NODE_LOCKED) && first->weight <= HEAVIEST_STRADDLING
-            ? STRADDLING_SWEEPS
-        : first->island_flags & (NODE_FORCED | NODE_LOCKED) ? SQUEEZED_SWEEPS
-        : first->is_draped                                  ? DRAPED_SWEEPS
-                                                            : 1;
-    if (!(first->island_flags & NODE_STRUCK) ||
-        first->imbalance < (first->island_flags & NODE_JOINTED ? JOINTED_IMBALANCE : 1)) {
-        return least;
+    if (flags & (NODE_STRADDLES | NODE_LOCKED) && first->weight <= HEAVIEST_STRADDLING) {
+        return STRADDLING_SWEEPS;
     }
-    const uint32_t wanted = 4u << at_most(first->imbalance, MOST_IMBALANCE);
-    return at_most(wanted > least ? wanted : least, SWEEP_BUDGET / first->weight);
+    return first->is_draped                      ? DRAPED_SWEEPS
+           : flags & (NODE_FORCED | NODE_LOCKED) ? FORCED_SWEEPS
+                                                 : 1;
+}
+
+sweep_demand island_sweeps(const body_node *first, uint32_t substeps)
+{
+    const uint32_t least = least_sweeps(first);
+    const bool is_squeezed = first->imbalance >= SQUEEZING_IMBALANCE;
+    if (!(first->island_flags & (NODE_STRUCK | NODE_STRAINED)) ||
+        first->weight > (is_squeezed ? GROUP_WEIGHT : HEAVIEST_SWEPT) ||
+        first->imbalance < (first->island_flags & NODE_JOINTED ? JOINTED_IMBALANCE : 1)) {
+        return (sweep_demand){least, least, false};
+    }
+    const uint32_t wanted = 4u << smaller(first->imbalance, MOST_IMBALANCE);
+    const uint32_t slowness = wanted > least ? wanted : least;
+    const uint32_t sweeps = smaller(slowness, 1 + SWEEP_BUDGET / substeps / first->weight);
+    return (sweep_demand){sweeps, slowness, is_squeezed};
 }

@@ -30,6 +30,33 @@ enum effort_reason {
 #define MOVING_FREQUENCY 0.15f
 #define STATIC_FREQUENCY 0.25f
 
+static inline uint32_t larger(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline uint32_t smaller(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline void ask_for(body_node *node, const uint8_t efforts[2], uint8_t imbalance)
+{
+    node->efforts[0] = (uint8_t)larger(node->efforts[0], efforts[0]);
+    node->efforts[1] = (uint8_t)larger(node->efforts[1], efforts[1]);
+    node->imbalance = (uint8_t)larger(node->imbalance, imbalance);
+}
+
+static inline bool bears(const pair_contact *contact)
+{
+    return contact->nearness != APART || contact->flags & CONTACT_STRUCK;
+}
+
+/* Sets the imbalance of a contact of two dynamic bodies by their inverse masses, and guesses its
+ * efforts. */
+void weigh_masses(const rigid_solver *rigid, float inverse_a, float inverse_b, tn_vec3 normal,
+                  pair_contact *contact);
+
 /* For a new contact of two dynamic bodies, as if one lay on the other. `load` is the weight that it
  * would then bear, times the sum of their inverse masses. */
 void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load);
@@ -38,8 +65,14 @@ void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
 uint32_t island_effort(const body_node *first);
 uint32_t substeps_for(const rigid_solver *rigid, uint32_t effort);
 
+/* As in island_group. */
+typedef struct sweep_demand {
+    uint32_t sweeps, slowness;
+    bool is_squeezed;
+} sweep_demand;
+
 /* A sweep hands on only the lighter body's share of an impact, so one between a heavy body and a
  * light one takes about as many sweeps as the ratio of their masses. With fewer it rebounds. */
-uint32_t island_sweeps(const body_node *first);
+sweep_demand island_sweeps(const body_node *first, uint32_t substeps);
 
 #endif

@@ -43,6 +43,8 @@ typedef struct solve_terms {
     uint32_t substep_count;
     float free_gap; /* a point that is further apart is left alone by the relaxing sweep */
     float push_speed, pull_speed, impact_speed, slop;
+    float momentum;      /* the share of the last change that is carried on */
+    bool is_gripping;    /* the settling sweep has friction */
     bool has_moved;      /* in this step */
     bool is_repeated;    /* the substep is not the first */
     bool is_first_sweep; /* of its kind in the substep */
@@ -69,6 +71,7 @@ typedef struct workspace {
         *forced; /* of a small or jointed group: its first velocities, and a substep of forces on */
     inertia_columns *factors;
     float *constraints;
+    float *history; /* as momentum.h has it, or NULL */
     /* These are for a group with joints. */
     const joint_batch *joint_batches, *joint_batches_end;
     const assembly_set *assembly_sets;
@@ -108,7 +111,9 @@ typedef struct kernel_table {
     kernel *biased;     /* a colour: solves with springs that push overlaps apart */
     kernel *advance;    /* rows: moves them by one substep */
     kernel *relax;      /* a colour: takes the springs' speed out again, and solves friction */
-    kernel *settle;     /* a colour: the same, but for the friction */
+    kernel *settle;     /* a colour: the same, with friction only where it is gripping */
+    kernel *grip;       /* a colour: the biased sweep, with friction */
+    kernel *carry_on;   /* all rows: adds momentum to the last sweep's changes */
     kernel *repeat;     /* rows: starts a substep with the last one's forces and impulses */
     kernel *keep;       /* batches: writes impulses and separations back to the manifolds */
     kernel *bounce;     /* a colour */

@@ -1,18 +1,6 @@
 #include "effort.h"
 #include "locks.h"
 
-static uint32_t larger(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
-static void ask_for(body_node *node, const uint8_t efforts[2], uint8_t imbalance)
-{
-    node->efforts[0] = (uint8_t)larger(node->efforts[0], efforts[0]);
-    node->efforts[1] = (uint8_t)larger(node->efforts[1], efforts[1]);
-    node->imbalance = (uint8_t)larger(node->imbalance, imbalance);
-}
-
 static void bear(body_node *node, const pair_contact *contact)
 {
     node->flags |= contact->grip > 0 ? NODE_LOADED : 0;
@@ -27,8 +15,7 @@ static node_link link_contact(const rigid_store *store, const body_pair *pair,
                       .struck = contact->flags & (CONTACT_STRUCK | CONTACT_DEEP)};
     own->weight++;
     own->flags |= contact->flags & CONTACT_STRUCK ? NODE_STRUCK : 0;
-    const bool bears = contact->nearness != APART || contact->flags & CONTACT_STRUCK;
-    ask_for(own, contact->efforts, bears ? contact->imbalance : 0);
+    ask_for(own, contact->efforts, bears(contact) ? contact->imbalance : 0);
     bear(own, contact);
     if (other) {
         bear(other, contact);
@@ -90,6 +77,7 @@ static void link_nodes(const rigid_store *store, const parted_list *pairs, solve
 
 static void sum_up_islands(solve_plan *plan)
 {
+    plan->most_imbalance = 0;
     body_node *nodes = plan->nodes.items;
     for (uint32_t i = 0; i < plan->nodes.count; i++) {
         nodes[i].island = nodes[nodes[i].island].island;
@@ -97,6 +85,7 @@ static void sum_up_islands(solve_plan *plan)
         first->weight += nodes[i].island != i ? nodes[i].weight : 0;
         first->island_flags |= nodes[i].flags;
         ask_for(first, nodes[i].efforts, nodes[i].imbalance);
+        plan->most_imbalance = larger(plan->most_imbalance, nodes[i].imbalance);
     }
 }
 
@@ -113,7 +102,9 @@ typedef struct open_group {
 static bool place_island(rigid_solver *rigid, open_group groups[][2][2], body_node *first)
 {
     solve_plan *plan = &rigid->plan;
-    const uint32_t effort = island_effort(first), sweeps = island_sweeps(first);
+    const uint32_t effort = island_effort(first);
+    const sweep_demand demand = island_sweeps(first, substeps_for(rigid, effort));
+    const uint32_t sweeps = demand.sweeps;
     open_group *open = &groups[effort][sweeps > 1][(first->island_flags & NODE_JOINTED) != 0];
     const uint32_t most = sweeps > 1                         ? SWEPT_GROUP_WEIGHT
                           : first->island_flags & NODE_EXACT ? EXACT_GROUP_WEIGHT
@@ -127,6 +118,8 @@ static bool place_island(rigid_solver *rigid, open_group groups[][2][2], body_no
     }
     island_group *group = &plan->groups.items[open->index];
     group->sweeps = larger(group->sweeps, sweeps);
+    group->slowness = larger(group->slowness, demand.slowness);
+    group->is_squeezed |= demand.is_squeezed;
     group->weight = open->weight += first->weight;
     first->group = open->index;
     return true;
@@ -283,6 +276,9 @@ bool plan_make(rigid_solver *rigid)
         return false;
     }
     sum_up_islands(plan);
+    if (!put_on_ballast(rigid)) {
+        return false;
+    }
     relieve_belts(rigid);
     if (!form_groups(rigid) || !count_buckets(host, plan) || !count_joints(rigid) ||
         !lay_out(host, plan)) {

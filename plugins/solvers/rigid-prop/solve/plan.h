@@ -44,7 +44,9 @@ typedef struct island_group {
     uint32_t body_count; /* dynamic */
     uint32_t weight;     /* of its islands */
     uint32_t substeps;
-    uint32_t sweeps; /* the most of each kind in a substep */
+    uint32_t sweeps;   /* the most of each kind in a substep */
+    uint32_t slowness; /* about how many plain ones it would take to settle */
+    bool is_squeezed;  /* a heavy body strikes a light one in it */
     index_span batches;
     index_span colours;
     uint32_t constraint_floats; /* of one lane, over all its batches */
@@ -155,6 +157,7 @@ typedef struct solve_plan {
     index_list members;        /* bodies, and for a kinematic row its pair */
     ARRAY(index_span) colours; /* of batches, counted within the group */
     ARRAY(contact_batch) batches;
+    uint32_t most_imbalance; /* of any island */
 } solve_plan;
 
 /* Union and find, among nodes of any size that begin with their parent's index. A set's root is its

@@ -5,6 +5,7 @@
 #include "common/base/yield.h"
 #include "effort.h"
 #include "locks.h"
+#include "momentum.h"
 
 #define DAMPING_RATIO 10.0f   /* of the springs that contacts are */
 #define JOINT_FREQUENCY 0.35f /* as MOVING_FREQUENCY */
@@ -128,26 +129,51 @@ static void sweep(solve_worker *worker, sweep_tasks tasks)
     worker->work.terms.is_first_sweep = false;
 }
 
-/* Sweeps until the bodies' velocities stop changing, and then once more with `last`. Friction must
- * come last, or it would act on what is only an error on the way. Only a small group, which one
- * thread has, gets more than that one. */
-static void converge(solve_worker *worker, sweep_tasks early, sweep_tasks last)
+/* What a sweep has changed of the bodies' velocities. */
+typedef struct sweep_change {
+    float fastest; /* squared */
+    float energy;  /* twice that of the change alone */
+} sweep_change;
+
+static sweep_change sweep_and_compare(solve_worker *worker, sweep_tasks tasks)
 {
     const workspace *work = &worker->work;
-    const float settled = SETTLED_SLOPS * work->terms.slop / (float)worker->group->sweeps;
-    tn_vec3 before[GROUP_WEIGHT + 1];
-    bool changed = true;
-    for (uint32_t round = 1; round < worker->group->sweeps && changed; round++) {
-        for (uint32_t i = 1; i <= work->body_count; i++) {
-            before[i] = work->velocities[i].linear;
-        }
-        sweep(worker, early);
-        changed = false;
-        for (uint32_t i = 1; i <= work->body_count && !changed; i++) {
-            changed =
-                length_squared(tn_sub(work->velocities[i].linear, before[i])) > settled * settled;
+    body_row before[GROUP_WEIGHT + 1];
+    memcpy(before, work->velocities, (work->body_count + 1) * sizeof *before);
+    sweep(worker, tasks);
+    sweep_change change = {0};
+    for (uint32_t i = 1; i <= work->body_count; i++) {
+        const body_row own = row_add_scaled(&work->velocities[i], &before[i], -1);
+        change.fastest = tn_max(length_squared(own.linear), change.fastest);
+        change.energy += row_product(&own, &own, 1 / own.inverse_mass);
+    }
+    return change;
+}
+
+static void carry_on(solve_worker *worker, float momentum)
+{
+    worker->work.terms.momentum = momentum;
+    worker->team->rigid->kernels->carry_on(&worker->work, (index_span){1, worker->work.body_count});
+}
+
+/* Sweeps until the bodies' velocities stop changing, and then once more with `last`. Friction
+ * comes last, or it would act on what is only an error on the way. But what a heavy body squeezes
+ * would squirt out without it. Only a small group, which one thread has, gets more than one. */
+static void converge(solve_worker *worker, sweep_tasks early, sweep_tasks last)
+{
+    const island_group *group = worker->group;
+    solve_terms *terms = &worker->work.terms;
+    const float settled = SETTLED_SLOPS * terms->slop / (float)group->slowness;
+    terms->is_gripping = group->is_squeezed;
+    sweep_change change = {.fastest = INFINITY};
+    for (uint32_t round = 1; round < group->sweeps && change.fastest > settled * settled; round++) {
+        const float before = change.energy;
+        change = sweep_and_compare(worker, early);
+        if (worker->work.history && change.fastest > settled * settled) {
+            carry_on(worker, round > 2 && change.energy < before ? change.energy / before : 0);
         }
     }
+    terms->is_gripping = false;
     sweep(worker, last);
 }
 
@@ -160,6 +186,11 @@ static bool is_small(const island_group *group)
 static bool has_joints(const island_group *group)
 {
     return group->joint_batches.count > 0;
+}
+
+static bool has_momentum(const island_group *group)
+{
+    return group->is_squeezed && !has_joints(group);
 }
 
 static bool weighs_energy(const island_group *group)
@@ -189,8 +220,8 @@ static void take_substep(solve_worker *worker, uint32_t number)
                       (index_span){0, group->assembly_sets.count});
         }
     }
-    const sweep_tasks biased = {kernels->biased, kernels->joints.biased,
-                                kernels->assemblies.biased};
+    const sweep_tasks biased = {group->is_squeezed ? kernels->grip : kernels->biased,
+                                kernels->joints.biased, kernels->assemblies.biased};
     converge(worker, biased, biased);
     run_stage(worker, kernels->advance, rows);
     terms->has_moved = true;
@@ -253,7 +284,7 @@ static void solve_group(solve_worker *worker)
 
 /* Where the parts of a group's workspace begin. Its contacts come first. */
 typedef struct workspace_layout {
-    uint64_t joints, exact, turns, rows, end;
+    uint64_t joints, exact, turns, history, rows, end;
 } workspace_layout;
 
 static workspace_layout layout_of(const island_group *group)
@@ -263,7 +294,8 @@ static workspace_layout layout_of(const island_group *group)
     at.joints = aligned(group->constraint_floats * lanes);
     at.exact = at.joints + aligned(group->joint_floats * lanes);
     at.turns = at.exact + group->exact_bytes;
-    at.rows = at.turns + aligned(has_joints(group) ? rows * sizeof(tn_quat) : 0);
+    at.history = at.turns + aligned(has_joints(group) ? rows * sizeof(tn_quat) : 0);
+    at.rows = at.history + aligned(has_momentum(group) ? history_bytes(group) : 0);
     at.end = at.rows + rows * (ROW_BYTES + (weighs_energy(group) ? ENERGY_ROW_BYTES : 0));
     return at;
 }
@@ -317,6 +349,7 @@ static solve_worker worker_on(solve_team *team, const island_group *group, uint8
                       .start = start,
                       .forced = start ? start + count : NULL,
                       .constraints = (float *)memory,
+                      .history = has_momentum(group) ? (float *)(memory + at.history) : NULL,
                       .bounces = bounces};
     if (has_joints(group)) {
         const joint_plan *plan = &team->rigid->joint_plan;

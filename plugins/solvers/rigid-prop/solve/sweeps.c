@@ -4,6 +4,7 @@
 #include "friction.h"
 
 #define MOST_LANDING_ROUNDS 8u
+#define HEAP_LANDING_ROUNDS 2u /* in a large island, whose other contacts undo the rest */
 #define LANDED 1e-3f /* the share of its load by which a landing's last round changes it */
 
 /* The linear speed along the normal is the same at every point, so it is followed as one number and
@@ -131,7 +132,8 @@ __attribute__((noinline)) static void land(const workspace *work, batch_strip st
     wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
     normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
     wide_mask lanes = bundle->landing;
-    for (uint32_t round = 0; round < MOST_LANDING_ROUNDS && wide_bits(lanes); round++) {
+    const uint32_t rounds = work->start ? MOST_LANDING_ROUNDS : HEAP_LANDING_ROUNDS;
+    for (uint32_t round = 0; round < rounds && wide_bits(lanes); round++) {
         wide wanted[PATCH_POINTS];
         for (uint32_t i = 0; i < strip.batch->point_count; i++) {
             const wide speed = speed_at(&bundle->points[i], &bodies, &pressing, is_static);
@@ -164,13 +166,49 @@ INLINE wide_bodies solve_points(const workspace *work, batch_strip strip,
     return bodies;
 }
 
+INLINE overlap_rule spring_of(const solve_terms *terms, bool is_static)
+{
+    return (overlap_rule){wide_splat(terms->softness[is_static].rate),
+                          wide_splat(terms->softness[is_static].share),
+                          wide_splat(-terms->push_speed)};
+}
+
 INLINE void biased_strip(const workspace *work, batch_strip strip, bool is_static)
 {
-    const solve_terms *terms = &work->terms;
-    const overlap_rule spring = {wide_splat(terms->softness[is_static].rate),
-                                 wide_splat(terms->softness[is_static].share),
-                                 wide_splat(-terms->push_speed)};
+    const overlap_rule spring = spring_of(&work->terms, is_static);
     const wide_bodies bodies = solve_points(work, strip, &spring, is_static);
+    scatter_bodies(work->velocities, strip, &bodies, is_static);
+}
+
+INLINE wide load_of(batch_strip strip)
+{
+    wide load = {0};
+    for (uint32_t i = 0; i < strip.batch->point_count; i++) {
+        load += strip.bundle->points[i].impulse;
+    }
+    return load;
+}
+
+/* Torques against rolling are not carried on with momentum, so they wait for the last sweep. */
+INLINE void resist(const workspace *work, batch_strip strip, wide load, bool has_drags,
+                   bool has_rolling, wide_bodies *bodies, bool is_static)
+{
+    contact_bundle *bundle = strip.bundle;
+    resist_twisting(bundle, load * bundle->friction, bodies, is_static);
+    contact_drag blank = {0};
+    wide_drag drag;
+    if (has_drags && gather_drags(work, strip, &blank, &drag, is_static) && has_rolling) {
+        resist_rolling(work, &drag, load, bodies, is_static);
+    }
+    resist_sliding(bundle, load * bundle->friction, has_drags ? &drag.belt : NULL, bodies,
+                   is_static);
+}
+
+INLINE void grip_strip(const workspace *work, batch_strip strip, bool is_static)
+{
+    const overlap_rule spring = spring_of(&work->terms, is_static);
+    wide_bodies bodies = solve_points(work, strip, &spring, is_static);
+    resist(work, strip, load_of(strip), work->terms.rigid->has_drags, false, &bodies, is_static);
     scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
@@ -193,20 +231,10 @@ INLINE void relax_with(const workspace *work, batch_strip strip, bool has_drags,
     contact_bundle *bundle = strip.bundle;
     measure_separations(work, strip, is_static);
     wide_bodies bodies = solve_points(work, strip, NULL, is_static);
-    wide load = {0};
-    for (uint32_t i = 0; i < strip.batch->point_count; i++) {
-        load += bundle->points[i].impulse;
-    }
+    const wide load = load_of(strip);
     bundle->pressed = wide_max(load, bundle->pressed);
     bundle->total += load;
-    resist_twisting(bundle, load * bundle->friction, &bodies, is_static);
-    contact_drag blank = {0};
-    wide_drag drag;
-    if (has_drags && gather_drags(work, strip, &blank, &drag, is_static)) {
-        resist_rolling(work, &drag, load, &bodies, is_static);
-    }
-    resist_sliding(bundle, load * bundle->friction, has_drags ? &drag.belt : NULL, &bodies,
-                   is_static);
+    resist(work, strip, load, has_drags, true, &bodies, is_static);
     scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
@@ -223,7 +251,11 @@ INLINE void relax_dragged_strip(const workspace *work, batch_strip strip, bool i
 INLINE void settle_strip(const workspace *work, batch_strip strip, bool is_static)
 {
     measure_separations(work, strip, is_static);
-    const wide_bodies bodies = solve_points(work, strip, NULL, is_static);
+    wide_bodies bodies = solve_points(work, strip, NULL, is_static);
+    if (work->terms.is_gripping) {
+        resist(work, strip, load_of(strip), work->terms.rigid->has_drags, false, &bodies,
+               is_static);
+    }
     scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
@@ -266,6 +298,11 @@ static void warm_start(const workspace *work, index_span span)
 static void biased(const workspace *work, index_span span)
 {
     FOR_EACH_STRIP(work, span, biased_strip)
+}
+
+static void grip(const workspace *work, index_span span)
+{
+    FOR_EACH_STRIP(work, span, grip_strip)
 }
 
 static void relax(const workspace *work, index_span span)
@@ -325,6 +362,8 @@ const kernel_table *WIDE(kernels)(void)
         .advance = advance,
         .relax = relax,
         .settle = settle,
+        .grip = grip,
+        .carry_on = WIDE(carry_on),
         .repeat = repeat,
         .keep = WIDE(keep_constraints),
         .bounce = bounce,
