@@ -14,6 +14,7 @@ project(
 
 cc = meson.get_compiler('c')
 is_windows = host_machine.system() == 'windows'
+is_wheel = get_option('wheel')
 
 # Results are the same bits everywhere only while no multiply and add are fused.
 add_project_arguments(
@@ -57,9 +58,12 @@ maths = cc.find_library('m', required: false)
 subdir('abi')
 subdir('host')
 subdir('plugins')
-if import('fs').exists('host/python/meson.build')
-  subdir('host/python')
+
+if is_wheel
+  subdir_done()
 endif
+
+alias_target('python', python_package, plugin_targets)
 
 # All that `tenon` needs, without the tests.
 alias_target('runnable', tenon_command, plugin_targets)

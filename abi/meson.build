@@ -11,6 +11,10 @@ abi = declare_dependency(
 )
 meson.override_dependency('tenon-abi', abi)
 
+if is_wheel
+  subdir_done()
+endif
+
 install_subdir('include/tenon', install_dir: get_option('includedir'))
 
 pkg_config = import('pkgconfig')

@@ -1,8 +1,11 @@
 subdir('platform')
 subdir('ini')
 subdir('lib')
-subdir('record')
 subdir('inline')
-subdir('cmake')
-subdir('cli')
-subdir('examples')
+subdir('python')
+if not is_wheel
+  subdir('record')
+  subdir('cmake')
+  subdir('cli')
+  subdir('examples')
+endif

@@ -76,9 +76,7 @@ subdir('systems/car')
 subdir('systems/ragdoll')
 subdir('fuzz')
 subdir('limits')
-if import('fs').exists('python/meson.build')
-  subdir('python')
-endif
+subdir('python')
 
 foreach path, program : test_programs
   test(

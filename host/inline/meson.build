@@ -9,6 +9,6 @@ libtenon_inline = shared_library(
   dependencies: tenon,
   override_options: get_option('b_sanitize') == 'none' ? [] : ['b_lundef=false'],
   version: meson.project_version(),
-  install: true,
+  install: not is_wheel,
   install_rpath: '$ORIGIN',
 )

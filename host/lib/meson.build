@@ -28,11 +28,15 @@ libtenon = shared_library(
   # Clang's sanitizers leave their own symbols for the program to supply.
   override_options: get_option('b_sanitize') == 'none' ? [] : ['b_lundef=false'],
   version: meson.project_version(),
-  install: true,
+  install: not is_wheel,
 )
 
 tenon = declare_dependency(include_directories: 'include', link_with: libtenon, dependencies: abi)
 meson.override_dependency('tenon', tenon)
+
+if is_wheel
+  subdir_done()
+endif
 
 # Outside /usr, a game has to be told where the library is.
 pkg_config.generate(

@@ -83,6 +83,19 @@ static void many_poses_come_in_one_call(void **state)
     stage_close(&on);
 }
 
+static void a_pose_between_ticks_has_that_share_of_the_turn(void **state)
+{
+    for (int degrees = 1; degrees < 60; degrees += 6) {
+        stage on = stage_open("[body fan]\nkind = kinematic\nspin = 0 0 %d\n", 60 * degrees);
+        stage_run(&on, 1);
+        const tn_id fan = stage_id(&on, "fan");
+        tn_pose pose;
+        on.bodies->poses(on.bodies, &fan, 1, 0.2f, &pose);
+        assert_near(2 * tn_atan2(pose.rotation.z, pose.rotation.w), 0.2 * degrees, 0.01);
+        stage_close(&on);
+    }
+}
+
 static void a_pyramid_narrows_by_one_a_row(void **state)
 {
     stage on = stage_open("[body b]\nkind = fixed\nbox = 2 2 1\npyramid = 3\n");
@@ -327,6 +340,7 @@ int main(void)
         cmocka_unit_test(names_are_found_among_many_that_come_and_go),
         cmocka_unit_test(a_grid_counts_along_x_first),
         cmocka_unit_test(many_poses_come_in_one_call),
+        cmocka_unit_test(a_pose_between_ticks_has_that_share_of_the_turn),
         cmocka_unit_test(a_pyramid_narrows_by_one_a_row),
         cmocka_unit_test(a_cube_of_32_inches_weighs_322_kilograms),
         cmocka_unit_test(round_shapes_have_their_textbook_inertia),

@@ -132,6 +132,19 @@ static tn_pose shown_previous(const population *all, const object *item)
                : pose;
 }
 
+/* As tn_pose_lerp, to a hundredth of a degree. A small turn needs no trigonometry for that. */
+static tn_pose pose_between(tn_pose from, tn_pose to, float fraction)
+{
+    const float small_turn = 0.985f; /* the cosine of half of 20 degrees */
+    const tn_quat a = from.rotation, b = to.rotation;
+    if (!(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w > small_turn)) {
+        return tn_pose_lerp(from, to, fraction);
+    }
+    const tn_quat mixed = {a.x + (b.x - a.x) * fraction, a.y + (b.y - a.y) * fraction,
+                           a.z + (b.z - a.z) * fraction, a.w + (b.w - a.w) * fraction};
+    return (tn_pose){tn_lerp(from.position, to.position, fraction), tn_quat_normalize(mixed)};
+}
+
 static void read_poses(const tn_bodies *bodies, const tn_id *ids, uint32_t count, float fraction,
                        tn_pose *poses)
 {
@@ -140,10 +153,12 @@ static void read_poses(const tn_bodies *bodies, const tn_id *ids, uint32_t count
         const object *item = find_object(all, ids[i]);
         if (!item) {
             poses[i] = tn_pose_at(tn_vec(0, 0, 0));
-        } else if (fraction == 1) {
+        } else if (fraction != 1) {
+            poses[i] = pose_between(shown_previous(all, item), shown_pose(item), fraction);
+        } else if (item->kind == TN_BODY_ACTOR) {
             poses[i] = shown_pose(item);
         } else {
-            poses[i] = tn_pose_lerp(shown_previous(all, item), shown_pose(item), fraction);
+            poses[i] = item->pose;
         }
     }
 }
