@@ -173,27 +173,39 @@ static void a_box_slides_onto_a_ramp_and_over_a_ridge(void **state)
     }
 }
 
+/* One of a ring of blocks about the origin, whose inner faces meet. */
+static void add_facet(yard *in, paving kind, float radius, float middle, float width)
+{
+    const tn_sincos out = tn_sin_cos(middle);
+    if (kind == FIXED_BODIES) {
+        const tn_sincos half = tn_sin_cos(width / 2);
+        tn_body body = prop_at((radius + 0.5f) * out.cos, (radius + 0.5f) * out.sin, 1);
+        body.kind = TN_BODY_FIXED;
+        body.pose.rotation = tn_quat_about(tn_vec(0, 0, 1), middle);
+        yard_add_shape(in, body, tn_shape_box(1, 2 * radius * half.sin / half.cos, 2));
+        return;
+    }
+    const tn_sincos from = tn_sin_cos(middle - width / 2), to = tn_sin_cos(middle + width / 2);
+    const tn_plane block[] = {{{-out.cos, -out.sin, 0}, -radius},
+                              {{out.cos, out.sin, 0}, radius + 1},
+                              {{from.sin, -from.cos, 0}, 0},
+                              {{-to.sin, to.cos, 0}, 0},
+                              {{0, 0, 1}, 2},
+                              {{0, 0, -1}, 0}};
+    yard_brush(in, block, TN_COUNT(block));
+}
+
 /* Each facet turns it by a small angle, and takes the speed that goes into that. */
 static void a_box_slides_round_a_curved_wall(void **state)
 {
-    for (int attempt = 0; attempt < 24; attempt++) {
-        const int facets = attempt % 2 ? 120 : 240;
-        const float radius = 12 + 1.5f * (float)attempt;
+    for (int attempt = 0; attempt < 48; attempt++) {
+        const float width = attempt % 2 ? 3 : 1.5f;
+        const float radius = 12 + 1.5f * (float)(attempt % 24);
         const float speed = 12 + 6 * (float)(attempt % 4);
         yard in = yard_open(attempt % 3 ? METRIC : IMPERIAL, "");
         yard_block(&in, 0, tn_vec(-60, -60, -1), tn_vec(60, 60, 0), TN_CONTENTS_SOLID);
-        for (int i = 0; i < facets; i++) {
-            const float angle = 360.0f / (float)facets;
-            const tn_sincos from = tn_sin_cos(angle * ((float)i - 0.5f));
-            const tn_sincos to = tn_sin_cos(angle * ((float)i + 0.5f));
-            const tn_sincos out = tn_sin_cos(angle * (float)i);
-            const tn_plane block[] = {{{-out.cos, -out.sin, 0}, -radius},
-                                      {{out.cos, out.sin, 0}, radius + 1},
-                                      {{from.sin, -from.cos, 0}, 0},
-                                      {{-to.sin, to.cos, 0}, 0},
-                                      {{0, 0, 1}, 2},
-                                      {{0, 0, -1}, 0}};
-            yard_brush(&in, block, TN_COUNT(block));
+        for (int i = -2; (float)i * width < 66; i++) {
+            add_facet(&in, attempt < 24 ? BRUSHES : FIXED_BODIES, radius, width * (float)i, width);
         }
         yard_build(&in);
         tn_body body = prop_at(radius - 0.26f, 0, 0.25f);
