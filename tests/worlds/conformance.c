@@ -85,9 +85,10 @@ static void assert_surface(const site *place, tn_trace_hit hit, tn_vec3 normal,
     if (place->world) {
         assert_string_equal(hit.material, material);
         assert_true(hit.object == TN_ID_WORLD);
-        assert_int_equal(hit.contents, strcmp(material, "clip") == 0 && place->kind != AS_GLTF
-                                           ? TN_CONTENTS_PLAYER_CLIP
-                                           : TN_CONTENTS_SOLID);
+        assert_int_equal(hit.contents & ~TN_MASK_TRACK,
+                         strcmp(material, "clip") == 0 && place->kind != AS_GLTF
+                             ? TN_CONTENTS_PLAYER_CLIP
+                             : TN_CONTENTS_SOLID);
     }
 }
 

@@ -59,7 +59,7 @@ typedef struct contact_sides {
 typedef struct engine_contact {
     contact_sides sides;
     uint32_t point_count;
-    tn_vec3 arms[MOST_CONTACT_POINTS]; /* from the first body's centre of mass */
+    tn_vec3 arms[MOST_CONTACT_POINTS]; /* from the first body's centre of mass; the level's is 0 */
     float gaps[MOST_CONTACT_POINTS];   /* negative where they overlap */
 } engine_contact;
 

@@ -270,7 +270,7 @@ static void shift_centre(const body_world *world, body *item, tn_vec3 to)
     const split_vector moved = dvec_split(
         dvec_add(dvec_sub(dvec_from(item->centre), dvec_from(to)), dvec_from(*remainder)));
     item->centre = moved.rounded;
-    *remainder = is_dynamic(item) && lies_far(world, item->centre) ? moved.rest : tn_vec(0, 0, 0);
+    *remainder = lies_far(world, item->centre) ? moved.rest : tn_vec(0, 0, 0);
 }
 
 void shift_bodies(body_world *world, tn_vec3 to)
@@ -280,8 +280,12 @@ void shift_bodies(body_world *world, tn_vec3 to)
         if (item->id != TN_ID_NONE) {
             outline *whole = outline_of(world, item);
             drop_claim(world, item);
-            shift_centre(world, item, to);
             whole->pose.position = tn_sub(whole->pose.position, to);
+            if (is_dynamic(item)) {
+                shift_centre(world, item, to);
+            } else {
+                set_pose(world, item, whole->pose);
+            }
             whole->other.position = tn_sub(whole->other.position, to);
             whole->anchor = tn_sub(whole->anchor, to);
         }

@@ -62,10 +62,17 @@ static void shift(const tn_solver_origin *origin, tn_vec3 to)
 
 static void place_world(const tn_solver_origin *origin, const tn_world *level, const tn_site *zero)
 {
-    const world_list *levels = &((instance *)origin->self)->levels;
-    for (uint32_t i = 0; i < levels->count; i++) {
-        if (levels->items[i].world == level) {
-            levels->items[i] = world_placed_at(level, (dvec){zero->x, zero->y, zero->z});
+    instance *self = origin->self;
+    for (uint32_t i = 0; i < self->levels.count; i++) {
+        placed_world *placed = &self->levels.items[i];
+        const dvec was = placed->zero;
+        if (placed->world != level || (was.x == zero->x && was.y == zero->y && was.z == zero->z)) {
+            continue;
+        }
+        *placed = world_placed_at(level, (dvec){zero->x, zero->y, zero->z});
+        /* A snapshot's bodies made their claims while the level was elsewhere. */
+        for (uint32_t slot = 0; slot < self->now.bodies.count; slot++) {
+            self->now.neighbourhoods.items[slot].clear_of_level = false;
         }
     }
 }

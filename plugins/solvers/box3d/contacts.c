@@ -11,6 +11,15 @@ static contact_sides sides_of(const b3ContactData *contact, const b3Manifold *ma
                            tn_negate(from_vector(manifold->normal))};
 }
 
+/* A world's body stands at its zero, which need not be the origin. */
+static tn_vec3 arm_of(const b3ContactData *contact, const b3ManifoldPoint *point)
+{
+    const tn_vec3 arm = from_vector(point->anchorA);
+    return index_of_shape(contact->shapeIdA) == LEVEL_INDEX
+               ? tn_add(arm, from_vector(b3Body_GetPosition(b3Shape_GetBody(contact->shapeIdA))))
+               : arm;
+}
+
 void offer_contact(struct adapter *adapter, uint32_t a, uint32_t b, const b3ContactData *contact)
 {
     for (int m = 0; m < contact->manifoldCount; m++) {
@@ -26,7 +35,7 @@ void offer_contact(struct adapter *adapter, uint32_t a, uint32_t b, const b3Cont
         engine_contact whole = {.sides = sides_of(contact, manifold, nearest),
                                 .point_count = (uint32_t)manifold->pointCount};
         for (int i = 0; i < manifold->pointCount; i++) {
-            whole.arms[i] = from_vector(points[i].anchorA);
+            whole.arms[i] = arm_of(contact, &points[i]);
             whole.gaps[i] = points[i].separation;
         }
         adapter_take_contact(adapter, &whole);
@@ -50,7 +59,7 @@ void report_force(struct adapter *adapter, const b3ContactData *contact)
         for (int i = 0; i < manifold->pointCount && total > 0; i++) {
             const b3ManifoldPoint *point = &manifold->points[i];
             const contact_sides sides = sides_of(contact, manifold, point);
-            adapter_take_force(adapter, &sides, from_vector(point->anchorA),
+            adapter_take_force(adapter, &sides, arm_of(contact, point),
                                tn_scale(whole, -point->totalNormalImpulse / total));
         }
     }

@@ -11,6 +11,9 @@ constexpr float same_face_cosine = 0.98f;
 /* To the adapter, a body that is not dynamic has its centre at its origin. */
 tn_vec3 arm_to(const engine_body &body, const btVector3 &point)
 {
+    if (index_of(&body) == LEVEL_INDEX) {
+        return from_vector(point);
+    }
     const btTransform &where = body.getWorldTransform();
     const tn_vec3 origin = tn_negate(body.shapes->frame.position);
     return from_vector(point -

@@ -141,7 +141,9 @@ struct contact_reporter final : JPH::ContactListener {
                                    from_vector(-manifold.mWorldSpaceNormal), least_gap)) {
             return;
         }
-        const JPH::RVec3 centre = a.IsStatic() ? a.GetPosition() : a.GetCenterOfMassPosition();
+        const JPH::RVec3 centre = index_of(a) == LEVEL_INDEX ? JPH::RVec3::sZero()
+                                  : a.IsStatic()             ? a.GetPosition()
+                                                             : a.GetCenterOfMassPosition();
         const JPH::Vec3 arm(manifold.mBaseOffset - centre);
         engine_contact contact = {sides_of(a, b, manifold), 0, {}, {}};
         for (JPH::uint i = 0; i < on_a.size() && i < MOST_CONTACT_POINTS; i++) {

@@ -117,12 +117,13 @@ static void strips_and_fans_face_as_their_triangles_do(void **state)
  */
 static void a_kart_drives_through_the_town(void **state)
 {
-    stage on = stage_open(IN_METRES
-                          "world = gltf\nsolver = rigid-prop\nsystems = wheel\n[gltf]\nfile = %s\n"
-                          "[kart kart]\nposition = 35.48 -14.335 9.3\nyaw = 180\ntop_speed = 8\n"
-                          "route = streets\n[route streets]\n0 = 28 -14 9\n1 = -30 -14 5\n"
-                          "2 = -30 -7 5\n3 = -11 -7 5\n4 = -11 -14 5\n5 = 36 -14.5 9\n",
-                          60, data_path("models/town/town_model.gltf"));
+    stage on = stage_open(
+        IN_METRES
+        "world = gltf\nsolver = rigid-prop\nsystems = wheel\n[gltf]\nfile = %s\n"
+        "[kart kart]\nposition = 35.48 -14.335 9.3\nyaw = 180\ntop_speed = 8\n"
+        "route = streets\n[route streets]\n0 = 28 -14 9\n1 = -30 -14 5\n"
+        "2 = -30 -7 5\n3 = -11 -7 5\n4 = -11 -14 5\n5 = 30 -14 9\n6 = 36 -9 9\n7 = 36 -14 9\n",
+        60, data_path("models/town/town_model.gltf"));
     assert_int_equal(triangle_count(&on), 30517 - 136);
     float westmost = INFINITY;
     for (int tick = 0; tick < 1500 && !(westmost < -25 && stage_position(&on, "kart").x > 25);

@@ -7,7 +7,7 @@ origin_shifts = executable(
   dependencies: [support, tenon_record],
 )
 
-foreach name : ['rigid-prop']
+foreach name : ['rigid-prop', 'body-world'] + engines.keys()
   test(
     'shifts-' + name,
     origin_shifts,

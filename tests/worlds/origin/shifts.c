@@ -219,7 +219,7 @@ static void one_large_level_is_exact_once_the_origin_is_near(void **state)
     scratch_text("slope.obj",
                  "v 99990 -9 0\nv 100022 -9 16\nv 100022 9 16\nv 99990 9 0\nf 1 2 3 4\n");
     stage on = stage_open(IN_METRES "world = mesh\nsolver = %s\n[mesh]\nfile = slope.obj\nup = z\n",
-                          60, solver);
+                          60, is_ours() ? solver : "rigid-prop");
     shift(&on, tn_vec(100000, 0, 0));
     shift(&on, tn_vec(0.001f, 0, 0));
     const tn_world *view = on.queries->view(on.queries);
@@ -242,6 +242,13 @@ static void one_large_level_is_exact_once_the_origin_is_near(void **state)
         ball.offset.position = from;
         assert_ok(casts->sweep(casts, &ball, down, NULL, &cast, &error));
         assert_near(9 - cast.distance, ground + 0.5 * secant, 2e-4);
+    }
+    const tn_id ball = tn_body_add(on.bodies, TN_BODY_DYNAMIC, tn_vec(0, 0, 5.56f),
+                                   tn_shape_sphere(0.5f), "", NULL);
+    for (int tick = 0; tick < 30; tick++) {
+        stage_run(&on, 1);
+        const tn_vec3 centre = tn_body_position(on.bodies, ball);
+        assert_near((centre.z - (10.001 + centre.x) / 2) / secant, 0.5, SKIN);
     }
     stage_close(&on);
 }
