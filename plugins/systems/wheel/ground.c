@@ -76,8 +76,11 @@ static footing footing_of(const ride *moment, const tn_contact *ground, const fo
     if (ground->object != TN_ID_WORLD) {
         const tn_body body = tn_body_definition(system->bodies, ground->object);
         result.prop_mass = body.kind == TN_BODY_DYNAMIC ? body.mass : 0;
-        result.spin = body.spin;
-        result.chord = chord_correction(moment, &body);
+        /* A deck turns the vehicle with it, and a spinning pebble must not. */
+        if (!is_small_prop(moment, ground->object)) {
+            result.spin = body.spin;
+            result.chord = chord_correction(moment, &body);
+        }
     }
     return result;
 }
@@ -132,7 +135,7 @@ static void sum_up_ground(ride *moment)
         if (is_tumbling(moment, ground)) {
             moment->footings[i].friction = 0;
             ground->normal = moment->sky;
-            ground->velocity = moment->footings[i].spin = tn_vec(0, 0, 0);
+            ground->velocity = tn_vec(0, 0, 0);
         }
         friction += moment->footings[i].friction;
         velocity = tn_add(velocity, ground->velocity);

@@ -102,19 +102,25 @@ static void run_leg(drive *test, int preset, uint64_t *seed, bool coasts)
     assert_true(!coasts || energy_of(test, preset) < first);
 }
 
-static void no_vehicle_is_launched_or_gains_energy(void **state)
+static void soak(int run)
 {
     static const int rates[] = {60, 30, 120};
-    for (int i = 0; i < seed_count * PRESET_COUNT; i++) {
-        uint64_t seed = (uint64_t)i + 1;
-        drive test = drive_open(presets[i % 4], rates[i / 4 % 3], yard(&seed));
-        for (int leg = 0; leg < 10; leg++) {
-            run_leg(&test, i % 4, &seed, leg % 2 == 0);
-        }
-        assert_above(stage_count(&test.on, TN_EVENT_COLLISION_STARTED), 150);
-        assert_int_equal(stage_count(&test.on, TN_EVENT_RESPAWNED), 0);
-        drive_close(&test);
+    uint64_t seed = (uint64_t)run + 1;
+    drive test = drive_open(presets[run % 4], rates[run / 4 % 3], yard(&seed));
+    for (int leg = 0; leg < 10; leg++) {
+        run_leg(&test, run % 4, &seed, leg % 2 == 0);
     }
+    assert_above(stage_count(&test.on, TN_EVENT_COLLISION_STARTED), 150);
+    assert_int_equal(stage_count(&test.on, TN_EVENT_RESPAWNED), 0);
+    drive_close(&test);
+}
+
+static void no_vehicle_is_launched_or_gains_energy(void **state)
+{
+    for (int run = 0; run < seed_count * PRESET_COUNT; run++) {
+        soak(run);
+    }
+    soak(131); /* a bike that swings along a wall comes to stand on a spinning ball */
 }
 
 int main(int count, char **arguments)
