@@ -129,6 +129,8 @@ static const fault_case cases[] = {
     {SOLVER, "ignores height fields", "a height field holds", "over a solid cell"},
     {SOLVER, "fills a field's holes", "a height field holds", "over a hole"},
     {"body-world", "loses what is far out", "far from the origin", "100 km out"},
+    {SOLVER, "shifts nothing", "a shift moves", "on a fixed body"},
+    {SOLVER, "places no world", "a shift moves", "on the level"},
     {SOLVER, "lists no impacts", "the impulse that it took", "has no impact"},
     {SOLVER, "halves impulses", "the impulse that it took", "the impulse in N s"},
     {SOLVER, "names no material", "names shapes and materials", "the material is NULL"},

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <tenon/mover.h>
+#include <tenon/origin.h>
 #include <tenon/plugin.h>
 #include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>
@@ -20,6 +21,7 @@ typedef struct wrapper {
     tn_solver solver;
     tn_solver_joints joints;
     tn_solver_contacts contacts;
+    tn_solver_origin origin;
     tn_system system;
     tn_state state;
     const tn_world *inner_world;

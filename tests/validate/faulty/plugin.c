@@ -61,6 +61,15 @@ static tn_status accept_anything(const tn_state *state, const tn_chunk *chunk, t
     return TN_OK;
 }
 
+static void shift_nothing(const tn_solver_origin *solver, tn_vec3 to)
+{
+}
+
+static void place_nothing(const tn_solver_origin *solver, const tn_world *world,
+                          const tn_site *zero)
+{
+}
+
 static void wrap_tables(wrapper *self)
 {
     self->inner_world = inner->table(self->inner, TN_WORLD);
@@ -84,6 +93,13 @@ static void wrap_tables(wrapper *self)
     }
     if (self->inner_contacts) {
         spoil_contacts(self);
+    }
+    const tn_solver_origin *origin = inner->table(self->inner, TN_SOLVER_ORIGIN);
+    if (origin) {
+        self->origin = *origin;
+        self->origin.shift = has_fault("shifts nothing") ? shift_nothing : origin->shift;
+        self->origin.place_world =
+            has_fault("places no world") ? place_nothing : origin->place_world;
     }
     if (self->inner_system) {
         self->system = *self->inner_system;
@@ -134,15 +150,16 @@ static void destroy(void *instance)
 static const void *table(void *instance, const char *interface)
 {
     const wrapper *self = instance;
-    const char *const names[] = {TN_WORLD, TN_MOVER,         TN_SOLVER,         TN_SYSTEM,
-                                 TN_STATE, TN_SOLVER_JOINTS, TN_SOLVER_CONTACTS};
+    const char *const names[] = {TN_WORLD, TN_MOVER,         TN_SOLVER,          TN_SYSTEM,
+                                 TN_STATE, TN_SOLVER_JOINTS, TN_SOLVER_CONTACTS, TN_SOLVER_ORIGIN};
     const void *const tables[] = {&self->world,
                                   &self->mover,
                                   &self->solver,
                                   &self->system,
                                   &self->state,
                                   self->inner_joints ? &self->joints : NULL,
-                                  self->inner_contacts ? &self->contacts : NULL};
+                                  self->inner_contacts ? &self->contacts : NULL,
+                                  self->origin.size ? &self->origin : NULL};
     for (uint32_t i = 0; i < TN_COUNT(names); i++) {
         if (strcmp(interface, names[i]) == 0) {
             return tables[i];

@@ -1,4 +1,6 @@
-/* Height fields, and places far from the origin. */
+/* Height fields, places far from the origin, and an origin that moves. */
+#include <tenon/origin.h>
+
 #include "yard.h"
 
 #define FAR_METRES 100000.0f
@@ -59,3 +61,36 @@ static const check checks[] = {
 };
 
 const suite landscape_suite = SUITE("solver", checks);
+
+static void shifts_move_everything(rig *on)
+{
+    const tn_solver_origin *table = rig_table(on, TN_SOLVER_ORIGIN);
+    require(table && TN_HAS(tn_solver_origin, table, place_world) && table->shift &&
+                table->place_world,
+            "its table is incomplete");
+    yard *in = yard_on_ground(on);
+    table->place_world(table, &in->level.world, &(tn_site){0, 0, 0});
+    (void)yard_add(in, slab_at(TN_BODY_FIXED, 0, 5, 1));
+    const prop *on_floor = yard_add(in, crate_at(0, 0, 0.5f));
+    const prop *on_slab = yard_add(in, crate_at(0, 5, 1.5f));
+    yard_step(in, 60);
+
+    const tn_vec3 to = {100, -50, 3}, native = tn_scale(to, in->metre);
+    table->shift(table, native);
+    table->place_world(table, &in->level.world, &(tn_site){-native.x, -native.y, -native.z});
+    const prop *newcomer = yard_add(in, crate_at(3 - to.x, -to.y, 0.6f - to.z));
+    yard_step(in, 60);
+    now_trying("a crate on a fixed body");
+    require_at_rest(on_slab, tn_sub(tn_vec(0, 5, 1.5f), to));
+    now_trying("a crate on the level");
+    require_at_rest(on_floor, tn_sub(tn_vec(0, 0, 0.5f), to));
+    require(yard_touching(in, on_floor->id, TN_ID_WORLD), "its touch has ended");
+    now_trying("a crate that is put on the level afterwards");
+    require_at_rest(newcomer, tn_sub(tn_vec(3, 0, 0.5f), to));
+}
+
+static const check origin_checks[] = {
+    {"a shift moves bodies and worlds alike", .run = shifts_move_everything},
+};
+
+const suite origin_suite = {"origin", origin_checks, TN_COUNT(origin_checks), TN_SOLVER_ORIGIN};

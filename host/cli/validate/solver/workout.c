@@ -79,8 +79,8 @@ const role solver_role = {
     .close = yard_close,
     .begin_workout = begin_workout,
     .work_out = work_out,
-    .suites =
-        (const suite *const[]){&flight_suite, &contact_suite, &driving_suite, &touch_suite,
-                               &sleep_suite, &surface_suite, &restraint_suite, &landscape_suite,
-                               &impact_suite, &joint_suite, &joint_capability_suite, NULL},
+    .suites = (const suite *const[]){&flight_suite, &contact_suite, &driving_suite, &touch_suite,
+                                     &sleep_suite, &surface_suite, &restraint_suite,
+                                     &landscape_suite, &impact_suite, &origin_suite, &joint_suite,
+                                     &joint_capability_suite, NULL},
 };

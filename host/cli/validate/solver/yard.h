@@ -107,7 +107,7 @@ bool yard_find_change(const yard *in, tn_id a, tn_id b, uint32_t change, tn_touc
 void require_at_rest(const prop *body, tn_vec3 position);
 
 extern const suite flight_suite, contact_suite, driving_suite, touch_suite, sleep_suite;
-extern const suite surface_suite, restraint_suite, impact_suite, landscape_suite;
+extern const suite surface_suite, restraint_suite, impact_suite, landscape_suite, origin_suite;
 extern const suite joint_suite, joint_capability_suite;
 
 #endif
