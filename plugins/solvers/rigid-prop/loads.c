@@ -1,6 +1,7 @@
 /* A load makes its body heavier for one step, so that contacts and joints bear it as they would a
  * body of that mass. That is an implicit step for whatever the load stands for. */
 #include "rigid.h"
+#include "solve/effort.h"
 
 static rigid_body *body_under(const rigid_solver *rigid, uint32_t load)
 {
@@ -10,6 +11,26 @@ static rigid_body *body_under(const rigid_solver *rigid, uint32_t load)
 static float factor_with(float factor, float inertia)
 {
     return factor / sqrtf(1 + inertia * factor * factor);
+}
+
+/* Its contacts may have been made before the load came, when their masses were even. */
+static void weigh_contacts_anew(rigid_solver *rigid, uint32_t index)
+{
+    const rigid_store *store = &rigid->store;
+    FOR_EACH_END (end, store, index) {
+        const body_pair *pair = &store->pairs.items[end / 2];
+        const rigid_body *a = &store->bodies.items[pair->key.bodies[0]];
+        const rigid_body *b = &store->bodies.items[pair->key.bodies[1]];
+        if (b->kind != TN_BODY_DYNAMIC) {
+            continue;
+        }
+        FOR_EACH_MANIFOLD (place, store, pair) {
+            pair_contact now = store->contacts.items[place];
+            weigh_masses(rigid, a->inverse_mass, b->inverse_mass,
+                         store->manifolds.items[place].normal, &now);
+            store->contacts.items[place].imbalance = now.imbalance;
+        }
+    }
 }
 
 bool put_on_loads(rigid_solver *rigid)
@@ -31,6 +52,11 @@ bool put_on_loads(rigid_solver *rigid)
                    factor_with(factor.z, load->inertia));
         body->inverse_mass *= own_share;
         body->gravity_scale *= own_share;
+    }
+    for (uint32_t i = 0; i < rigid->request.load_count; i++) {
+        if (rigid->request.loads[i].mass * rigid->unloaded.items[i].inverse_mass > 1) {
+            weigh_contacts_anew(rigid, body_index(rigid->request.loads[i].body));
+        }
     }
     return true;
 }

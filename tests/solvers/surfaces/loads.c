@@ -53,6 +53,24 @@ static void a_can_underfoot_stays_where_it_is(void **state)
     assert_near(position_of(at, "player").z, 0.12, 0.01);
 }
 
+static void a_player_presses_no_light_board_into_the_floor(void **state)
+{
+    if (!solver_is(state, "rigid-prop")) {
+        skip();
+    }
+    for (int mass = 80; mass <= 500; mass += 420) {
+        yard *at = open_yard(state,
+                             "systems = carry\n[actor player]\nposition = 0 0 3 m\nmass = %d\n"
+                             "[body board]\nbox = 0.6 0.6 0.05 m\nposition = 0 0 0.025 m\n"
+                             "mass = 20 g\ncount = 1 1 3\n",
+                             mass);
+        stage_run(&at->on, 240);
+        assert_near(position_of(at, "board.0").z, 0.025, 0.001);
+        assert_near(position_of(at, "board.2").z, 0.125, 0.005);
+        assert_true(is_asleep(at, "board.0"));
+    }
+}
+
 static void a_crate_that_knocks_an_actor_back_keeps_the_rest_of_its_momentum(void **state)
 {
     yard *at = open_yard(
@@ -69,6 +87,7 @@ int test_loads(yard *at)
     const struct CMUnitTest tests[] = {
         TEST(a_raft_sinks_by_its_own_weight_and_its_riders),
         TEST(a_player_tips_a_seesaw_unless_the_other_end_is_heavier),
+        TEST(a_player_presses_no_light_board_into_the_floor),
         TEST(a_can_underfoot_stays_where_it_is),
         TEST(a_crate_that_knocks_an_actor_back_keeps_the_rest_of_its_momentum),
     };
