@@ -44,6 +44,7 @@ tenon_command = executable(
     'rollback.c',
     'rows.c',
     'run.c',
+    'recording.c',
     'session.c',
     'summary.c',
     'survey.c',

@@ -1,4 +1,5 @@
 /* tenon replay: plays a recording to its end, and names the first tick that differs. */
+#include <inttypes.h>
 #include <tenon/record.h>
 
 #include "reports.h"
@@ -31,6 +32,27 @@ static tn_status play_back(tn_replay *replay, reports *written, session *state, 
     return status == TN_OK ? reports_finish(written, error) : status;
 }
 
+static void print_verdict(const tn_replay *replay, const char *path)
+{
+    if (tn_replay_is_cut(replay)) {
+        (void)fprintf(stderr, "%s: the recording was cut short, and ends at tick %" PRIu64 "\n",
+                      path, tn_sim_ticks(tn_replay_sim(replay)));
+    }
+    uint32_t recorded = 0;
+    const uint32_t compared = tn_replay_compares(replay, &recorded);
+    if (compared == 0) {
+        (void)fprintf(stderr,
+                      "%s: replayed, but no hash was compared: it is from another version\n", path);
+    } else if (compared < recorded) {
+        (void)fprintf(stderr,
+                      "%s: replayed with no difference in %u of %u plugins; the others are of "
+                      "another version, and were not compared\n",
+                      path, compared, recorded);
+    } else {
+        (void)fprintf(stderr, "%s: every hash matches\n", path);
+    }
+}
+
 /* The files of a replay that differs are kept, because they show how. */
 static exit_status replay_recording(const arguments *given, tn_error *error)
 {
@@ -53,7 +75,7 @@ static exit_status replay_recording(const arguments *given, tn_error *error)
         tn_error_write(error, "%s", difference);
     } else if (status == TN_OK) {
         (void)fflush(stdout);
-        (void)fprintf(stderr, "%s: every hash matches\n", given->operand);
+        print_verdict(replay, given->operand);
     }
     tn_replay_close(replay);
     return difference ? EXIT_CHECK_FAILED : exit_status_of(status);

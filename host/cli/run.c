@@ -1,7 +1,7 @@
 /* tenon run: ticks a simulation and reports on it. */
 #include <inttypes.h>
-#include <tenon/record.h>
 
+#include "recording.h"
 #include "reports.h"
 #include "rollback.h"
 
@@ -28,7 +28,7 @@ typedef struct run {
     session state;
     reports written;
     rollback history;
-    tn_recorder *recorder; /* or NULL */
+    recording record;
 } run;
 
 static tn_status load_snapshot(const session *state, const char *path, tn_error *error)
@@ -49,9 +49,8 @@ static tn_status prepare(run *job, tn_error *error)
     tn_sim_options chosen = session_options(given, false);
     tn_status status =
         reports_open(&job->written, given->values[RECORD], given->values[LOAD], error);
-    if (status == TN_OK && given->values[RECORD]) {
-        const tn_sink sink = sink_to_stream(job->written.files[OUTPUT_COUNT].stream, 0);
-        status = tn_recorder_create(&sink, &chosen, &job->recorder, error);
+    if (status == TN_OK) {
+        status = recording_begin(&job->record, &job->written.files[OUTPUT_COUNT], &chosen, error);
     }
     tn_sim *sim = NULL;
     status = status == TN_OK ? open_operand(given, &chosen, &sim, error) : status;
@@ -67,6 +66,7 @@ static tn_status step(run *job, tn_error *error)
     const double start = clock_milliseconds();
     const tn_status status = tn_sim_tick(state->sim, error);
     if (status != TN_OK) {
+        job->record.has_crashed = true;
         const tn_error cause = *error;
         return tn_fail(error, status, "%s: in the step from tick %" PRIu64 ": %.900s", state->path,
                        tn_sim_ticks(state->sim), cause.message);
@@ -79,7 +79,8 @@ static exit_status simulate(run *job, tn_error *error)
     const session *state = &job->state;
     const uint64_t ticks =
         job->given->values[TICKS] ? job->given->counts[TICKS] : tn_sim_planned_ticks(state->sim);
-    if (reports_begin(&job->written, state, ticks, error) != TN_OK) {
+    if (reports_begin(&job->written, state, ticks, error) != TN_OK ||
+        recording_go_live(&job->record, state, job->given->values[LOAD], error) != TN_OK) {
         return EXIT_BAD_INPUT;
     }
     exit_status status = rollback_check(&job->history, state, error);
@@ -87,9 +88,7 @@ static exit_status simulate(run *job, tn_error *error)
         status = step(job, error) == TN_OK ? rollback_check(&job->history, state, error)
                                            : EXIT_BAD_INPUT;
     }
-    if (status == EXIT_OK && job->recorder) {
-        status = exit_status_of(tn_recorder_finish(job->recorder, error));
-    }
+    status = status == EXIT_OK ? exit_status_of(recording_finish(&job->record, error)) : status;
     return status == EXIT_OK ? exit_status_of(reports_finish(&job->written, error)) : status;
 }
 
@@ -99,7 +98,7 @@ static exit_status run_simulation(const arguments *given, tn_error *error)
     const exit_status status =
         prepare(&job, error) == TN_OK ? simulate(&job, error) : EXIT_BAD_INPUT;
     tn_sim_close(job.state.sim);
-    tn_recorder_destroy(job.recorder);
+    recording_close(&job.record);
     reports_close(&job.written);
     rollback_release(&job.history);
     return status;

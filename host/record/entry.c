@@ -8,7 +8,7 @@
  *     w  a word           T  one that is there    h  hashes    s  a span of time
  */
 static const char *const layouts[ENTRY_KINDS] = {
-    [ENTRY_INI] = "Tb",          /* its absolute path and its bytes */
+    [ENTRY_INI] = "Tb",          /* its whole path and its bytes */
     [ENTRY_OVERRIDE] = "T",      /* as given to --set */
     [ENTRY_FILE] = "Tll",        /* path, size and hash */
     [ENTRY_PLUGIN] = "Tw",       /* whose hash comes next in each list, and its state's version */
@@ -21,6 +21,8 @@ static const char *const layouts[ENTRY_KINDS] = {
     [ENTRY_UNLOAD] = "w",        /* modules are numbered from 1 */
     [ENTRY_DECLARATION] = "TTT", /* a call_name; likewise */
     [ENTRY_CALL] = "wc",         [ENTRY_FRAME] = "s", /* of tn_sim_advance, before its ticks */
+    [ENTRY_SEAL] = "l",     /* the checksum of all before it; after each second */
+    [ENTRY_VERSION] = "TT", /* a plugin and its version */
 };
 
 /* The declarations that every recording of format 1 begins with. The list is closed. */

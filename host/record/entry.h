@@ -21,6 +21,8 @@ typedef enum entry_kind {
     ENTRY_DECLARATION = FIRST_SHORT_CALL + 32,
     ENTRY_CALL,
     ENTRY_FRAME,
+    ENTRY_SEAL,
+    ENTRY_VERSION,
     ENTRY_KINDS
 } entry_kind;
 

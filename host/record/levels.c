@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "home.h"
 #include "platform/checksum.h"
 #include "platform/disk.h"
 #include "platform/path.h"
@@ -50,7 +51,9 @@ static tn_status check_files(const survey *found, const char *folder, tn_error *
         if (entries.failed) {
             status = tn_fail_memory(error); /* They have all been read once already. */
         } else if (item.kind == ENTRY_FILE) {
-            char *path = path_in(folder, item.texts[0]);
+            char *named = replace_folder(item.texts[0], HOME_MARK, found->home);
+            char *path = named ? path_in(folder, named) : NULL;
+            free(named);
             status = path ? check_file(path, item.numbers[0], item.numbers[1], error)
                           : tn_fail_memory(error);
             free(path);
@@ -78,11 +81,45 @@ static tn_status try_folder(const survey *found, const char *path, bool is_folde
     return status;
 }
 
-tn_status find_levels(const survey *found, const char *chosen, const char *recording, char **folder,
+static tn_status try_home(survey *found, const char *home, size_t length, const char *chosen,
+                          char **folder, tn_error *error)
+{
+    free(found->home);
+    found->home = strndup(home, length);
+    char *ini = found->home ? replace_folder(found->ini_path, HOME_MARK, found->home) : NULL;
+    const tn_status status =
+        ini ? try_folder(found, chosen ? chosen : ini, chosen != NULL, folder, error)
+            : tn_fail_memory(error);
+    free(ini);
+    return status;
+}
+
+/* The home that was left out is the user's, or else a folder above the recording or above here. */
+static tn_status try_homes(survey *found, const char *chosen, const char *recording, char **folder,
+                           tn_error *error)
+{
+    const char *own = users_home();
+    tn_status status = try_home(found, own, strlen(own), chosen, folder, error);
+    const bool is_hidden = strncmp(found->ini_path, HOME_MARK, strlen(HOME_MARK)) == 0;
+    for (uint32_t i = 0; i < 2 && is_hidden && status == FILE_IS_MISSING; i++) {
+        char *start = path_absolute(i == 0 ? recording : "here");
+        for (size_t at = start ? strlen(start) : 0; at-- > 1 && status == FILE_IS_MISSING;) {
+            tn_error cause;
+            const tn_status tried =
+                start[at] == '/' ? try_home(found, start, at, chosen, folder, &cause) : status;
+            status = tried == TN_OK || tried == status ? tried
+                                                       : tn_fail(error, tried, "%s", cause.message);
+        }
+        free(start);
+    }
+    return status == FILE_IS_MISSING ? try_home(found, own, strlen(own), chosen, folder, error)
+                                     : status;
+}
+
+tn_status find_levels(survey *found, const char *chosen, const char *recording, char **folder,
                       tn_error *error)
 {
-    tn_status status =
-        try_folder(found, chosen ? chosen : found->ini_path, chosen != NULL, folder, error);
+    tn_status status = try_homes(found, chosen, recording, folder, error);
     if (status != TN_OK && !chosen) {
         tn_error cause;
         const tn_status beside = try_folder(found, recording, false, folder, &cause);

@@ -8,8 +8,9 @@
  * NULL when memory runs out. */
 char *path_in(const char *folder, const char *path);
 
-/* The folder, as tn_replay_open describes, in which every file is as it was. For free(). */
-tn_status find_levels(const survey *found, const char *chosen, const char *recording, char **folder,
+/* The folder, as tn_replay_open describes, in which every file is as it was. For free(). It also
+ * settles the survey's `home`. */
+tn_status find_levels(survey *found, const char *chosen, const char *recording, char **folder,
                       tn_error *error);
 
 #endif

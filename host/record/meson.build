@@ -3,6 +3,7 @@ libtenon_record = shared_library(
   files(
     'arguments.c',
     'entry.c',
+    'home.c',
     'levels.c',
     'proxies.c',
     'recorder.c',

@@ -5,13 +5,34 @@
 #include <tenon/inspect.h>
 #include <tenon/solver.h>
 
+#include "home.h"
 #include "platform/checksum.h"
 #include "platform/path.h"
 
 void recorder_write(tn_recorder *recorder, entry *item)
 {
+    char *hidden[TN_COUNT(item->texts)] = {0};
+    for (uint32_t i = 0; recorder->home && i < TN_COUNT(hidden) && item->texts[i]; i++) {
+        item->texts[i] = hidden[i] = replace_folder(item->texts[i], recorder->home, HOME_MARK);
+        if (!hidden[i]) {
+            recorder_fail_memory(recorder);
+        }
+    }
     if (!recorder->has_ended) {
         tape_entry(&recorder->reel, &recorder->known, item);
+    }
+    for (uint32_t i = 0; i < TN_COUNT(hidden); i++) {
+        free(hidden[i]);
+    }
+}
+
+/* All up to here can be replayed, whatever becomes of the rest. */
+static void write_seal(tn_recorder *recorder)
+{
+    recorder_write(recorder, &(entry){.kind = ENTRY_SEAL, .numbers = {recorder->reel.checksum}});
+    recorder->unsealed_ticks = 0;
+    if (!recorder->has_ended) {
+        recorder->sink.write(&recorder->sink, "", 0);
     }
 }
 
@@ -40,8 +61,14 @@ static char *made_absolute(tn_recorder *recorder, const char *path)
 char *recorder_locate(tn_recorder *recorder, const char *path)
 {
     const char *folder = recorder->folder ? recorder->folder : "";
-    if (strncmp(path, folder, strlen(folder)) != 0) {
-        return made_absolute(recorder, path);
+    if (strncmp(path, folder, strlen(folder)) != 0 || path_is_absolute(path + strlen(folder))) {
+        char *whole = made_absolute(recorder, path);
+        char *hidden = whole ? replace_folder(whole, recorder->home, HOME_MARK) : NULL;
+        free(whole);
+        if (!hidden) {
+            recorder_fail_memory(recorder);
+        }
+        return hidden;
     }
     char *rest = strdup(path + strlen(folder));
     if (!rest) {
@@ -76,8 +103,14 @@ static void opening(const tn_observer *observer, const char *path, const void *i
         recorder_fail_memory(recorder);
     }
     char *whole = made_absolute(recorder, path);
-    recorder_write(recorder,
-                   &(entry){.kind = ENTRY_INI, .texts = {whole}, .bytes = ini, .byte_count = size});
+    recorder->home = whole ? home_in(whole) : NULL;
+    char *text = replace_folder_in(ini, &size, recorder->home, HOME_MARK);
+    if (!text) {
+        recorder_fail_memory(recorder);
+    }
+    recorder_write(
+        recorder, &(entry){.kind = ENTRY_INI, .texts = {whole}, .bytes = text, .byte_count = size});
+    free(text);
     free(whole);
     for (uint32_t i = 0; i < options->override_count; i++) {
         recorder_write(recorder,
@@ -121,7 +154,13 @@ static void opened(const tn_observer *observer, tn_sim *sim)
             recorder,
             &(entry){.kind = ENTRY_PLUGIN, .texts = {hashes[i].plugin}, .word = hashes[i].version});
     }
+    const tn_plugin *plugin = NULL;
+    for (uint32_t i = 0; (plugin = tn_sim_plugin(sim, i)); i++) {
+        const char *version = plugin->version ? plugin->version : "";
+        recorder_write(recorder, &(entry){.kind = ENTRY_VERSION, .texts = {plugin->name, version}});
+    }
     write_hashes(recorder, ENTRY_COMPARE);
+    write_seal(recorder);
 }
 
 static void file_read(const tn_observer *observer, const char *path, const void *bytes,
@@ -165,7 +204,12 @@ static const tn_provider *found(const tn_observer *observer, const char *interfa
 
 static void ticked(const tn_observer *observer)
 {
-    write_hashes(observer->self, ENTRY_TICK);
+    tn_recorder *recorder = observer->self;
+    write_hashes(recorder, ENTRY_TICK);
+    if (!recorder->has_ended &&
+        ((double)++recorder->unsealed_ticks + 0.5) * tn_sim_host(recorder->sim)->dt > 1) {
+        write_seal(recorder);
+    }
 }
 
 static void advancing(const tn_observer *observer, float start, float end)
@@ -261,6 +305,7 @@ void tn_recorder_destroy(tn_recorder *recorder)
         numbering_release(&recorder->known);
         roster_release(&recorder->warned);
         free(recorder->folder);
+        free(recorder->home);
         free(recorder);
     }
 }

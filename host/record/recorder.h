@@ -11,8 +11,10 @@ struct tn_recorder {
     tn_observer observer;
     tn_sink sink;
     tape reel;
-    tn_sim *sim;    /* once it is open */
-    char *folder;   /* of the ini, as the game wrote it */
+    tn_sim *sim;  /* once it is open */
+    char *folder; /* of the ini, as the game wrote it */
+    char *home;   /* which is left out of every text; or NULL */
+    uint32_t unsealed_ticks;
     bool has_ended; /* by a finish or a failure */
     tn_status status;
     tn_error failure;

@@ -2,9 +2,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <tenon/bodies.h>
+#include <tenon/inspect.h>
 #include <tenon/observer.h>
 #include <tenon/record.h>
 
+#include "home.h"
 #include "levels.h"
 #include "platform/path.h"
 #include "repeat.h"
@@ -21,8 +23,48 @@ struct tn_replay {
     tn_sim *sim;
     target *targets;
     uint32_t places[TN_MOST_PLUGINS]; /* of each plugin's hash in the recording's lists */
+    uint32_t compared_count;          /* of plugins */
+    roster texts;                     /* for free(): those that have had their home put back */
+    char other_version[256];          /* how the plugins differ from the recording's, or "" */
     tn_error difference;
 };
+
+/* NULL for NULL, and when memory runs out. */
+static const char *with_home(tn_replay *replay, const char *text)
+{
+    if (!text || !strstr(text, HOME_MARK)) {
+        return text;
+    }
+    char *whole = replace_folder(text, HOME_MARK, replay->found.home);
+    if (whole && !roster_add(&replay->texts, whole)) {
+        free(whole);
+        return NULL;
+    }
+    return whole; /* NOLINT(clang-analyzer-unix.Malloc): the roster has it. */
+}
+
+/* Format 1 is 1.0's, and has no versions. */
+static void match_versions(tn_replay *replay)
+{
+    const roster *versions = &replay->found.versions;
+    if (versions->count == 0) {
+        (void)snprintf(replay->other_version, sizeof replay->other_version,
+                       "; it was recorded with another version of Tenon, 1.0");
+    }
+    for (uint32_t i = 1; i < versions->count && !replay->other_version[0]; i += 2) {
+        const char *name = roster_item(versions, i), *version = roster_item(versions, i + 1);
+        const tn_plugin *own = NULL;
+        for (uint32_t next = 0; (own = tn_sim_plugin(replay->sim, next)); next++) {
+            if (strcmp(own->name, name) == 0 && own->version &&
+                strcmp(own->version, version) != 0) {
+                (void)snprintf(replay->other_version, sizeof replay->other_version,
+                               "; it was recorded with another version of \"%.60s\", %.40s and not "
+                               "%.40s",
+                               name, version, own->version);
+            }
+        }
+    }
+}
 
 static void match_plugins(tn_replay *replay)
 {
@@ -44,6 +86,7 @@ static void match_plugins(tn_replay *replay)
                            replay->path, recorded->plugin);
         } else if (own[i].version == recorded->version) {
             replay->places[i] = place;
+            replay->compared_count++;
         } else {
             tn_log(tn_sim_host(replay->sim), TN_LOG_WARNING,
                    "%s: the state of \"%s\" had version %u and now has %u, so its hashes are not "
@@ -67,10 +110,10 @@ static void compare(tn_replay *replay, const entry *item)
     }
     tn_error names;
     if (tn_hashes_differ(own, expected, count, &names)) {
-        tn_error_write(&replay->difference,
-                       "%.500s: the replay first differs at tick %" PRIu64
-                       ", in the state of %.400s",
-                       replay->path, tn_sim_ticks(replay->sim), names.message);
+        tn_error_write(
+            &replay->difference,
+            "%.500s: the replay first differs at tick %" PRIu64 ", in the state of %.200s%s",
+            replay->path, tn_sim_ticks(replay->sim), names.message, replay->other_version);
     }
 }
 
@@ -173,6 +216,16 @@ static tn_status perform_next(tn_replay *replay, tn_error *error)
     entry item;
     tn_error cause;
     tape_entry(&replay->entries, &replay->found.known, &item);
+    if (item.kind == ENTRY_LOAD) {
+        item.texts[1] = with_home(replay, item.texts[1]);
+    }
+    for (uint32_t i = 0; !replay->entries.failed && item.call && item.call->signature[i]; i++) {
+        argument *value = &item.arguments[i];
+        if (item.call->signature[i] == TN_PARAMETER_PATH && value->text) {
+            value->text = with_home(replay, value->text);
+            replay->entries.failed |= !value->text;
+        }
+    }
     const tn_status status =
         replay->entries.failed ? tn_fail_memory(&cause) : perform(replay, &item, &cause);
     if (status == TN_OK) {
@@ -200,6 +253,10 @@ static tn_status open_simulation(tn_replay *replay, const tn_sim_options *given,
         tn_widen(&options, sizeof options, given);
     }
     bool fitted = true;
+    for (uint32_t i = 0; i < found->overrides.count; i++) {
+        found->overrides.items[i] = with_home(replay, found->overrides.items[i]);
+        fitted &= found->overrides.items[i] != NULL;
+    }
     for (uint32_t i = 0; i < options.override_count && fitted; i++) {
         fitted = roster_add(&found->overrides, options.overrides[i]);
     }
@@ -210,9 +267,12 @@ static tn_status open_simulation(tn_replay *replay, const tn_sim_options *given,
 
     const char *name = found->ini_path + path_folder_length(found->ini_path);
     char *ini = fitted ? path_in(replay->folder, name) : NULL;
-    const tn_status status =
-        ini ? tn_sim_open_bytes(found->ini, found->ini_size, ini, &options, &replay->sim, error)
-            : tn_fail_memory(error);
+    uint64_t size = found->ini_size;
+    char *text = ini ? replace_folder_in(found->ini, &size, HOME_MARK, found->home) : NULL;
+    const tn_status status = text
+                                 ? tn_sim_open_bytes(text, size, ini, &options, &replay->sim, error)
+                                 : tn_fail_memory(error);
+    free(text);
     free(ini);
     return status != TN_OK || targets_add(&replay->targets, &found->known, replay->sim, NULL)
                ? status
@@ -222,7 +282,7 @@ static tn_status open_simulation(tn_replay *replay, const tn_sim_options *given,
 static tn_status prepare(tn_replay *replay, const char *folder, const tn_sim_options *options,
                          tn_error *error)
 {
-    const survey *found = &replay->found;
+    survey *found = &replay->found;
     tn_status status = survey_read(&replay->found, replay->path, error);
     if (status == TN_OK) {
         status = find_levels(found, folder, replay->path, &replay->folder, error);
@@ -234,6 +294,7 @@ static tn_status prepare(tn_replay *replay, const char *folder, const tn_sim_opt
     }
     replay->entries = found->entries;
     replay->ticks_left = found->ticks;
+    match_versions(replay);
     match_plugins(replay);
     return perform_up_to_a_tick(replay, error);
 }
@@ -273,6 +334,19 @@ const char *tn_replay_difference(const tn_replay *replay)
     return replay->difference.message[0] ? replay->difference.message : NULL;
 }
 
+uint32_t tn_replay_compares(const tn_replay *replay, uint32_t *recorded)
+{
+    if (recorded) {
+        *recorded = replay->found.plugin_count;
+    }
+    return replay->compared_count;
+}
+
+uint32_t tn_replay_is_cut(const tn_replay *replay)
+{
+    return replay->found.entries.is_cut;
+}
+
 void tn_replay_close(tn_replay *replay)
 {
     if (replay) {
@@ -280,6 +354,10 @@ void tn_replay_close(tn_replay *replay)
         tape_drop_scraps(&replay->entries);
         targets_remove(&replay->targets, &replay->found.known, NULL);
         survey_release(&replay->found);
+        for (uint32_t i = 1; i <= replay->texts.count; i++) {
+            free(roster_own_item(&replay->texts, i));
+        }
+        roster_release(&replay->texts);
         free(replay->folder);
         free(replay->path);
         free(replay);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "platform/checksum.h"
 #include "platform/disk.h"
 
 #define FIRST_READ 65536u
@@ -54,6 +55,10 @@ static void take_note(survey *found, tape *from, const entry *item)
     case ENTRY_OVERRIDE:
         from->out_of_memory |= !roster_add(&found->overrides, item->texts[0]);
         break;
+    case ENTRY_VERSION:
+        from->out_of_memory |= !roster_add(&found->versions, item->texts[0]) ||
+                               !roster_add(&found->versions, item->texts[1]);
+        break;
     case ENTRY_PLUGIN:
         from->failed |= found->plugin_count == TN_MOST_PLUGINS;
         if (!from->failed) {
@@ -84,6 +89,35 @@ static void take_note(survey *found, tape *from, const entry *item)
     }
 }
 
+/* Shortens a recording that was cut to its last good seal. */
+static tn_status trim_to_a_seal(survey *found, tn_error *error)
+{
+    tape from = found->entries;
+    numbering known = {0};
+    const uint8_t *summed = found->bytes, *end = NULL;
+    uint64_t sum = CHECKSUM_START;
+    while (from.left > 0 && !from.failed && !from.out_of_memory) {
+        const uint8_t *start = from.next;
+        entry item;
+        tape_entry(&from, &known, &item);
+        if (!from.failed && item.kind == ENTRY_DECLARATION) {
+            from.out_of_memory |=
+                !declare_call(&known, (call_name){item.texts[0], item.texts[1], item.texts[2]});
+        } else if (!from.failed && item.kind == ENTRY_SEAL) {
+            sum = checksum_add(sum, summed, (uint64_t)(start - summed));
+            summed = start;
+            from.failed = sum != item.numbers[0];
+            end = from.failed ? end : from.next;
+        }
+    }
+    tape_drop_scraps(&from);
+    numbering_release(&known);
+    found->entries.left = end ? (uint64_t)(end - found->entries.next) : 0;
+    return from.out_of_memory ? tn_fail_memory(error)
+           : end              ? TN_OK
+                 : tn_fail(error, TN_BAD_INPUT, "the recording is truncated before its first tick");
+}
+
 static tn_status go_through(survey *found, tn_error *error)
 {
     tape from = found->entries;
@@ -100,7 +134,8 @@ static tn_status go_through(survey *found, tn_error *error)
     if (from.out_of_memory) {
         return tn_fail_memory(error);
     }
-    if (from.failed || !found->ini_path || item.kind != ENTRY_COMPARE) {
+    if (from.failed || !found->ini_path ||
+        item.kind != (from.is_cut ? ENTRY_SEAL : ENTRY_COMPARE)) {
         return tn_fail(error, TN_BAD_INPUT,
                        "the entry at byte %td makes no sense; the recording is damaged or from a "
                        "newer Tenon",
@@ -119,6 +154,7 @@ tn_status survey_read(survey *found, const char *path, tn_error *error)
     tn_status status = read_all(file, &found->bytes, &size, error);
     (void)fclose(file);
     status = status == TN_OK ? tape_open(&found->entries, found->bytes, size, error) : status;
+    status = status == TN_OK && found->entries.is_cut ? trim_to_a_seal(found, error) : status;
     return status == TN_OK ? go_through(found, error) : status;
 }
 
@@ -130,5 +166,7 @@ void survey_release(survey *found)
     free(found->checkpoints);
     numbering_release(&found->known);
     roster_release(&found->overrides);
+    roster_release(&found->versions);
+    free(found->home);
     free(found->bytes);
 }

@@ -16,11 +16,13 @@ typedef struct survey {
     uint8_t *bytes;
     tape entries; /* at the first */
     const char *ini_path;
+    char *home; /* what HOME_MARK stands for here; or NULL */
     const void *ini;
     uint64_t ini_size;
     roster overrides;
     tn_plugin_hash plugins[TN_MOST_PLUGINS]; /* without their hashes */
     uint32_t plugin_count;
+    roster versions; /* each plugin's name, and then its version */
     numbering known; /* all its calls; the replay adds the rest */
     uint64_t ticks;
     kept_checkpoint *checkpoints; /* empty, by their numbers less one */

@@ -4,10 +4,11 @@
 
 #include "platform/checksum.h"
 
-#define FORMAT_VERSION 1u
+#define FORMAT_VERSION 2u
 #define SEAL_SIZE 8u
 
 static const char magic[8] = "TNREC\r\n\x1a";
+static const char ending[8] = "TNEND\r\n\x1a"; /* since format 2 */
 
 typedef struct scrap {
     struct scrap *next;
@@ -61,6 +62,7 @@ tape tape_begin(const tn_sink *sink)
 
 void tape_seal(tape *to)
 {
+    put(to, ending, sizeof ending);
     (void)move_number(to, to->checksum, SEAL_SIZE);
 }
 
@@ -78,21 +80,28 @@ tn_status tape_open(tape *from, const uint8_t *bytes, uint64_t size, tn_error *e
     }
     *from = (tape){.next = bytes + sizeof magic, .left = size - sizeof magic};
     const uint32_t version = (uint32_t)move_number(from, 0, 4);
-    if (from->failed || from->left < SEAL_SIZE) {
+    if (from->failed || from->left < SEAL_SIZE + sizeof ending) {
         return tn_fail(error, TN_BAD_INPUT, "the recording is truncated or damaged");
     }
-    if (version != FORMAT_VERSION) {
+    if (version == 0 || version > FORMAT_VERSION) {
         return tn_fail(error, TN_BAD_INPUT,
-                       "the recording has format %u, but this Tenon reads only format %u", version,
-                       FORMAT_VERSION);
+                       "the recording has format %u, but this Tenon reads only up to format %u",
+                       version, FORMAT_VERSION);
     }
-    from->left -= SEAL_SIZE;
+    /* One that was finished has its ending or its checksum, even if the other is damaged. */
+    const uint64_t ending_size = version > 1 ? sizeof ending : 0;
+    const uint64_t end = size - SEAL_SIZE - ending_size;
     tape seal = {.next = bytes + size - SEAL_SIZE, .left = SEAL_SIZE};
-    if (move_number(&seal, 0, SEAL_SIZE) != checksum_add(CHECKSUM_START, bytes, size - SEAL_SIZE)) {
-        return tn_fail(error, TN_BAD_INPUT,
-                       "the recording is truncated or damaged: its checksum is wrong");
-    }
-    return TN_OK;
+    const bool has_ending = memcmp(bytes + end, ending, ending_size) == 0;
+    const bool has_checksum =
+        move_number(&seal, 0, SEAL_SIZE) ==
+        checksum_add(checksum_add(CHECKSUM_START, bytes, end), ending, ending_size);
+    from->is_cut = !has_ending && !has_checksum;
+    from->left -= from->is_cut ? 0 : size - end;
+    return has_ending == has_checksum
+               ? TN_OK
+               : tn_fail(error, TN_BAD_INPUT,
+                         "the recording is truncated or damaged: its checksum is wrong");
 }
 
 void tape_byte(tape *reel, uint32_t *value)

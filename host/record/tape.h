@@ -14,6 +14,7 @@ typedef struct tape {
     uint64_t left;
     bool failed; /* reading then gives zeros */
     bool out_of_memory;
+    bool is_cut; /* it was never finished, and may end anywhere */
     struct scrap *scraps;
 } tape;
 

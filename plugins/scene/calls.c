@@ -8,7 +8,10 @@
 #include <tenon/joints.h>
 #include <tenon/level_objects.h>
 #include <tenon/materials.h>
+#include <tenon/migration.h>
+#include <tenon/netcode.h>
 #include <tenon/origin.h>
+#include <tenon/predictor.h>
 #include <tenon/queries.h>
 #include <tenon/solver_contacts.h>
 #include <tenon/solver_joints.h>
@@ -143,6 +146,12 @@ DEFINE_CONTROL(uint32_t, handbrake)
          TN_ARG_VECTOR(centre, LENGTH), TN_ARG_NUMBER_IN(radius, LENGTH, "0", NULL), \
          TN_ARG_NUMBER(strength, NONE))
 
+#define NET_CALLS(CALL, HELPER) \
+    CALL(tn_netcode, tn_status, apply_delta, "takes on what a server has sent", \
+         TN_ARG_ARRAY(bytes, uint8_t), TN_ARG_UNSIGNED(byte_count), TN_ARG_ERROR) \
+    CALL(tn_netcode, tn_status, catch_up, "has the next tick run one more command for an actor", \
+         TN_ARG_ID(id), TN_ARG_STRUCT(command, tn_command), TN_ARG_ERROR)
+
 #define ACTOR_CALLS(CALL, HELPER) \
     CALL(tn_actors, tn_status, add, "makes an actor", \
          TN_ARG_ACTOR(actor), TN_ARG_OUTPUT(id, tn_id), TN_ARG_ERROR) \
@@ -203,6 +212,7 @@ DEFINE_CONTROL(uint32_t, handbrake)
 /* clang-format on */
 
 TN_DESCRIBE(body_calls, BODY_CALLS);
+TN_DESCRIBE(net_calls, NET_CALLS);
 TN_DESCRIBE(actor_calls, ACTOR_CALLS);
 TN_DESCRIBE(joint_calls, JOINT_CALLS);
 TN_DESCRIBE(material_calls, MATERIAL_CALLS);
@@ -222,7 +232,10 @@ const tn_interface scene_interfaces[SCENE_INTERFACE_COUNT] = {
     {.name = TN_JOINTS, .calls = joint_calls, .call_count = TN_COUNT(joint_calls)},
     {.name = TN_MATERIALS, .calls = material_calls, .call_count = TN_COUNT(material_calls)},
     {.name = TN_ORIGIN, .calls = origin_calls, .call_count = TN_COUNT(origin_calls)},
+    {.name = TN_NETCODE, .calls = net_calls, .call_count = TN_COUNT(net_calls)},
     /* A game only asks through these. */
+    {.name = TN_MIGRATION},
+    {.name = TN_PREDICTOR},
     {.name = TN_CASTS},
     {.name = TN_LEVEL_OBJECTS},
     {.name = TN_SOLVER_CONTACTS},

@@ -4,7 +4,7 @@
 
 #include <tenon/calls.h>
 
-#define SCENE_INTERFACE_COUNT 20u
+#define SCENE_INTERFACE_COUNT 23u
 
 extern const tn_interface scene_interfaces[SCENE_INTERFACE_COUNT];
 

@@ -1,6 +1,7 @@
 #include <tenon/drawing.h>
 #include <tenon/level_objects.h>
 #include <tenon/plugin.h>
+#include <tenon/predictor.h>
 
 #include "actors/actors.h"
 #include "calls.h"
@@ -13,6 +14,7 @@
 #include "ini/material_section.h"
 #include "joints/joints.h"
 #include "materials/materials.h"
+#include "net/frames.h"
 #include "objects/bodies.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"
@@ -86,6 +88,7 @@ static void destroy(void *instance)
     population_release(host, &scene->now);
     drop_prepared_state(scene);
     release_outset(scene);
+    release_history(scene);
     library_release(&scene->shapes);
     ARRAY_RELEASE(host, &scene->revived);
     ARRAY_RELEASE(host, &scene->stirred);
@@ -158,6 +161,7 @@ static void set_up(struct scene *scene, const tn_host *host, const scene_values 
     scene->origin = origin_table(scene);
     scene->system = system_table(scene);
     scene->state = state_table(scene);
+    scene->netcode = netcode_table(scene);
     scene->migration = migration_table(scene);
 }
 
@@ -274,9 +278,9 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     return status;
 }
 
-static const char *const offers[] = {TN_BODIES, TN_ACTORS, TN_QUERIES,   TN_EVENTS,
-                                     TN_SYSTEM, TN_STATE,  TN_JOINTS,    TN_MATERIALS,
-                                     TN_CASTS,  TN_ORIGIN, TN_MIGRATION, NULL};
+static const char *const offers[] = {TN_BODIES,    TN_ACTORS,  TN_QUERIES,   TN_EVENTS, TN_SYSTEM,
+                                     TN_STATE,     TN_JOINTS,  TN_MATERIALS, TN_CASTS,  TN_ORIGIN,
+                                     TN_MIGRATION, TN_NETCODE, NULL};
 
 static const void *table(void *instance, const char *interface)
 {
@@ -284,7 +288,7 @@ static const void *table(void *instance, const char *interface)
     const void *const tables[] = {&scene->bodies, &scene->actors,    &scene->queries,
                                   &scene->events, &scene->system,    &scene->state,
                                   &scene->joints, &scene->materials, &scene->casts,
-                                  &scene->origin, &scene->migration};
+                                  &scene->origin, &scene->migration, &scene->netcode};
     for (uint32_t i = 0; i < TN_COUNT(tables); i++) {
         if (strcmp(offers[i], interface) == 0) {
             return tables[i];
@@ -304,6 +308,7 @@ const tn_plugin *tn_plugin_entry(void)
         {.interface = TN_SOLVER_JOINTS, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_SOLVER_CONTACTS, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_SOLVER_ORIGIN, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_PREDICTOR, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE},
         {.interface = TN_ORIGIN_FOLLOWER, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE},
         {.interface = TN_LEVEL_OBJECTS, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_DRAWING, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE}};

@@ -9,6 +9,7 @@
 #include <tenon/joints.h>
 #include <tenon/materials.h>
 #include <tenon/migration.h>
+#include <tenon/netcode.h>
 #include <tenon/origin.h>
 #include <tenon/queries.h>
 #include <tenon/solver_contacts.h>
@@ -109,6 +110,12 @@ typedef struct pending_load {
     uint32_t is_open;   /* it was given between frames, and takes the next one's time */
 } pending_load;
 
+/* A command that the next tick catches up. */
+typedef struct late_command {
+    tn_id actor;
+    tn_command command;
+} late_command;
+
 /* More about one of the frame's events. */
 typedef struct impact_record {
     uint32_t event;
@@ -146,6 +153,7 @@ typedef struct population {
     material_list materials;   /* that the game has defined */
     bool surfaces_changed;     /* since the solver last stepped */
     ARRAY(pending_load) loads;
+    ARRAY(late_command) late_commands;
     /* By the slot that it began in, the id of each object and joint that was there at the start.
      * They are empty unless a snapshot from before a patch has given them others. */
     id_list restored_objects, restored_joints;
@@ -221,6 +229,8 @@ struct scene {
     struct outset *outset; /* what was there at the start */
     struct patch *patch;   /* how the last snapshot that was checked differs from that */
     const char *const *stored_plugins; /* as tn_migration.expect, or NULL */
+    struct net_history *history;       /* NULL until there is a frame */
+    bool is_predicting;
     population now;
     population staged;     /* a snapshot that has been checked but not yet committed */
     ARRAY(object) revived; /* a checkpoint's likewise: the belongings that `now` has lost */
@@ -265,6 +275,7 @@ struct scene {
     tn_system system;
     tn_state state;
     tn_migration migration;
+    tn_netcode netcode;
 };
 
 #endif

@@ -1,7 +1,10 @@
 #include "seeds.h"
 
+#include "support/sim.h"
+
 #include <glob.h>
 #include <stdlib.h>
+#include <tenon/netcode.h>
 #include <unistd.h>
 
 #include "worlds/brush/writers.h"
@@ -26,6 +29,22 @@ static const char *quake3_bsp(void)
     const blob file = write_quake3_bsp((quake3_level){entities, boxes, 3, 1, patch, 1});
     const char *path = scratch_bytes("seed.bsp", file.bytes, file.size);
     free_blob(file);
+    return path;
+}
+
+/* Without its seal. */
+static const char *delta(void)
+{
+    test_sim *sim = sim_open("[modules]\nmover = source\nsolver = rigid-prop\n[actor a]\n[body b]\n"
+                             "position = 2 0 0.5\n[body c]\nkind = sensor\nsphere = 1\n");
+    const tn_netcode *net = sim_table(sim, TN_NETCODE);
+    saved bytes = {0};
+    const tn_sink sink = saved_sink(&bytes, 0);
+    assert_ok(net->capture(net, 0, NULL, &error));
+    assert_ok(net->write_delta(net, 0, &sink, &error));
+    const char *path = scratch_bytes("seed.delta", bytes.bytes, bytes.size - sizeof(uint32_t));
+    saved_free(bytes);
+    sim_close(sim);
     return path;
 }
 
@@ -128,6 +147,7 @@ static const struct {
     {"text-map", "config/levels/*.txt", NULL},
     {"snapshot", FIXTURES "*.snapshot", NULL},
     {"recording", FIXTURES "*.recording", NULL},
+    {"delta", NULL, delta},
 };
 
 static void visit_matches(const fuzz_target *target, const char *pattern, bool are_sound,

@@ -1,6 +1,8 @@
 #include "targets.h"
+#include "common/base/hash.h"
 
 #include <stdlib.h>
+#include <tenon/netcode.h>
 #include <tenon/record.h>
 
 #include "../../host/platform/checksum.h"
@@ -133,6 +135,31 @@ static bool run_snapshot(const fuzz_target *target, const uint8_t *bytes, size_t
     return status == TN_OK;
 }
 
+/* It is given a good seal. */
+static bool run_delta(const fuzz_target *target, const uint8_t *bytes, size_t size)
+{
+    tn_sim_options options = {0};
+    test_sim *sim = prepare_capped(&options);
+    assert_ok(tn_sim_open_text(target->ini, kept.ini, &options, &sim->sim, &error));
+    sim->host = tn_sim_host(sim->sim);
+    const uint64_t hash = tn_sim_hash(sim->sim);
+    const tn_netcode *net = sim_table(sim, TN_NETCODE);
+    const uint32_t seal = (uint32_t)(hash_words(HASH_START, bytes, size) >> 32);
+    uint8_t *delta = malloc(size + sizeof seal);
+    assert_non_null(delta);
+    memcpy(delta, bytes, size);
+    memcpy(delta + size, &seal, sizeof seal);
+    const tn_status status = net->apply_delta(net, delta, (uint32_t)(size + sizeof seal), NULL);
+    free(delta);
+    if (status == TN_OK) {
+        exercise(sim, 2);
+    } else if (status != TN_NO_MEMORY) {
+        assert_int_equal(tn_sim_hash(sim->sim), hash);
+    }
+    sim_close(sim);
+    return status == TN_OK;
+}
+
 static bool run_recording(const fuzz_target *target, const uint8_t *bytes, size_t size)
 {
     (void)target;
@@ -214,6 +241,7 @@ const fuzz_target fuzz_targets[] = {
      "[modules]\nsolver = body-world\nsystems = walk\n[tiles]\nfile = input\n[body walker]\n"},
     {"snapshot", run_snapshot, NULL},
     {"recording", run_recording, NULL},
+    {"delta", run_delta, ON_A_FLOOR("carry") "[actor a]\n[body b]\nposition = 2 0 0.5\n"},
     {0},
 };
 

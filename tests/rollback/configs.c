@@ -95,6 +95,7 @@ static void a_kill_leaves_the_old_files(void **state)
                   "exec 3<rows; head -n 5000 <&3 >/dev/null; kill -KILL $!; wait $!; echo $?")
             .output,
         "137\n");
+    succeeds(run_shell("tenon replay kept/recording.partial && rm kept/recording.partial"));
     const int nameless = open(scratch_path("kept"), O_TMPFILE | O_WRONLY, 0600);
     if (nameless < 0) {
         /* Such a file system keeps the temporary files. */

@@ -36,10 +36,13 @@ static void a_snapshot_of_format_1_gives_back_what_was_stored_and_runs_on(void *
     }
 }
 
-static void a_recording_of_format_1_replays_with_equal_hashes(void **state)
+static void a_recording_of_format_1_replays_and_says_that_it_compared_nothing(void **state)
 {
     assert_contains(succeeds(run_shell("tenon replay " KEPT "/exact.recording --csv -")),
                     "\n8,cart,3,8,0,");
+    const char *messages = run_shell("tenon replay " KEPT "/exact.recording").messages;
+    assert_contains(messages, "no hash was compared");
+    assert_null(strstr(messages, "matches"));
 }
 
 /* Its hashes are those of the arithmetic of its day, so they may differ. */
@@ -60,7 +63,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_of_format_1_gives_back_what_was_stored_and_runs_on),
-        cmocka_unit_test(a_recording_of_format_1_replays_with_equal_hashes),
+        cmocka_unit_test(a_recording_of_format_1_replays_and_says_that_it_compared_nothing),
         cmocka_unit_test(every_call_in_a_recording_of_format_1_is_understood),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,11 +4,11 @@ game = declare_dependency(
 )
 predict_path = declare_dependency(compile_args: '-DPREDICT="@0@"'.format(predict_example.full_path()))
 
-foreach name : ['configs', 'formats', 'joints', 'mispredictions', 'patches', 'playground', 'prediction', 'recording']
+foreach name : ['configs', 'formats', 'joints', 'mispredictions', 'netcode', 'patches', 'playground', 'prediction', 'recording']
   test_programs += {
     'rollback/' + name: {
       'sources': files(name + '.c'),
-      'dependencies': [game, predict_path],
+      'dependencies': [game, predict_path, common],
       'depends': [tenon_command, predict_example] + fixture_targets,
     },
   }

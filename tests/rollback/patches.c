@@ -1,10 +1,11 @@
 /* A snapshot that is restored after the plugins, the ini or the level have changed. */
 #include <tenon/car.h>
-#include <tenon/joints.h>
+#include <tenon/entities.h>
 #include <tenon/ragdolls.h>
 #include <tenon/walk.h>
 #include <tenon/wheels.h>
 
+#include "brushes.h"
 #include "support/stage.h"
 
 #define FLOOR "[body floor]\nkind = fixed\nbox = 90 90 1\nposition = 0 0 -0.5\n"
@@ -242,6 +243,43 @@ static void a_text_map_follows_its_edits(void **state)
     stage_close(&fresh);
 }
 
+static stage open_map(const char *systems, const char *before, const char *after)
+{
+    const char *door = "\"classname\" \"func_door\"\n\"angle\" \"-1\"\n\"speed\" \"32\"";
+    scratch_text("level.map", "%s%s%s%s", FLOOR_ENTITY, before,
+                 brush_entity(door, 500, 516, 0, 128), after);
+    return stage_open(ON_THE_MAP, 64, systems, "quake");
+}
+
+static void a_door_goes_on_opening_after_entities_come_and_go_around_it(void **state)
+{
+    const char *wall =
+        brush_entity("\"classname\" \"func_wall\"\n\"targetname\" \"wall\"", 900, 916, 0, 64);
+    const char *gate = brush_entity("\"classname\" \"func_door\"", 1500, 1516, 0, 64);
+    stage bare = open_map("", "", wall), old = open_map("entities", "", wall);
+    stage patched = open_map("entities", text_of("{\n\"classname\" \"light\"\n}\n%s", gate), "");
+    const saved without = sim_save(bare.sim, TN_STATE_SNAPSHOT);
+    sim_restore(old.sim, without);
+    const tn_entities *entities = sim_table(old.sim, TN_ENTITIES);
+    const tn_id door = stage_id(&old, "func_door.1");
+    assert_int_equal(entities->send(entities, "func_door.1", "Open", TN_ID_NONE), 1);
+    stage_run(&old, 64);
+    const saved snapshot = sim_save(old.sim, TN_STATE_SNAPSHOT);
+    sim_restore(patched.sim, snapshot);
+    stage_run(&old, 64);
+    stage_run(&patched, 64);
+    assert_int_equal(stage_id(&patched, "func_door.3"), door);
+    assert_near(tn_body_read(patched.bodies, door).bounds.min.z, 64, 1);
+    assert_vec_near(tn_body_position(patched.bodies, door), tn_body_position(old.bodies, door), 0);
+    assert_near(stage_read(&patched, "func_door.2").bounds.min.x, 1500, 0.1);
+    assert_false(patched.bodies->find(patched.bodies, "wall"));
+    saved_free(without);
+    saved_free(snapshot);
+    stage_close(&bare);
+    stage_close(&old);
+    stage_close(&patched);
+}
+
 static void a_module_that_the_game_loaded_is_saved(void **state)
 {
     stage on = open_game(FLOOR);
@@ -293,6 +331,7 @@ int main(void)
         cmocka_unit_test(joints_come_go_and_change_with_the_ini),
         cmocka_unit_test(the_objects_of_new_systems_and_sections_work_under_other_ids),
         cmocka_unit_test(a_text_map_follows_its_edits),
+        cmocka_unit_test(a_door_goes_on_opening_after_entities_come_and_go_around_it),
         cmocka_unit_test(a_module_that_the_game_loaded_is_saved),
         cmocka_unit_test(running_out_of_memory_in_a_patch_changes_nothing),
     };

@@ -1,3 +1,4 @@
+#include "brushes.h"
 #include "cli/expect.h"
 #include "support/stage.h"
 
@@ -77,13 +78,48 @@ static void a_rider_is_predicted_onto_its_lift_as_that_is_now(void **state)
     stage_close(&on);
 }
 
-static void the_example_is_corrected_only_for_the_blast_and_jumps_once_a_press(void **state)
+static void pads_teleporters_and_currents_are_predicted_bit_for_bit(void **state)
 {
-    /* The blast comes with command 150, whose answer takes 6 ticks each way. */
+    static const char *const cases[][3] = {
+        {"quake", "\"classname\" \"trigger_push\"\n\"angle\" \"-1\"\n\"speed\" \"70\"", "launched"},
+        {"quake3", "\"classname\" \"trigger_push\"\n\"target\" \"far\"", "launched"},
+        {"quake", "\"classname\" \"trigger_teleport\"\n\"target\" \"far\"", "teleported"},
+        {"source",
+         "\"classname\" \"trigger_push\"\n\"pushdir\" \"-30 0 0\"\n\"speed\" \"300\"\n"
+         "\"spawnflags\" \"1\"",
+         "entered"}};
+    for (uint32_t i = 0; i < TN_COUNT(cases); i++) {
+        scratch_text("level.map",
+                     "%s%s{\n\"classname\" \"info_teleport_destination\"\n\"targetname\" "
+                     "\"far\"\n\"origin\" \"600 0 200\"\n}\n",
+                     FLOOR_ENTITY, brush_entity(cases[i][1], 100, 164, 0, 16));
+        stage server = stage_open(ON_THE_MAP, 64, "entities", cases[i][0]);
+        stage client = stage_open(ON_THE_MAP, 64, "entities", cases[i][0]);
+        const uint64_t hash = tn_sim_hash(client.sim->sim);
+        tn_actor_state predicted = stage_actor(&client, "player");
+        for (int tick = 0; tick < 90; tick++) {
+            const tn_command command = {.forward = 1};
+            stage_command(&server, "player", command);
+            stage_run(&server, 1);
+            predicted = tn_actor_predict(client.actors, stage_id(&client, "player"), predicted,
+                                         &command, 1);
+            const tn_actor_state truth = stage_actor(&server, "player");
+            assert_memory_equal(&predicted, &truth, sizeof truth);
+        }
+        assert_above(stage_count(&server, cases[i][2]), 1);
+        assert_int_equal(tn_sim_hash(client.sim->sim), hash);
+        stage_close(&server);
+        stage_close(&client);
+    }
+}
+
+static void the_example_is_corrected_only_for_the_blast_and_hits_what_it_saw(void **state)
+{
     const char *output = succeeds(run_shell(PREDICT));
-    assert_int_equal(count_of(output, "corrects"), 1);
-    assert_contains(output, "tick 162: the server corrects");
-    assert_int_equal(count_of(output, "jumps"), 3);
+    assert_int_equal(count_of(output, "corrects ann"), 1);
+    assert_int_equal(count_of(output, "corrects bob"), 0);
+    assert_int_equal(count_of(output, "ann jumps"), 2);
+    assert_contains(output, "ann hits bob in the past, and misses in the present");
 }
 
 int main(void)
@@ -91,7 +127,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replayed_commands_end_bit_for_bit_where_the_server_does),
         cmocka_unit_test(a_rider_is_predicted_onto_its_lift_as_that_is_now),
-        cmocka_unit_test(the_example_is_corrected_only_for_the_blast_and_jumps_once_a_press),
+        cmocka_unit_test(pads_teleporters_and_currents_are_predicted_bit_for_bit),
+        cmocka_unit_test(the_example_is_corrected_only_for_the_blast_and_hits_what_it_saw),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

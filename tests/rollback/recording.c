@@ -108,13 +108,12 @@ static const char *refusal_of(const void *bytes, size_t size)
     return text_of("%s", error.message);
 }
 
-static void any_cut_or_flipped_bit_is_refused_by_name(void **state)
+static void any_flipped_bit_is_refused_by_name(void **state)
 {
     record_exact_game(scratch_path("exact"));
     size_t size = 0;
     uint8_t *bytes = (uint8_t *)file_contents(scratch_path("exact"), &size);
     for (size_t at = 0; at < size; at++) {
-        assert_contains(refusal_of(bytes, at), at < 8 ? "not a Tenon recording" : "truncated");
         bytes[at] ^= 1 << at % 8;
         (void)refusal_of(bytes, size);
         bytes[at] ^= 1 << at % 8;
@@ -126,6 +125,41 @@ static void any_cut_or_flipped_bit_is_refused_by_name(void **state)
         run_shell("tenon run %s/yard.ini --save state >/dev/null; tenon replay state", FIXTURES),
         "but a snapshot");
     is_refused(run_shell("tenon replay exact --csv exact"), "--csv would overwrite exact");
+}
+
+static void a_cut_at_any_byte_keeps_every_whole_second(void **state)
+{
+    scratch_text("slow.ini", "[simulation]\nrate = 4\n");
+    succeeds(run_shell("tenon run slow.ini --ticks 10 --record whole && ! test -e whole.partial"));
+    size_t size = 0;
+    const char *bytes = file_contents(scratch_path("whole"), &size);
+    int64_t last = -4;
+    for (size_t at = 0; at < size; at++) {
+        tn_replay *replay = NULL;
+        (void)tn_replay_open(scratch_bytes("cut", bytes, at), NULL, NULL, &replay, NULL);
+        const int64_t ticks = replay ? (int64_t)tn_replay_ticks_left(replay) : -4;
+        assert_true(ticks == last || ticks == last + 4);
+        assert_true(!replay || (play_out(replay, NULL) == TN_OK && !tn_replay_difference(replay)));
+        tn_replay_close(replay);
+        last = ticks;
+    }
+    assert_int_equal(last, 8);
+    assert_contains(run_shell("tenon replay cut").messages, "cut short, and ends at tick 8\n");
+}
+
+/* The run stalls on a full pipe, and ends by a signal when its reader goes. */
+static void a_run_that_is_killed_leaves_a_recording_that_names_no_user(void **state)
+{
+    succeeds(
+        run_shell("set -e; mkdir -p home/alice/game; cp %s/yard.* home/alice/game\n"
+                  "cd home/alice; tenon run $PWD/game/yard.ini --set brush.file=$PWD/game/yard.map "
+                  "--ticks 99999 --record r --csv - | grep -q ^70,\n! test -e r\n"
+                  "test $(grep -c alice r.partial) = 0",
+                  FIXTURES));
+    const outcome result = run_shell("tenon replay home/alice/r.partial");
+    assert_int_equal(result.status, 0);
+    assert_contains(result.messages, "ends at tick ");
+    assert_contains(result.messages, "every hash matches");
 }
 
 /* With FNV-1a by its published constants, so that the damage gets past the checksum. */
@@ -248,7 +282,9 @@ int main(void)
         cmocka_unit_test(the_first_tick_that_differs_is_named_with_its_plugins),
         cmocka_unit_test(a_replay_writes_what_the_run_wrote),
         cmocka_unit_test(levels_are_found_again_and_must_be_the_same),
-        cmocka_unit_test(any_cut_or_flipped_bit_is_refused_by_name),
+        cmocka_unit_test(a_cut_at_any_byte_keeps_every_whole_second),
+        cmocka_unit_test(a_run_that_is_killed_leaves_a_recording_that_names_no_user),
+        cmocka_unit_test(any_flipped_bit_is_refused_by_name),
         cmocka_unit_test(damaged_calls_under_a_good_checksum_are_refused_or_played),
         cmocka_unit_test(a_world_of_the_games_own_cannot_be_recorded),
         cmocka_unit_test(an_interface_that_is_not_recorded_is_warned_of_once),

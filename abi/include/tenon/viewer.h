@@ -24,6 +24,9 @@ typedef struct tn_window_request {
     const char *title;
     /* Another simulation's open viewer, which gives up its window if this succeeds; or NULL. */
     const struct tn_viewer *previous;
+    /* Since ABI 1.1. With the game's host, the viewer changes the scene only through that, and only
+     * in `poll` and `steer`, so that a recording holds what the user does. */
+    const struct tn_host *game;
 } tn_window_request;
 
 /* What only the caller knows. Any text may be NULL. */
@@ -55,6 +58,9 @@ struct tn_viewer {
     /* Draws the scene as it is now: in the window or, given a sink, into that as a PNG. */
     tn_status (*draw)(const tn_viewer *viewer, const tn_frame *frame, const tn_sink *png,
                       tn_error *error);
+
+    /* Since ABI 1.1: before each tick, if the request had a `game`. */
+    void (*steer)(const tn_viewer *viewer);
 };
 
 #endif

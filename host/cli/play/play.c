@@ -3,6 +3,7 @@
 
 #include "../output.h"
 #include "../progress.h"
+#include "../recording.h"
 #include "../rows.h"
 #include "history.h"
 #include "platform/clock.h"
@@ -16,6 +17,7 @@
 enum {
     SCREENSHOT,
     CSV,
+    RECORD,
     OUTPUT_COUNT,
     TICKS = OUTPUT_COUNT,
     PAUSED
@@ -28,6 +30,9 @@ static const option options[] = {
     [CSV] = {.name = "--csv",
              .value = "PATH",
              .help = "Writes rows for each tick that is shown; - is standard output"},
+    [RECORD] = {.name = "--record",
+                .value = "PATH",
+                .help = "Writes a recording for `tenon replay`"},
     [TICKS] = {"--ticks", "N", "Exits at that tick", 0, UINT32_MAX},
     [PAUSED] = {.name = "--paused", .help = "Starts paused"},
 };
@@ -36,6 +41,7 @@ typedef struct play {
     const arguments *given;
     showing shown;
     output files[OUTPUT_COUNT];
+    recording record;
     history past;
     bool is_paused, is_rewinding;
     double ticks_owed; /* the part of a tick by which real time is ahead, or behind in a rewind */
@@ -54,6 +60,9 @@ static void report(play *job, const tn_error *problem)
 static tn_status tick(play *job, tn_error *error)
 {
     const double start = clock_milliseconds();
+    if (job->record.recorder) {
+        job->shown.viewer->steer(job->shown.viewer);
+    }
     const tn_status status = tn_sim_tick(job->shown.state.sim, error);
     const double cost = clock_milliseconds() - start;
     job->tick_ms += (cost - job->tick_ms) * (job->tick_ms > 0 ? COST_SMOOTHING : 1);
@@ -100,7 +109,12 @@ static void reload(play *job)
     showing fresh;
     tn_error problem;
     job->problem.message[0] = '\0';
-    if (showing_open(&fresh, job->given, false, &job->shown, &problem) != TN_OK) {
+    if (job->record.recorder) {
+        tn_error_write(&problem, "a recording is of one run, so there is no reloading");
+        report(job, &problem);
+        return;
+    }
+    if (showing_open(&fresh, job->given, false, &job->shown, NULL, &problem) != TN_OK) {
         report(job, &problem);
         return;
     }
@@ -212,10 +226,12 @@ static tn_status open_outputs(play *job, tn_error *error)
             output_guard(&job->files[i], options[i].name, job->given->operand, error) != TN_OK) {
             return TN_BAD_INPUT;
         }
-    }
-    if (outputs_collide(&job->files[SCREENSHOT], &job->files[CSV])) {
-        return tn_fail(error, TN_BAD_INPUT, "--screenshot and --csv cannot both write to \"%s\"",
-                       job->files[CSV].path);
+        for (uint32_t earlier = 0; earlier < i; earlier++) {
+            if (outputs_collide(&job->files[earlier], &job->files[i])) {
+                return tn_fail(error, TN_BAD_INPUT, "%s and %s cannot both write to \"%s\"",
+                               options[earlier].name, options[i].name, job->files[i].path);
+            }
+        }
     }
     return TN_OK;
 }
@@ -224,12 +240,19 @@ static tn_status perform(play *job, tn_error *error)
 {
     const bool is_screenshot = job->given->values[SCREENSHOT];
     tn_status status = open_outputs(job, error);
+    tn_sim_options recorded = {.size = sizeof recorded};
     if (status == TN_OK) {
-        status = showing_open(&job->shown, job->given, is_screenshot, NULL, error);
+        status = recording_begin(&job->record, &job->files[RECORD], &recorded, error);
+    }
+    if (status == TN_OK) {
+        status =
+            showing_open(&job->shown, job->given, is_screenshot, NULL, recorded.observer, error);
     }
     for (uint32_t i = 0; i < OUTPUT_COUNT && status == TN_OK; i++) {
         status = session_guard_files(&job->shown.state, &job->files[i], options[i].name, error);
     }
+    status =
+        status == TN_OK ? recording_go_live(&job->record, &job->shown.state, NULL, error) : status;
     if (status != TN_OK) {
         return status;
     }
@@ -237,6 +260,8 @@ static tn_status perform(play *job, tn_error *error)
         write_csv_header(job->files[CSV].stream);
     }
     status = is_screenshot ? take_screenshot(job, error) : keep_time(job, error);
+    job->record.has_crashed = status != TN_OK;
+    status = status == TN_OK ? recording_finish(&job->record, error) : status;
     for (uint32_t i = 0; i < OUTPUT_COUNT && status == TN_OK; i++) {
         status = output_flush(&job->files[i], error);
     }
@@ -255,6 +280,7 @@ static exit_status play_simulation(const arguments *given, tn_error *error)
     }
     history_release(&job.past);
     showing_close(&job.shown);
+    recording_close(&job.record);
     return exit_status_of(status);
 }
 

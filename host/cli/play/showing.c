@@ -50,7 +50,8 @@ static tn_status list_systems(const arguments *given, FILE *to, tn_error *error)
     return loads ? TN_OK : point_to_plot(&cause, given->operand, error);
 }
 
-static tn_status open_with_viewer(showing *opened, const arguments *given, tn_error *error)
+static tn_status open_with_viewer(showing *opened, const arguments *given,
+                                  const struct tn_observer *recorder, tn_error *error)
 {
     memory_stream memory;
     FILE *text = memory_stream_open(&memory);
@@ -67,7 +68,12 @@ static tn_status open_with_viewer(showing *opened, const arguments *given, tn_er
     if (status == TN_OK) {
         memcpy(extended.overrides, given->overrides, given->override_count * sizeof(const char *));
         extended.overrides[extended.override_count++] = opened->systems;
-        status = session_open(&opened->state, &extended, false, error);
+        tn_sim_options options = session_options(&extended, false);
+        options.observer = recorder;
+        status = open_operand(&extended, &options, &opened->state.sim, error);
+    }
+    if (status == TN_OK) {
+        status = session_around(&opened->state, opened->state.sim, given->operand, error);
     }
     free(extended.overrides);
     return status;
@@ -85,17 +91,22 @@ static void name_modules(showing *shown)
     }
 }
 
-static tn_status open_window(showing *opened, bool hidden, const showing *previous, tn_error *error)
+static tn_status open_window(showing *opened, bool hidden, const showing *previous,
+                             bool is_recorded, tn_error *error)
 {
     opened->viewer = tn_sim_table(opened->state.sim, TN_VIEWER);
     if (!opened->viewer) {
         return tn_fail(error, TN_UNSUPPORTED,
                        "the first viewer.so on the search path does not offer %s", TN_VIEWER);
     }
+    if (is_recorded && !TN_HAS(tn_viewer, opened->viewer, steer)) {
+        return tn_fail(error, TN_UNSUPPORTED, "this viewer is too old for --record");
+    }
     char title[256];
     (void)snprintf(title, sizeof title, "Tenon: %s", opened->state.path);
     const tn_window_request request = {sizeof request, hidden, title,
-                                       previous ? previous->viewer : NULL};
+                                       previous ? previous->viewer : NULL,
+                                       is_recorded ? opened->state.host : NULL};
     tn_error cause;
     const tn_status status = opened->viewer->open(opened->viewer, &request, &cause);
     if (status == TN_UNSUPPORTED) {
@@ -105,13 +116,13 @@ static tn_status open_window(showing *opened, bool hidden, const showing *previo
 }
 
 tn_status showing_open(showing *opened, const arguments *given, bool hidden,
-                       const showing *previous, tn_error *error)
+                       const showing *previous, const struct tn_observer *recorder, tn_error *error)
 {
     *opened = (showing){0};
-    tn_status status = open_with_viewer(opened, given, error);
+    tn_status status = open_with_viewer(opened, given, recorder, error);
     if (status == TN_OK) {
         name_modules(opened);
-        status = open_window(opened, hidden, previous, error);
+        status = open_window(opened, hidden, previous, recorder, error);
     }
     if (status != TN_OK) {
         showing_close(opened);

@@ -13,10 +13,11 @@ typedef struct showing {
     char modules[256]; /* their names, for people */
 } showing;
 
-/* Takes the window of `previous`, which may be NULL. A failure leaves that as it was, and nothing
- * to close. */
+/* Takes the window of `previous`, which may be NULL, as may `recorder`. A failure leaves that as it
+ * was, and nothing to close. */
 tn_status showing_open(showing *opened, const arguments *given, bool hidden,
-                       const showing *previous, tn_error *error);
+                       const showing *previous, const struct tn_observer *recorder,
+                       tn_error *error);
 void showing_close(showing *shown);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <tenon/nearest.h>
 
+#include "net/prediction.h"
 #include "objects/lifecycle.h"
 #include "objects/magnitudes.h"
 #include "objects/refusals.h"
@@ -83,8 +84,7 @@ static float clamp_finite(float value, float limit)
     return isfinite(value) ? tn_clamp(value, -limit, limit) : 0;
 }
 
-/* No mover need distrust its command. */
-static tn_command made_sound(tn_command command)
+tn_command sound_command(tn_command command)
 {
     return (tn_command){clamp_finite(command.forward, 1), clamp_finite(command.side, 1),
                         clamp_finite(command.up, 1),      isfinite(command.yaw) ? command.yaw : 0,
@@ -127,7 +127,7 @@ tn_status add_actor(struct scene *scene, const tn_actor *given, aside_search *se
     }
     tn_mover_state *state = &character->state.mover;
     character->flags = wanted.flags;
-    character->command = made_sound((tn_command){.yaw = wanted.yaw, .pitch = wanted.pitch});
+    character->command = sound_command((tn_command){.yaw = wanted.yaw, .pitch = wanted.pitch});
     character->previous_yaw = character->command.yaw;
     state->position = wanted.position;
     state->velocity =
@@ -241,7 +241,7 @@ static void set_command(const tn_actors *actors, tn_id id, const tn_command *com
 {
     const object *item = find_actor(actors, id);
     if (item) {
-        item->actor->command = made_sound(*command);
+        item->actor->command = sound_command(*command);
     }
 }
 
@@ -269,15 +269,10 @@ static const char *mode_name(const tn_actors *actors, tn_id id)
 static void step_copy(const tn_actors *actors, tn_id id, const tn_command *command,
                       tn_actor_state *state, tn_actor_result *result)
 {
-    const actor_step step = {actors->self, find_actor(actors, id), state, result, NULL};
+    object *item = find_actor(actors, id);
     *result = (tn_actor_result){0};
-    if (step.self && state_is_sound(actors->self, step.self->actor, state)) {
-        update_tree(actors->self);
-        ride_ground(&step);
-        give_way(&step);
-        tn_command turned = made_sound(*command);
-        turned.yaw += result->turn;
-        obey_command(&step, &turned);
+    if (item && state_is_sound(actors->self, item->actor, state)) {
+        predict_step(actors->self, item, sound_command(*command), state, result);
     }
 }
 

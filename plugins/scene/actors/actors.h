@@ -37,4 +37,7 @@ bool is_reshaped(const object *item, const tn_hull *hull, uint32_t contents);
 /* Has the object and the solver follow the actor's state. */
 tn_status follow_state(struct scene *scene, object *item, bool reshaped, tn_error *error);
 
+/* So that no mover need distrust it. */
+tn_command sound_command(tn_command command);
+
 #endif

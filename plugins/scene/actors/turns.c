@@ -2,6 +2,7 @@
 
 #include "actors.h"
 #include "events/event_list.h"
+#include "events/sensors.h"
 #include "events/touches.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"
@@ -179,10 +180,39 @@ static tn_status move_itself(struct scene *scene, object *item, tn_error *error)
     return status == TN_OK && eventful ? raise_step_events(scene, item, &before, error) : status;
 }
 
+static tn_status catch_up(struct scene *scene, object *item, tn_command command, tn_error *error)
+{
+    actor *character = item->actor;
+    const tn_command present = character->command;
+    const tn_pose from = item->pose;
+    character->command = command;
+    tn_status status = move_itself(scene, item, error);
+    status = status == TN_OK ? sense_travel(scene, item, from, error) : status;
+    item->previous = item->pose;
+    character->command = present;
+    character->result.move = (tn_move_result){0};
+    return status;
+}
+
+static tn_status run_late_commands(struct scene *scene, tn_error *error)
+{
+    population *all = &scene->now;
+    tn_status status = TN_OK;
+    for (uint32_t i = 0; i < all->late_commands.count && status == TN_OK; i++) {
+        object *item = find_object(all, all->late_commands.items[i].actor);
+        if (item && item->actor && !(item->flags & TN_OBJECT_OUT_OF_RANGE)) {
+            status = catch_up(scene, item, all->late_commands.items[i].command, error);
+        }
+    }
+    all->late_commands.count = 0;
+    return status;
+}
+
 /* All ride before any walks, or two who share a lift would be in each other's way. */
 tn_status move_actors(struct scene *scene, tn_error *error)
 {
-    const tn_status status = for_each_actor(scene, be_moved, error);
+    tn_status status = for_each_actor(scene, be_moved, error);
+    status = status == TN_OK ? run_late_commands(scene, error) : status;
     return status == TN_OK ? for_each_actor(scene, move_itself, error) : status;
 }
 

@@ -262,6 +262,7 @@ void population_release(const tn_host *host, population *all)
     ARRAY_RELEASE(host, &all->watched_joints);
     ARRAY_RELEASE(host, &all->materials);
     ARRAY_RELEASE(host, &all->loads);
+    ARRAY_RELEASE(host, &all->late_commands);
     ARRAY_RELEASE(host, &all->restored_objects);
     ARRAY_RELEASE(host, &all->restored_joints);
     *all = population_empty();

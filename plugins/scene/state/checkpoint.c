@@ -16,7 +16,8 @@
                   ARRAY_HANDLE(&(all)->visitors), ARRAY_HANDLE(&(all)->joints),                    \
                   ARRAY_HANDLE(&(all)->joint_buckets), ARRAY_HANDLE(&(all)->watched_joints),       \
                   ARRAY_HANDLE(&(all)->materials), ARRAY_HANDLE(&(all)->loads),                    \
-                  ARRAY_HANDLE(&(all)->restored_objects), ARRAY_HANDLE(&(all)->restored_joints))
+                  ARRAY_HANDLE(&(all)->late_commands), ARRAY_HANDLE(&(all)->restored_objects),     \
+                  ARRAY_HANDLE(&(all)->restored_joints))
 
 #define NAMES_AHEAD 16u
 

@@ -1,5 +1,6 @@
 #include "records.h"
 
+#include "actors/actors.h"
 #include "materials/materials.h"
 #include "objects/definition.h"
 #include "space/placement.h"
@@ -179,6 +180,17 @@ bool transfer_loads(transfer *way, const tn_host *host, population *all)
         pending->is_open = flags >> 1 & 1;
         transfer_require(way, pending->load.mass >= 0 && pending->load.inertia >= 0 &&
                                   pending->start >= 0);
+    }
+    return fits;
+}
+
+bool transfer_late_commands(transfer *way, const tn_host *host, population *all)
+{
+    const bool fits = TRANSFER_LENGTH(way, host, &all->late_commands, sizeof(late_command));
+    for (uint32_t i = 0; i < all->late_commands.count; i++) {
+        late_command *late = &all->late_commands.items[i];
+        transfer_bytes(way, late, sizeof *late);
+        late->command = sound_command(late->command);
     }
     return fits;
 }

@@ -25,6 +25,7 @@ void transfer_actor(transfer *way, actor *character);
 /* False when memory runs out. */
 bool transfer_materials(transfer *way, const tn_host *host, population *all);
 bool transfer_loads(transfer *way, const tn_host *host, population *all);
+bool transfer_late_commands(transfer *way, const tn_host *host, population *all);
 
 /* These two do not depend on the numbers that a level gives its groups. */
 uint64_t design_digest(const struct scene *scene, const definition *item);

@@ -248,7 +248,8 @@ tn_status transfer_population(transfer *way, struct scene *scene, tn_error *erro
     TRANSFER_INTEGERS(way, all->tick);
     TRANSFER_FINITE(way, all->gravity);
     if (way->version > 1 &&
-        (!transfer_materials(way, host, all) || !transfer_loads(way, host, all))) {
+        (!transfer_materials(way, host, all) || !transfer_loads(way, host, all) ||
+         !transfer_late_commands(way, host, all))) {
         return tn_fail_memory(error);
     }
     tn_status status = way->version > 1 ? transfer_origin(way, scene, all, error) : TN_OK;

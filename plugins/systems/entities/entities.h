@@ -8,6 +8,7 @@
 #include <tenon/joints.h>
 #include <tenon/materials.h>
 #include <tenon/origin.h>
+#include <tenon/predictor.h>
 #include <tenon/queries.h>
 #include <tenon/restraints.h>
 #include <tenon/state.h>
@@ -146,6 +147,8 @@ typedef struct entities {
     tn_entities table;
     tn_system system;
     tn_state state;
+    tn_predictor predictor;
+    struct staged_state *staged; /* a snapshot that has been checked, or NULL */
     const tn_host *host;
     const entities_settings *settings;
     const tn_bodies *bodies;
@@ -234,5 +237,6 @@ static inline float downward_gravity(const entities *all)
 }
 
 tn_state state_table(entities *all);
+void release_staged(entities *all);
 
 #endif

@@ -40,6 +40,7 @@ plugins += {
       'run/logic.c',
       'run/machines.c',
       'run/players.c',
+      'run/prediction.c',
       'run/props.c',
       'run/pushes.c',
       'run/restraints.c',
@@ -51,6 +52,7 @@ plugins += {
       'run/visits.c',
       'signal_names.c',
       'state.c',
+      'stored.c',
     ),
   },
 }

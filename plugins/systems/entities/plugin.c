@@ -88,6 +88,7 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
 static void destroy(void *instance)
 {
     entities *all = instance;
+    release_staged(all);
     ARRAY_RELEASE(all->host, &all->things);
     ARRAY_RELEASE(all->host, &all->active);
     ARRAY_RELEASE(all->host, &all->restless);
@@ -126,6 +127,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     all->system =
         (tn_system){sizeof(tn_system), TN_PHASE_KINEMATIC | TN_PHASE_REACTIONS, all, tick};
     all->state = state_table(all);
+    all->predictor = predictor_table(all);
 
     load_levels(all);
     const tn_status status = take_status(all, error);
@@ -140,10 +142,11 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
 static const void *table(void *instance, const char *interface)
 {
     const entities *all = instance;
-    return strcmp(interface, TN_ENTITIES) == 0 ? &all->table
-           : strcmp(interface, TN_SYSTEM) == 0 ? (const void *)&all->system
-           : strcmp(interface, TN_STATE) == 0  ? (const void *)&all->state
-                                               : NULL;
+    return strcmp(interface, TN_ENTITIES) == 0    ? &all->table
+           : strcmp(interface, TN_SYSTEM) == 0    ? (const void *)&all->system
+           : strcmp(interface, TN_PREDICTOR) == 0 ? (const void *)&all->predictor
+           : strcmp(interface, TN_STATE) == 0     ? (const void *)&all->state
+                                                  : NULL;
 }
 
 /* clang-format off */
@@ -161,7 +164,7 @@ static const tn_input inputs[] = {{"use", "use", TN_INPUT_BUTTON, 0},
 
 const tn_plugin *tn_plugin_entry(void)
 {
-    static const char *const offers[] = {TN_SYSTEM, TN_ENTITIES, TN_STATE, NULL};
+    static const char *const offers[] = {TN_SYSTEM, TN_ENTITIES, TN_STATE, TN_PREDICTOR, NULL};
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
                                                TN_CAN_NO_GLOBALS, NULL};
     static const tn_need needs[] = {{.interface = TN_BODIES},

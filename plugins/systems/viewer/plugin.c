@@ -49,6 +49,7 @@ static const tn_setting settings[] = {
 typedef struct viewer {
     tn_viewer table;
     tn_system system;
+    bool is_steered_by_game;
     stage on;
     tn_place follow_place;
     window screen;
@@ -106,6 +107,13 @@ static tn_status open_window(const tn_viewer *table, const tn_window_request *re
                              tn_error *error)
 {
     viewer *self = table->self;
+    const tn_host *game = TN_HAS(tn_window_request, request, game) ? request->game : NULL;
+    if (game) {
+        self->is_steered_by_game = true;
+        self->on.host = game;
+        self->on.bodies = tn_host_table(game, TN_BODIES);
+        self->on.actors = tn_host_table(game, TN_ACTORS);
+    }
     if (self->screen.handle || (request->previous && request->previous->open != open_window)) {
         return tn_fail(error, TN_BAD_INPUT, "a viewer opens once, and follows only its own kind");
     }
@@ -233,17 +241,31 @@ static tn_status draw(const tn_viewer *table, const tn_frame *frame, const tn_si
     return TN_OK;
 }
 
+static void steer(const tn_viewer *table)
+{
+    viewer *self = table->self;
+    drag_slacken(&self->hand, &self->on);
+    pilot_steer(&self->user, &self->on);
+    input_forget_taps(&self->devices);
+    drag_pull(&self->hand, &self->on);
+}
+
 static tn_status take_part(const tn_system *system, const tn_tick *tick, tn_error *error)
 {
     (void)error;
     viewer *self = system->self;
+    if (self->is_steered_by_game && tick->phase != TN_PHASE_REACTIONS) {
+        return TN_OK;
+    }
     if (tick->phase == TN_PHASE_INPUT) {
         pilot_steer(&self->user, &self->on);
         input_forget_taps(&self->devices);
     } else if (tick->phase == TN_PHASE_FORCES) {
         drag_pull(&self->hand, &self->on);
     } else {
-        drag_slacken(&self->hand, &self->on);
+        if (!self->is_steered_by_game) {
+            drag_slacken(&self->hand, &self->on);
+        }
         pilot_observe(&self->user, &self->on);
         self->last_tick = tick->number + 1;
     }
@@ -258,7 +280,7 @@ static tn_status create(const tn_create_request *request, void **created, tn_err
         return tn_fail_memory(error);
     }
     const viewer_settings *values = request->sections[0].values;
-    self->table = (tn_viewer){sizeof(tn_viewer), 0, self, open_window, poll_user, draw};
+    self->table = (tn_viewer){sizeof(tn_viewer), 0, self, open_window, poll_user, draw, steer};
     self->system = (tn_system){
         sizeof(tn_system), TN_PHASE_INPUT | TN_PHASE_FORCES | TN_PHASE_REACTIONS, self, take_part};
     self->on = (stage){host,

@@ -214,7 +214,8 @@ static void read_block(map_reader *map, uint32_t opened)
     token_expect(tokens, '}');
 }
 
-/* The world itself stays, without its brushes. */
+/* The world itself stays, without its brushes. Any other leaves an empty record, so that the rest
+ * keep the editor's numbers, by which snapshots of format 1 know them. */
 static void commit_unless_omitted(map_reader *map)
 {
     importer *import = map->import;
@@ -222,9 +223,7 @@ static void commit_unless_omitted(map_reader *map)
         import->tally.omitted_entities++;
         draft_drop_geometry(&import->draft);
         if (!draft_value_is(&import->draft, "classname", "worldspawn")) {
-            import->tally.entities++;
             draft_clear(&import->draft);
-            return;
         }
     }
     entity_commit(import, IN_PLACE);

@@ -20,7 +20,8 @@ typedef struct tn_recorder tn_recorder;
 typedef struct tn_replay tn_replay;
 
 /* Sets `options->observer`, so that the one simulation then opened with them is recorded into the
- * sink, whose purpose does not count. The sink is copied. */
+ * sink, whose purpose does not count. The sink is copied. After each simulated second it is given a
+ * write of no bytes: flush then, and a crash loses at most a second. */
 TN_EXPORT tn_status tn_recorder_create(const tn_sink *sink, tn_sim_options *options,
                                        tn_recorder **recorder, tn_error *error);
 
@@ -52,6 +53,13 @@ TN_EXPORT tn_status tn_replay_step(tn_replay *replay, tn_error *error);
 
 /* A message that names the first tick that differed and its plugins; NULL while none has. */
 TN_EXPORT const char *tn_replay_difference(const tn_replay *replay);
+
+/* Since 1.1. How many plugins' hashes are compared, of the `recorded` number, which may be NULL.
+ * One whose state has a new version is left out. */
+TN_EXPORT uint32_t tn_replay_compares(const tn_replay *replay, uint32_t *recorded);
+
+/* Since 1.1. Whether the recording was never finished, and so ends at its last whole second. */
+TN_EXPORT uint32_t tn_replay_is_cut(const tn_replay *replay);
 
 /* Takes NULL too. */
 TN_EXPORT void tn_replay_close(tn_replay *replay);

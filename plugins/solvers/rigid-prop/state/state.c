@@ -2,7 +2,7 @@
  * its colliders. */
 #include "state.h"
 
-#include "common/base/hash.h"
+#include "common/io/transfer.h"
 
 typedef struct checkpoint_header {
     store_counts counts;
@@ -179,8 +179,34 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
     rigid->dropped_state = is_dropped(chunk);
 }
 
+/* The definitions are the scene's to hash. Pairs, contacts and warm starts are caches, and a
+ * difference in them shows in the next step's motion. */
+static void describe_motion(transfer *way, void *state)
+{
+    const rigid_store *store = state;
+    for (uint32_t i = LEVEL + 1; i < store->bodies.count; i++) {
+        rigid_body *body = &store->bodies.items[i];
+        if (body->id == TN_ID_NONE) {
+            continue;
+        }
+        (void)transfer_word(way, i << 1 | bits_have(&store->awake, i));
+        transfer_bytes(way, body, offsetof(rigid_body, max_speed));
+        TRANSFER_FINITE(way, body->spin);
+        if (bits_have(&store->driven, i)) {
+            TRANSFER_FINITE(way, body->target);
+        } else if (body->kind == TN_BODY_DYNAMIC) {
+            TRANSFER_FINITE(way, body->force);
+            TRANSFER_FINITE(way, body->torque);
+        }
+    }
+}
+
+static uint64_t hash(const tn_state *state)
+{
+    return transfer_hash(describe_motion, &((rigid_solver *)state->self)->store);
+}
+
 tn_state rigid_state(rigid_solver *rigid)
 {
-    return (tn_state){sizeof(tn_state), STATE_VERSION,   rigid, save, check,
-                      commit,           hash_saved_state};
+    return (tn_state){sizeof(tn_state), STATE_VERSION, rigid, save, check, commit, hash};
 }

@@ -1,4 +1,4 @@
-/* Writing a snapshot. It is also what is hashed, so it holds nothing that depends on history. */
+/* Writing a snapshot. It holds nothing that depends on history. */
 #include "state.h"
 
 static void write_floats(const tn_sink *sink, const void *record, const float_run *runs,

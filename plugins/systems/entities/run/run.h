@@ -113,6 +113,10 @@ void scale_gravity(const entities *all, tn_id actor, float factor);
 /* visits.c: who is in which sensor. */
 void follow_visits(entities *all, uint64_t tick);
 bool is_visited(const entities *all, tn_id sensor);
+void act_on(entities *all, const visit *stay);
+
+/* prediction.c */
+tn_predictor predictor_table(entities *all);
 
 /* checkpoints.c: what a volume with a checkpoint_role does to a visitor. */
 void visit_checkpoint(entities *all, thing *item, player *who, const visit *stay);

@@ -136,7 +136,7 @@ static bool is_its_moment(const entities *all, const thing *item, const visit *s
                         ((item->moments & ON_LEAVING) && is_over));
 }
 
-static void act_on(entities *all, const visit *stay)
+void act_on(entities *all, const visit *stay)
 {
     thing *item = &all->things.items[stay->thing];
     const tn_actor_state state = tn_actor_read(all->actors, stay->visitor);

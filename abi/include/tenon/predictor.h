@@ -1,0 +1,37 @@
+/* A system whose sensors move actors, as jump pads and teleporters do, offers this to take part in
+ * client prediction. The scene calls it within tn_actors.step. Since ABI 1.1.
+ *
+ * Meanwhile the actor itself has the state that is being predicted, and it is put back afterwards.
+ * So a system reads, places and pushes it by the same calls as in a tick. It must change nothing
+ * else, and raise no event. */
+#ifndef TENON_PREDICTOR_H
+#define TENON_PREDICTOR_H
+
+#include "base.h"
+
+#define TN_PREDICTOR "tenon.predictor/1"
+
+#define TN_MOST_PREDICTED_VISITS 32u
+
+/* With neither, the step has passed right through the sensor. */
+typedef struct tn_predicted_visit {
+    tn_id sensor;
+    uint32_t was_inside; /* as the step began */
+    uint32_t is_inside;  /* as it ended; before it, the same as the last */
+} tn_predicted_visit;
+
+typedef struct tn_predictor tn_predictor;
+struct tn_predictor {
+    uint32_t size;
+    uint32_t reserved;
+    void *self;
+
+    /* Before the actor moves, and after. They are called where it meets a sensor or a liquid, and
+     * may be left out elsewhere. */
+    void (*before_step)(const tn_predictor *predictor, tn_id actor,
+                        const tn_predicted_visit *visits, uint32_t count);
+    void (*after_step)(const tn_predictor *predictor, tn_id actor, const tn_predicted_visit *visits,
+                       uint32_t count);
+};
+
+#endif
