@@ -113,7 +113,7 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
     }
     if (!find_contacts(rigid) || !plan_make(rigid) || !find_drags(rigid) || !solve_reserve(rigid) ||
         !reserve_report(rigid)) {
-        take_off_ballast(rigid);
+        take_off_ballast(rigid, false);
         take_off_loads(rigid, false);
         forget_travels(rigid);
         return tn_fail_memory(error);
@@ -124,7 +124,7 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
         keep_drags(rigid);
         stop_struck_props(rigid);
     }
-    take_off_ballast(rigid);
+    take_off_ballast(rigid, true);
     take_off_loads(rigid, true);
     reach_targets(rigid);
     forget_strides(rigid);

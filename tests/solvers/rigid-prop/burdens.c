@@ -83,6 +83,19 @@ static void free_boxes_hardly_slow_a_heavy_one(void **state)
     stage_close(&on);
 }
 
+static void a_light_ski_keeps_up_with_its_load_on_a_slope(void **state)
+{
+    stage on =
+        stage_open("[scene]\ngravity = 3 0 -9.81\n[modules]\nsolver = rigid-prop\nworld = boxes\n"
+                   "[block floor]\nmin = -9 -9 -1\nmax = 9 9 0\n[simulation]\nrate = 60\n"
+                   "[body ski]\nbox = 1 1 0.05\nmass = 1\nfriction = 0\nposition = 0 0 0.025\n"
+                   "[body load]\nbox = 1 1 0.5\nmass = 500\nposition = 0 0 0.3\n");
+    stage_run(&on, 60);
+    assert_near(stage_position(&on, "load").x, 3.0 / 2, 0.03);
+    assert_near(stage_position(&on, "ski").x, 3.0 / 2, 0.1);
+    stage_close(&on);
+}
+
 static void a_pebble_that_is_thrown_under_a_boulder_does_not_shift_it(void **state)
 {
     stage on = open_floor("[body boulder]\nsphere = 1\nmass = 5000\nposition = 0 0 1\n"
@@ -124,6 +137,7 @@ int main(void)
         cmocka_unit_test(a_boulder_does_not_fling_the_boxes_that_it_lands_on),
         cmocka_unit_test(a_crate_stays_put_on_pebbles),
         cmocka_unit_test(free_boxes_hardly_slow_a_heavy_one),
+        cmocka_unit_test(a_light_ski_keeps_up_with_its_load_on_a_slope),
         cmocka_unit_test(a_pebble_that_is_thrown_under_a_boulder_does_not_shift_it),
         cmocka_unit_test(rolling_resistance_stops_a_coin_on_its_edge),
         cmocka_unit_test(a_column_of_marbles_keeps_its_height),

@@ -119,6 +119,7 @@ static bool find_backing(const rigid_solver *rigid, const link_end *end)
         return false;
     }
     end->own->is_backed = true;
+    end->own->slips = end->contact->grip == 1;
     return true;
 }
 
@@ -137,9 +138,17 @@ static void weigh_down(rigid_solver *rigid, uint32_t node)
     }
     const uint32_t index = rigid->awake.items[node];
     rigid_body *body = &rigid->store.bodies.items[index];
-    rigid->ballast.bodies.items[rigid->ballast.bodies.count++] =
-        (ballasted_body){index, body->inertia_factor, body->inverse_mass, body->gravity_scale};
+    rigid->ballast.bodies.items[rigid->ballast.bodies.count++] = (ballasted_body){
+        index, body->inertia_factor, body->force, body->inverse_mass, body->gravity_scale};
     const float own_share = 1 / (pressure->mass * body->inverse_mass);
+    /* Down a slope it would lag. While friction holds it, that must bear no more than it really
+     * does. */
+    if (pressure->slips) {
+        const tn_vec3 gravity = tn_scale(rigid->request.gravity, body->gravity_scale);
+        const tn_vec3 aside =
+            tn_add_scaled(gravity, pressure->way, -tn_dot(gravity, pressure->way));
+        body->force = tn_add_scaled(body->force, aside, pressure->mass * (1 - own_share));
+    }
     body->inertia_factor = tn_scale(body->inertia_factor, sqrtf(own_share));
     body->inverse_mass *= own_share;
     body->gravity_scale *= own_share;
@@ -208,12 +217,13 @@ bool put_on_ballast(rigid_solver *rigid)
     return true;
 }
 
-void take_off_ballast(rigid_solver *rigid)
+void take_off_ballast(rigid_solver *rigid, bool has_stepped)
 {
     for (; rigid->ballast.bodies.count > 0; rigid->ballast.bodies.count--) {
         const ballasted_body *own = &rigid->ballast.bodies.items[rigid->ballast.bodies.count - 1];
         rigid_body *body = &rigid->store.bodies.items[own->index];
         body->inertia_factor = own->inertia_factor;
+        body->force = has_stepped ? body->force : own->force;
         body->inverse_mass = own->inverse_mass;
         body->gravity_scale = own->gravity_scale;
     }

@@ -14,12 +14,13 @@ typedef struct node_pressure {
     float travel;     /* of what presses, along the way */
     uint32_t bearers; /* of a heavy node: how many it presses on directly */
     bool is_backed;   /* something keeps it from giving way */
+    bool slips;       /* on that */
 } node_pressure;
 
 /* A body as it is without. */
 typedef struct ballasted_body {
     uint32_t index;
-    tn_vec3 inertia_factor;
+    tn_vec3 inertia_factor, force;
     float inverse_mass, gravity_scale;
 } ballasted_body;
 
@@ -31,7 +32,7 @@ typedef struct ballast_plan {
 
 /* Once the islands are summed up. False when memory runs out. */
 bool put_on_ballast(struct rigid_solver *rigid);
-void take_off_ballast(struct rigid_solver *rigid);
+void take_off_ballast(struct rigid_solver *rigid, bool has_stepped);
 void ballast_release(const tn_host *host, ballast_plan *plan);
 
 #endif
