@@ -108,7 +108,7 @@ static bool is_behind(const candidate_search *search, const convex_solid *ground
 static fence_verdict judge_triangle(candidate_search *search, const convex_part *part)
 {
     const moving_part *moving = &search->moving;
-    if (part->kind != SOLID_TRIANGLE || moving->solid.kind == SOLID_TRIANGLE) {
+    if (part->kind != SOLID_TRIANGLE) {
         return EDGE_INSIDE;
     }
     if (search->fence.row_count == 0) {

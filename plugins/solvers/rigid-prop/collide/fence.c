@@ -38,8 +38,35 @@ static bool has_own_faces(const convex_solid *solid)
     return solid->kind == SOLID_HULL && solid->hull->convex.face_count <= 4 * FENCE_ROWS;
 }
 
+/* Its three sides, and its front and back. */
+static void fence_triangle(const convex_solid *triangle, const contact_range *range,
+                           solid_fence *fence)
+{
+    const tn_vec3 first = triangle->frame.axes.x, last = triangle->frame.axes.y;
+    const tn_vec3 n = triangle->frame.axes.z, a = tn_normalize(tn_cross(first, n));
+    const tn_vec3 b = tn_normalize(tn_cross(n, last)),
+                  c = tn_normalize(tn_cross(tn_sub(last, first), n));
+    const plane_lanes own[] = {
+        {{a.x, b.x, c.x, c.x},
+         {a.y, b.y, c.y, c.y},
+         {a.z, b.z, c.z, c.z},
+         {0, 0, tn_dot(c, first), tn_dot(c, first)},
+         {0}},
+        {{n.x, -n.x, n.x, n.x}, {n.y, -n.y, n.y, n.y}, {n.z, -n.z, n.z, n.z}, {0}, {0}}};
+    const convex_solid unturned = {.frame = {matrix_diagonal(1), triangle->frame.origin},
+                                   .radius = triangle->radius};
+    fence->row_count = TN_COUNT(own);
+    for (uint32_t row = 0; row < TN_COUNT(own); row++) {
+        fence->rows[row] = place_planes(&own[row], &unturned, range);
+    }
+}
+
 void fence_around(const convex_solid *solid, const contact_range *range, solid_fence *fence)
 {
+    if (solid->kind == SOLID_TRIANGLE) {
+        fence_triangle(solid, range, fence);
+        return;
+    }
     if (has_own_faces(solid)) {
         fence->row_count = (solid->hull->convex.face_count + 3) / 4;
         for (uint32_t row = 0; row < fence->row_count; row++) {

@@ -17,7 +17,7 @@ typedef struct solid_fence {
     plane_lanes rows[FENCE_ROWS];
 } solid_fence;
 
-/* A hull's own faces if it has few, or else those of a box around the solid. */
+/* A triangle's prism, a hull's own faces if it has few, or else those of a box around the solid. */
 void fence_around(const convex_solid *solid, const contact_range *range, solid_fence *fence);
 
 /* For a solid that is round and has a box around it: adds a funnel that fits its side toward ground
