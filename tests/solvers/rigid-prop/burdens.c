@@ -120,7 +120,6 @@ static void rolling_resistance_stops_a_coin_on_its_edge(void **state)
     stage_close(&on);
 }
 
-/* A tenth of a marble is lost to each of the layers, at most. */
 static void a_column_of_marbles_keeps_its_height(void **state)
 {
     stage on = open_floor("[body marble]\nsphere = 0.008\ncount = 1 1 12\nspacing = 0 0 0.03\n"

@@ -5,7 +5,8 @@
 #include "rigs.h"
 #include "yard.h"
 
-/* A bit of everything: all forms, hills, a moving paddle, an ignored pair and a hole in the ids. */
+/* A bit of everything: all forms, hills, a moving paddle, an ignored pair, a boulder and a hole in
+ * the ids. */
 static yard open_busy(const char *more, bool filled)
 {
     yard in = yard_open(IMPERIAL, more);
@@ -22,6 +23,9 @@ static yard open_busy(const char *more, bool filled)
                                     &error));
         yard_add(&in, prop_at(-9, 0, 0.3f), BOX, 0.5f);
         yard_heap(&in, 3, 4, 0.6f);
+        tn_body boulder = prop_at(-9, 0.1f, 3);
+        boulder.mass = 1e5f;
+        yard_add(&in, boulder, SPHERE, 1);
         in.bodies->remove(in.bodies, gone);
     }
     return in;
@@ -32,8 +36,8 @@ static uint64_t hash_of(const yard *in)
     return tn_sim_hash(in->stage.sim->sim);
 }
 
-/* One island big enough for the threads to share, which the heap bombards, and many small ones; and
- * the same of joints. */
+/* One island big enough for the threads to share, which the heap bombards, and many small ones, one
+ * of them under a boulder; and the same of joints. */
 static uint64_t hash_with(const char *more)
 {
     static const char net[] =
@@ -46,6 +50,9 @@ static uint64_t hash_with(const char *more)
                                               "position = 20 0 0.5\n%s%s",
                                               more, net, chain_text(6, 500, false, "hinge")));
     yard_heap(&in, 7, 6, 0.5f);
+    tn_body boulder = prop_at(20, 0.1f, 7);
+    boulder.mass = 1e6f;
+    yard_add(&in, boulder, SPHERE, 2);
     yard_run(&in, 1);
     const uint64_t hash = hash_of(&in);
     yard_close(&in);

@@ -176,7 +176,7 @@ static void the_bits_are_the_same_at_any_width_and_thread_count(void **state)
 
 static void saved_states_continue_bit_for_bit_through_breaks(void **state)
 {
-    stage on = open_tangles(""), other = open_space("");
+    stage on = open_tangles(""), other = open_tangles("threads = 2\n");
     stage_run(&on, 3);
     const saved snapshot = sim_save(on.sim, TN_STATE_SNAPSHOT),
                 checkpoint = sim_save(on.sim, TN_STATE_CHECKPOINT);
