@@ -3,7 +3,10 @@ fuzz_targets = declare_dependency(
   link_with: static_library(
     'fuzz_targets',
     files('exercise.c', 'seeds.c', 'targets.c'),
-    c_args: 'gltf' in plugins ? ['-DHAS_GLTF'] : [],
+    c_args: ('gltf' in plugins ? ['-DHAS_GLTF'] : []) + [
+      '-DHAS_MESHOPTIMIZER=@0@'.format(meshoptimizer.found().to_int()),
+      '-DHAS_PNG=@0@'.format(terrain_png.found().to_int()),
+    ],
     dependencies: [support, tenon_record, brush_testing, mesh_writers],
   ),
 )

@@ -128,6 +128,29 @@ static const char *source_tools(void)
     return slim_source_bsp("csgo_tooltextures.bsp");
 }
 
+/* NULL without the test data. */
+static const char *real_model(const char *name)
+{
+    const char *folder = getenv("TENON_TEST_DATA");
+    const char *path = text_of("%s/models/%s", folder ? folder : "", name);
+    return access(path, R_OK) == 0 ? path : NULL;
+}
+
+static const char *glb(void)
+{
+    return real_model("geometry/Box.glb");
+}
+
+static const char *compressed_glb(void)
+{
+    return HAS_MESHOPTIMIZER ? real_model("geometry/BoxMeshopt.glb") : NULL;
+}
+
+static const char *png(void)
+{
+    return HAS_PNG ? real_model("heights/raylib.png") : NULL;
+}
+
 static const struct {
     const char *target;
     const char *pattern; /* among the project's files */
@@ -143,6 +166,9 @@ static const struct {
     {"map", FIXTURES "yard.map", NULL},
     {"model", NULL, model},
     {"kcl", NULL, kcl},
+    {"gltf", NULL, glb},
+    {"gltf", NULL, compressed_glb},
+    {"heights", NULL, png},
     {"vehicle", NULL, vehicle},
     {"text-map", "config/levels/*.txt", NULL},
     {"snapshot", FIXTURES "*.snapshot", NULL},

@@ -43,6 +43,7 @@ static stage open_at(tn_vec3 middle, const char *mover)
 static void five_kilometres_out_is_as_at_home(void **state)
 {
     static const char *const movers[] = {"source", "kinematic", "parkour"};
+    static const tn_vec3 middles[] = {{5000, 5000, 0}, {-5000, 5000, 5000}, {-5000, 5000, -5000}};
     static const struct {
         const char *name;
         double tolerance; /* a hundredth of its way, for what travels */
@@ -50,7 +51,7 @@ static void five_kilometres_out_is_as_at_home(void **state)
                     {"bob", 0.06},      {"walker", 0.2},   {"kart", 0.25}};
     write_hills();
     for (uint32_t i = 0; i < TN_COUNT(movers); i++) {
-        const tn_vec3 middle = {i ? -5000 : 5000, 5000, i == 2 ? -5000 : i ? 5000 : 0};
+        const tn_vec3 middle = middles[i];
         stage home = open_at(tn_vec(0, 0, 0), movers[i]), away = open_at(middle, movers[i]);
         stage_run(&home, 240);
         stage_run(&away, 240);

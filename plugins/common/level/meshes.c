@@ -49,7 +49,7 @@ static bool make_room_for_vertices(const tn_host *host, level_group *group, uint
     const uint64_t count = 2 * (wanted + group->mesh_vertices.count) + 2;
     ARRAY_RELEASE(host, &group->vertex_slots);
     if (!ARRAY_RESERVE(host, &group->mesh_vertices, count / 2) ||
-        !ARRAY_RESERVE(host, &group->vertex_slots, count)) {
+        !ARRAY_RESERVE(host, &group->vertex_slots, count) || !group->vertex_slots.items) {
         return false;
     }
     group->vertex_slots.count = (uint32_t)count;

@@ -13,7 +13,8 @@ static const char *write_heights(uint32_t columns, uint32_t rows, float roughnes
     uint16_t *samples = malloc(sizeof *samples * columns * rows);
     uint64_t seed = 18;
     for (uint32_t i = 0; i < columns * rows; i++) {
-        samples[i] = (uint16_t)(random_between(&seed, 0, roughness) + rise * (float)(i % columns));
+        samples[i] =
+            (uint16_t)(random_between(&seed, 0, roughness) + (float)(rise * (i % columns)));
     }
     const char *path = scratch_bytes("heights.r16", samples, sizeof *samples * columns * rows);
     free(samples);

@@ -52,7 +52,10 @@ static void fatten(rigid_solver *rigid, uint32_t index, tn_bounds padded)
     if (body->kind != TN_BODY_DYNAMIC) {
         body->leaf = moving_tree_insert(&store->obstacles, body->fat_bounds, index);
     }
-    bits_add(&store->searching, index);
+    /* A level's fixed bodies mostly come before any prop, and each prop will search for itself. */
+    if (store->counts.props > 0) {
+        bits_add(&store->searching, index);
+    }
 }
 
 void enter_tree(rigid_solver *rigid, uint32_t index)
