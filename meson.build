@@ -34,6 +34,7 @@ if is_windows
     '-mcmodel=small',
     language: 'c',
   )
+  add_project_link_arguments('-static-libgcc', language: 'c') # one DLL fewer to ship
 endif
 
 # For the source, not the tests. CI makes them errors.
@@ -65,11 +66,15 @@ endif
 
 alias_target('python', python_package, plugin_targets)
 
+subdir('host/static')
+
 # All that `tenon` needs, without the tests.
 alias_target('runnable', tenon_command, plugin_targets)
 
 install_subdir('config', exclude_files: 'README.md', install_dir: get_option('datadir') / 'tenon')
 
-if get_option('tests') == 'true' or (get_option('tests') == 'auto' and not meson.is_subproject())
+if is_windows
+  subdir('tests/windows')
+elif get_option('tests') == 'true' or (get_option('tests') == 'auto' and not meson.is_subproject())
   subdir('tests')
 endif

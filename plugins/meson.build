@@ -11,9 +11,8 @@ plugin_arguments = strict_warnings + (has_avx2 ? ['-DHAS_AVX2_KERNELS'] : [])
 
 subdir('common')
 
-# Each folder adds NAME: {'sources': ..., 'dependencies': ...} to this, and as 'archives' any static
-# libraries of its own among those. The shared objects are all declared here, so that they land in
-# one folder of the build tree.
+# Each folder adds NAME: {'sources': ..., 'dependencies': ...} to this. The shared objects are all
+# declared here, so that they land in one folder of the build tree.
 plugins = {}
 subdir('worlds/boxes')
 subdir('movers/kinematic')
@@ -53,13 +52,14 @@ if not is_windows
 endif
 
 # The library shows such a note to whoever asks for a plugin that was not built.
-foreach name, package : {
+optional_plugins = {
   'box3d': 'Box3D (github.com/erincatto/box3d)',
   'bullet': 'Bullet (Debian\'s libbullet-dev)',
   'gltf': 'Jansson (Debian\'s libjansson-dev)',
   'jolt': 'Jolt (conda-forge\'s jolt-physics)',
   'viewer': 'SDL2 with OpenGL and libpng (Debian\'s libsdl2-dev, libgl-dev, libpng-dev)',
 }
+foreach name, package : optional_plugins
   if name not in plugins
     note = f'it is built only where @package@ is installed; install that and build Tenon again'
     configure_file(

@@ -76,6 +76,7 @@ subdir('systems/car')
 subdir('systems/ragdoll')
 subdir('fuzz')
 subdir('limits')
+subdir('static')
 subdir('python')
 
 foreach path, program : test_programs

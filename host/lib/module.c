@@ -119,7 +119,8 @@ static tn_status find_reader(void *context, const char *name, section_reader **f
     tn_module *chosen = module_named(sim, name);
     const plugin_file *file = NULL;
     *found = chosen ? &chosen->ini : NULL;
-    return chosen ? TN_OK : search_path_require(&sim->search, name, NULL, &file, error);
+    const bool is_known = chosen || search_path_find(&sim->search, name);
+    return is_known ? TN_OK : search_path_require(&sim->search, name, NULL, &file, error);
 }
 
 tn_status module_bind(tn_module *module, ini_file *ini, tn_error *error)

@@ -82,8 +82,12 @@ tn_status search_path_scan(search_path *search, memory_arena *arena, tn_error *e
         const char *name = linked[i]->name ? linked[i]->name : "";
         enough_memory = add_plugin(search, (plugin_file){name, place, false, linked[i]});
     }
+    const char *const *left_out = shared_objects_left_out();
+    for (uint32_t i = 0; enough_memory && left_out && left_out[i]; i++) {
+        enough_memory = add_plugin(search, (plugin_file){left_out[i], "", true, NULL});
+    }
     if (!enough_memory ||
-        (shared_objects_can_load() &&
+        (!left_out &&
          !(add_folders(search, arena->options->plugin_path) && add_folders(search, variable) &&
            add_folder(search, shared_object_neighbour(arena, INSTALLED_PLUGINS))))) {
         return tn_fail_memory(error);
@@ -121,7 +125,7 @@ tn_status search_path_require(const search_path *search, const char *name, const
                               const plugin_file **file, tn_error *error)
 {
     *file = search_path_find(search, name);
-    if (*file) {
+    if (*file && *(*file)->path) {
         return (*file)->is_absent ? refuse_absent(search, *file, error) : TN_OK;
     }
     if (strpbrk(name, "/\\.")) {
@@ -132,11 +136,12 @@ tn_status search_path_require(const search_path *search, const char *name, const
     }
     tn_nearest nearest = tn_nearest_to(name);
     for (uint32_t i = 0; i < search->count; i++) {
-        if (!interface || outline_offers(&search->files[i], interface)) {
-            tn_nearest_consider(&nearest, search->files[i].name);
+        const plugin_file *other = &search->files[i];
+        if (*other->path && (!interface || outline_offers(other, interface))) {
+            tn_nearest_consider(&nearest, other->name);
         }
     }
-    if (!shared_objects_can_load()) {
+    if (shared_objects_left_out()) {
         return tn_fail(error, TN_BAD_INPUT, "no plugin \"%.80s\" in tn_sim_options.plugins%s", name,
                        nearest.hint);
     }

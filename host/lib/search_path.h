@@ -7,7 +7,7 @@
 
 typedef struct plugin_file {
     const char *name; /* without ".so" */
-    const char *path;
+    const char *path; /* "" for one that a static game has left out */
     bool is_absent; /* the file is NAME.absent, a line on what it would take to build the plugin */
     const tn_plugin *linked; /* in place of a file */
 } plugin_file;

@@ -1,9 +1,10 @@
 /* Takes the dynamic linker's place in the static library, which is for systems that have none. */
 #include "shared_object.h"
 
-bool shared_objects_can_load(void)
+const char *const *shared_objects_left_out(void)
 {
-    return false;
+    static const char *const names[] = {PLUGIN_NAMES, NULL};
+    return names;
 }
 
 tn_status shared_object_open(const char *path, void **handle, tn_error *error)

@@ -13,8 +13,9 @@
 #define INSTALLED_PLUGINS "tenon"
 #endif
 
-/* False in the static library, where nothing can be opened. */
-bool shared_objects_can_load(void);
+/* NULL, but in the static library, where nothing can be opened. There it is the names of the
+ * plugins that Tenon comes with, and ends with NULL. */
+const char *const *shared_objects_left_out(void);
 
 /* The message does not name the file. After a failure `*handle` is NULL. */
 tn_status shared_object_open(const char *path, void **handle, tn_error *error);

@@ -1,6 +1,7 @@
 /* Every size and offset of ABI 1, for 64-bit Linux. A row is never changed or removed. */
 #include <tenon/actors.h>
 #include <tenon/angle.h>
+#include <tenon/arranger.h>
 #include <tenon/base.h>
 #include <tenon/bodies.h>
 #include <tenon/body.h>
@@ -9,6 +10,7 @@
 #include <tenon/carry.h>
 #include <tenon/casts.h>
 #include <tenon/character.h>
+#include <tenon/chunks.h>
 #include <tenon/drawing.h>
 #include <tenon/entities.h>
 #include <tenon/error.h>
@@ -26,6 +28,7 @@
 #include <tenon/mover.h>
 #include <tenon/nearest.h>
 #include <tenon/observer.h>
+#include <tenon/origin.h>
 #include <tenon/plugin.h>
 #include <tenon/pose.h>
 #include <tenon/queries.h>
@@ -144,7 +147,7 @@ FIXED(tn_move_result, 224)
     AT(tn_move_result, step_rise, 16) AT(tn_move_result, bumps, 32)
 GROWS(tn_mover, 40)
     AT(tn_mover, size, 0) AT(tn_mover, self, 8) AT(tn_mover, reset, 16) AT(tn_mover, move, 24)
-    AT(tn_mover, mode_name, 32) AT(tn_mover, draw, 40)
+    AT(tn_mover, mode_name, 32) AT(tn_mover, draw, 40) AT(tn_mover, shift, 48)
 GROWS(tn_actor, 80)
     AT(tn_actor, size, 0) AT(tn_actor, flags, 4) AT(tn_actor, name, 8) AT(tn_actor, tag, 16)
     AT(tn_actor, mover, 24) AT(tn_actor, settings, 32) AT(tn_actor, user_data, 40)
@@ -291,12 +294,12 @@ GROWS(tn_chunk, 32)
 GROWS(tn_state, 48)
     AT(tn_state, size, 0) AT(tn_state, version, 4) AT(tn_state, self, 8) AT(tn_state, save, 16)
     AT(tn_state, check, 24) AT(tn_state, commit, 32) AT(tn_state, hash, 40)
-GROWS(tn_sim_options, 80)
+GROWS(tn_sim_options, 88)
     AT(tn_sim_options, size, 0) AT(tn_sim_options, override_count, 4)
     AT(tn_sim_options, overrides, 8) AT(tn_sim_options, plugin_path, 16)
     AT(tn_sim_options, context, 24) AT(tn_sim_options, allocate, 32) AT(tn_sim_options, release, 40)
     AT(tn_sim_options, log, 48) AT(tn_sim_options, run_jobs, 56) AT(tn_sim_options, flags, 64)
-    AT(tn_sim_options, observer, 72)
+    AT(tn_sim_options, observer, 72) AT(tn_sim_options, plugins, 80)
 FIXED(tn_plugin_hash, 24)
     AT(tn_plugin_hash, plugin, 0) AT(tn_plugin_hash, hash, 8) AT(tn_plugin_hash, version, 16)
 GROWS(tn_plugin_report, 40)
@@ -503,6 +506,44 @@ FIXED(tn_height_field, 112)
     AT(tn_height_field, ranges, 24) AT(tn_height_field, columns, 32) AT(tn_height_field, rows, 36)
     AT(tn_height_field, kind_count, 40) AT(tn_height_field, spacing, 48)
     AT(tn_height_field, origin, 72) AT(tn_height_field, rotation, 96)
+GROWS(tn_arranger, 24)
+    AT(tn_arranger, size, 0) AT(tn_arranger, self, 8) AT(tn_arranger, arrange, 16)
+FIXED(tn_site, 24)
+    AT(tn_site, x, 0) AT(tn_site, y, 8) AT(tn_site, z, 16)
+GROWS(tn_origin, 48)
+    AT(tn_origin, size, 0) AT(tn_origin, self, 8) AT(tn_origin, shift, 16) AT(tn_origin, site, 24)
+    AT(tn_origin, add_world, 32) AT(tn_origin, world_position, 40)
+GROWS(tn_origin_follower, 24)
+    AT(tn_origin_follower, size, 0) AT(tn_origin_follower, self, 8)
+    AT(tn_origin_follower, shift, 16)
+GROWS(tn_solver_origin, 32)
+    AT(tn_solver_origin, size, 0) AT(tn_solver_origin, self, 8) AT(tn_solver_origin, shift, 16)
+    AT(tn_solver_origin, place_world, 24)
+FIXED(tn_chunk_material, 16)
+    AT(tn_chunk_material, name, 0) AT(tn_chunk_material, contents, 8)
+FIXED(tn_chunk_mesh, 64)
+    AT(tn_chunk_mesh, vertices, 0) AT(tn_chunk_mesh, indices, 8) AT(tn_chunk_mesh, materials, 16)
+    AT(tn_chunk_mesh, vertex_count, 24) AT(tn_chunk_mesh, triangle_count, 28)
+    AT(tn_chunk_mesh, material, 32) AT(tn_chunk_mesh, pose, 36)
+FIXED(tn_chunk_hull, 48)
+    AT(tn_chunk_hull, points, 0) AT(tn_chunk_hull, point_count, 8) AT(tn_chunk_hull, material, 12)
+    AT(tn_chunk_hull, pose, 16)
+FIXED(tn_chunk_field, 72)
+    AT(tn_chunk_field, samples, 0) AT(tn_chunk_field, materials, 8) AT(tn_chunk_field, columns, 16)
+    AT(tn_chunk_field, rows, 20) AT(tn_chunk_field, material, 24) AT(tn_chunk_field, spacing, 28)
+    AT(tn_chunk_field, pose, 40)
+GROWS(tn_chunk_parts, 80)
+    AT(tn_chunk_parts, size, 0) AT(tn_chunk_parts, material_count, 4)
+    AT(tn_chunk_parts, materials, 8) AT(tn_chunk_parts, meshes, 16) AT(tn_chunk_parts, hulls, 24)
+    AT(tn_chunk_parts, fields, 32) AT(tn_chunk_parts, mesh_count, 40)
+    AT(tn_chunk_parts, hull_count, 44) AT(tn_chunk_parts, field_count, 48)
+    AT(tn_chunk_parts, site, 56)
+FIXED(tn_world_chunk, 32)
+    AT(tn_world_chunk, key, 0) AT(tn_world_chunk, world, 8) AT(tn_world_chunk, bytes, 16)
+    AT(tn_world_chunk, byte_count, 24)
+GROWS(tn_chunks, 48)
+    AT(tn_chunks, size, 0) AT(tn_chunks, self, 8) AT(tn_chunks, prepare, 16) AT(tn_chunks, add, 24)
+    AT(tn_chunks, remove, 32) AT(tn_chunks, release, 40)
 FIXED(tn_tree_node, 256)
     AT(tn_tree_node, bounds, 0) AT(tn_tree_node, labels, 192) AT(tn_tree_node, children, 224)
 FIXED(tn_tree, 16)

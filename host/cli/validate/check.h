@@ -2,7 +2,6 @@
 #ifndef VALIDATE_CHECK_H
 #define VALIDATE_CHECK_H
 
-#include <limits.h>
 #include <tenon/plugin.h>
 
 #include "verdict.h"

@@ -6,9 +6,9 @@
 
 #include "../image.h"
 
-bool shared_objects_can_load(void)
+const char *const *shared_objects_left_out(void)
 {
-    return true;
+    return NULL;
 }
 
 tn_status shared_object_open(const char *path, void **handle, tn_error *error)

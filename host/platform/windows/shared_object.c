@@ -8,9 +8,9 @@
 
 #define LONGEST_TEXT 32768u /* of a path or a variable */
 
-bool shared_objects_can_load(void)
+const char *const *shared_objects_left_out(void)
 {
-    return true;
+    return NULL;
 }
 
 static tn_status refuse_load(DWORD code, tn_error *error)

@@ -1,15 +1,14 @@
 # A library, so that tests can follow a wheel without loading the plugin.
-wheel_archive = static_library(
-  'wheel_suspension',
-  files('design.c', 'parameter_files.c', 'suspension.c'),
-  c_args: plugin_arguments,
-  dependencies: common,
-  gnu_symbol_visibility: 'hidden',
-  pic: true,
-)
 wheel_suspension = declare_dependency(
   dependencies: common,
-  link_with: wheel_archive,
+  link_with: static_library(
+    'wheel_suspension',
+    files('design.c', 'parameter_files.c', 'suspension.c'),
+    c_args: plugin_arguments,
+    dependencies: common,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  ),
 )
 
 plugins += {
@@ -36,6 +35,5 @@ plugins += {
       'tick.c',
     ),
     'dependencies': [wheel_suspension],
-    'archives': [wheel_archive],
   },
 }

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "../block.h"
+#include "platform/disk.h"
 
 #define METRES_AN_INCH 0.0254f
 #define HEIGHTS_A_SIDE 17u
@@ -191,33 +191,32 @@ void samples_write_recipe(const subject *tested, uint32_t index, FILE *ini)
 
 tn_status samples_write(char **folder, tn_error *error)
 {
-    const char *base = getenv("TMPDIR");
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/tenon-XXXXXX", base && *base == '/' ? base : "/tmp");
-    *folder = mkdtemp(path) ? strdup(path) : NULL;
+    char path[PATH_SIZE] = "the folder for temporary files";
+    *folder = folder_make_temporary();
     bool written = *folder != NULL;
     for (uint32_t i = 0; written && i < TN_COUNT(files); i++) {
         (void)snprintf(path, sizeof path, "%s/%s", *folder, files[i].name);
-        FILE *to = fopen(path, "wb");
+        FILE *to = file_open(path, "w");
         if (to) {
             files[i].write(to);
         }
         written = to && fclose(to) == 0;
     }
     return written ? TN_OK
-                   : tn_fail(error, TN_BAD_INPUT, "%.800s: cannot write it: %s; set TMPDIR", path,
+                   : tn_fail(error, TN_BAD_INPUT,
+                             "%.800s: cannot write it: %s; set TMPDIR, or TMP on Windows", path,
                              strerror(errno));
 }
 
 void samples_remove(char *folder)
 {
     for (uint32_t i = 0; folder && i < TN_COUNT(files); i++) {
-        char path[PATH_MAX];
+        char path[PATH_SIZE];
         (void)snprintf(path, sizeof path, "%s/%s", folder, files[i].name);
-        (void)unlink(path);
+        (void)file_remove(path);
     }
     if (folder) {
-        (void)rmdir(folder);
+        (void)folder_remove(folder);
     }
     free(folder);
 }

@@ -45,7 +45,7 @@ typedef struct tn_sim_options {
     const tn_observer *observer; /* see <tenon/observer.h>; it must outlive the simulation */
 
     /* Plugins that are linked into the game, which come before any file of the same name. The list
-     * ends with NULL, and the descriptors must outlive the simulation. */
+     * ends with NULL, and the descriptors must outlive the simulation. See <tenon/linked.h>. */
     const tn_plugin *const *plugins;
 } tn_sim_options;
 
