@@ -28,3 +28,5 @@ done
 test -s text
 venv/bin/python python | diff text -
 printf 'forward 20\n' | venv/bin/python "$source/host/examples/beacon.py" | grep '^Wall'
+venv/bin/python -c 'import sys, tenon; [tenon.Simulation(ini).tick() for ini in sys.argv[1:]]' \
+    "$source"/config/*.ini

@@ -231,7 +231,7 @@ class Simulation(Building):
     def bodies(self) -> Group:
         """Every object, actors and vehicles included."""
         session = self._session
-        return Group(session, session.run(lambda: ffi.new("tn_id[]", list(self._list()))))
+        return session.run(lambda: Group(session, ffi.new("tn_id[]", list(self._list()))))
 
     def __iter__(self) -> Iterator[Body]:
         return iter(self.bodies)
