@@ -173,6 +173,8 @@ static const struct {
     {"text-map", "config/levels/*.txt", NULL},
     {"snapshot", FIXTURES "*.snapshot", NULL},
     {"recording", FIXTURES "*.recording", NULL},
+    {"snapshot", FIXTURES "../2/*.snapshot", NULL},
+    {"recording", FIXTURES "../2/*.recording", NULL},
     {"delta", NULL, delta},
 };
 

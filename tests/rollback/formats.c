@@ -36,6 +36,16 @@ static void a_snapshot_of_format_1_gives_back_what_was_stored_and_runs_on(void *
     }
 }
 
+/* The door had risen for a second, at 32 a second. */
+static void a_snapshot_of_format_1_follows_a_level_that_is_now_read_otherwise(void **state)
+{
+    const char *rows = succeeds(
+        run_shell("tenon run " KEPT "/layers.ini --load " KEPT "/layers.state --ticks 64 --csv -"));
+    assert_near(height_of(rows, "\n128,func_door.3,") - height_of(rows, "\n64,func_door.3,"), 32,
+                0.01);
+    assert_null(strstr(rows, "func_door.2"));
+}
+
 static void a_recording_of_format_1_replays_and_says_that_it_compared_nothing(void **state)
 {
     assert_contains(succeeds(run_shell("tenon replay " KEPT "/exact.recording --csv -")),
@@ -63,6 +73,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_of_format_1_gives_back_what_was_stored_and_runs_on),
+        cmocka_unit_test(a_snapshot_of_format_1_follows_a_level_that_is_now_read_otherwise),
         cmocka_unit_test(a_recording_of_format_1_replays_and_says_that_it_compared_nothing),
         cmocka_unit_test(every_call_in_a_recording_of_format_1_is_understood),
     };

@@ -6,6 +6,7 @@
 #include <tenon/wheels.h>
 
 #include "brushes.h"
+#include "common/base/hash.h"
 #include "support/stage.h"
 
 #define FLOOR "[body floor]\nkind = fixed\nbox = 90 90 1\nposition = 0 0 -0.5\n"
@@ -319,6 +320,40 @@ static void running_out_of_memory_in_a_patch_changes_nothing(void **state)
     stage_close(&on);
 }
 
+/* Each byte in turn, under a good checksum. */
+static void a_damaged_snapshot_in_a_patched_game_is_refused_whole_or_runs(void **state)
+{
+    const char *tie = "[joint tie]\nkind = ball\na = post\nb = crate\n";
+    stage old = played(
+        text_of(RIGID FLOOR "[body post]\nkind = fixed\nposition = 9 9 0\n" CRATE PLAYER "%s", tie),
+        5);
+    stage on = open_game(text_of(RIGID "[body post]\nkind = fixed\nposition = 9 8 0\n[actor bot]\n"
+                                       "position = 5 5 0\n" FLOOR CRATE PLAYER "%s",
+                                 tie));
+    const saved snapshot = sim_save(old.sim, TN_STATE_SNAPSHOT);
+    const uint64_t end = snapshot.size - sizeof end;
+    uint64_t seed = 4;
+    int opened = 0;
+    for (uint64_t at = 32; at < end; at++) {
+        const uint8_t kept = snapshot.bytes[at];
+        snapshot.bytes[at] ^= (uint8_t)(1 << (int)random_between(&seed, 0, 7.9f));
+        const uint64_t sum = hash_bytes(HASH_START, snapshot.bytes, end);
+        memcpy(snapshot.bytes + end, &sum, sizeof sum);
+        const uint64_t hash = tn_sim_hash(on.sim->sim);
+        if (tn_sim_restore(on.sim->sim, snapshot.bytes, snapshot.size, NULL) == TN_OK) {
+            opened++;
+            assert_ok(tn_sim_tick(on.sim->sim, &error));
+        } else {
+            assert_int_equal(tn_sim_hash(on.sim->sim), hash);
+        }
+        snapshot.bytes[at] = kept;
+    }
+    assert_between(opened, 100, end - 100);
+    saved_free(snapshot);
+    stage_close(&old);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -333,6 +368,7 @@ int main(void)
         cmocka_unit_test(a_text_map_follows_its_edits),
         cmocka_unit_test(a_door_goes_on_opening_after_entities_come_and_go_around_it),
         cmocka_unit_test(a_module_that_the_game_loaded_is_saved),
+        cmocka_unit_test(a_damaged_snapshot_in_a_patched_game_is_refused_whole_or_runs),
         cmocka_unit_test(running_out_of_memory_in_a_patch_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,7 +4,7 @@
 
 #include "bodies.h"
 #include "checkpoint.h"
-#include "common/base/hash.h"
+#include "common/io/transfer.h"
 #include "forces.h"
 #include "lodging.h"
 #include "snapshot.h"
@@ -189,6 +189,29 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
     self->staged = empty_world(self->now.host, &self->levels);
 }
 
+/* The definitions are the scene's to hash, and a difference in the touches shows in the next step's
+ * motion. */
+static void describe_motion(transfer *way, void *state)
+{
+    const body_world *world = state;
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        body *item = &world->bodies.items[slot];
+        if (item->id && item->kind == TN_BODY_DYNAMIC) {
+            (void)transfer_word(way, slot << 1 | item->grounded);
+            TRANSFER_FINITE(way, item->centre);
+            TRANSFER_FINITE(way, item->velocity);
+            TRANSFER_FINITE(way, item->force);
+            TRANSFER_FINITE(way, item->lift);
+            TRANSFER_FINITE(way, item->calm);
+        }
+    }
+}
+
+static uint64_t hash(const tn_state *state)
+{
+    return transfer_hash(describe_motion, &((instance *)state->self)->now);
+}
+
 static tn_status create(const tn_create_request *request, void **made, tn_error *error)
 {
     instance *self = *made = request->host->allocate(request->host, sizeof *self);
@@ -196,8 +219,7 @@ static tn_status create(const tn_create_request *request, void **made, tn_error 
         return tn_fail_memory(error);
     }
     self->now = self->staged = empty_world(request->host, &self->levels);
-    self->state =
-        (tn_state){sizeof(tn_state), SNAPSHOT_VERSION, self, save, check, commit, hash_saved_state};
+    self->state = (tn_state){sizeof(tn_state), SNAPSHOT_VERSION, self, save, check, commit, hash};
     self->contacts = (tn_solver_contacts){sizeof(tn_solver_contacts), 0, self, impacts, contacts};
     self->origin = (tn_solver_origin){sizeof(tn_solver_origin), 0, self, shift, place_world};
     self->solver = (tn_solver){

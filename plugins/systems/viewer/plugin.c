@@ -1,5 +1,6 @@
 /* The viewer's descriptor and wiring. What it keeps is about the user and the window, never the
  * simulation, so it has no state to save. */
+#include <tenon/calls.h>
 #include <tenon/carry.h>
 #include <tenon/joints.h>
 #include <tenon/nearest.h>
@@ -318,6 +319,8 @@ static const void *find_table(void *created, const char *interface)
 
 const tn_plugin *tn_plugin_entry(void)
 {
+    /* It has no calls to record: see tn_window_request.game. */
+    static const tn_interface described = {.name = TN_VIEWER};
     static const char *const offers[] = {TN_SYSTEM, TN_VIEWER, NULL};
     static const tn_need needs[] = {{.interface = TN_BODIES},
                                     {.interface = TN_ACTORS},
@@ -344,6 +347,8 @@ const tn_plugin *tn_plugin_entry(void)
                                      .section_kinds = &section,
                                      .need_count = TN_COUNT(needs),
                                      .section_kind_count = 1,
+                                     .interfaces = &described,
+                                     .interface_count = 1,
                                      .create = create,
                                      .destroy = destroy,
                                      .table = find_table};

@@ -132,6 +132,18 @@ static void a_bad_edit_shows_its_error_and_keeps_the_scene_and_a_good_one_loads(
     assert_int_equal(play_quit(), 0);
 }
 
+static void what_the_keys_did_is_recorded(void **state)
+{
+    write_ini("");
+    play_start("--record played");
+    user_does("keydown w");
+    wait_until(latest("player").position.x > 50);
+    user_does("keyup w");
+    assert_int_equal(play_quit(), 0);
+    assert_string_equal(messages(), "");
+    assert_string_equal(run_shell("tenon replay played").messages, "played: every hash matches\n");
+}
+
 static void keys_drive_and_steer_a_vehicle(void **state)
 {
     scratch_text("play.ini", "%s",
@@ -355,6 +367,7 @@ int main(void)
         window_test(a_plugins_own_inputs_get_keys_and_its_lines_are_shown),
         window_test(steps_go_one_tick_each_way_and_a_rewind_returns_to_the_start),
         window_test(a_bad_edit_shows_its_error_and_keeps_the_scene_and_a_good_one_loads),
+        window_test(what_the_keys_did_is_recorded),
         window_test(keys_drive_and_steer_a_vehicle),
         window_test(the_pointer_drags_a_prop_of_any_mass_under_a_solver_with_joints_or_without),
         window_test(a_ragdoll_is_lifted_by_its_head_and_a_rewind_leaves_no_joint),
