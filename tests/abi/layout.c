@@ -25,12 +25,15 @@
 #include <tenon/joints.h>
 #include <tenon/level_objects.h>
 #include <tenon/materials.h>
+#include <tenon/migration.h>
 #include <tenon/mover.h>
 #include <tenon/nearest.h>
+#include <tenon/netcode.h>
 #include <tenon/observer.h>
 #include <tenon/origin.h>
 #include <tenon/plugin.h>
 #include <tenon/pose.h>
+#include <tenon/predictor.h>
 #include <tenon/queries.h>
 #include <tenon/ragdolls.h>
 #include <tenon/record.h>
@@ -288,9 +291,24 @@ GROWS(tn_plugin, 96)
     AT(tn_plugin, formats, 120) AT(tn_plugin, format_count, 128)
 GROWS(tn_sink, 24)
     AT(tn_sink, size, 0) AT(tn_sink, purpose, 4) AT(tn_sink, self, 8) AT(tn_sink, write, 16)
-GROWS(tn_chunk, 32)
+GROWS(tn_chunk, 48)
     AT(tn_chunk, size, 0) AT(tn_chunk, purpose, 4) AT(tn_chunk, version, 8) AT(tn_chunk, bytes, 16)
-    AT(tn_chunk, byte_count, 24)
+    AT(tn_chunk, byte_count, 24) AT(tn_chunk, migration, 32) AT(tn_chunk, fresh, 40)
+GROWS(tn_migration, 64)
+    AT(tn_migration, size, 0) AT(tn_migration, self, 8) AT(tn_migration, attribute, 16)
+    AT(tn_migration, expect, 24) AT(tn_migration, rebuilds, 32) AT(tn_migration, patch, 40)
+    AT(tn_migration, restored_id, 48) AT(tn_migration, is_new, 56)
+GROWS(tn_netcode, 80)
+    AT(tn_netcode, size, 0) AT(tn_netcode, self, 8) AT(tn_netcode, capture, 16)
+    AT(tn_netcode, write_delta, 24) AT(tn_netcode, apply_delta, 32) AT(tn_netcode, latest, 40)
+    AT(tn_netcode, shared_id, 48) AT(tn_netcode, local_id, 56) AT(tn_netcode, trace_past, 64)
+    AT(tn_netcode, catch_up, 72)
+FIXED(tn_predicted_visit, 16)
+    AT(tn_predicted_visit, sensor, 0) AT(tn_predicted_visit, was_inside, 8)
+    AT(tn_predicted_visit, is_inside, 12)
+GROWS(tn_predictor, 32)
+    AT(tn_predictor, size, 0) AT(tn_predictor, self, 8) AT(tn_predictor, before_step, 16)
+    AT(tn_predictor, after_step, 24)
 GROWS(tn_state, 48)
     AT(tn_state, size, 0) AT(tn_state, version, 4) AT(tn_state, self, 8) AT(tn_state, save, 16)
     AT(tn_state, check, 24) AT(tn_state, commit, 32) AT(tn_state, hash, 40)
@@ -358,14 +376,14 @@ GROWS(tn_system, 24)
     AT(tn_system, size, 0) AT(tn_system, phases, 4) AT(tn_system, self, 8) AT(tn_system, tick, 16)
 GROWS(tn_window_request, 24)
     AT(tn_window_request, size, 0) AT(tn_window_request, hidden, 4) AT(tn_window_request, title, 8)
-    AT(tn_window_request, previous, 16)
+    AT(tn_window_request, previous, 16) AT(tn_window_request, game, 24)
 GROWS(tn_frame, 56)
     AT(tn_frame, size, 0) AT(tn_frame, fraction, 4) AT(tn_frame, tick, 8) AT(tn_frame, tick_ms, 16)
     AT(tn_frame, title, 24) AT(tn_frame, modules, 32) AT(tn_frame, notice, 40)
     AT(tn_frame, problem, 48)
 GROWS(tn_viewer, 40)
     AT(tn_viewer, size, 0) AT(tn_viewer, self, 8) AT(tn_viewer, open, 16) AT(tn_viewer, poll, 24)
-    AT(tn_viewer, draw, 32)
+    AT(tn_viewer, draw, 32) AT(tn_viewer, steer, 40)
 FIXED(tn_walk_result, 304)
     AT(tn_walk_result, moved, 0) AT(tn_walk_result, blocked, 12) AT(tn_walk_result, normal, 16)
     AT(tn_walk_result, hit_count, 28) AT(tn_walk_result, obstacle, 32) AT(tn_walk_result, hits, 40)

@@ -88,8 +88,10 @@ TN_EXPORT const void *tn_sim_table(const tn_sim *sim, const char *name);
 TN_EXPORT const tn_host *tn_sim_host(const tn_sim *sim);
 
 /* Creates one more instance of a plugin from the sections in `text`, such as another level for
- * tn_bodies.add_world. It is the game's alone: not found by other plugins, not ticked and not
- * saved. Closing the simulation unloads what is still loaded. */
+ * tn_bodies.add_world. It is the game's alone: not found by other plugins and not ticked. Its
+ * state is saved, and a snapshot gives that to the module that has its place, in the order of
+ * loading, among those of its plugin; so load the modules first.
+ * Closing the simulation unloads what is still loaded. */
 TN_EXPORT tn_status tn_module_load(tn_sim *sim, const char *plugin, const char *text,
                                    tn_module **module, tn_error *error);
 
@@ -106,7 +108,9 @@ TN_EXPORT void tn_module_unload(tn_module *module);
 /* Writes the state of every plugin to the sink, as the sink's purpose asks. */
 TN_EXPORT void tn_sim_save(const tn_sim *sim, const tn_sink *sink);
 
-/* Takes on what tn_sim_save wrote. If any plugin refuses its part, nothing changes. */
+/* Takes on what tn_sim_save wrote. If any plugin refuses its part, nothing changes. A snapshot may
+ * be from before a patch to the plugins, the level or the ini; what cannot be carried over is
+ * logged as a warning. */
 TN_EXPORT tn_status tn_sim_restore(tn_sim *sim, const void *bytes, uint64_t size, tn_error *error);
 
 /* Of the tick count and every plugin's state. */
@@ -121,8 +125,8 @@ typedef struct tn_plugin_hash {
     uint32_t reserved;
 } tn_plugin_hash;
 
-/* Writes a hash for each plugin that has state, providers before those that need them, and returns
- * how many. */
+/* Writes a hash for each chosen plugin that has state, providers before those that need them, and
+ * returns how many. */
 TN_EXPORT uint32_t tn_sim_hashes(const tn_sim *sim, tn_plugin_hash hashes[TN_MOST_PLUGINS]);
 
 /* Compares those with the numbers from another machine or an earlier run. Returns how many differ,
