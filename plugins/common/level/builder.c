@@ -2,6 +2,7 @@
 #include "common/base/hash.h"
 #include "common/math/simd.h"
 #include "queries.h"
+#include "regroup.h"
 
 #define FIRST_MATERIAL_SLOTS 64u
 
@@ -198,6 +199,11 @@ tn_status level_check_indices(const level *self, uint32_t group, uint32_t materi
         return tn_fail(error, TN_BAD_INPUT, "its material, %u, does not exist", material);
     }
     return TN_OK;
+}
+
+void level_set_entity_group(level_builder *builder, uint32_t entity, uint32_t group)
+{
+    builder->result->entities.items[entity].group = group;
 }
 
 tn_status level_add_entity(level_builder *builder, const tn_entity *entity, tn_error *error)

@@ -1,5 +1,7 @@
 #include "sensors.h"
 
+#include <tenon/entities.h>
+
 #include "event_list.h"
 #include "objects/ignoring.h"
 #include "objects/slots.h"
@@ -9,7 +11,8 @@
 static passage visit_of(const struct scene *scene, const object *sensor, const object *visitor,
                         tn_pose previous)
 {
-    if (!objects_collide(&scene->now, sensor, visitor)) {
+    if ((sensor->definition->body.flags & visitor->definition->body.flags & TN_BODY_OF_LEVEL) ||
+        !objects_collide(&scene->now, sensor, visitor)) {
         return (passage){false, false};
     }
     /* It is swept by its middle, which may be far from its origin. */

@@ -1,5 +1,7 @@
 #include "refusals.h"
 
+#include <tenon/entities.h>
+
 #include <float.h>
 
 #include "common/shape/locks.h"
@@ -73,7 +75,7 @@ uint32_t flags_for_solver(const struct scene *scene, const tn_body *body)
 static tn_status refuse_misplaced_flags(const tn_body *body, tn_error *error)
 {
     if (body->flags & ~(TN_BODY_LOCK_ROTATION | TN_BODY_NO_PICKUP | TN_BODY_LOCKS |
-                        TN_BODY_ONE_WAY | TN_BODY_LIQUID)) {
+                        TN_BODY_ONE_WAY | TN_BODY_LIQUID | TN_BODY_OF_LEVEL)) {
         return tn_fail(error, TN_UNSUPPORTED, "this scene does not know the body's flags 0x%x",
                        body->flags);
     }

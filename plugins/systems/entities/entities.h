@@ -36,6 +36,7 @@ typedef struct entities_settings {
     uint32_t game; /* TN_GAME_UNKNOWN leaves it to the level */
     uint32_t mode;
     uint32_t respawn;
+    int32_t template_copies;
     float health;
     float void_depth;
     float use_range;
@@ -143,6 +144,8 @@ typedef struct joint_plan {
     bool connects_late; /* to the bodies as they stand when it is switched on */
 } joint_plan;
 
+typedef ARRAY(uint32_t) thing_list;
+
 typedef struct entities {
     tn_entities table;
     tn_system system;
@@ -159,9 +162,10 @@ typedef struct entities {
     const tn_joints *joints;       /* or NULL */
     const tn_materials *materials; /* likewise */
 
-    ARRAY(thing) things;      /* one for every entity, in the levels' order */
-    ARRAY(uint32_t) active;   /* those that are not inert */
-    ARRAY(uint32_t) restless; /* those among them that a tick may move or count down */
+    ARRAY(thing) things;  /* for each level, one for every entity and then the templates' copies */
+    thing_list originals; /* those that are no copies */
+    thing_list active;    /* those that are not inert */
+    thing_list restless;  /* those among them that a tick may move or count down */
     ARRAY(wire) wires;
     uint32_t format_1_wire_count;
     ARRAY(joint_plan) joint_plans;
@@ -179,6 +183,7 @@ typedef struct entities {
     ARRAY(player) players; /* by slot */
     uint32_t next_spawn;
     bool any_unbuilt;
+    bool any_reattached; /* whether a thing that is not restless may be attached to another */
 
     /* The first failure of the load or the tick at hand. Work goes on after it, to no effect. */
     tn_status status;
@@ -189,6 +194,12 @@ typedef struct entities {
 static inline uint32_t number_of(const entities *all, const thing *item)
 {
     return (uint32_t)(item - all->things.items);
+}
+
+/* A list that holds every thing that is attached or moves itself. */
+static inline const thing_list *movable_things(const entities *all)
+{
+    return all->any_reattached ? &all->active : &all->restless;
 }
 
 /* Takes the result of a call that was given `&all->error`. */

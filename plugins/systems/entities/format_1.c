@@ -7,7 +7,7 @@ void start_afresh(entities *all)
     for (uint32_t i = 0; i < all->active.count; i++) {
         thing *item = &all->things.items[all->active.items[i]];
         item->now = item->at_load;
-        item->now.flags |= IS_UNBUILT;
+        item->now.flags = item->copy ? IS_KILLED : item->now.flags | IS_UNBUILT;
     }
     all->any_unbuilt = true;
 }
@@ -15,6 +15,7 @@ void start_afresh(entities *all)
 void take_format_1_condition(entities *all, thing *item, condition stored)
 {
     item->now = stored;
+    item->now.shift = item->at_load.shift;
     if (item->kind == KIND_INERT ||
         (item->format_1 == FORMAT_1_OTHER && !(stored.flags & IS_KILLED))) {
         remove_bodies(all, item);
@@ -23,6 +24,7 @@ void take_format_1_condition(entities *all, thing *item, condition stored)
             (item->now.flags & ~(uint32_t)IS_OFF) | (stored.flags & IS_OFF) | IS_UNBUILT;
         return;
     }
+    item->now.flags |= stored.body ? IS_UNBUILT : 0; /* its bodies have that format's masks */
     if (item->format_1 == FORMAT_1_MIRRORED) {
         item->now.phase = (stored.phase + PHASE_OPEN) % (PHASE_CLOSING + 1);
         item->now.progress = 1 - stored.progress;

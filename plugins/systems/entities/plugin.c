@@ -26,6 +26,8 @@ static const tn_setting settings[] = {
      .help = "which axis of a model's OBJ file points up"},
     {KEY(respawn, SWITCH, NONE), .fallback = "on",
      .help = "an actor that dies goes to a spawn point; off leaves it to the game"},
+    {KEY(template_copies, INTEGER, NONE), .fallback = "16", .least = "1", .most = "256",
+     .help = "how many copies of a point_template's members can be there at once"},
     {KEY(health, NUMBER, NONE), .fallback = "100", .least = "1",
      .help = "the damage that an actor dies of"},
     {KEY(void_depth, NUMBER, LENGTH), .fallback = "512 in", .least = "0",
@@ -90,6 +92,7 @@ static void destroy(void *instance)
     entities *all = instance;
     release_staged(all);
     ARRAY_RELEASE(all->host, &all->things);
+    ARRAY_RELEASE(all->host, &all->originals);
     ARRAY_RELEASE(all->host, &all->active);
     ARRAY_RELEASE(all->host, &all->restless);
     ARRAY_RELEASE(all->host, &all->wires);

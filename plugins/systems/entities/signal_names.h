@@ -87,10 +87,11 @@ typedef enum input {
     INPUT_GET_VALUE,
     INPUT_PICK,
     INPUT_BREAK,
+    INPUT_DETACH,
     /* Only the level can send these. */
     INPUT_SET_KEY,
+    INPUT_ATTACH,
     INPUT_RELAY,
-    INPUT_SPAWN,
     INPUT_NOTICE,  /* a branch that it listens to has changed */
     INPUT_PUSH_ON, /* the next tick of a push that lasts */
     /* These take a number. */

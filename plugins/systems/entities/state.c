@@ -42,6 +42,8 @@ static void transfer_condition(transfer *way, condition *now)
         TRANSFER_FINITE(way, now->shift);
         TRANSFER_FINITE(way, now->pace);
         TRANSFER_FINITE(way, now->numbers);
+        TRANSFER_INTEGERS(way, now->parent);
+        TRANSFER_INTEGERS(way, now->bearer);
     }
     transfer_require(way, now->phase <= PHASE_CLOSING && now->progress >= 0 && now->progress <= 1);
 }
@@ -300,7 +302,9 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
     entities *all = state->self;
     (chunk->purpose == TN_STATE_CHECKPOINT ? commit_checkpoint : commit_snapshot)(all, chunk);
     for (uint32_t i = 0; i < all->active.count; i++) {
-        all->any_unbuilt |= (all->things.items[all->active.items[i]].now.flags & IS_UNBUILT) != 0;
+        const uint32_t flags = all->things.items[all->active.items[i]].now.flags;
+        all->any_unbuilt |= (flags & IS_UNBUILT) != 0;
+        all->any_reattached |= (flags & IS_REATTACHED) != 0;
     }
 }
 

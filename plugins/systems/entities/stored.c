@@ -13,7 +13,7 @@ static uint64_t hash_of_text(uint64_t hash, const char *text)
 /* A compiler numbers "model", and an editor "id". */
 thing_marks marks_of(const thing *item)
 {
-    const uint64_t kind = hash_of_text(HASH_START + item->kind, item->class_name);
+    const uint64_t kind = hash_of_text(hash_mix(HASH_START + item->kind, item->copy), item->class_name);
     thing_marks marks = {.name = item->name ? hash_of_text(kind, item->name) : 0,
                          .place = hash_words(hash_words(kind, &item->rest, sizeof item->rest),
                                              &item->bounds, sizeof item->bounds)};
@@ -50,14 +50,22 @@ static const stored_thing *find_stored(const stored_state *state, uint32_t numbe
                : NULL;
 }
 
-/* NO_THING for one that is gone. Format 1 has only the numbers to go by, and an inert thing is in
- * no list. */
+/* Format 1 has only the numbers to go by, and counts no copies of a template's members. */
+static uint32_t number_of_original(const entities *all, uint32_t number)
+{
+    return number < all->originals.count ? all->originals.items[number] : NO_THING;
+}
+
+/* NO_THING for one that is gone. An inert thing is in no list. */
 static uint32_t number_now(const entities *all, const tn_chunk *chunk, uint32_t number)
 {
     const staged_state *staged = all->staged;
-    const stored_thing *old = chunk->version > 1 ? find_stored(&staged->saved, number) : NULL;
+    if (chunk->version == 1) {
+        return number_of_original(all, number);
+    }
+    const stored_thing *old = find_stored(&staged->saved, number);
     if (!old) {
-        const bool is_same = chunk->version == 1 || !(tn_chunk_patch(chunk) & TN_PATCH_LEVEL);
+        const bool is_same = !(tn_chunk_patch(chunk) & TN_PATCH_LEVEL);
         return is_same && number < all->things.count ? number : NO_THING;
     }
     const uint32_t partner = staged->pairs.partners[0].items[old - staged->saved.things.items];
@@ -104,9 +112,10 @@ static void renumber_lists(const entities *all, const tn_chunk *chunk, entities 
 /* Whether the level has changed under a snapshot of format 1 so that a number is another's. */
 static bool is_misnumbered(const entities *all, const tn_chunk *chunk, const stored_thing *old)
 {
-    const stored_thing *fresh = find_stored(&all->staged->fresh, old->number);
+    const uint32_t number = number_of_original(all, old->number);
+    const stored_thing *fresh = find_stored(&all->staged->fresh, number);
     const tn_id own = fresh ? tn_chunk_restored_id(chunk, fresh->now.body) : TN_ID_NONE;
-    return old->number >= all->things.count ||
+    return number == NO_THING ||
            ((tn_chunk_patch(chunk) & TN_PATCH_LEVEL) && own != TN_ID_NONE && own != old->now.body);
 }
 
@@ -121,6 +130,8 @@ static tn_status check_thing(const entities *all, const tn_chunk *chunk, stored_
     condition *now = &old->now;
     now->corner = number_now(all, chunk, now->corner);
     const thing *item = number == NO_THING ? NULL : &all->things.items[number];
+    now->parent = item && !(now->flags & IS_REATTACHED) ? item->at_load.parent
+                                                        : number_now(all, chunk, now->parent);
     if (item && item->kind == KIND_TRAIN &&
         (now->corner == NO_THING || all->things.items[now->corner].kind != KIND_CORNER)) {
         return tn_fail(error, TN_BAD_INPUT,
@@ -230,7 +241,7 @@ static void take_condition(entities *all, const tn_chunk *chunk, uint32_t index)
         item->now.joint = tn_chunk_restored_id(chunk, item->now.joint);
     } else {
         item->now = item->at_load;
-        item->now.flags |= IS_UNBUILT;
+        item->now.flags = item->copy ? IS_KILLED : item->now.flags | IS_UNBUILT;
     }
     for (uint32_t i = 0; i < item->wire_count; i++) {
         wire *link = &all->wires.items[item->first_wire + i];
@@ -269,7 +280,7 @@ static void take_format_1(entities *all)
     start_afresh(all);
     for (uint32_t i = 0; i < saved->things.count; i++) {
         const stored_thing *old = &saved->things.items[i];
-        take_format_1_condition(all, &all->things.items[old->number], old->now);
+        take_format_1_condition(all, &all->things.items[number_of_original(all, old->number)], old->now);
     }
     for (uint32_t i = 0; i < all->wires.count; i++) {
         wire *link = &all->wires.items[i];

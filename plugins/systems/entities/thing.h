@@ -11,6 +11,8 @@
 #define NO_THING UINT32_MAX
 #define FOREVER (-1.0f) /* as a wait */
 
+#define MOST_ANCESTORS 64
+
 #define RETRY_SECONDS 0.1f /* a frame of Quake's game logic */
 #define SLOW_RETRY_SECONDS 0.5f
 
@@ -60,6 +62,7 @@ typedef enum logic_kind {
     LOGIC_TEMPLATE,
     LOGIC_SPEED_MODIFIER,
     LOGIC_COLLISION_PAIR,
+    LOGIC_EXPLOSION, /* figures: its radius or 0, and the inner one that nothing shields */
 } logic_kind;
 
 /* Likewise. Each acts on its `passenger`. */
@@ -89,6 +92,12 @@ enum manner {
     SHATTERS = 1 << 12,      /* a model, which breaks only when told to */
     FREED_BY_SHOT = 1 << 13,
     FREED_BY_BUMP = 1 << 14,
+    KEEPS_NAMES = 1 << 15, /* a template, whose copies hear each other */
+    STOPS_ONLY_PROPS = 1 << 16,
+    HARMLESS = 1 << 17, /* an explosion, as are the next */
+    THROWS_ACTORS = 1 << 18,
+    THROWS_LEVEL = 1 << 19, /* neither up nor down */
+    NEEDS_SIGHT = 1 << 20,
 };
 
 enum trait {
@@ -213,6 +222,8 @@ enum condition_flag {
     IS_AT_LEAST = 1 << 13,
     IS_AT_MOST = 1 << 14,
     IS_DISTURBED = 1 << 15, /* what it dozes on has gone or woken */
+    WAS_FIXED = 1 << 16,    /* a prop, when it was attached */
+    IS_REATTACHED = 1 << 17, /* its parent is no longer the level's to say */
 };
 
 /* All about a thing that changes. */
@@ -232,9 +243,13 @@ typedef struct condition {
     float goal;       /* a door's progress, a rotator's share of its speed, a timer's wait or 0 */
     tn_vec3 position; /* a train's */
     float yaw, pitch; /* likewise */
-    tn_vec3 shift;    /* by which the level has moved it */
+    tn_pose shift;    /* by which the level has moved it, before its parent does */
     float pace;       /* of a rotator or a current, against its own speed */
-    float numbers[3]; /* see logic_kind and force_kind; or what was added to health or damage */
+    /* See logic_kind and force_kind; or what was added to health or damage; or the share of its
+     * way that an easing door goes in a second. */
+    float numbers[3];
+    uint32_t parent; /* or NO_THING */
+    tn_id bearer;    /* an actor that it is attached to instead */
 } condition;
 
 typedef struct thing {
@@ -257,6 +272,7 @@ typedef struct thing {
     tn_vec3 travel;   /* a move; for a jump pad or a current, a velocity */
     tn_vec3 sidestep; /* a secret door's move before its travel; from the feet to what is aimed */
     tn_vec3 axis;     /* in its own frame */
+    tn_vec3 holds[2]; /* where a pulley's ropes are tied, within its props */
     float angle;      /* degrees about the axis */
     float duration;   /* seconds for the travel or the cycle */
     float wait;       /* seconds, or FOREVER */
@@ -264,8 +280,8 @@ typedef struct thing {
     float speed_unit; /* of the numbers that set its speed */
     float pause;      /* between sidestep and travel, as the way that it would go meanwhile */
     float spin_up;    /* the share of its speed that a rotator gains a second, or 0 for all */
-    float easing;     /* the share of its duration for which a lift gains speed, and loses it */
-    float look_ahead; /* along the path, to where a train faces */
+    float gain_time, loss_time; /* seconds from rest to full speed and back, or 0 for none */
+    float look_ahead;           /* along the path, to where a train faces */
     float damage;
     float health;      /* of what breaks */
     float release;     /* the momentum of a blow that frees an anchored prop, or 0 */
@@ -293,7 +309,7 @@ typedef struct thing {
     checkpoint_role checkpoint;
 
     /* Other things, or NO_THING. */
-    uint32_t parent;
+    uint32_t maker;       /* the first template that it is a member of */
     uint32_t destination; /* of a teleporter or a jump pad; the corner after a corner */
     uint32_t landmark;
     uint32_t branch;   /* the corner after a corner that IS_REVERSED */
@@ -304,6 +320,7 @@ typedef struct thing {
     uint32_t namesake;  /* the next with the same name */
     uint32_t teammate;  /* the next round a ring, which may hold only itself */
 
+    uint32_t copy; /* of a template's member; 0 for the one that the level has */
     uint32_t first_wire;
     uint32_t wire_count;
     condition now;
@@ -320,6 +337,11 @@ static inline bool goes_to_and_fro(const thing *item)
 static inline bool is_machine(const thing *item)
 {
     return item->kind >= KIND_TRAIN && item->kind <= KIND_SWING;
+}
+
+static inline bool is_attached(const thing *item)
+{
+    return item->now.parent != NO_THING || item->now.bearer;
 }
 
 static inline float wait_of(const thing *item)

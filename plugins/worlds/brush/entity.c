@@ -1,5 +1,6 @@
 #include "entity.h"
 
+#include "common/level/regroup.h"
 #include "ladder.h"
 #include "planes.h"
 
@@ -33,6 +34,8 @@ static uint32_t contents_in_role(brush_role role, uint32_t contents)
         return TN_CONTENTS_TRIGGER;
     case ROLE_LADDER:
         return (contents & TN_CONTENTS_LADDER) ? contents : TN_CONTENTS_LADDER;
+    case ROLE_PROP_CLIP:
+        return TN_CONTENTS_SOLID;
     case ROLE_DECORATION:
         return 0;
     case ROLE_SOLID:
@@ -47,7 +50,7 @@ static uint32_t contents_in_role(brush_role role, uint32_t contents)
 
 static bool is_movable(brush_role role)
 {
-    return role == ROLE_MOVABLE || role == ROLE_SOLID;
+    return role == ROLE_MOVABLE || role == ROLE_SOLID || role == ROLE_PROP_CLIP;
 }
 
 /* Made on first use, so that an entity without anything to collide with has no group. */
@@ -219,20 +222,55 @@ static void draft_ladder_between_points(importer *import, dvec shift)
     draft_end_brush(import, TN_CONTENTS_LADDER, 0, import->draft.line);
 }
 
+static void find_origin(importer *import)
+{
+    const draft *entity = &import->draft;
+    for (uint32_t i = 0; i < entity->brushes.count && import_ok(import); i++) {
+        if (entity->brushes.items[i].contents == MARK_ORIGIN) {
+            take_origin_from(import, &entity->brushes.items[i]);
+        }
+    }
+}
+
 static void add_geometry(importer *import, destination *to)
 {
     const draft *entity = &import->draft;
     for (uint32_t i = 0; i < entity->brushes.count && import_ok(import); i++) {
-        const draft_brush *brush = &entity->brushes.items[i];
-        if (brush->contents != MARK_ORIGIN) {
-            add_brush(import, to, brush);
-        } else if (to->role != ROLE_STATIC) {
-            take_origin_from(import, brush);
+        if (entity->brushes.items[i].contents != MARK_ORIGIN) {
+            add_brush(import, to, &entity->brushes.items[i]);
         }
     }
     for (uint32_t i = 0; i < entity->meshes.count && import_ok(import); i++) {
         add_mesh(import, to, &entity->meshes.items[i]);
     }
+}
+
+static void hold_prop_clip(importer *import, dvec shift)
+{
+    IMPORT_PUSH(import, &import->prop_clips,
+                (held_entity){import->tally.entities, shift, import->draft});
+    if (import_ok(import)) {
+        import->draft = (draft){0};
+    }
+}
+
+void entity_add_prop_clips(importer *import)
+{
+    const uint32_t entity_count = import->tally.entities;
+    for (uint32_t i = 0; i < import->prop_clips.count; i++) {
+        const held_entity *held = &import->prop_clips.items[i];
+        draft_release(import);
+        import->draft = held->draft;
+        if (import_ok(import)) {
+            destination to = {.role = ROLE_PROP_CLIP, .shift = held->shift};
+            import->tally.entities = held->number; /* for warnings */
+            level_end_identity(import->builder);
+            add_geometry(import, &to);
+            level_set_entity_group(import->builder, held->number, to.group);
+        }
+    }
+    import->tally.entities = entity_count;
+    ARRAY_RELEASE(import->host, &import->prop_clips);
 }
 
 void entity_merge_into_level(importer *import)
@@ -254,8 +292,16 @@ void entity_commit(importer *import, brush_placement placement)
     if (to.role == ROLE_LADDER && entity->brushes.count == 0) {
         draft_ladder_between_points(import, to.shift);
     }
-    add_geometry(import, &to);
+    if (to.role != ROLE_STATIC) {
+        find_origin(import);
+    }
+    if (to.role != ROLE_PROP_CLIP) {
+        add_geometry(import, &to);
+    }
     add_fields(import, to.group);
+    if (to.role == ROLE_PROP_CLIP && import_ok(import)) {
+        hold_prop_clip(import, to.shift);
+    }
     if (is_spawn && import_ok(import)) {
         add_spawn(import);
     }

@@ -21,4 +21,8 @@ void entity_commit(importer *import, brush_placement placement);
 /* Likewise, but lists no entity: the brushes and meshes only join the static level. */
 void entity_merge_into_level(importer *import);
 
+/* Once all else is read, also after a failure. Their groups come last and are no part of the
+ * level's hash, so that what was saved without them still fits the level. */
+void entity_add_prop_clips(importer *import);
+
 #endif

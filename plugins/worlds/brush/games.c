@@ -250,11 +250,12 @@ static const struct {
     {"func_precipitation*", ROLE_DECORATION},
     {"func_dust*", ROLE_DECORATION},
     {"func_smokevolume", ROLE_DECORATION},
-    {"func_clip_vphysics", ROLE_DECORATION},
     {"func_vehicleclip", ROLE_DECORATION},
     {"_decal", ROLE_DECORATION},
     {"env_bubbles", ROLE_DECORATION},
     {"env_embers", ROLE_DECORATION},
+
+    {"func_clip_vphysics", ROLE_PROP_CLIP},
 
     {"trigger_*", ROLE_TRIGGER},
     {"func_buyzone", ROLE_TRIGGER},

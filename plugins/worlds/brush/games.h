@@ -42,11 +42,12 @@ uint32_t contents_of_flags(game_kind game, uint32_t flags);
 
 /* What becomes of an entity's brushes. */
 typedef enum brush_role {
-    ROLE_MOVABLE, /* a group of their own */
-    ROLE_SOLID,   /* likewise, and never a trigger */
-    ROLE_STATIC,  /* part of the level */
-    ROLE_TRIGGER, /* a group of triggers, whatever their textures */
-    ROLE_LADDER,  /* ladders in the level, whatever their textures */
+    ROLE_MOVABLE,   /* a group of their own */
+    ROLE_SOLID,     /* likewise, and never a trigger */
+    ROLE_STATIC,    /* part of the level */
+    ROLE_TRIGGER,   /* a group of triggers, whatever their textures */
+    ROLE_LADDER,    /* ladders in the level, whatever their textures */
+    ROLE_PROP_CLIP, /* a group of solids, whatever their textures */
     ROLE_DECORATION,
 } brush_role;
 

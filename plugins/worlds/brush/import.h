@@ -40,6 +40,13 @@ typedef struct tally {
     uint32_t warnings;
 } tally;
 
+/* An entity that is listed, and whose brushes have yet to be added. */
+typedef struct held_entity {
+    uint32_t number;
+    dvec shift;
+    draft draft;
+} held_entity;
+
 struct importer {
     const tn_host *host;
     const char *file;
@@ -49,6 +56,7 @@ struct importer {
 
     level_builder *builder;
     draft draft;
+    ARRAY(held_entity) prop_clips;
     tally tally;
     uint64_t instance_bytes;
     uint64_t lump_bytes; /* of a compiled map, unpacked */

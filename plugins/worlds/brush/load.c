@@ -1,5 +1,6 @@
 #include "load.h"
 
+#include "entity.h"
 #include "pack.h"
 #include "recognise.h"
 
@@ -11,6 +12,7 @@ tn_status brush_load_bytes(const tn_host *host, const char *name, blob file, boo
     if (import_ok(&import)) {
         read_any_format(&import, file);
     }
+    entity_add_prop_clips(&import);
     return import_finish(&import, result);
 }
 

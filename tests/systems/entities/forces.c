@@ -226,6 +226,67 @@ static void a_prop_breaks_when_told_and_not_when_used(void **state)
     stage_close(&on);
 }
 
+/* The rope pulls on its end, so the cube swings round until its centre is under that point. */
+static void a_pulley_holds_a_prop_by_its_origin_or_by_an_anchor(void **state)
+{
+    for (int anchored = 0; anchored < 2; anchored++) {
+        const char *keys = text_of("attach1=%s;attach2=post;origin=8 0 900;position2=100 0 900",
+                                   anchored ? "eye" : "cube");
+        stage on = play("source",
+                        level_with(point("phys_pulleyconstraint", keys),
+                                   point("info_constraint_anchor",
+                                         "targetname=eye;parentname=cube;origin=8 0 500"),
+                                   cube("cube", anchored ? "" : "origin=8 0 500", 0, 500),
+                                   cube("post", "spawnflags=32768", 100, 500), NULL),
+                        "");
+        tn_body body = tn_body_definition(on.bodies, stage_id(&on, "cube"));
+        body.damping = 3;
+        assert_int_equal(on.bodies->redefine(on.bodies, stage_id(&on, "cube"), &body, NULL), TN_OK);
+        stage_run(&on, 8 * RATE);
+        assert_vec_near(tn_bounds_centre(stage_read(&on, "cube").bounds), tn_vec(8, 0, 492), 0.5);
+        stage_close(&on);
+    }
+}
+
+static const char *prop_clip(const char *keys)
+{
+    return made_of("tools/toolsclip 0 0 0 1 1",
+                   block("func_clip_vphysics", keys, -200, -64, 0, 200, 64, 100));
+}
+
+static void a_prop_clip_stops_props_but_no_player_and_no_shot(void **state)
+{
+    stage on =
+        play("source",
+             level_with(prop_clip("targetname=clip"), cube("cube", "", 100, 200),
+                        block("func_breakable", "health=1", 300, -64, 0, 308, 64, 100), NULL),
+             "[actor player]\nposition = 0 0 150\n[script player]\n100 = attack 1\n");
+    stage_run(&on, 2 * RATE);
+    assert_near(stage_position(&on, "cube").z, 108, 0.25);
+    assert_near(stage_position(&on, "player").z, 0, SKIN);
+    assert_int_equal(stage_count(&on, TN_EVENT_REMOVED), 1);
+    send(&on, "clip", "Disable");
+    stage_run(&on, 2 * RATE);
+    assert_near(stage_position(&on, "cube").z, 8, 0.25);
+    stage_close(&on);
+}
+
+/* Its group is the last, so that those of a level as 1.0 read it keep their numbers. */
+static void a_prop_clip_with_a_filter_stops_only_what_passes(void **state)
+{
+    stage on = play("source",
+                    level_with(prop_clip("filtername=sieve"),
+                               point("filter_activator_name", "targetname=sieve;filtername=held"),
+                               cube("held", "", 100, 200), cube("other", "", 0, 200), NULL),
+                    "");
+    stage_run(&on, 2 * RATE);
+    assert_near(stage_position(&on, "held").z, 108, 0.25);
+    assert_near(stage_position(&on, "other").z, 8, 0.25);
+    const tn_world *world = on.queries->world(on.queries, 0);
+    assert_int_equal(world->geometry(world)->entities[1].group, 3);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,6 +302,9 @@ int main(void)
         cmocka_unit_test(a_blow_frees_a_prop_only_if_it_is_hard_enough),
         cmocka_unit_test(a_runner_frees_a_prop_unless_its_flag_forbids_that),
         cmocka_unit_test(a_prop_breaks_when_told_and_not_when_used),
+        cmocka_unit_test(a_pulley_holds_a_prop_by_its_origin_or_by_an_anchor),
+        cmocka_unit_test(a_prop_clip_stops_props_but_no_player_and_no_shot),
+        cmocka_unit_test(a_prop_clip_with_a_filter_stops_only_what_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

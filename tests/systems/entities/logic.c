@@ -296,6 +296,35 @@ static void health_and_damage_can_be_changed(void **state)
     stage_close(&on);
 }
 
+/* Each copy's door is killed by its own relay, a second after it came. */
+static void each_copy_of_a_template_lives_by_itself_up_to_the_setting(void **state)
+{
+    stage on = play(
+        "source",
+        level_with(point("point_template", "targetname=maker;Template01=gate;Template02=fuse"),
+                   point("logic_relay", "targetname=fuse;OnSpawn=gate,Kill,,1,-1"), gate(), NULL),
+        "template_copies = 2\n");
+    for (int copy = 0; copy < 2; copy++) {
+        send(&on, "maker", "ForceSpawn");
+        stage_run(&on, RATE / 4);
+    }
+    assert_int_equal(send(&on, "gate", "Open"), 2);
+    const saved snapshot = sim_save(on.sim, TN_STATE_SNAPSHOT);
+    sim_restore(on.sim, snapshot);
+    saved_free(snapshot);
+    /* The third replaces the first, and outlives the fuse of that. */
+    send(&on, "maker", "ForceSpawn");
+    stage_run(&on, 5 * RATE / 8);
+    assert_near(stage_read(&on, "gate").bounds.min.z, 0, 0.01);
+    assert_true(stage_read(&on, "gate&0001").bounds.min.z > 32);
+    stage_run(&on, RATE / 4);
+    assert_true(on.bodies->find(on.bodies, "gate"));
+    assert_false(on.bodies->find(on.bodies, "gate&0001"));
+    stage_run(&on, RATE / 4);
+    assert_false(on.bodies->find(on.bodies, "gate"));
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -312,6 +341,7 @@ int main(void)
         cmocka_unit_test(signals_cross_the_borders_of_a_vmfs_instances),
         cmocka_unit_test(a_timer_can_be_put_off_and_brought_forward),
         cmocka_unit_test(health_and_damage_can_be_changed),
+        cmocka_unit_test(each_copy_of_a_template_lives_by_itself_up_to_the_setting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

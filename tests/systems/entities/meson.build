@@ -3,9 +3,11 @@ entities_testing = declare_dependency(
 )
 
 foreach name : [
+  'attachments',
   'collision_models',
   'constraints',
   'doors',
+  'explosions',
   'forces',
   'jump_pads',
   'logic',

@@ -183,6 +183,29 @@ static void a_quake2_door_with_an_acceleration_eases(void **state)
     stage_close(&on);
 }
 
+/* It gains 400 in/s2 for 0.5 s and 50 in, and loses 100 in/s2 for 2 s and 200 in, either way. */
+static void a_quake2_door_gains_and_loses_speed_each_at_its_own_rate(void **state)
+{
+    const char *keys = "targetname=gate;angle=0;lip=2;speed=20;accel=4;decel=1;spawnflags=32";
+    stage on = play("quake2", level_with(block("func_door", keys, 0, 0, 0, 400, 8, 64), NULL), "");
+    for (int way = 1; way >= -1; way -= 2) {
+        send(&on, "gate", "Use");
+        stage_run(&on, 1 + RATE / 2);
+        assert_near(stage_read(&on, "gate").bounds.min.x, 200 - way * 150, 0.1);
+        stage_run(&on, 7 * RATE / 4);
+        assert_near(stage_read(&on, "gate").bounds.min.x, 200 + way * 150, 0.1);
+        stage_run(&on, RATE + 1);
+        assert_int_equal(stage_count(&on, way > 0 ? TN_EVENT_OPENED : TN_EVENT_CLOSED), 1);
+    }
+    /* Turned back at full speed and 100 in out, it starts from rest. */
+    send(&on, "gate", "Use");
+    stage_run(&on, 3 * RATE / 4);
+    send(&on, "gate", "Use");
+    stage_run(&on, 1 + RATE / 4);
+    assert_near(stage_read(&on, "gate").bounds.min.x, 100 - 12.5, 0.1);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +221,7 @@ int main(void)
         cmocka_unit_test(quake2s_lift_gathers_speed_and_loses_it),
         cmocka_unit_test(a_secret_door_rests_for_a_second_between_its_moves),
         cmocka_unit_test(a_quake2_door_with_an_acceleration_eases),
+        cmocka_unit_test(a_quake2_door_gains_and_loses_speed_each_at_its_own_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

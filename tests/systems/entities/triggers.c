@@ -245,6 +245,28 @@ static void faults_in_a_level_are_warned_about_by_entity_and_the_rest_runs(void 
     stage_close(&on);
 }
 
+static void a_levels_sensors_notice_a_body_of_any_mask_and_none_of_its_own_solids(void **state)
+{
+    stage on = play("source",
+                    level_with(block("trigger_multiple", "spawnflags=64", -64, -64, 0, 64, 64, 99),
+                               block("func_door", "", 32, 32, 0, 96, 96, 64), NULL),
+                    "");
+    const tn_shape ball = tn_shape_sphere(4);
+    tn_body body = tn_body_default();
+    body.shapes = &ball;
+    body.shape_count = 1;
+    body.category = UINT64_C(1) << 63;
+    body.mask = 2;
+    body.pose.position = tn_vec(48, 48, 120);
+    tn_id id = TN_ID_NONE;
+    assert_int_equal(on.bodies->add(on.bodies, &body, &id, NULL), TN_OK);
+    stage_run(&on, 2 * RATE);
+    assert_int_equal(stage_count(&on, TN_EVENT_ENTERED), 1);
+    assert_true(stage_event(&on, TN_EVENT_ENTERED, 0).b == id);
+    assert_near(tn_body_position(on.bodies, id).z, 68, 0.25);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +285,7 @@ int main(void)
         cmocka_unit_test(a_hazard_kills_at_its_rate_and_the_player_respawns),
         cmocka_unit_test(a_fall_into_the_void_is_one_death_with_or_without_respawning),
         cmocka_unit_test(faults_in_a_level_are_warned_about_by_entity_and_the_rest_runs),
+        cmocka_unit_test(a_levels_sensors_notice_a_body_of_any_mask_and_none_of_its_own_solids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

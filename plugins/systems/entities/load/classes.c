@@ -55,6 +55,7 @@ static const struct {
     {"func_brush", read_wall, WITH_BRUSHES},
     {"func_lod", read_wall, WITH_BRUSHES},
     {"func_bossgate", read_wall, WITH_BRUSHES},
+    {"func_clip_vphysics", read_prop_clip, WITH_BRUSHES | SINCE_FORMAT_2},
     {"func_breakable*", read_breakable, WITH_BRUSHES},
     {"func_explosive", read_breakable, WITH_BRUSHES},
     {"func_conveyor", read_conveyor, WITH_BRUSHES | SINCE_FORMAT_2},
@@ -76,6 +77,7 @@ static const struct {
     {"phys_thruster", read_thruster, SINCE_FORMAT_2},
     {"phys_torque", read_torque, SINCE_FORMAT_2},
     {"phys_keepupright", read_upright, SINCE_FORMAT_2},
+    {"env_physexplosion", read_explosion, SINCE_FORMAT_2},
 
     {"trigger_multiple", read_trigger, WITH_BRUSHES},
     {"trigger_once", read_single_trigger, WITH_BRUSHES},
@@ -159,6 +161,7 @@ static const struct {
     {"team_ctf_bluespawn", read_nothing, ANYHOW},
     {"misc_teleporter_dest", read_nothing, ANYHOW},
     {"target_position", read_nothing, ANYHOW},
+    {"info_constraint_anchor", read_nothing, ANYHOW},
     {"info_notnull", read_nothing, ANYHOW},
     {"func_instance_*", read_nothing, ANYHOW},
     {TN_COLLISION_MODEL_CLASS, read_nothing, ANYHOW},

@@ -6,6 +6,7 @@
 #define LIFT_LIP_INCHES 8.0f
 #define LIFT_FIELD_INCHES 8.0f  /* how far it reaches above the deck */
 #define LIFT_ACCELERATION 50.0f /* in/s gained in a tenth of a second */
+#define SHORTEST_RAMP 1e-4f     /* seconds */
 #define SECRET_DOOR_SPEED 50.0f
 #define SECRET_DOOR_WAIT 5.0f
 #define SECRET_DOOR_PAUSE 1.0f
@@ -46,14 +47,11 @@ static void read_slide(loader *load, thing *item, float lip, float usual_speed)
     set_travel(load, item, tn_scale(direction, distance), usual_speed);
 }
 
-/* Quake II's gather speed and lose it, by so much in a tenth of a second. Here they do both alike,
- * in the same time all told. */
+/* Quake II's gather speed and lose it, by so much in a tenth of a second. */
 static void ease(thing *item, float speed, float gain, float loss)
 {
-    const float ramp = (speed / fabsf(gain) + speed / fabsf(loss)) / 20;
-    const float cruise = item->duration;
-    item->duration = cruise > ramp ? cruise + ramp : 2 * sqrtf(cruise * ramp);
-    item->easing = cruise > ramp ? ramp / item->duration : 0.5f;
+    item->gain_time = tn_clamp(speed / fabsf(gain) / 10, SHORTEST_RAMP, 1 / SHORTEST_RAMP);
+    item->loss_time = tn_clamp(speed / fabsf(loss) / 10, SHORTEST_RAMP, 1 / SHORTEST_RAMP);
 }
 
 /* Once a door or a button eases, that game counts its speed by the tenth of a second too. */

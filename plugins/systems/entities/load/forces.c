@@ -109,15 +109,28 @@ void read_pulley(loader *load, thing *item)
     item->figures[1] = key_limit(load, item, "forcelimit", 1);
 }
 
+/* Where within its prop a rope is tied: at the anchor that the key names, or else at its origin. */
+static tn_vec3 key_hold(const loader *load, const thing *item, const char *key)
+{
+    const thing *things = load->all->things.items;
+    const uint32_t prop = key_body(load, item, key);
+    return prop == NO_THING ? tn_vec(0, 0, 0)
+                            : tn_pose_unapply(things[prop].rest,
+                                              things[key_thing(load, item, key)].rest.position);
+}
+
 /* A pulley with one body has it at the second wheel. */
 void link_force(loader *load, thing *item)
 {
     item->passenger = key_body(load, item, "attach1");
     item->partner = item->force == FORCE_PULLEY ? key_body(load, item, "attach2") : NO_THING;
+    item->holds[0] = key_hold(load, item, "attach1");
+    item->holds[1] = key_hold(load, item, "attach2");
     if (item->passenger == NO_THING && item->partner == NO_THING) {
         skip_thing(load, item, "for want of a body to hold");
     } else if (item->force == FORCE_PULLEY && item->partner == NO_THING) {
         item->partner = item->passenger;
+        item->holds[1] = item->holds[0];
         item->passenger = NO_THING;
     }
 }

@@ -146,7 +146,10 @@ static void limit_slide(loader *load, const thing *item, joint_plan *planned)
 
 uint32_t key_body(const loader *load, const thing *item, const char *key)
 {
-    const uint32_t found = key_thing(load, item, key);
+    uint32_t found = key_thing(load, item, key);
+    if (found != NO_THING && is_class(&load->all->things.items[found], "info_constraint_anchor")) {
+        found = load->all->things.items[found].now.parent;
+    }
     const thing *end = found == NO_THING ? NULL : &load->all->things.items[found];
     return end && end->kind != KIND_INERT && end->has_shape && !is_volume(end) ? found : NO_THING;
 }

@@ -10,45 +10,72 @@ enum {
     MESSAGES_A_WIRE = 8,
 };
 
+thing *add_thing(loader *load, const tn_entity *record)
+{
+    entities *all = load->all;
+    thing *item = &all->things.items[all->things.count];
+    *item = (thing){.record = record,
+                    .mass = tn_unset(),
+                    .maker = NO_THING,
+                    .destination = NO_THING,
+                    .speed_unit = load->unit,
+                    .retry = RETRY_SECONDS,
+                    .landmark = NO_THING,
+                    .branch = NO_THING,
+                    .previous = NO_THING,
+                    .filter = NO_THING,
+                    .passenger = NO_THING,
+                    .partner = NO_THING,
+                    .namesake = NO_THING,
+                    .teammate = all->things.count++,
+                    .now = {.corner = NO_THING,
+                            .shift = tn_pose_at(tn_vec(0, 0, 0)),
+                            .pace = 1,
+                            .parent = NO_THING}};
+    item->at_load = item->now;
+    const char *class_name = key_text(item, "classname");
+    item->class_name = class_name ? class_name : "entity";
+    return item;
+}
+
+static void read_from(loader *load, uint32_t first)
+{
+    for (uint32_t i = first; i < load->end; i++) {
+        read_class(load, &load->all->things.items[i]);
+    }
+    index_names(load);
+}
+
 static void add_things(loader *load)
 {
     entities *all = load->all;
     for (uint32_t i = 0; i < load->level->entity_count; i++) {
-        thing *item = &all->things.items[all->things.count];
-        *item = (thing){.record = &load->level->entities[i],
-                        .mass = tn_unset(),
-                        .parent = NO_THING,
-                        .destination = NO_THING,
-                        .speed_unit = load->unit,
-                        .retry = RETRY_SECONDS,
-                        .landmark = NO_THING,
-                        .branch = NO_THING,
-                        .previous = NO_THING,
-                        .filter = NO_THING,
-                        .passenger = NO_THING,
-                        .partner = NO_THING,
-                        .namesake = NO_THING,
-                        .teammate = all->things.count++,
-                        .now = {.corner = NO_THING, .pace = 1}};
-        const char *class_name = key_text(item, "classname");
-        item->class_name = class_name ? class_name : "entity";
+        const thing *item = add_thing(load, &load->level->entities[i]);
+        have_memory(all, ARRAY_PUSH(all->host, &all->originals, number_of(all, item)));
     }
     list_packed_models(load);
-    for (uint32_t i = load->first; i < load->end; i++) {
-        read_class(load, &all->things.items[i]);
+    read_from(load, load->first);
+    const uint32_t first_copy = load->end;
+    copy_members(load);
+    if (load->end > first_copy) {
+        load->is_on_a_copy = true;
+        read_from(load, first_copy);
+        load->is_on_a_copy = false;
     }
 }
 
-/* Its targetname if that tells it from all else; otherwise its class and number. */
+/* Its targetname if that tells it from all else; otherwise its class and number. A copy's name
+ * gets a suffix, as in Source. */
 static void choose_label(const loader *load, thing *item)
 {
     const entities *all = load->all;
     const uint32_t number = number_of(all, item);
-    if (item->name && item->namesake == NO_THING && key_thing(load, item, "targetname") == number &&
-        strlen(item->name) < sizeof item->label && strcmp(item->name, "world") != 0 &&
-        !all->bodies->find(all->bodies, item->name)) {
-        (void)snprintf(item->label, sizeof item->label, "%s", item->name);
-    } else {
+    const int length =
+        item->copy ? snprintf(item->label, sizeof item->label, "%s&%04u", item->name, item->copy)
+                   : snprintf(item->label, sizeof item->label, "%s", item->name ? item->name : "");
+    if (!item->name || item->namesake != NO_THING ||
+        key_thing(load, item, "targetname") != number || (size_t)length >= sizeof item->label ||
+        strcmp(item->label, "world") == 0 || all->bodies->find(all->bodies, item->label)) {
         (void)snprintf(item->label, sizeof item->label, "%.64s.%u", item->class_name, number);
     }
 }
@@ -85,7 +112,7 @@ static tn_status make_simpler_bodies(loader *load, thing *item, tn_error *cause)
 static bool is_restless(const thing *item)
 {
     const bool may_doze = item->kind == KIND_PROP && (item->name || (item->now.flags & IS_DOZING));
-    return item->parent != NO_THING || item->force || may_doze ||
+    return is_attached(item) || item->filter != NO_THING || item->force || may_doze ||
            (item->kind >= KIND_DOOR && item->kind <= KIND_TIMER);
 }
 
@@ -137,9 +164,11 @@ static void for_each_running(loader *load, void (*step)(loader *, thing *))
 {
     for (uint32_t i = load->first; i < load->end && load->all->status == TN_OK; i++) {
         if (load->all->things.items[i].kind != KIND_INERT) {
+            load->is_on_a_copy = load->all->things.items[i].copy > 0;
             step(load, &load->all->things.items[i]);
         }
     }
+    load->is_on_a_copy = false;
 }
 
 static uint32_t game_of(const entities *all, const tn_geometry *level, uint32_t fallback)
@@ -168,7 +197,6 @@ static void load_level(entities *all, const tn_world *world, const tn_geometry *
         return;
     }
     add_things(&load);
-    index_names(&load);
     link_parents(&load);
     form_teams(&load);
     for_each_running(&load, connect_thing);
@@ -244,6 +272,7 @@ void load_levels(entities *all)
         }
     }
     for (tn_id id = TN_ID_NONE; (id = all->actors->next(all->actors, id));) {
+        let_pass(all, id);
         dig_out(all, id);
     }
     const uint32_t room = SPARE_MESSAGES + MESSAGES_A_WIRE * all->wires.count;

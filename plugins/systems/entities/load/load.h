@@ -68,6 +68,7 @@ typedef struct loader {
     uint32_t mode;
     float unit;          /* native length a unit of the file */
     uint32_t first, end; /* this level's things */
+    bool is_on_a_copy;   /* of which all has been reported for the original */
     uint32_t warnings;
     name_list names, classes;
     ARRAY(skipped) skips;
@@ -94,7 +95,8 @@ void sort_names(name_list *names);
 /* Fills loader.names and loader.classes, and links namesakes. */
 void index_names(loader *load);
 name_range find_names(const name_list *names, span pattern);
-/* The first of this level's things with the name that the key holds, or NO_THING. */
+/* The first of this level's things with the name that the key holds, or NO_THING. For a copy of
+ * a template's member, one of the same copy comes first. */
 uint32_t key_thing(const loader *load, const thing *item, const char *key);
 
 static inline uint32_t trait_if(bool wanted, uint32_t traits)
@@ -115,9 +117,18 @@ static inline bool in_source(const loader *load)
 /* If only as a plain wall or a plain sensor. */
 static inline bool ran_in_format_1(const thing *item)
 {
-    return item->format_1 != FORMAT_1_OTHER ||
-           (item->record->group && !is_class(item, "func_water*"));
+    const bool had_brushes = item->record->group && !is_class(item, "func_water*") &&
+                             !(item->manners & STOPS_ONLY_PROPS);
+    return !item->copy && (item->format_1 != FORMAT_1_OTHER || had_brushes);
 }
+
+/* copies.c: appends the further copies of all templates' members, as things that are yet unread. */
+void copy_members(loader *load);
+/* Whether a wire between the two would lead from one copy of a template to another. */
+bool are_strangers(const entities *all, const thing *from, const thing *to);
+
+/* load.c: `all->things` must have room. */
+thing *add_thing(loader *load, const tn_entity *record);
 
 /* report.c */
 TN_PRINTF(3, 4) void warn_about(loader *load, const thing *item, const char *format, ...);
@@ -143,6 +154,7 @@ void link_corner(loader *load, thing *corner);
 
 /* props.c */
 class_reader read_wall, read_breakable, read_conveyor, read_prop, read_scenery, read_physics_box;
+class_reader read_prop_clip;
 /* Gives the thing its model's shape; skips the thing and returns false when there is none. */
 bool take_model(loader *load, thing *item);
 
@@ -179,7 +191,9 @@ void link_filter(loader *load, thing *item);
 /* values.c: Source's logic_ and math_ entities, and their kin. */
 class_reader read_value_counter, read_remap, read_compare, read_branch, read_listener, read_case;
 class_reader read_proxy, read_instance, read_template, read_speed_modifier, read_collision_pair;
-class_reader read_place;
+class_reader read_place, read_explosion;
+/* Of "Case01" to "Case16" and the like; `index` counts from 0. */
+const char *key_numbered(const thing *item, const char *stem, uint32_t index);
 void link_logic(loader *load, thing *item);
 /* Once all have their bodies. */
 void start_logic(loader *load, thing *item);
@@ -195,7 +209,7 @@ void link_joint(loader *load, thing *item);
 void take_joint_plan(loader *load, thing *item, joint_plan planned);
 /* A breaking limit, from pounds; `arm` is 1 for a force. */
 float key_limit(loader *load, const thing *item, const char *key, float arm);
-/* The solid thing that the key names, or NO_THING. */
+/* The solid thing that the key names, itself or by an anchor on it; or NO_THING. */
 uint32_t key_body(const loader *load, const thing *item, const char *key);
 
 /* teams.c: joins doors into teams and gives those that open by themselves a field. */

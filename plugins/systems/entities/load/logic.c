@@ -144,7 +144,7 @@ void link_filter(loader *load, thing *item)
 {
     static const char *const keys[MOST_SUBFILTERS] = {"filter01", "filter02", "filter03",
                                                       "filter04", "filter05"};
-    if (is_volume(item) && item->kind != KIND_GRAVITY) {
+    if ((is_volume(item) && item->kind != KIND_GRAVITY) || (item->manners & STOPS_ONLY_PROPS)) {
         item->filter = key_filter(load, item, "filtername");
     }
     for (uint32_t i = 0; item->kind == KIND_FILTER && i < MOST_SUBFILTERS; i++) {

@@ -30,6 +30,7 @@ void sort_names(name_list *names)
 void index_names(loader *load)
 {
     thing *things = load->all->things.items;
+    load->names.count = load->classes.count = 0;
     for (uint32_t i = load->first; i < load->end; i++) {
         if (things[i].name) {
             have_memory(load->all, ARRAY_PUSH(load->all->host, &load->names,
@@ -44,7 +45,8 @@ void index_names(loader *load)
     sort_names(&load->names);
     const named_thing *names = load->names.items;
     for (uint32_t i = 1; i < load->names.count; i++) {
-        if (tn_same_name(names[i - 1].name, names[i].name)) {
+        if (tn_same_name(names[i - 1].name, names[i].name) &&
+            things[names[i - 1].number].copy == things[names[i].number].copy) {
             things[names[i - 1].number].namesake = names[i].number;
         }
     }
@@ -79,5 +81,11 @@ uint32_t key_thing(const loader *load, const thing *item, const char *key)
     /* In Source, the name of an attachment may follow a parent's. */
     const span wanted = {name, (uint32_t)strcspn(name, load->game == TN_GAME_SOURCE ? "," : "")};
     const name_range found = find_names(&load->names, wanted);
+    for (uint32_t i = found.first; item->copy && i < found.end; i++) {
+        const thing *other = &load->all->things.items[load->names.items[i].number];
+        if (other->maker == item->maker && other->copy == item->copy) {
+            return load->names.items[i].number;
+        }
+    }
     return found.first < found.end ? load->names.items[found.first].number : NO_THING;
 }

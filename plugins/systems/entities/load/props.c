@@ -44,6 +44,14 @@ void read_wall(loader *load, thing *item)
     }
 }
 
+void read_prop_clip(loader *load, thing *item)
+{
+    (void)load;
+    item->kind = KIND_WALL;
+    item->traits |= PASSES_ACTORS;
+    item->manners |= STOPS_ONLY_PROPS;
+}
+
 static void read_explosive(loader *load, thing *item)
 {
     enum {

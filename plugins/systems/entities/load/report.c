@@ -10,7 +10,7 @@ enum {
 
 void warn_about(loader *load, const thing *item, const char *format, ...)
 {
-    if (load->all->status != TN_OK || ++load->warnings > MOST_WARNINGS) {
+    if (load->all->status != TN_OK || item->copy || ++load->warnings > MOST_WARNINGS) {
         return;
     }
     tn_error cause;
@@ -30,6 +30,9 @@ void warn_about(loader *load, const thing *item, const char *format, ...)
 
 void count_skipped(loader *load, span what, const char *reason)
 {
+    if (load->is_on_a_copy) {
+        return;
+    }
     what = load->skips.count < MOST_SKIPS ? what : span_of("others");
     for (uint32_t i = 0; i < load->skips.count; i++) {
         skipped *known = &load->skips.items[i];
@@ -76,11 +79,11 @@ void report_level(const loader *load)
                load->warnings - MOST_WARNINGS);
     }
     uint32_t running = 0;
-    for (uint32_t i = load->first; i < load->end; i++) {
-        running += load->all->things.items[i].kind != KIND_INERT;
+    for (uint32_t i = 0; i < load->level->entity_count; i++) {
+        running += load->all->things.items[load->first + i].kind != KIND_INERT;
     }
     tn_log(host, TN_LOG_NOTE, "entities: running %u of %u by the rules of %s", running,
-           load->end - load->first, load->rules->name);
+           load->level->entity_count, load->rules->name);
     for (uint32_t i = 0; i < load->skips.count; i++) {
         uint32_t first = 0;
         while (strcmp(load->skips.items[first].reason, load->skips.items[i].reason) != 0) {

@@ -51,8 +51,7 @@ void read_listener(loader *load, thing *item)
     read_logic(load, item, LOGIC_LISTENER);
 }
 
-/* Of "Case01" to "Case16" and the like; `index` counts from 0. */
-static const char *key_numbered(const thing *item, const char *stem, uint32_t index)
+const char *key_numbered(const thing *item, const char *stem, uint32_t index)
 {
     char key[32];
     (void)snprintf(key, sizeof key, "%s%02u", stem, index + 1);
@@ -86,10 +85,30 @@ void read_instance(loader *load, thing *item)
 void read_template(loader *load, thing *item)
 {
     enum {
-        KEEPS = 1
+        KEEPS = 1,
+        PRESERVES_NAMES = 2
     };
     read_logic(load, item, LOGIC_TEMPLATE);
-    item->manners = trait_if(key_flag(load, item, KEEPS), KEEPS_MEMBERS);
+    item->manners = trait_if(key_flag(load, item, KEEPS), KEEPS_MEMBERS) |
+                    trait_if(key_flag(load, item, PRESERVES_NAMES), KEEPS_NAMES);
+}
+
+void read_explosion(loader *load, thing *item)
+{
+    enum {
+        NO_DAMAGE = 1,
+        PUSHES_PLAYERS = 2,
+        RADIAL = 4,
+        TESTS_SIGHT = 8
+    };
+    read_logic(load, item, LOGIC_EXPLOSION);
+    item->damage = key_number(load, item, "magnitude", 0);
+    item->figures[0] = key_number(load, item, "radius", 0) * load->unit;
+    item->figures[1] = tn_max(key_number(load, item, "inner_radius", 0), 0) * load->unit;
+    item->manners = trait_if(key_flag(load, item, NO_DAMAGE), HARMLESS) |
+                    trait_if(key_flag(load, item, PUSHES_PLAYERS), THROWS_ACTORS) |
+                    trait_if(key_flag(load, item, RADIAL), THROWS_LEVEL) |
+                    trait_if(key_flag(load, item, TESTS_SIGHT), NEEDS_SIGHT);
 }
 
 void read_speed_modifier(loader *load, thing *item)
@@ -123,7 +142,7 @@ void link_logic(loader *load, thing *item)
                        : item->logic == LOGIC_LISTENER ? "branch"
                                                        : NULL;
     const wire link = {
-        .cause = OUTPUT_MEMBER, .effect = INPUT_SPAWN, .uses = UNLIMITED, .field = NO_FIELD};
+        .cause = OUTPUT_MEMBER, .effect = INPUT_NOTICE, .uses = UNLIMITED, .field = NO_FIELD};
     for (uint32_t i = 0; stem && i < MOST_CASES; i++) {
         const char *name = key_numbered(item, stem, i);
         if (name) {
@@ -140,6 +159,9 @@ void link_logic(loader *load, thing *item)
 void start_logic(loader *load, thing *item)
 {
     entities *all = load->all;
+    if (item->copy) {
+        withhold(all, item);
+    }
     if (item->kind != KIND_LOGIC) {
         return;
     }
@@ -150,9 +172,7 @@ void start_logic(loader *load, thing *item)
     for (uint32_t i = 0; withholds && i < item->wire_count; i++) {
         const wire *link = &all->wires.items[item->first_wire + i];
         if (link->cause == OUTPUT_MEMBER) {
-            remove_bodies(all, &all->things.items[link->to]);
-            all->things.items[link->to].now.flags = IS_KILLED;
-            all->things.items[link->to].now.phase = PHASE_CLOSED;
+            withhold(all, &all->things.items[link->to]);
         }
     }
 }

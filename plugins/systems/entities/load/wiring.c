@@ -2,8 +2,7 @@
 #include "load.h"
 
 enum {
-    MOST_WIRES = 1 << 18,
-    MOST_ANCESTORS = 64,
+    MOST_WIRES = 1 << 18
 };
 
 bool add_wire(loader *load, thing *from, wire link)
@@ -24,7 +23,9 @@ bool add_wires(loader *load, thing *from, const name_list *among, span pattern, 
     const name_range found = find_names(among, pattern);
     for (uint32_t i = found.first; i < found.end; i++) {
         link.to = among->items[i].number;
-        if (load->all->things.items[link.to].kind != KIND_INERT && !add_wire(load, from, link)) {
+        const thing *to = &load->all->things.items[link.to];
+        if (to->kind != KIND_INERT && !are_strangers(load->all, from, to) &&
+            !add_wire(load, from, link)) {
             break;
         }
     }
@@ -94,10 +95,10 @@ static void find_passenger(loader *load, thing *item)
 /* The ancestor at which a walk up ends: the thing itself, none, or one that is too far up. */
 static uint32_t walk_up(const thing *things, uint32_t start)
 {
-    uint32_t above = things[start].parent;
+    uint32_t above = things[start].now.parent;
     for (uint32_t depth = 0; depth < MOST_ANCESTORS && above != NO_THING && above != start;
          depth++) {
-        above = things[above].parent;
+        above = things[above].now.parent;
     }
     return above;
 }
@@ -107,12 +108,12 @@ void link_parents(loader *load)
     thing *things = load->all->things.items;
     for (uint32_t i = load->first; i < load->end; i++) {
         if (things[i].kind != KIND_PROP) {
-            things[i].parent = key_thing(load, &things[i], "parentname");
+            things[i].now.parent = key_thing(load, &things[i], "parentname");
         }
         if (walk_up(things, i) == i) {
             warn_about(load, &things[i],
                        "it is its own ancestor, so its \"parentname\" is ignored");
-            things[i].parent = NO_THING;
+            things[i].now.parent = NO_THING;
         }
     }
     for (uint32_t i = load->first; i < load->end; i++) {
@@ -120,8 +121,9 @@ void link_parents(loader *load)
             warn_about(load, &things[i],
                        "it has over %d ancestors, so its \"parentname\" is ignored",
                        MOST_ANCESTORS);
-            things[i].parent = NO_THING;
+            things[i].now.parent = NO_THING;
         }
+        things[i].at_load.parent = things[i].now.parent;
     }
 }
 

@@ -39,7 +39,8 @@ static bool post_to_all(entities *all, message sent, span target, bool by_class)
     bool found = false;
     for (uint32_t i = 0; i < all->active.count; i++) {
         const thing *item = &all->things.items[all->active.items[i]];
-        if (is_called(by_class ? item->class_name : item->name, target)) {
+        if (is_called(by_class ? item->class_name : item->name, target) &&
+            !(item->copy && (item->now.flags & IS_KILLED))) {
             sent.to = all->active.items[i];
             found |= post(all, sent);
         }
@@ -103,14 +104,15 @@ void forget_additions(entities *all, const thing *item)
 
 static void move_origin(entities *all, thing *item, tn_vec3 origin)
 {
-    if (item->kind == KIND_PROP) {
+    if (item->kind == KIND_PROP && !is_attached(item)) {
         tn_body_set_position(all->bodies, item->now.body, origin);
         return;
     }
-    item->now.shift = tn_add(item->now.shift, tn_sub(origin, pose_of(all, item).position));
+    shift_to(all, item, (tn_pose){origin, pose_of(all, item).rotation});
     all->bodies->place(all->bodies, item->now.body, pose_of(all, item));
-    for (uint32_t i = 0; i < all->restless.count; i++) {
-        const thing *other = &all->things.items[all->restless.items[i]];
+    const thing_list *movable = movable_things(all);
+    for (uint32_t i = 0; i < movable->count; i++) {
+        const thing *other = &all->things.items[movable->items[i]];
         if (descends_from(all, other, number_of(all, item))) {
             all->bodies->place(all->bodies, other->now.body, pose_of(all, other));
         }

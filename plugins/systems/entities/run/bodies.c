@@ -2,10 +2,6 @@
  * by a velocity, so that it carries riders and pushes props, and no error builds up. */
 #include "run.h"
 
-/* A level's sensors have this category alone and its solids do not collide with it, so that a door
- * is no visitor of its own field. */
-#define SENSOR_CATEGORY (UINT64_C(1) << 63)
-
 static tn_vec3 slide_at(const thing *item, float share)
 {
     const float aside = tn_length(item->sidestep);
@@ -16,17 +12,6 @@ static tn_vec3 slide_at(const thing *item, float share)
     const float gone = share * (aside + item->pause + along);
     return tn_add_scaled(tn_scale(item->sidestep, tn_min(gone / aside, 1)), item->travel,
                          tn_max(gone - aside - item->pause, 0) / along);
-}
-
-/* The share of the way that is gone after a share of the time. */
-static float eased(float time, float easing)
-{
-    const float from_an_end = tn_min(time, 1 - time);
-    if (from_an_end >= easing) {
-        return (time - easing / 2) / (1 - easing);
-    }
-    const float way = from_an_end * from_an_end / (2 * easing * (1 - easing));
-    return time < 0.5f ? way : 1 - way;
 }
 
 static tn_pose unshifted_pose(const thing *item)
@@ -40,7 +25,7 @@ static tn_pose unshifted_pose(const thing *item)
     if (!goes_to_and_fro(item) && !is_machine(item)) {
         return item->rest;
     }
-    const float progress = eased(item->now.progress, item->easing);
+    const float progress = item->now.progress;
     const float share = item->kind == KIND_SWING ? tn_sin_cos(360 * progress).sin
                         : item->traits & FLIPPED ? 1 - progress
                                                  : progress;
@@ -52,24 +37,40 @@ static tn_pose unshifted_pose(const thing *item)
 
 static tn_pose own_pose(const thing *item)
 {
-    const tn_pose pose = unshifted_pose(item);
-    return (tn_pose){tn_add(pose.position, item->now.shift), pose.rotation};
+    return tn_pose_multiply(item->now.shift, unshifted_pose(item));
+}
+
+static tn_pose pose_on_map(const entities *all, tn_id body)
+{
+    const tn_pose pose = tn_body_read(all->bodies, body).pose;
+    return (tn_pose){on_map(all, pose.position), pose.rotation};
 }
 
 /* Each ancestor takes it along by as much as that has moved from where the level shows it. */
-tn_pose pose_of(const entities *all, const thing *item)
+static tn_pose carried_pose(const entities *all, const thing *item, tn_pose pose)
 {
-    tn_pose pose = own_pose(item);
-    while (item->parent != NO_THING) {
-        item = &all->things.items[item->parent];
-        tn_pose ancestor = own_pose(item);
-        if (item->kind == KIND_PROP && item->now.body) {
-            ancestor = tn_body_read(all->bodies, item->now.body).pose;
-            ancestor.position = on_map(all, ancestor.position);
-        }
-        pose = tn_pose_multiply(ancestor, pose_within(item->rest, pose));
+    for (uint32_t depth = 0; item->now.parent != NO_THING && depth < MOST_ANCESTORS; depth++) {
+        item = &all->things.items[item->now.parent];
+        const bool is_loose = item->kind == KIND_PROP && item->now.body && !is_attached(item);
+        pose = tn_pose_multiply(is_loose ? pose_on_map(all, item->now.body) : own_pose(item),
+                                pose_within(item->rest, pose));
+    }
+    if (item->now.bearer) {
+        pose = tn_pose_multiply(pose_on_map(all, item->now.bearer), pose);
     }
     return (tn_pose){in_scene(all, pose.position), pose.rotation};
+}
+
+tn_pose pose_of(const entities *all, const thing *item)
+{
+    return carried_pose(all, item, own_pose(item));
+}
+
+void shift_to(const entities *all, thing *item, tn_pose pose)
+{
+    const tn_pose none = tn_pose_at(tn_vec(0, 0, 0));
+    item->now.shift = tn_pose_multiply(pose_within(carried_pose(all, item, none), pose),
+                                       pose_within(unshifted_pose(item), none));
 }
 
 static uint32_t body_kind(const thing *item)
@@ -77,11 +78,32 @@ static uint32_t body_kind(const thing *item)
     if (is_volume(item)) {
         return TN_BODY_SENSOR;
     }
-    if (item->kind == KIND_PROP) {
+    if (item->kind == KIND_PROP && !is_attached(item)) {
         return item->traits & ANCHORED ? TN_BODY_FIXED : TN_BODY_DYNAMIC;
     }
-    return goes_to_and_fro(item) || is_machine(item) || item->parent != NO_THING ? TN_BODY_KINEMATIC
-                                                                                 : TN_BODY_FIXED;
+    return goes_to_and_fro(item) || is_machine(item) || is_attached(item) ? TN_BODY_KINEMATIC
+                                                                          : TN_BODY_FIXED;
+}
+
+/* Like the static level, it meets every body. */
+static void make_of_level(tn_body *body)
+{
+    body->category = body->mask = UINT64_MAX;
+    body->flags |= TN_BODY_OF_LEVEL;
+}
+
+void mark_as_of_level(entities *all, const thing *item)
+{
+    const tn_id ids[] = {item->now.body, item->now.field};
+    for (uint32_t i = 0; i < TN_COUNT(ids) && item->kind != KIND_PROP; i++) {
+        tn_body body = tn_body_default();
+        if (all->bodies->definition(all->bodies, ids[i], &body) &&
+            !(body.flags & TN_BODY_OF_LEVEL)) {
+            make_of_level(&body);
+            have_memory(all,
+                        all->bodies->redefine(all->bodies, ids[i], &body, NULL) != TN_NO_MEMORY);
+        }
+    }
 }
 
 static tn_body body_for(const entities *all, const thing *item, uint32_t kind,
@@ -97,11 +119,8 @@ static tn_body body_for(const entities *all, const thing *item, uint32_t kind,
     body.mass = item->mass;
     body.pose = pose_of(all, item);
     body.gravity_scale = item->now.flags & IS_DOZING ? 0 : 1;
-    if (kind == TN_BODY_SENSOR) {
-        body.category = SENSOR_CATEGORY;
-    } else if (item->kind != KIND_PROP) {
-        body.category = UINT64_MAX;
-        body.mask = ~SENSOR_CATEGORY;
+    if (item->kind != KIND_PROP) {
+        make_of_level(&body);
         body.bounciness = 0;
     }
     body.flags |= item->traits & NO_PICKUP ? TN_BODY_NO_PICKUP : 0;
@@ -163,24 +182,25 @@ thing *thing_behind(const entities *all, tn_id body)
 
 thing *driver_of(const entities *all, thing *item)
 {
-    while (!moves_itself(item) && item->parent != NO_THING) {
-        item = &all->things.items[item->parent];
+    for (uint32_t depth = 0;
+         !moves_itself(item) && item->now.parent != NO_THING && depth < MOST_ANCESTORS; depth++) {
+        item = &all->things.items[item->now.parent];
     }
     return item;
 }
 
-/* What a prop carries is a tick behind it, and would otherwise stand in its way. */
-static bool follows_a_prop(entities *all, const thing *item, const thing *driver)
+/* What a prop or an actor carries is a tick behind it, and would otherwise stand in its way. */
+static bool follows_a_body(entities *all, const thing *item, const thing *driver)
 {
     const tn_bodies *bodies = all->bodies;
-    if (driver == item || driver->kind != KIND_PROP) {
+    const tn_id leader = leader_of(item, driver);
+    if (!leader) {
         return false;
     }
-    if (bodies->collide(bodies, item->now.body, driver->now.body)) {
-        note_status(all,
-                    bodies->ignore(bodies, item->now.body, driver->now.body, true, &all->error));
+    if (bodies->collide(bodies, item->now.body, leader)) {
+        note_status(all, bodies->ignore(bodies, item->now.body, leader, true, &all->error));
     }
-    return !(tn_body_read(bodies, driver->now.body).flags & TN_OBJECT_ASLEEP);
+    return driver->now.bearer || !(tn_body_read(bodies, leader).flags & TN_OBJECT_ASLEEP);
 }
 
 void steer_body(entities *all, thing *item)
@@ -188,7 +208,7 @@ void steer_body(entities *all, thing *item)
     const tn_bodies *bodies = all->bodies;
     const tn_vec3 none = tn_vec(0, 0, 0);
     const thing *driver = driver_of(all, item);
-    if (!moves_itself(driver) && !follows_a_prop(all, item, driver)) {
+    if (!moves_itself(driver) && !follows_a_body(all, item, driver)) {
         if (item->now.flags & IS_MOVING) {
             bodies->set_velocity(bodies, item->now.body, none, none);
             item->now.flags &= ~(uint32_t)IS_MOVING;

@@ -60,6 +60,7 @@ static void send_one(entities *all, thing *item, bool out, tn_id activator)
     }
     item->now.activator = activator;
     item->now.timer = 0;
+    item->now.numbers[0] = 0;
     enter_phase(all, item, out ? PHASE_OPENING : PHASE_CLOSING);
 }
 
@@ -208,6 +209,10 @@ void advance_door(entities *all, thing *item)
         const float duration =
             now->speed > 0 ? item->duration * item->speed / now->speed : item->duration;
         const float step = all->host->dt / tn_max(duration, all->host->dt);
+        if (item->gain_time > 0) {
+            ease_along(item, step / all->host->dt, all->host->dt);
+            return;
+        }
         now->progress = is_on_the_way_out(item) ? tn_min(now->progress + step, now->goal)
                                                 : tn_max(now->progress - step, now->goal);
     }

@@ -27,6 +27,20 @@ static float inertia_about(const tn_body *body, tn_vec3 axis)
     return tn_dot(body->inertia, squares) + 2 * tn_dot(body->inertia_products, products);
 }
 
+/* The reverse: `turn` times the inverse of the inertia tensor times `turn`, all within the body. */
+static float mobility_about(const tn_body *body, tn_vec3 turn)
+{
+    const float scale = 1 / (body->inertia.x + body->inertia.y + body->inertia.z);
+    const tn_vec3 own = tn_scale(body->inertia, scale),
+                  mixed = tn_scale(body->inertia_products, scale);
+    const tn_vec3 x = tn_vec(own.x, mixed.x, mixed.y), y = tn_vec(mixed.x, own.y, mixed.z),
+                  z = tn_vec(mixed.y, mixed.z, own.z);
+    const tn_vec3 adjugate = tn_vec(tn_dot(tn_cross(y, z), turn), tn_dot(tn_cross(z, x), turn),
+                                    tn_dot(tn_cross(x, y), turn));
+    const float determinant = tn_dot(x, tn_cross(y, z));
+    return determinant > 0 ? scale * tn_dot(adjugate, turn) / determinant : 0;
+}
+
 /* At no speed it lets the body coast. */
 static void run_motor(entities *all, thing *item)
 {
@@ -89,24 +103,34 @@ static tn_vec3 righting_spin(const entities *all, const thing *item, const tn_bo
 typedef struct rope {
     tn_id body;
     tn_vec3 outward; /* from the wheel */
+    tn_vec3 turn;    /* the torque of a unit of force along that */
     float stretch;   /* since the level began */
     float rate;
     float softness; /* the acceleration of its length that a unit of tension gives */
 } rope;
 
-static rope rope_to(const entities *all, uint32_t number, tn_vec3 wheel, float gear)
+static rope rope_to(const entities *all, uint32_t number, tn_vec3 hold, tn_vec3 wheel, float gear)
 {
     if (number == NO_THING) {
         return (rope){0};
     }
     const thing *prop = &all->things.items[number];
     const tn_body body = tn_body_definition(all->bodies, prop->now.body);
-    const tn_vec3 way = tn_sub(tn_pose_apply(body.pose, body.centre), in_scene(all, wheel));
-    const float at_first = tn_length(tn_sub(tn_pose_apply(prop->rest, body.centre), wheel));
+    const tn_vec3 way = tn_sub(tn_pose_apply(body.pose, hold), in_scene(all, wheel));
+    const float at_first = tn_length(tn_sub(tn_pose_apply(prop->rest, hold), wheel));
     const tn_vec3 outward = tn_scale(tn_normalize(way), gear);
-    return (rope){prop->now.body, outward, gear * (tn_length(way) - at_first),
-                  tn_dot(body.velocity, outward),
-                  body.kind == TN_BODY_DYNAMIC ? gear * gear / body.mass : 0};
+    const tn_vec3 turn =
+        tn_cross(tn_rotate(body.pose.rotation, tn_sub(hold, body.centre)), outward);
+    const float softness =
+        body.kind == TN_BODY_DYNAMIC
+            ? gear * gear / body.mass + mobility_about(&body, tn_unrotate(body.pose.rotation, turn))
+            : 0;
+    return (rope){prop->now.body,
+                  outward,
+                  turn,
+                  gear * (tn_length(way) - at_first),
+                  tn_dot(body.velocity, outward) + tn_dot(body.spin, turn),
+                  softness};
 }
 
 /* No joint has a measure for the sum of two lengths, so the tension is found here: from how the
@@ -114,8 +138,8 @@ static rope rope_to(const entities *all, uint32_t number, tn_vec3 wheel, float g
 static void tension_pulley(entities *all, thing *item)
 {
     const float dt = all->host->dt;
-    const rope ropes[] = {rope_to(all, item->passenger, item->rest.position, 1),
-                          rope_to(all, item->partner, item->travel, item->factor)};
+    const rope ropes[] = {rope_to(all, item->passenger, item->holds[0], item->rest.position, 1),
+                          rope_to(all, item->partner, item->holds[1], item->travel, item->factor)};
     const float softness = ropes[0].softness + ropes[1].softness;
     if (!(softness > 0) || !ropes[1].body || (item->passenger != NO_THING && !ropes[0].body)) {
         return;
@@ -134,7 +158,8 @@ static void tension_pulley(entities *all, thing *item)
         return;
     }
     for (uint32_t i = 0; i < TN_COUNT(ropes) && numbers[0] != 0; i++) {
-        tn_body_push(all->bodies, ropes[i].body, tn_scale(ropes[i].outward, -numbers[0]));
+        all->bodies->add_force(all->bodies, ropes[i].body, tn_scale(ropes[i].outward, -numbers[0]),
+                               tn_scale(ropes[i].turn, -numbers[0]));
     }
 }
 

@@ -9,24 +9,17 @@ static void end_thing(entities *all, thing *item, tn_id activator)
     disturb_neighbours(all, item);
     remove_bodies(all, item);
     forget_additions(all, item);
-    item->now.flags = IS_KILLED;
+    item->now.flags = IS_KILLED | (item->now.flags & IS_REATTACHED);
     item->now.phase = PHASE_CLOSED;
-}
-
-bool descends_from(const entities *all, const thing *item, uint32_t ancestor)
-{
-    while (item->parent != NO_THING && item->parent != ancestor) {
-        item = &all->things.items[item->parent];
-    }
-    return item->parent == ancestor;
 }
 
 /* All that is attached to it goes with it. */
 void kill_thing(entities *all, thing *item, tn_id activator)
 {
     end_thing(all, item, activator);
-    for (uint32_t i = 0; item->name && i < all->restless.count; i++) {
-        thing *other = &all->things.items[all->restless.items[i]];
+    const thing_list *movable = movable_things(all);
+    for (uint32_t i = 0; (item->name || all->any_reattached) && i < movable->count; i++) {
+        thing *other = &all->things.items[movable->items[i]];
         if (!(other->now.flags & IS_KILLED) && descends_from(all, other, number_of(all, item))) {
             end_thing(all, other, activator);
         }
@@ -74,7 +67,7 @@ static void break_thing(entities *all, thing *item, tn_id activator)
     kill_thing(all, item, activator);
 }
 
-static void change_health(entities *all, thing *item, input effect, tn_id activator, float amount)
+void change_health(entities *all, thing *item, input effect, tn_id activator, float amount)
 {
     float *added = &item->now.numbers[0];
     *added = effect == INPUT_SET_HEALTH ? amount - item->health
@@ -158,16 +151,15 @@ void tell(entities *all, thing *item, const message *sent)
     const input effect = sent->effect == INPUT_BREAK ? INPUT_USE : (input)sent->effect;
     const tn_id activator = sent->activator;
     const float amount = sent->amount;
-    const bool outlasts_it = effect == INPUT_SPAWN || effect == INPUT_PUSH_ON;
-    if (item->kind == KIND_INERT || ((item->now.flags & IS_KILLED) && !outlasts_it)) {
+    if (item->kind == KIND_INERT || ((item->now.flags & IS_KILLED) && effect != INPUT_PUSH_ON)) {
         return;
     }
     if (effect == INPUT_KILL) {
         kill_thing(all, item, activator);
     } else if (shatters) {
         break_thing(all, item, activator);
-    } else if (effect == INPUT_SPAWN) {
-        spawn_thing(all, item);
+    } else if (effect == INPUT_ATTACH || effect == INPUT_DETACH) {
+        change_parent(all, item, sent);
     } else if (effect == INPUT_PUSH_ON) {
         push_on(all, item, sent);
     } else if (effect == INPUT_SET_KEY) {

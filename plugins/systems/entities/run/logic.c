@@ -1,4 +1,4 @@
-/* Source's bodiless entities that act on others: proxies, templates and speed modifiers. */
+/* Source's bodiless entities that act on others: proxies, speed modifiers and their kin. */
 #include "run.h"
 
 static void relay(entities *all, const thing *proxy, const message *sent)
@@ -12,21 +12,6 @@ static void relay(entities *all, const thing *proxy, const message *sent)
             send_along(all, proxy, link, sent->activator, sent->amount);
         }
     }
-}
-
-/* As the level has it. It gets its body in the next tick, with any joints that hold it. */
-void spawn_thing(entities *all, thing *item)
-{
-    remove_bodies(all, item);
-    forget_additions(all, item);
-    item->now = item->at_load;
-    item->now.flags |= IS_UNBUILT;
-    all->any_unbuilt = true;
-    for (uint32_t i = 0; i < item->wire_count; i++) {
-        wire *link = &all->wires.items[item->first_wire + i];
-        link->uses_left = link->uses;
-    }
-    fire(all, item, OUTPUT_SPAWNED, TN_ID_NONE);
 }
 
 void let_pair_collide(entities *all, const thing *pair, bool collides)
@@ -57,8 +42,10 @@ void tell_logic(entities *all, thing *item, const message *sent)
     } else if (item->logic == LOGIC_PROXY && effect == INPUT_RELAY) {
         relay(all, item, sent);
     } else if (item->logic == LOGIC_TEMPLATE && effect == INPUT_USE) {
-        fire(all, item, OUTPUT_MEMBER, sent->activator);
+        spawn_members(all, item);
         fire(all, item, OUTPUT_FIRED, sent->activator);
+    } else if (item->logic == LOGIC_EXPLOSION && effect == INPUT_USE) {
+        explode(all, item, sent->activator);
     } else if (item->logic == LOGIC_SPEED_MODIFIER && effect == INPUT_SCALE) {
         modify_speed(all, item, sent);
     } else if (effect == INPUT_SOLIDIFY || effect == INPUT_UNSOLIDIFY) {

@@ -106,9 +106,9 @@ static void aim_at(entities *all, tn_id actor, float reach, uint32_t trait)
 {
     const tn_actor_state state = tn_actor_read(all->actors, actor);
     const tn_command view = tn_actor_command(all->actors, actor);
-    const tn_ray_hit hit = tn_raycast(all->queries, tn_actor_eye(&state),
-                                      tn_view_forward(view.yaw, view.pitch), reach, actor);
-    thing *item = thing_behind(all, hit.body);
+    const tn_vec3 eye = tn_actor_eye(&state);
+    const tn_vec3 end = tn_add_scaled(eye, tn_view_forward(view.yaw, view.pitch), reach);
+    thing *item = thing_behind(all, first_in_sight(all, eye, end, TN_MASK_SOLID, actor));
     if (item && trait == ON_SHOT) {
         shoot_prop(all, item, actor);
         fire(all, item, OUTPUT_SHOT, actor);

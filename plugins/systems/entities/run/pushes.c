@@ -95,9 +95,9 @@ static tn_vec3 aimed_velocity(const entities *all, const thing *pad, tn_id visit
 /* Its direction is one in the world, and turns only with what it is attached to. */
 tn_vec3 push_of(const entities *all, const thing *item)
 {
-    return item->parent == NO_THING ? item->travel
-                                    : tn_rotate(pose_of(all, item).rotation,
-                                                tn_unrotate(item->rest.rotation, item->travel));
+    return !is_attached(item) ? item->travel
+                              : tn_rotate(pose_of(all, item).rotation,
+                                          tn_unrotate(item->rest.rotation, item->travel));
 }
 
 /* As with Source's base velocity, only the last of a tick counts. */

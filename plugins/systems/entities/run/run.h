@@ -14,6 +14,10 @@ tn_status make_bodies(entities *all, thing *item, tn_error *error);
 void remove_bodies(entities *all, thing *item);
 thing *thing_behind(const entities *all, tn_id body); /* or NULL */
 tn_pose pose_of(const entities *all, const thing *item);
+/* Has a thing's shift make up the difference, so that this is its pose. */
+void shift_to(const entities *all, thing *item, tn_pose pose);
+/* Gives the bodies that it has the masks and flags of a level's own. */
+void mark_as_of_level(entities *all, const thing *item);
 /* The thing itself if it is moving, or else the ancestor that may be taking it along. */
 thing *driver_of(const entities *all, thing *item);
 /* Gives the body the velocity that takes it to its thing's pose in this tick. */
@@ -24,6 +28,26 @@ void redefine_body(entities *all, const thing *item, const tn_body *body);
 void run_belt(entities *all, thing *item);
 /* Has an actor pass through whatever lets actors pass. */
 void let_pass(entities *all, tn_id actor);
+
+/* attachments.c: SetParent and ClearParent. */
+void change_parent(entities *all, thing *item, const message *sent);
+bool descends_from(const entities *all, const thing *item, uint32_t ancestor);
+
+/* prop_clips.c: walls that stop only props. */
+void sift_props(entities *all, const thing *clip);
+/* What a straight line meets first, other than `ignored` and such walls; or TN_ID_NONE. */
+tn_id first_in_sight(const entities *all, tn_vec3 from, tn_vec3 to, uint32_t contents,
+                     tn_id ignored);
+
+/* explosions.c */
+void explode(entities *all, thing *item, tn_id activator);
+
+/* templates.c */
+void spawn_members(entities *all, thing *maker);
+void withhold(entities *all, thing *item);
+
+/* easing.c: takes a door that gathers speed and loses it a tick nearer to its goal. */
+void ease_along(thing *item, float top_speed, float dt);
 
 /* props.c */
 void tell_prop(entities *all, thing *item, input effect, tn_id activator);
@@ -47,7 +71,6 @@ float within_range(const thing *counter, float value);
 /* logic.c: those, and the other things of KIND_LOGIC. */
 void tell_logic(entities *all, thing *item, const message *sent);
 void let_pair_collide(entities *all, const thing *pair, bool collides);
-void spawn_thing(entities *all, thing *item);
 
 /* additions.c: what AddOutput does to a thing. */
 void set_key_of_thing(entities *all, thing *item, const message *sent);
@@ -103,7 +126,7 @@ void deliver_messages(entities *all);
 /* inputs.c: what a thing does when it is told something. */
 void tell(entities *all, thing *item, const message *sent);
 void use_thing(entities *all, thing *item, tn_id activator);
-bool descends_from(const entities *all, const thing *item, uint32_t ancestor);
+void change_health(entities *all, thing *item, input effect, tn_id activator, float amount);
 void kill_thing(entities *all, thing *item, tn_id activator);
 
 /* actor_inputs.c: likewise for an actor. */
@@ -166,6 +189,13 @@ static inline message message_to(const entities *all, const thing *item, input e
                                  tn_id activator)
 {
     return (message){activator, {NO_THING, NO_FIELD}, number_of(all, item), effect, 0, 0};
+}
+
+/* The prop or the actor that takes a thing along by way of its driver, or TN_ID_NONE. */
+static inline tn_id leader_of(const thing *item, const thing *driver)
+{
+    return driver != item && driver->kind == KIND_PROP && !driver->now.bearer ? driver->now.body
+                                                                              : driver->now.bearer;
 }
 
 /* The pose that something in space has within `outer`. */

@@ -17,6 +17,8 @@ static void advance(entities *all, thing *item)
         advance_machine(all, item);
     } else if (item->force) {
         apply_force(all, item);
+    } else if (item->filter != NO_THING && (item->manners & STOPS_ONLY_PROPS)) {
+        sift_props(all, item);
     } else if (item->now.flags & IS_DOZING) {
         watch_dozing_prop(all, item);
     } else {
@@ -33,6 +35,7 @@ static void build_the_unbuilt(entities *all)
     for (uint32_t i = 0; i < all->active.count; i++) {
         thing *item = &all->things.items[all->active.items[i]];
         if (item->now.flags & IS_UNBUILT) {
+            mark_as_of_level(all, item);
             have_memory(all, make_bodies(all, item, NULL) != TN_NO_MEMORY);
         }
     }
@@ -61,9 +64,14 @@ void plan_moves(entities *all)
         }
     }
     /* Only now, since a thing may come before its parent. */
-    for (uint32_t i = 0; i < all->restless.count; i++) {
-        if (restless_thing(all, i)->now.body) {
-            steer_body(all, restless_thing(all, i));
+    const thing_list *movable = movable_things(all);
+    for (uint32_t i = 0; i < movable->count; i++) {
+        thing *item = &all->things.items[movable->items[i]];
+        if (item->now.bearer && !(item->now.flags & IS_KILLED) &&
+            !player_of(all, item->now.bearer)) {
+            kill_thing(all, item, TN_ID_NONE);
+        } else if (item->now.body) {
+            steer_body(all, item);
         }
     }
 }

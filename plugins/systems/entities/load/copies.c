@@ -1,0 +1,53 @@
+/* The further copies of what Source's templates make. Each is read from the same entity. */
+#include "load.h"
+
+static void claim_members(loader *load, const thing *maker)
+{
+    for (uint32_t i = 0; i < MOST_CASES; i++) {
+        const char *name = key_numbered(maker, "template", i);
+        const name_range found = name ? find_names(&load->names, span_of(name)) : (name_range){0};
+        for (uint32_t at = found.first; at < found.end; at++) {
+            thing *member = &load->all->things.items[load->names.items[at].number];
+            member->maker = member->maker == NO_THING ? number_of(load->all, maker) : member->maker;
+        }
+    }
+}
+
+void copy_members(loader *load)
+{
+    entities *all = load->all;
+    const uint32_t end = load->end, copies = (uint32_t)all->settings->template_copies;
+    uint32_t members = 0;
+    for (uint32_t i = load->first; i < end; i++) {
+        if (all->things.items[i].kind == KIND_LOGIC &&
+            all->things.items[i].logic == LOGIC_TEMPLATE) {
+            claim_members(load, &all->things.items[i]);
+        }
+    }
+    for (uint32_t i = load->first; i < end; i++) {
+        members += all->things.items[i].maker != NO_THING;
+    }
+    const uint64_t room = end + (uint64_t)members * (copies - 1);
+    if (members == 0 ||
+        !have_memory(all, room < TO_NAMED_PLAYERS &&
+                              ARRAY_RESERVE(all->host, &all->things, (uint32_t)room))) {
+        return;
+    }
+    for (uint32_t copy = 1; copy < copies; copy++) {
+        for (uint32_t i = load->first; i < end; i++) {
+            const thing *original = &all->things.items[i];
+            if (original->maker != NO_THING) {
+                thing *item = add_thing(load, original->record);
+                item->maker = original->maker;
+                item->copy = copy;
+            }
+        }
+    }
+    load->end = all->things.count;
+}
+
+bool are_strangers(const entities *all, const thing *from, const thing *to)
+{
+    return from->maker != NO_THING && from->maker == to->maker && from->copy != to->copy &&
+           !(all->things.items[from->maker].manners & KEEPS_NAMES);
+}
