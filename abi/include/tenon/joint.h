@@ -53,8 +53,10 @@ typedef struct tn_joint_drive {
     float most_force; /* or torque; may be infinite */
 } tn_joint_drive;
 
-#define TN_JOINT_COLLIDE 1u /* its two bodies collide with each other; the level always does */
-
+#define TN_JOINT_COLLIDE 1u /* its two bodies collide, as the level does unless told not to */
+#define TN_JOINT_PASSES_LEVEL                                                                      \
+    2u /* a body that it joins to the level passes through every world                             \
+        */
 typedef struct tn_joint {
     uint32_t size;
     uint32_t flags;

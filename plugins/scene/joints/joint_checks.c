@@ -104,7 +104,7 @@ static tn_status refuse_bad_numbers(const struct scene *scene, const tn_joint *j
             return tn_fail(error, TN_BAD_INPUT, "a joint's anchor is beyond the supported range");
         }
     }
-    if (joint->flags & ~TN_JOINT_COLLIDE) {
+    if (joint->flags & ~(TN_JOINT_COLLIDE | TN_JOINT_PASSES_LEVEL)) {
         return tn_fail(error, TN_BAD_INPUT, "a joint has no flags 0x%x", joint->flags);
     }
     if (!are_coupled_axes(joint->distance_axes) || !are_coupled_axes(joint->swing_axes)) {

@@ -42,7 +42,7 @@ bool adapter_may_collide(const struct adapter *adapter, uint32_t a, uint32_t b)
         return false;
     }
     if (a == LEVEL_INDEX || b == LEVEL_INDEX) {
-        return true;
+        return !are_kept_apart_by_a_joint(adapter, a, b);
     }
     return (first->category & second->mask) && (second->category & first->mask) &&
            !(first->ignored.count < second->ignored.count ? find_ignored(first, b)

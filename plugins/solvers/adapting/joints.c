@@ -107,11 +107,17 @@ static void wake_bodies(struct adapter *adapter, const joint_proxy *own)
     }
 }
 
-static void set_colliding(struct adapter *adapter, joint_proxy *own, bool collides)
+static void set_colliding(struct adapter *adapter, joint_proxy *own, uint32_t flags)
 {
-    if (own->collides != collides && own->bodies[0] != LEVEL_INDEX &&
-        own->bodies[1] != LEVEL_INDEX) {
-        own->collides = collides;
+    const bool holds_level = own->bodies[0] == LEVEL_INDEX || own->bodies[1] == LEVEL_INDEX;
+    const bool collides = holds_level ? !(flags & TN_JOINT_PASSES_LEVEL) : flags & TN_JOINT_COLLIDE;
+    if (own->collides == collides) {
+        return;
+    }
+    own->collides = collides;
+    if (holds_level) {
+        joined_body(adapter, own, own->bodies[0] == LEVEL_INDEX)->filter_stale = true;
+    } else {
         refilter_pair(adapter, joined_body(adapter, own, 0), joined_body(adapter, own, 1));
     }
 }
@@ -123,7 +129,7 @@ static void define_joint(struct adapter *adapter, uint32_t link, const tn_joint 
     const layout wanted = layout_of(joint, shape, adapter->unit);
     own->twist = twist;
     wake_bodies(adapter, own);
-    set_colliding(adapter, own, joint->flags & TN_JOINT_COLLIDE);
+    set_colliding(adapter, own, joint->flags);
     if (!own->is_built || !has_layout(own, &wanted)) {
         unbuild_joint(adapter, link);
         take_layout(own, &wanted);
@@ -194,7 +200,7 @@ static void remove_joint(const tn_solver_joints *joints, tn_id id)
     joint_proxy *own = &adapter->joints.items[index_of(id)];
     wake_bodies(adapter, own);
     unbuild_joint(adapter, index_of(id));
-    set_colliding(adapter, own, true);
+    set_colliding(adapter, own, TN_JOINT_COLLIDE);
     unlink_joint(adapter, index_of(id));
 }
 

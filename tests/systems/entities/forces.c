@@ -42,6 +42,25 @@ static void a_motor_spins_up_in_its_time_and_coasts_when_off(void **state)
     stage_close(&on);
 }
 
+/* A paddle just over the floor, which stops it within a few degrees unless it can pass. */
+static void a_hinging_motors_prop_passes_through_the_level_by_its_flag(void **state)
+{
+    for (int passes = 0; passes < 2; passes++) {
+        const char *keys = text_of("targetname=it;attach1=paddle;origin=0 0 10;axis=0 50 10;"
+                                   "speed=90;spinup=0.1;spawnflags=%d",
+                                   passes ? 7 : 5);
+        stage on = play(
+            "source",
+            level_with(point("phys_motor", keys),
+                       block("func_physbox", "targetname=paddle", -64, -8, 6, 64, 8, 14), NULL),
+            "");
+        stage_run(&on, RATE);
+        assert_near(stage_read(&on, "paddle").spin.y, passes ? TN_PI / 2 : 0, 0.05);
+        assert_true((stage_read(&on, "paddle").bounds.min.z < -50) == passes);
+        stage_close(&on);
+    }
+}
+
 static void a_thruster_pushes_and_turns_by_its_flags_for_its_time(void **state)
 {
     const float pushed = 1000 / (float)CUBE_KILOGRAMS, inertia = 16 * 16 / 6.0f;
@@ -291,6 +310,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_motor_spins_up_in_its_time_and_coasts_when_off),
+        cmocka_unit_test(a_hinging_motors_prop_passes_through_the_level_by_its_flag),
         cmocka_unit_test(a_thruster_pushes_and_turns_by_its_flags_for_its_time),
         cmocka_unit_test(a_torque_is_an_angular_acceleration_that_can_be_scaled),
         cmocka_unit_test(a_tipped_body_is_kept_upright),

@@ -135,6 +135,25 @@ static void joined_bodies_pass(rig *on)
     require_at_rest(body, tn_vec(0, 0, 0.5f));
 }
 
+static void a_joined_body_passes_the_level(rig *on)
+{
+    yard *in = yard_on_ground(on);
+    prop *body = yard_add(in, crate_at(0, 0, 0.5f));
+    yard_step(in, 10);
+    tn_joint rope = tn_joint_distance(0, 99);
+    rope.flags = TN_JOINT_PASSES_LEVEL;
+    const joining made = yard_join(in, rope, NULL, body, tn_vec(1, 0, 0));
+    now_trying("with TN_JOINT_PASSES_LEVEL");
+    yard_step(in, 30);
+    require_near("the speed of its fall", -body->velocity.z, GRAVITY / 2, 0.2f);
+    now_trying("when that is removed");
+    yard_unjoin(in, &made);
+    yard_place(in, body, tn_vec(0, 0, 0.6f));
+    yard_set_velocity(in, body, none, none);
+    yard_step(in, 60);
+    require_at_rest(body, tn_vec(0, 0, 0.5f));
+}
+
 static void joints_change_and_go(rig *on)
 {
     yard *in = yard_in_space(on);
@@ -188,6 +207,7 @@ static const check checks[] = {
     {"a motor keeps to its speed and its most force", .run = motors_run},
     {"a joint's load is the weight that it bears", .run = loads_equal_weights},
     {"joined bodies collide only if every joint says so", .run = joined_bodies_pass},
+    {"a joint can let its body pass through the level", .run = a_joined_body_passes_the_level},
     {"a joint is changed and removed, which wakes its bodies", .run = joints_change_and_go},
     {"a joint outlasts changes to its bodies", .run = joints_outlast_changes_to_bodies},
 };

@@ -13,10 +13,11 @@ static void note_change(rigid_solver *rigid, const rigid_joint *joint, bool may_
     const uint32_t a = joint->bodies[0], b = joint->bodies[1];
     wake_body(rigid, a);
     wake_body(rigid, b);
-    if (!may_part || a == LEVEL || b == LEVEL) {
+    const uint32_t own = store->bodies.items[b].kind == TN_BODY_DYNAMIC ? b : a;
+    if (!may_part ||
+        ((a == LEVEL || b == LEVEL) && store->bodies.items[own].kind != TN_BODY_DYNAMIC)) {
         return;
     }
-    const uint32_t own = store->bodies.items[b].kind == TN_BODY_DYNAMIC ? b : a;
     if (!joints_forbid(store, a, b)) {
         bits_add(&store->searching, own);
         return;
@@ -65,7 +66,7 @@ static tn_status redefine(const tn_solver_joints *joints, tn_id id, const tn_joi
     rigid_solver *rigid = joints->self;
     rigid_joint *joint = joint_of(rigid, id);
     const bool may_part =
-        !(joint->layout.traits & JOINT_COLLIDES) != !(definition->flags & TN_JOINT_COLLIDE);
+        rigid->store.joint_definitions.items[tn_id_slot(id)].flags != definition->flags;
     joint_define(&rigid->store, tn_id_slot(id), definition, twist);
     note_change(rigid, joint, may_part);
     return TN_OK;

@@ -127,9 +127,23 @@ static bool forbids(const rigid_store *store, uint32_t index, uint32_t body, uin
            !(store->joints.items[index].layout.traits & JOINT_COLLIDES);
 }
 
-/* Such a joint is in both lists, so the shorter one settles it. */
+static bool passes_level(const rigid_store *store, uint32_t body)
+{
+    for (uint32_t i = first_joint(store, body); i != NONE; i = next_joint(store, i, body)) {
+        if (joined_body(store, i, body) == LEVEL &&
+            (store->joint_definitions.items[i].flags & TN_JOINT_PASSES_LEVEL)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Such a joint is in both lists, so the shorter one settles it. The level has none. */
 bool joints_forbid(const rigid_store *store, uint32_t a, uint32_t b)
 {
+    if (a == LEVEL || b == LEVEL) {
+        return passes_level(store, a == LEVEL ? b : a);
+    }
     for (uint32_t i = first_joint(store, a), j = first_joint(store, b); i != NONE && j != NONE;
          i = next_joint(store, i, a), j = next_joint(store, j, b)) {
         if (forbids(store, i, a, b) || forbids(store, j, b, a)) {

@@ -21,12 +21,15 @@ void read_motor(loader *load, thing *item)
 {
     enum {
         START_ON = 1,
+        NO_COLLISION = 2,
         HINGES = 4
     };
     if (!key_axis(load, item)) {
         return;
     }
     tn_joint joint = key_flag(load, item, HINGES) ? tn_joint_hinge() : tn_joint_locking(0);
+    joint.flags |= trait_if(key_flag(load, item, HINGES) && key_flag(load, item, NO_COLLISION),
+                            TN_JOINT_PASSES_LEVEL);
     joint.frames[0] = joint.frames[1] = tn_joint_frame(item->rest.position, item->axis);
     take_joint_plan(load, item, (joint_plan){joint, {NO_THING, NO_THING}, false});
     item->force = FORCE_MOTOR;

@@ -51,7 +51,9 @@ static uint32_t choose_copy(const entities *all, thing *maker)
             return copy;
         }
     }
-    return maker->now.count++ % copies;
+    const uint32_t replaced = maker->now.count < copies ? maker->now.count : 0;
+    maker->now.count = replaced + 1;
+    return replaced;
 }
 
 /* What the members of a copy had yet to tell each other is not for those that take their place. */
