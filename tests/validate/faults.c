@@ -152,6 +152,7 @@ static const fault_case joint_cases[] = {
     {NULL, "scales torques as forces", "a joint's load", "in inches"},
     {NULL, "always collides", "joined bodies collide", "a second joint"},
     {NULL, "never collides", "joined bodies collide", "with TN_JOINT_COLLIDE"},
+    {NULL, "always collides", "pass through the level", "with TN_JOINT_PASSES_LEVEL"},
     {NULL, "keeps joints as they were", "changed and removed", "becomes a slider"},
     {NULL, "keeps joints", "changed and removed", "when it is removed"},
     {NULL, "drops a redefined body's joints", "outlasts changes", "becomes dynamic"},

@@ -13,7 +13,8 @@ static uint64_t hash_of_text(uint64_t hash, const char *text)
 /* A compiler numbers "model", and an editor "id". */
 thing_marks marks_of(const thing *item)
 {
-    const uint64_t kind = hash_of_text(hash_mix(HASH_START + item->kind, item->copy), item->class_name);
+    const uint64_t kind =
+        hash_of_text(hash_mix(HASH_START + item->kind, item->copy), item->class_name);
     thing_marks marks = {.name = item->name ? hash_of_text(kind, item->name) : 0,
                          .place = hash_words(hash_words(kind, &item->rest, sizeof item->rest),
                                              &item->bounds, sizeof item->bounds)};
@@ -280,7 +281,8 @@ static void take_format_1(entities *all)
     start_afresh(all);
     for (uint32_t i = 0; i < saved->things.count; i++) {
         const stored_thing *old = &saved->things.items[i];
-        take_format_1_condition(all, &all->things.items[number_of_original(all, old->number)], old->now);
+        take_format_1_condition(all, &all->things.items[number_of_original(all, old->number)],
+                                old->now);
     }
     for (uint32_t i = 0; i < all->wires.count; i++) {
         wire *link = &all->wires.items[i];

@@ -221,8 +221,8 @@ enum condition_flag {
     IS_RUNNING = 1 << 12,  /* a motor */
     IS_AT_LEAST = 1 << 13,
     IS_AT_MOST = 1 << 14,
-    IS_DISTURBED = 1 << 15, /* what it dozes on has gone or woken */
-    WAS_FIXED = 1 << 16,    /* a prop, when it was attached */
+    IS_DISTURBED = 1 << 15,  /* what it dozes on has gone or woken */
+    WAS_FIXED = 1 << 16,     /* a prop, when it was attached */
     IS_REATTACHED = 1 << 17, /* its parent is no longer the level's to say */
 };
 
