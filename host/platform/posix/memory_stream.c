@@ -15,7 +15,7 @@ char *memory_stream_close(memory_stream *stream)
     const bool is_torn = ferror(stream->file);
     if (fclose(stream->file) != 0 || is_torn) {
         free(stream->bytes);
-        *stream = (memory_stream){0};
+        stream->bytes = NULL;
     }
     return stream->bytes;
 }
