@@ -69,11 +69,31 @@ static void every_call_in_a_recording_of_format_1_is_understood(void **state)
     succeeds(run_shell("grep -q flag end"));
 }
 
+/* They are of the same yard. */
+static void the_files_of_the_present_formats_open(void **state)
+{
+    for (uint32_t i = 0; i < TN_COUNT(solvers); i++) {
+        const char *name = solvers[i].name;
+        assert_string_equal(succeeds(run_shell("tenon run " KEPT "/yard.ini %s --load " KEPT
+                                               "/../2/%s.snapshot --ticks 1 --csv - | grep ^64, | "
+                                               "cut -d , -f 1-8",
+                                               yard_options(i), name)),
+                            succeeds(run_shell("cat " KEPT "/../2/%s.csv", name)));
+    }
+    assert_contains(succeeds(run_shell("tenon replay " KEPT "/../2/exact.recording --csv -")),
+                    "\n8,cart,3,8,0,");
+    const outcome result =
+        run_shell("tenon replay " KEPT "/../2/every-call.recording --folder " KEPT " --csv -");
+    assert_true(result.status == 0 || result.status == 1);
+    assert_contains(result.output, "\n40,late,");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_of_format_1_gives_back_what_was_stored_and_runs_on),
         cmocka_unit_test(a_snapshot_of_format_1_follows_a_level_that_is_now_read_otherwise),
+        cmocka_unit_test(the_files_of_the_present_formats_open),
         cmocka_unit_test(a_recording_of_format_1_replays_and_says_that_it_compared_nothing),
         cmocka_unit_test(every_call_in_a_recording_of_format_1_is_understood),
     };
