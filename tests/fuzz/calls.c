@@ -262,7 +262,8 @@ static void call_forces(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
     const tn_materials *materials = sim_table(game->on.sim, TN_MATERIALS);
     const tn_vec3 sizes = vector(game, 0, 1);
     const tn_load load = {id, push, place, sizes.x * 80, sizes.y * 900};
-    const tn_surface surface = {sizes.x, sizes.y, sizes.z, push};
+    const tn_surface surface = {sizes.x,           sizes.y, sizes.z, push, (uint32_t)(id % 6),
+                                (uint32_t)(id % 5)};
     switch (pick(game, 3)) {
     case 0:
         (void)bodies->add_load(bodies, &load, NULL);

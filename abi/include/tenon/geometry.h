@@ -3,7 +3,7 @@
 #ifndef TENON_GEOMETRY_H
 #define TENON_GEOMETRY_H
 
-#include "base.h"
+#include "vector.h"
 
 /* What fills a piece of space. The bits are independent. */
 #define TN_CONTENTS_SOLID 0x001u
@@ -32,34 +32,78 @@
     (TN_CONTENTS_ROAD | TN_CONTENTS_OFF_ROAD | TN_CONTENTS_BOOST | TN_CONTENTS_WALL |              \
      TN_CONTENTS_FALL)
 
+/* How two surfaces' frictions, or their bouncinesses, make one. Where both name a rule, the earlier
+ * here counts, as in glTF. Since ABI 1.1. */
+#define TN_COMBINE_USUAL 0u /* unset: the geometric mean of frictions, the larger bounciness */
+#define TN_COMBINE_AVERAGE 1u
+#define TN_COMBINE_MINIMUM 2u
+#define TN_COMBINE_MAXIMUM 3u
+#define TN_COMBINE_MULTIPLY 4u
+
 /* How a surface acts on what touches it. Start from tn_surface_unset(): where a number is unset, it
  * is left to whatever comes next in materials.h's order. Since ABI 1.1. */
 typedef struct tn_surface {
-    float friction;   /* Coulomb's; the geometric mean of two counts */
-    float bounciness; /* the larger of two counts */
+    float friction; /* Coulomb's */
+    float bounciness;
     /* The torque against rolling, over the radius and the normal force; the larger of two counts.
      */
     float rolling_resistance;
     /* At which it runs along itself, as a conveyor belt does. On a body it is in the body's axes.
      */
     tn_vec3 velocity;
+    uint32_t friction_combine, bounciness_combine;
 } tn_surface;
 
 static inline tn_surface tn_surface_unset(void)
 {
     const float unset = tn_unset();
-    const tn_surface surface = {unset, unset, unset, {unset, unset, unset}};
+    const tn_surface surface = {
+        unset, unset, unset, {unset, unset, unset}, TN_COMBINE_USUAL, TN_COMBINE_USUAL};
     return surface;
 }
 
 /* The first's numbers, and the second's where those are unset. */
 static inline tn_surface tn_surface_or(tn_surface first, tn_surface second)
 {
-    const tn_surface surface = {tn_set_or(first.friction, second.friction),
-                                tn_set_or(first.bounciness, second.bounciness),
-                                tn_set_or(first.rolling_resistance, second.rolling_resistance),
-                                tn_is_set(first.velocity.x) ? first.velocity : second.velocity};
+    const tn_surface surface = {
+        tn_set_or(first.friction, second.friction),
+        tn_set_or(first.bounciness, second.bounciness),
+        tn_set_or(first.rolling_resistance, second.rolling_resistance),
+        tn_is_set(first.velocity.x) ? first.velocity : second.velocity,
+        first.friction_combine ? first.friction_combine : second.friction_combine,
+        first.bounciness_combine ? first.bounciness_combine : second.bounciness_combine};
     return surface;
+}
+
+/* Two numbers by their rules, or `usual` if neither has one. */
+static inline float tn_combine(float a, uint32_t rule_a, float b, uint32_t rule_b, float usual)
+{
+    switch (rule_a && (!rule_b || rule_a < rule_b) ? rule_a : rule_b) {
+    case TN_COMBINE_AVERAGE:
+        return (a + b) / 2;
+    case TN_COMBINE_MINIMUM:
+        return tn_min(a, b);
+    case TN_COMBINE_MAXIMUM:
+        return tn_max(a, b);
+    case TN_COMBINE_MULTIPLY:
+        return a * b;
+    default:
+        return usual;
+    }
+}
+
+/* What acts between two surfaces in which nothing is unset. Its velocity is b's against a's. */
+static inline tn_surface tn_surface_between(tn_surface a, tn_surface b)
+{
+    const tn_surface both = {tn_combine(a.friction, a.friction_combine, b.friction,
+                                        b.friction_combine, sqrtf(a.friction * b.friction)),
+                             tn_combine(a.bounciness, a.bounciness_combine, b.bounciness,
+                                        b.bounciness_combine, tn_max(a.bounciness, b.bounciness)),
+                             tn_max(a.rolling_resistance, b.rolling_resistance),
+                             tn_sub(b.velocity, a.velocity),
+                             TN_COMBINE_USUAL,
+                             TN_COMBINE_USUAL};
+    return both;
 }
 
 /* A face's corners are indices[first] onward, counter-clockwise seen from outside. */

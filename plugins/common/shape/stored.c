@@ -11,6 +11,8 @@ void surface_write(const tn_sink *sink, tn_surface surface)
 {
     write_vec3(sink, tn_vec(surface.friction, surface.bounciness, surface.rolling_resistance));
     write_vec3(sink, surface.velocity);
+    write_u32(sink, surface.friction_combine);
+    write_u32(sink, surface.bounciness_combine);
 }
 
 tn_surface surface_read(byte_reader *reader)
@@ -20,7 +22,10 @@ tn_surface surface_read(byte_reader *reader)
         numbers[i] = read_float(reader);
         reader->failed |= isinf(numbers[i]) != 0;
     }
-    return (tn_surface){numbers[0], numbers[1], numbers[2], {numbers[3], numbers[4], numbers[5]}};
+    const uint32_t friction_combine = read_u32(reader);
+    return (tn_surface){numbers[0],       numbers[1],
+                        numbers[2],       {numbers[3], numbers[4], numbers[5]},
+                        friction_combine, read_u32(reader)};
 }
 
 /* The zeros after a name, which keep the floats that follow aligned. */

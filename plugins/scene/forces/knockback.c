@@ -55,8 +55,9 @@ static float knock_back(struct scene *scene, const object *victim, const tn_even
                         float impulse)
 {
     const object *prop = find_object(&scene->now, event->a);
-    const float bounciness = tn_max(whole_surface(scene, &prop->definition->body).bounciness,
-                                    whole_surface(scene, &victim->definition->body).bounciness);
+    const float bounciness = tn_surface_between(whole_surface(scene, &prop->definition->body),
+                                                whole_surface(scene, &victim->definition->body))
+                                 .bounciness;
     const float parting = (1 + bounciness) * event->speed;
     if (!(parting > 0)) {
         return impulse;

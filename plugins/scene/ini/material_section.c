@@ -3,7 +3,17 @@
 #include "materials/materials.h"
 #include "section_rules.h"
 
-const tn_setting material_settings[MATERIAL_SETTING_COUNT] = {SURFACE_KEYS(material_values)};
+static const char *const rules[] = {"usual", "average", "minimum", "maximum", "multiply", NULL};
+
+/* clang-format off */
+const tn_setting material_settings[MATERIAL_SETTING_COUNT] = {
+    SURFACE_KEYS(material_values),
+    {TN_FIELD(material_values, friction_combine, CHOICE, NONE), .fallback = "usual", .choices = rules,
+     .help = "in place of the geometric mean; of two surfaces' rules, the earlier counts"},
+    {TN_FIELD(material_values, bounciness_combine, CHOICE, NONE), .fallback = "usual", .choices = rules,
+     .help = "in place of the larger; likewise"},
+};
+/* clang-format on */
 
 static tn_status refuse_twin(const tn_create_request *request, const tn_section_kind *kind,
                              const char *name, tn_error *error)
@@ -28,8 +38,9 @@ tn_status add_material_sections(struct scene *scene, const tn_create_request *re
             continue;
         }
         const material_values *values = section->values;
-        const tn_surface surface = {values->friction, values->bounciness,
-                                    values->rolling_resistance, values->surface_velocity};
+        const tn_surface surface = {values->friction,           values->bounciness,
+                                    values->rolling_resistance, values->surface_velocity,
+                                    values->friction_combine,   values->bounciness_combine};
         material made;
         if (blame_section(section, "", material_make(section->name, &surface, &made, error),
                           error) != TN_OK) {

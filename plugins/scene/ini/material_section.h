@@ -9,6 +9,7 @@
 typedef struct material_values {
     float friction, bounciness, rolling_resistance;
     tn_vec3 surface_velocity;
+    uint32_t friction_combine, bounciness_combine;
 } material_values;
 
 /* The keys that [body] has too, for a struct with those fields. */
@@ -25,7 +26,7 @@ typedef struct material_values {
 /* clang-format on */
 
 enum {
-    MATERIAL_SETTING_COUNT = 4
+    MATERIAL_SETTING_COUNT = 6
 };
 extern const tn_setting material_settings[MATERIAL_SETTING_COUNT];
 

@@ -84,6 +84,10 @@ tn_status refuse_bad_surface(const tn_surface *surface, tn_error *error)
                            numbers[i].most, numbers[i].value);
         }
     }
+    if (surface->friction_combine > TN_COMBINE_MULTIPLY ||
+        surface->bounciness_combine > TN_COMBINE_MULTIPLY) {
+        return tn_fail(error, TN_BAD_INPUT, "a rule for combining must be one of TN_COMBINE_");
+    }
     return !tn_is_set(surface->velocity.x) || is_within(surface->velocity, MOST_SURFACE_SPEED)
                ? TN_OK
                : tn_fail(error, TN_BAD_INPUT, "surface_velocity must be within %g each way",

@@ -59,19 +59,17 @@ tn_vec3 belt_velocity(const struct scene *scene, const object *item, const char 
  * here unless they are to win. */
 static tn_surface surface_for_solver(const struct scene *scene, const tn_body *body, uint32_t shape)
 {
-    const tn_surface whole = material_named(scene, body->material);
-    tn_surface surface = tn_surface_or(
-        surface_of_body(body),
-        material_named(scene, body->shape_materials ? body->shape_materials[shape] : NULL));
-    surface.rolling_resistance = tn_set_or(surface.rolling_resistance, whole.rolling_resistance);
-    surface.velocity = tn_is_set(surface.velocity.x) ? surface.velocity : whole.velocity;
-    return surface;
+    tn_surface whole = material_named(scene, body->material);
+    whole.friction = whole.bounciness = tn_unset();
+    const char *own = body->shape_materials ? body->shape_materials[shape] : NULL;
+    return tn_surface_or(surface_of_body(body), tn_surface_or(material_named(scene, own), whole));
 }
 
 /* Whether the body's friction and bounciness alone would give another result. */
 static bool says_more(const tn_surface *surface, const tn_surface *whole)
 {
-    return surface->rolling_resistance > 0 || surface_runs(surface) ||
+    return surface->rolling_resistance > 0 || surface_runs(surface) || surface->friction_combine ||
+           surface->bounciness_combine ||
            tn_set_or(surface->friction, whole->friction) != whole->friction ||
            tn_set_or(surface->bounciness, whole->bounciness) != whole->bounciness;
 }

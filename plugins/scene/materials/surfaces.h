@@ -7,7 +7,8 @@
 static inline bool surface_is_unset(const tn_surface *surface)
 {
     return !tn_is_set(surface->friction) && !tn_is_set(surface->bounciness) &&
-           !tn_is_set(surface->rolling_resistance) && !tn_is_set(surface->velocity.x);
+           !tn_is_set(surface->rolling_resistance) && !tn_is_set(surface->velocity.x) &&
+           !surface->friction_combine && !surface->bounciness_combine;
 }
 
 static inline bool surface_runs(const tn_surface *surface)
@@ -18,8 +19,8 @@ static inline bool surface_runs(const tn_surface *surface)
 /* The numbers of a definition. */
 static inline tn_surface surface_of_body(const tn_body *body)
 {
-    return (tn_surface){body->friction, body->bounciness, body->rolling_resistance,
-                        body->surface_velocity};
+    return (tn_surface){body->friction,         body->bounciness, body->rolling_resistance,
+                        body->surface_velocity, TN_COMBINE_USUAL, TN_COMBINE_USUAL};
 }
 
 static inline void body_set_surface(tn_body *body, tn_surface surface)

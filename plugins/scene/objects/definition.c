@@ -193,7 +193,8 @@ void definition_forget_derived(const struct scene *scene, const definition *old,
                   given.bounciness == shown.bounciness ? own.bounciness : given.bounciness,
                   given.rolling_resistance == shown.rolling_resistance ? own.rolling_resistance
                                                                        : given.rolling_resistance,
-                  tn_vec_equal(given.velocity, shown.velocity) ? own.velocity : given.velocity});
+                  tn_vec_equal(given.velocity, shown.velocity) ? own.velocity : given.velocity,
+                  TN_COMBINE_USUAL, TN_COMBINE_USUAL});
     if (body->mass == old->body.mass) {
         const bool same_density = body->density == old->body.density;
         body->mass = same_density ? old->given.mass : tn_unset();

@@ -154,7 +154,12 @@ bool transfer_materials(transfer *way, const tn_host *host, population *all)
         material *item = &all->materials.items[i];
         const char *name = transfer_text(way, item->name);
         tn_surface surface = item->surface;
-        TRANSFER_FLOATS(way, surface);
+        TRANSFER_FLOATS(way, surface.friction);
+        TRANSFER_FLOATS(way, surface.bounciness);
+        TRANSFER_FLOATS(way, surface.rolling_resistance);
+        TRANSFER_FLOATS(way, surface.velocity);
+        TRANSFER_INTEGERS(way, surface.friction_combine);
+        TRANSFER_INTEGERS(way, surface.bounciness_combine);
         if (way->reader) {
             transfer_require(way, material_make(name, &surface, item, NULL) == TN_OK &&
                                       (i == 0 || compare_material_names(item[-1].name, name) < 0));

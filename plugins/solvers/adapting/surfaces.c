@@ -53,7 +53,8 @@ bool list_shape_records(const struct adapter *adapter, const tn_body *body, shap
 static bool says_anything(const tn_surface *surface)
 {
     return tn_is_set(surface->friction) || tn_is_set(surface->bounciness) ||
-           tn_is_set(surface->rolling_resistance) || tn_is_set(surface->velocity.x);
+           tn_is_set(surface->rolling_resistance) || tn_is_set(surface->velocity.x) ||
+           surface->friction_combine || surface->bounciness_combine;
 }
 
 void replace_shape_records(struct adapter *adapter, proxy *body, shape_records records)
@@ -227,10 +228,9 @@ tn_surface adapter_surface_between(const struct adapter *adapter, const contact_
     const tn_surface a =
         surface_in_space(adapter, sides->bodies[0], sides->sources[0], tn_negate(normal));
     const tn_surface b = surface_in_space(adapter, sides->bodies[1], sides->sources[1], normal);
-    const tn_vec3 belt = tn_sub(b.velocity, a.velocity);
-    return (tn_surface){sqrtf(a.friction * b.friction), tn_max(a.bounciness, b.bounciness),
-                        tn_max(a.rolling_resistance, b.rolling_resistance),
-                        tn_add_scaled(belt, normal, -tn_dot(belt, normal))};
+    tn_surface both = tn_surface_between(a, b);
+    both.velocity = tn_add_scaled(both.velocity, normal, -tn_dot(both.velocity, normal));
+    return both;
 }
 
 bool is_on_a_belt(const struct adapter *adapter, uint32_t index)

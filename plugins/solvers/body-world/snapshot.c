@@ -63,7 +63,8 @@ static bool has_own_surfaces(const outline *shape)
     for (uint32_t i = 0; i < shape->part_count; i++) {
         const tn_surface *surface = &shape->parts[i].surface;
         any |= tn_is_set(surface->friction) || tn_is_set(surface->bounciness) ||
-               tn_is_set(surface->velocity.x);
+               tn_is_set(surface->velocity.x) || surface->friction_combine ||
+               surface->bounciness_combine;
     }
     return any;
 }
@@ -75,6 +76,8 @@ static void write_surface(const tn_surface *surface, const tn_sink *sink)
     write_float(sink, surface->velocity.x);
     write_float(sink, surface->velocity.y);
     write_float(sink, surface->velocity.z);
+    write_u32(sink, surface->friction_combine);
+    write_u32(sink, surface->bounciness_combine);
 }
 
 static void write_body(const body_world *world, const body *item, const tn_sink *sink)
@@ -258,6 +261,8 @@ static tn_surface read_surface(byte_reader *reader, const body_world *world)
     surface.velocity.x = read_float(reader);
     surface.velocity.y = read_float(reader);
     surface.velocity.z = read_float(reader);
+    surface.friction_combine = read_u32(reader);
+    surface.bounciness_combine = read_u32(reader);
     reader->failed |= surface.friction < 0 || isinf(surface.friction) || surface.bounciness > 1 ||
                       (tn_is_set(surface.velocity.x) &&
                        !tn_vec_equal(made_finite(world, surface.velocity), surface.velocity));

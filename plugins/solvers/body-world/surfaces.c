@@ -67,8 +67,11 @@ float bounciness_between(const body_world *world, const body *mover, body *other
     if (!has_surfaces(world)) {
         return tn_max(mover->bounciness, theirs);
     }
-    return tn_max(tn_set_or(own_surface(world, mover)->bounciness, mover->bounciness),
-                  tn_set_or(surface_touched(world, mover, other, normal).bounciness, theirs));
+    return tn_surface_between(tn_surface_or(*own_surface(world, mover),
+                                            (tn_surface){.bounciness = mover->bounciness}),
+                              tn_surface_or(surface_touched(world, mover, other, normal),
+                                            (tn_surface){.bounciness = theirs}))
+        .bounciness;
 }
 
 static tn_surface surface_under(const body_world *world, const body *item, const touch *ground)
@@ -80,8 +83,10 @@ static tn_surface surface_under(const body_world *world, const body *item, const
 traction traction_on(const body_world *world, const body *item, const touch *ground)
 {
     tn_surface under = surface_under(world, item, ground);
-    const float friction = sqrtf(tn_set_or(own_surface(world, item)->friction, TN_USUAL_FRICTION) *
-                                 tn_set_or(under.friction, TN_USUAL_FRICTION));
+    const tn_surface usual = {.friction = TN_USUAL_FRICTION};
+    const float friction = tn_surface_between(tn_surface_or(*own_surface(world, item), usual),
+                                              tn_surface_or(under, usual))
+                               .friction;
     traction found = {tn_min(friction / TN_USUAL_FRICTION, 1), {0, 0, 0}};
 
     for (int i = 0; i < TALLEST_STACK && !tn_is_set(under.velocity.x); i++) {

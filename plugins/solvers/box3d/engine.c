@@ -129,6 +129,7 @@ tn_status engine_open(const tn_host *host, struct adapter *adapter, struct task_
     }
     b3World_SetCustomFilterCallback(engine->world, may_collide, adapter);
     b3World_SetPreSolveCallback(engine->world, keeps_contact, adapter);
+    combine_by_rules(engine->world);
     const b3BodyDef ground = b3DefaultBodyDef();
     engine->ground = b3CreateBody(engine->world, &ground);
     *opened = engine;

@@ -10,12 +10,31 @@ static b3SurfaceMaterial facing(const struct adapter *adapter, b3ShapeId shape,
     material.friction = surface.friction;
     material.restitution = surface.bounciness;
     material.tangentVelocity = to_vector(surface.velocity);
+    set_rules(&material, surface.friction_combine, surface.bounciness_combine);
     return material;
+}
+
+static float combine_frictions(float a, uint64_t tag_a, float b, uint64_t tag_b)
+{
+    return tn_combine(a, tag_a & RULE_MASK, b, tag_b & RULE_MASK, sqrtf(a * b));
+}
+
+static float combine_bounces(float a, uint64_t tag_a, float b, uint64_t tag_b)
+{
+    return tn_combine(a, tag_a >> RULE_BITS & RULE_MASK, b, tag_b >> RULE_BITS & RULE_MASK,
+                      tn_max(a, b));
+}
+
+void combine_by_rules(b3WorldId world)
+{
+    b3World_SetFrictionCallback(world, combine_frictions);
+    b3World_SetRestitutionCallback(world, combine_bounces);
 }
 
 static bool act_alike(const b3SurfaceMaterial *a, const b3SurfaceMaterial *b)
 {
     return a->friction == b->friction && a->restitution == b->restitution &&
+           a->userMaterialId == b->userMaterialId &&
            tn_vec_equal(from_vector(a->tangentVelocity), from_vector(b->tangentVelocity));
 }
 

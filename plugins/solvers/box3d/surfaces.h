@@ -13,4 +13,7 @@ void resurface_shape(const struct adapter *adapter, b3ShapeId shape);
 /* Box3D's pre-solve callback. The normal points out of the first. */
 bool keeps_contact(b3ShapeId a, b3ShapeId b, b3Pos point, b3Vec3 normal, void *adapter);
 
+/* Has the engine follow the surfaces' rules for combining. */
+void combine_by_rules(b3WorldId world);
+
 #endif

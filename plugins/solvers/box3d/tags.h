@@ -12,9 +12,20 @@ typedef struct material_tag {
     uint32_t source;
 } material_tag;
 
+/* The rules for combining take the place of the size's last bits. */
+#define RULE_BITS 4u
+#define RULE_MASK ((UINT64_C(1) << RULE_BITS) - 1)
+
+static inline void set_rules(b3SurfaceMaterial *material, uint32_t friction, uint32_t bounciness)
+{
+    material->userMaterialId = material->userMaterialId >> 2 * RULE_BITS << 2 * RULE_BITS |
+                               bounciness << RULE_BITS | friction;
+}
+
 static inline void set_tag(b3SurfaceMaterial *material, material_tag tag)
 {
     memcpy(&material->userMaterialId, &tag, sizeof tag);
+    set_rules(material, TN_COMBINE_USUAL, TN_COMBINE_USUAL);
 }
 
 static inline material_tag tag_of(b3SurfaceMaterial material)

@@ -3,8 +3,6 @@
 #include "import.h"
 
 #define USUAL_FRICTION 0.6
-#define NOTICEABLE 0.15 /* as a difference in friction or bounciness */
-#define MOST_COMPARED 64u
 
 /* Its own name, unless it has none or an earlier one has taken that. */
 static uint32_t name_material(importer *import, entry listed, uint32_t index, char name[NAME_BYTES])
@@ -23,50 +21,20 @@ static uint32_t name_material(importer *import, entry listed, uint32_t index, ch
     return material;
 }
 
-/* What two materials give by the file's rules, of which the earlier in this list wins. */
-static double combine(document *file, const entry pair[2], const char *key, const double values[2])
+/* OMI's rule is the average where a material names none. KHR leaves that to the engine. */
+static uint32_t combine_rule(document *file, entry listed, const char *key, const dialect *family)
 {
-    static const char *const rules[] = {"average", "minimum", "maximum", "multiply"};
-    const double results[] = {(values[0] + values[1]) / 2, lesser(values[0], values[1]),
-                              greater(values[0], values[1]), values[0] * values[1]};
-    for (uint32_t i = 0; i < TN_COUNT(rules); i++) {
-        if (strcmp(entry_text(file, pair[0], key), rules[i]) == 0 ||
-            strcmp(entry_text(file, pair[1], key), rules[i]) == 0) {
-            return results[i];
+    static const char *const rules[] = {"", "average", "minimum", "maximum", "multiply"};
+    const char *name = entry_text(file, listed, key);
+    for (uint32_t rule = TN_COMBINE_AVERAGE; rule < TN_COUNT(rules); rule++) {
+        if (strcmp(name, rules[rule]) == 0) {
+            return rule;
         }
     }
-    return results[0];
-}
-
-/* Of the first pair that behaves quite otherwise here. */
-static void warn_of_combining(importer *import, const dialect *family)
-{
-    document *file = &import->file;
-    const uint32_t count = (uint32_t)lesser(family->materials.count, MOST_COMPARED);
-    for (uint32_t i = 0; i < count * count && document_ok(file); i++) {
-        const uint32_t places[] = {i / count, i % count};
-        entry pair[2];
-        double frictions[2], bounces[2];
-        for (uint32_t side = 0; side < 2; side++) {
-            pair[side] = list_entry(file, family->materials, places[side]);
-            frictions[side] = entry_number(file, pair[side], "dynamicFriction", USUAL_FRICTION);
-            bounces[side] = entry_number(file, pair[side], "restitution", 0);
-        }
-        const double theirs[] = {combine(file, pair, "frictionCombine", frictions),
-                                 combine(file, pair, "restitutionCombine", bounces)};
-        const double ours[] = {sqrt(frictions[0] * frictions[1]), greater(bounces[0], bounces[1])};
-        for (uint32_t k = 0; k < 2 && places[0] < places[1] && document_ok(file); k++) {
-            if (fabs(ours[k] - theirs[k]) > NOTICEABLE) {
-                tn_log(file->host, TN_LOG_WARNING,
-                       "%s: \"%s\" on \"%s\" has a %s of %.2g here, and %.2g by the file's rule; a "
-                       "[material] of either name can change that",
-                       file->path, import->material_names[family->first_material + places[0]],
-                       import->material_names[family->first_material + places[1]],
-                       k ? "bounciness" : "friction", ours[k], theirs[k]);
-                return;
-            }
-        }
+    if (*name) {
+        document_refuse(file, listed, "its %s must be average, minimum, maximum or multiply", key);
     }
+    return family->is_khronos ? TN_COMBINE_USUAL : TN_COMBINE_AVERAGE;
 }
 
 void import_materials(importer *import)
@@ -85,15 +53,14 @@ void import_materials(importer *import)
         tn_surface surface = tn_surface_unset();
         surface.friction = (float)entry_number(file, listed, "dynamicFriction", USUAL_FRICTION);
         surface.bounciness = tn_min((float)entry_number(file, listed, "restitution", 0), 1);
+        surface.friction_combine = combine_rule(file, listed, "frictionCombine", family);
+        surface.bounciness_combine = combine_rule(file, listed, "restitutionCombine", family);
         if (!(surface.friction >= 0 && surface.friction <= 1000 && surface.bounciness >= 0)) {
             document_refuse(file, listed,
                             "its friction must be from 0 to 1000, and its restitution 0 or more");
         }
         level_describe_material(import->builder, material, surface);
         import->material_names[i] = name;
-    }
-    for (uint32_t i = 0; i < DIALECT_COUNT; i++) {
-        warn_of_combining(import, &dialects[i]);
     }
 }
 

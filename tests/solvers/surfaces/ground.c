@@ -21,6 +21,36 @@ static void a_crate_slides_as_far_as_the_levels_material_lets_it(void **state)
     }
 }
 
+static void of_two_rules_for_combining_the_earlier_counts(void **state)
+{
+    need(state, TN_CAN_SURFACES);
+    const struct {
+        const char *floor, *puck;
+        float friction;
+    } pairs[] = {{"usual", "average", 0.5f},
+                 {"multiply", "usual", 0.09f},
+                 {"maximum", "minimum", 0.1f},
+                 {"maximum", "multiply", 0.9f}};
+    for (uint32_t i = 0; i < TN_COUNT(pairs); i++) {
+        yard *at =
+            open_yard(state,
+                      "[material floor]\nfriction = 0.1\nfriction_combine = %s\n"
+                      "bounciness = 0.8\nbounciness_combine = multiply\n"
+                      "[material felt]\nfriction = 0.9\nfriction_combine = %s\n"
+                      "[body puck]\n" PUCK "material = felt\nvelocity = 6 0 0 m/s\n"
+                      "[body ball]\nsphere = 0.2 m\nposition = 0 3 20.2 m\nbounciness = 0.5\n",
+                      pairs[i].floor, pairs[i].puck);
+        float rebound = 0;
+        for (int tick = 0; tick < 420; tick++) {
+            stage_run(&at->on, 1);
+            rebound = tn_max(velocity_of(at, "ball").z, rebound);
+        }
+        assert_within_3_percent(position_of(at, "puck").x,
+                                sliding_distance(6, pairs[i].friction, pairs[i].friction));
+        assert_within_3_percent(rebound, 0.4 * sqrt(2 * GRAVITY * 20));
+    }
+}
+
 static void a_bodys_own_key_wins_over_its_material(void **state)
 {
     const char *const own[] = {"", "friction = 0.4\n"};
@@ -146,6 +176,7 @@ int test_ground(yard *at)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_crate_slides_as_far_as_the_levels_material_lets_it),
+        TEST(of_two_rules_for_combining_the_earlier_counts),
         TEST(a_bodys_own_key_wins_over_its_material),
         TEST(each_shape_of_a_compound_has_its_own_material),
         TEST(a_puck_that_leaves_the_ice_stops_on_the_floor_beyond),

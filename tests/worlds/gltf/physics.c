@@ -1,4 +1,6 @@
 /* Bodies, shapes, materials, filters, triggers and joints, against the extensions' own rules. */
+#include <tenon/materials.h>
+
 #include "writing.h"
 
 #define KHR(members) "'extensions':{'KHR_physics_rigid_bodies':{" members "}}"
@@ -162,12 +164,14 @@ static void each_collider_of_a_body_keeps_its_own_filter(void **state)
     stage_close(&on);
 }
 
-static void a_pair_that_combines_otherwise_is_warned_of(void **state)
+static void a_material_keeps_its_rules_for_combining(void **state)
 {
     stage on = open_gltf(
-        ROOT(BALL, "'physicsMaterials':[{'name':'Oil','dynamicFriction':0},{}]") "'nodes':[]", "");
-    assert_contains(on.sim->log.warnings,
-                    "\"Oil\" on \"physics.1\" has a friction of 0 here, and 0.3");
+        ROOT(BALL, "'physicsMaterials':[{'name':'Oil','frictionCombine':'minimum'}]") "'nodes':[]",
+        "");
+    const tn_surface oil = tn_material_read(sim_table(on.sim, TN_MATERIALS), "oil");
+    assert_int_equal(oil.friction_combine, TN_COMBINE_MINIMUM);
+    assert_int_equal(oil.bounciness_combine, TN_COMBINE_USUAL);
     stage_close(&on);
 }
 
@@ -277,7 +281,7 @@ int main(void)
         cmocka_unit_test(materials_hold_for_the_level_and_for_bodies),
         cmocka_unit_test(filters_need_both_sides_to_agree),
         cmocka_unit_test(each_collider_of_a_body_keeps_its_own_filter),
-        cmocka_unit_test(a_pair_that_combines_otherwise_is_warned_of),
+        cmocka_unit_test(a_material_keeps_its_rules_for_combining),
         cmocka_unit_test(a_trigger_goes_along_with_its_body_and_does_not_notice_it),
         cmocka_unit_test(a_hinge_is_the_same_in_both_spellings_and_its_drive_turns_it),
         cmocka_unit_test(linear_limits_are_a_box_a_rope_or_a_spring),

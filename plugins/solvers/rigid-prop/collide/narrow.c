@@ -169,7 +169,9 @@ static bool are_alike(const void *context, part_origin a, part_origin b, tn_vec3
         const tn_surface second = surface_at(sides->rigid, body, b.shapes[side], b.source, normal);
         alike = first.friction == second.friction && first.bounciness == second.bounciness &&
                 first.rolling_resistance == second.rolling_resistance &&
-                tn_vec_equal(first.velocity, second.velocity);
+                tn_vec_equal(first.velocity, second.velocity) &&
+                first.friction_combine == second.friction_combine &&
+                first.bounciness_combine == second.bounciness_combine;
     }
     return alike;
 }

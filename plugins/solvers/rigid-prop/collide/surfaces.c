@@ -70,10 +70,7 @@ tn_surface surface_between(const rigid_solver *rigid, const body_pair *pair, par
                                  tn_unrotate(rotation, side ? normal : tn_negate(normal)));
         sides[side].velocity = tn_rotate(rotation, sides[side].velocity);
     }
-    return (tn_surface){sqrtf(sides[0].friction * sides[1].friction),
-                        tn_max(sides[0].bounciness, sides[1].bounciness),
-                        tn_max(sides[0].rolling_resistance, sides[1].rolling_resistance),
-                        tn_sub(sides[1].velocity, sides[0].velocity)};
+    return tn_surface_between(sides[0], sides[1]);
 }
 
 const char *face_material(const rigid_solver *rigid, const body_pair *pair, part_origin origin,
