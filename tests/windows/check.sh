@@ -4,7 +4,8 @@
 # Each example runs for TICKS, 60 by default, and as many again from Linux's snapshot. With "all",
 # it runs for as long as it says itself, and every plugin and template is validated.
 #
-# On Debian it needs wine and wine64.
+# On Debian it needs wine, wine64 and wine64-preloader. Without the last, one start in several
+# hundred fails.
 # shellcheck disable=SC2317 # The checks are called by name.
 set -uo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
