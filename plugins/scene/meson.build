@@ -1,6 +1,19 @@
+scene_kernels = files('casts/ray_targets.c')
+scene_avx2 = []
+if has_avx2
+  scene_avx2 = static_library(
+    'scene_avx2',
+    scene_kernels,
+    c_args: plugin_arguments + avx2_arguments,
+    dependencies: common,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endif
+
 plugins += {
   'scene': {
-    'sources': files(
+    'sources': scene_kernels + files(
       'actors/actors.c',
       'actors/footing.c',
       'actors/free_space.c',
@@ -72,6 +85,6 @@ plugins += {
       'state/state.c',
       'tick.c',
     ),
-    'dependencies': declare_dependency(include_directories: '.'),
+    'dependencies': declare_dependency(include_directories: '.', link_with: scene_avx2),
   },
 }

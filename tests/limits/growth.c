@@ -44,7 +44,7 @@ static void parents_nest_64_deep_and_no_deeper(void **state)
 {
     const large_input *nested = large_input_named("nested entities");
     test_sim *sim = sim_open_file(write_large(nested, 1 + 65), NULL);
-    assert_int_equal(sim->log.warning_count, 0);
+    assert_string_equal(sim->log.warnings, "");
     sim_close(sim);
     sim = sim_open_file(write_large(nested, 1 + 66), NULL);
     assert_int_equal(sim->log.warning_count, 1);

@@ -48,6 +48,9 @@ typedef struct tn_shape {
 /* A sensor that is water too: actors swim in it and `buoyancy` floats bodies in it. Its density is
  * the liquid's, by default 1,000, and its surface velocity the current. */
 #define TN_BODY_LIQUID 0x200u
+/* One of a level's own sensors and solids. A sensor that has it takes no notice of a body that has
+ * it, so that a door is no visitor of its own field. */
+#define TN_BODY_OF_LEVEL 0x400u
 
 /* Start from tn_body_default(). Where a number is left unset, the scene fills it in from the
  * shapes and the solver's defaults, so a solver sees no unset number but `max_speed`. Whoever

@@ -35,10 +35,6 @@
  * pieces in the model's own frame. */
 #define TN_COLLISION_MODEL_CLASS "info_collision_model"
 
-/* A flag of tn_body, for a level's own sensors and solids; since ABI 1.1. A sensor that has it
- * takes no notice of a body that has it, so that a door is no visitor of its own field. */
-#define TN_BODY_OF_LEVEL 0x8000u
-
 typedef struct tn_entities tn_entities;
 struct tn_entities {
     uint32_t size;

@@ -73,7 +73,7 @@ static ray_span span_of_hull(line path, const tn_convex *convex)
 
 /* Measured from the line's nearest point, so that a long way costs no precision. The direction may
  * be shorter than a unit. */
-static ray_span span_of_ball(line path, float radius)
+static inline __attribute__((always_inline)) ray_span span_of_ball(line path, float radius)
 {
     const float pace = length_squared(path.direction);
     if (pace < 1e-20f) {
@@ -102,6 +102,11 @@ static ray_span span_of_capsule(line path, float radius, float half)
     ray_span span = span_of_tube(path, radius);
     if (span.enter > span.leave) {
         return EMPTY;
+    }
+    const float heights[] = {path.origin.z + span.enter * path.direction.z,
+                             path.origin.z + span.leave * path.direction.z};
+    if (fabsf(heights[0]) < half && fabsf(heights[1]) < half) {
+        return span;
     }
     clip_to_slab(&span, path.origin.z, path.direction.z, half, tn_vec(0, 0, 1));
     span = span.enter <= span.leave ? span : EMPTY;

@@ -1,9 +1,8 @@
 #include "ray.h"
 
-#include "common/shape/ray.h"
-#include "common/spatial/tree_nodes.h"
 #include "materials/surfaces.h"
 #include "objects/definition.h"
+#include "ray_cast.h"
 #include "space/search.h"
 
 /* Rounding may not put a surface that is exactly at the ray's reach beyond it. */
@@ -13,34 +12,6 @@ static const float TRACE_BEYOND_SKINS = 4;
 /* The search for the next surface begins this deep behind the last, unless that was only grazed. */
 static const float BEHIND_SKINS = 2;
 static const float GRAZING_SLOPE = 0.05f;
-static const float ROUNDING = 1e-6f; /* of a tree's tests, as a share of the coordinates */
-
-typedef struct ray_cast {
-    const struct scene *scene;
-    const tn_cast_filter *filter;
-    tn_vec3 origin;
-    tn_vec3 direction; /* unit */
-    float reach;
-    float traced; /* the length of every trace, so that the order of visits changes no bit */
-    float limit;  /* beyond which nothing would be kept */
-    bool leaves_spheres, wants_exits;
-    tn_passage *passages;
-    uint32_t count, capacity;
-    const object *item;        /* whose shapes are being visited */
-    const ray_target *nearest; /* of the plain ones, where only the first hit is wanted */
-    tn_vec3 nearest_normal;
-    float nearest_distance;
-} ray_cast;
-
-static bool admits(const tn_cast_filter *filter, tn_id id, uint64_t category)
-{
-    for (uint32_t i = 0; i < filter->ignore_count; i++) {
-        if (filter->ignore[i] == id) {
-            return false;
-        }
-    }
-    return id == TN_ID_WORLD || filter->mask == UINT64_MAX || category & filter->mask;
-}
 
 bool filter_admits(const tn_cast_filter *filter, tn_id id, const object *item)
 {
@@ -59,7 +30,7 @@ static tn_vec3 point_at(const ray_cast *cast, float distance)
     return tn_add_scaled(cast->origin, cast->direction, distance);
 }
 
-static void keep(ray_cast *cast, tn_passage *passage)
+void keep_passage(ray_cast *cast, tn_passage *passage)
 {
     uint32_t at = cast->count;
     passage->entry.point = point_at(cast, passage->entry.distance);
@@ -96,7 +67,7 @@ static void keep_for(ray_cast *cast, const object *item, uint32_t shape, tn_pass
     }
     entry->body = item ? item->id : TN_ID_WORLD;
     entry->shape = shape;
-    keep(cast, passage);
+    keep_passage(cast, passage);
 }
 
 static void cast_at_solid(ray_cast *cast, const object *item, uint32_t shape,
@@ -104,8 +75,7 @@ static void cast_at_solid(ray_cast *cast, const object *item, uint32_t shape,
 {
     ray_span span;
     if (!solid_span(solid, cast->origin, cast->direction, &span) || span.enter > cast->limit ||
-        span.leave < 0 || (span.enter < 0 && span.leave == 0) ||
-        !(contents_of(item) & cast->filter->contents) ||
+        lies_behind(&span) || !(contents_of(item) & cast->filter->contents) ||
         !filter_admits(cast->filter, item->id, item)) {
         return;
     }
@@ -130,8 +100,8 @@ typedef struct traced_target {
     tn_filter filter;
 } traced_target;
 
-static tn_trace_hit trace_between(const ray_cast *cast, const traced_target *target, float from,
-                                  float to)
+static inline tn_trace_hit trace_between(const ray_cast *cast, const traced_target *target,
+                                         float from, float to)
 {
     const tn_trace_request request = {sizeof request, tn_hull_ray(), point_at(cast, from),
                                       point_at(cast, to), target->filter};
@@ -172,6 +142,9 @@ static void cast_by_traces(ray_cast *cast, const object *item, uint32_t shape,
 {
     tn_trace_hit hit = trace_between(cast, target, 0, cast->traced);
     bool is_inside = hit.flags & TN_TRACE_START_SOLID;
+    if (hit.fraction == 1 && !is_inside) {
+        return;
+    }
     float from = 0;
     for (uint32_t left = cast->capacity; left > 0; left--, is_inside = false) {
         const float distance = is_inside ? 0 : tn_max(distance_of(cast, &hit), from);
@@ -216,18 +189,6 @@ static void cast_at_shape(ray_cast *cast, const object *item, uint32_t index)
     cast_at_solid(cast, item, index, &solid);
 }
 
-/* Walks a tree in the frame where the ray is so. `visit` returns the share that still matters. */
-static inline void walk_tree(ray_cast *cast, const tree *items, tn_vec3 origin, tn_vec3 direction,
-                             uint32_t labels, float (*visit)(void *context, uint32_t item))
-{
-    const quad start = quad_from(origin);
-    const quad margin =
-        cast->scene->skin +
-        ROUNDING * (quad_abs(start) + tn_min(cast->traced, cast->scene->ranges[TN_BODY_ACTOR]));
-    tree_sweep(items, start, margin, quad_from(tn_scale(direction, cast->traced)), labels, visit,
-               cast);
-}
-
 static float visit_shape(void *context, uint32_t index)
 {
     ray_cast *cast = context;
@@ -235,7 +196,7 @@ static float visit_shape(void *context, uint32_t index)
     return cast->limit / cast->traced;
 }
 
-__attribute__((noinline)) static void cast_at_object(ray_cast *cast, const object *item)
+void cast_at_object(ray_cast *cast, const object *item)
 {
     const collider *shapes = item->definition->collider;
     if (shapes->shape_tree) {
@@ -256,49 +217,6 @@ static float visit_object(void *context, uint32_t slot)
     return cast->limit;
 }
 
-/* A plain one is settled from its own cache line, unless the ray starts inside it. */
-static inline float visit_target(void *context, uint32_t slot)
-{
-    ray_cast *cast = context;
-    const ray_target *target = &cast->scene->rays.targets.items[slot];
-    ray_span span = {0};
-    if (target->part && !cast->wants_exits) {
-        const frame placed = frame_of(target->pose);
-        const convex_solid solid = part_solid(target->part, &placed);
-        if (!solid_span(&solid, cast->origin, cast->direction, &span) || span.leave < 0) {
-            return cast->limit / cast->traced;
-        }
-    }
-    if (span.enter <= 0) {
-        cast_at_object(cast, &cast->scene->now.objects.items[slot]);
-    } else if (span.enter <= cast->limit && admits(cast->filter, target->id, target->category) &&
-               (!cast->nearest || span.enter < cast->nearest_distance || target < cast->nearest)) {
-        cast->nearest = target;
-        cast->nearest_normal = span.enter_normal;
-        cast->nearest_distance = cast->limit = span.enter;
-    }
-    return cast->limit / cast->traced;
-}
-
-__attribute__((flatten)) static void cast_at_targets(ray_cast *cast)
-{
-    const ray_index *index = &cast->scene->rays;
-    walk_tree(cast, index->tree, cast->origin, cast->direction, cast->filter->contents,
-              visit_target);
-    for (uint32_t slot = index->slot_count; slot < index->targets.count; slot++) {
-        if (index->targets.items[slot].contents & cast->filter->contents) {
-            (void)visit_target(cast, slot);
-        }
-    }
-    if (cast->nearest) {
-        keep(cast, &(tn_passage){.entry = {.body = cast->nearest->id,
-                                           .material = "",
-                                           .normal = cast->nearest_normal,
-                                           .distance = cast->nearest_distance,
-                                           .contents = cast->nearest->contents}});
-    }
-}
-
 /* False for a ray that can meet nothing. */
 static bool aim(ray_cast *cast, const tn_ray *ray)
 {
@@ -317,7 +235,7 @@ static void cast_at_all(ray_cast *cast)
 {
     const struct scene *scene = cast->scene;
     if (ray_index_is_current(scene)) {
-        cast_at_targets(cast);
+        scene->rays.cast(cast);
     } else {
         moving_tree_cast(&scene->now.tree, cast->origin, cast->direction, cast->limit, visit_object,
                          cast);

@@ -1,7 +1,7 @@
 #include "ray_index.h"
 
-#include "common/spatial/tree_nodes.h"
 #include "objects/definition.h"
+#include "ray_cast.h"
 #include "space/placement.h"
 #include "space/view.h"
 
@@ -142,6 +142,10 @@ static bool fit(const tn_host *host, const population *all, ray_index *index, bo
     host->release(host, index->tree);
     index->tree = tree_build(host, index->bounds.items, count);
     index->slot_count = count;
+    index->cast = cast_at_targets_4;
+#ifdef HAS_AVX2_KERNELS
+    index->cast = host->cpu & TN_CPU_AVX2 ? cast_at_targets_8 : index->cast;
+#endif
     if (index->tree) {
         (void)refit(index, true);
     }

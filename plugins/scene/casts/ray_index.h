@@ -7,6 +7,7 @@
 #include "common/base/array.h"
 #include "common/shape/parts.h"
 
+struct ray_cast;
 struct scene;
 
 /* One cache line, which has all that a ray needs of a plain object. */
@@ -23,8 +24,9 @@ typedef struct ray_target {
 /* Zeroed, it is empty. */
 typedef struct ray_index {
     tree *tree;
-    uint32_t slot_count; /* in the tree; any later ones are tried in turn */
-    bool is_fitted;      /* as the objects were after so many changes: */
+    void (*cast)(struct ray_cast *cast); /* walks it, at the processor's width */
+    uint32_t slot_count;                 /* in the tree; any later ones are tried in turn */
+    bool is_fitted;                      /* as the objects were after so many changes: */
     uint64_t changes;
     uint64_t demand, last_demand; /* rays since that count was reached, and before */
     ARRAY(ray_target) targets;    /* by slot, like the next */

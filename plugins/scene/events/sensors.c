@@ -1,7 +1,5 @@
 #include "sensors.h"
 
-#include <tenon/entities.h>
-
 #include "event_list.h"
 #include "objects/ignoring.h"
 #include "objects/slots.h"

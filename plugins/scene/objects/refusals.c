@@ -1,7 +1,5 @@
 #include "refusals.h"
 
-#include <tenon/entities.h>
-
 #include <float.h>
 
 #include "common/shape/locks.h"

@@ -129,11 +129,9 @@ static void every_level_has_its_listed_counts_bounds_and_spawn(void **state)
         assert_contains(map.geometry->summary,
                         text_of(": %s\n%u entit%s, %u brushes", facts->format, facts->entities,
                                 facts->entities == 1 ? "y" : "ies", facts->brushes));
-        /* One has a layer of 12 entities, "SCRAP", that is left out of export. */
-        const uint32_t omitted = strcmp(facts->file, "sm224_rabbit.map") == 0 ? 12 : 0;
-        /* Another lists its solid static props after its entities. */
+        /* One lists its solid static props after its entities. */
         const uint32_t static_props = strcmp(facts->file, "tf2_test2.bsp") == 0 ? 13 : 0;
-        assert_int_equal(map.geometry->entity_count, facts->entities - omitted + static_props);
+        assert_int_equal(map.geometry->entity_count, facts->entities + static_props);
         assert_vec_near(bounds_of_pieces(map.geometry).min, facts->bounds.min, 0.01);
         assert_vec_near(bounds_of_pieces(map.geometry).max, facts->bounds.max, 0.01);
         assert_int_equal(

@@ -107,7 +107,7 @@ void link_parents(loader *load)
 {
     thing *things = load->all->things.items;
     for (uint32_t i = load->first; i < load->end; i++) {
-        if (things[i].kind != KIND_PROP) {
+        if (things[i].kind != KIND_PROP && !is_class(&things[i], "worldspawn")) {
             things[i].now.parent = key_thing(load, &things[i], "parentname");
         }
         if (walk_up(things, i) == i) {
