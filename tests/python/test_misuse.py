@@ -75,6 +75,28 @@ def test_errors_carry_the_librarys_message(sim, tmp_path):
         sim["nobody"]
 
 
+def test_a_misspelt_attribute_is_an_error(sim):
+    with pytest.raises(AttributeError, match="gravty"):
+        sim.gravty = (0, 0, -10)
+
+
+def test_bytes_are_text_and_not_numbers(sim):
+    assert sim.add_body(material=b"ice").material == "ice"
+
+
+def test_a_removed_body_has_no_numbers_and_lies_in_no_direction(sim):
+    player = sim.add_body(position=(3, 4, 5), facing=90, pitch=10)
+    coin = sim.add_body(position=(9, 4, 5))
+    coin.remove()
+    assert (coin.mass, coin.friction, coin.gravity_scale, coin.category) == (0, 0, 0, 0)
+    assert player.relative(coin) == coin.relative(player) == (0, 0, 0)
+    assert player.bearing(coin) == 0
+    player.look_at(coin)
+    assert (player.facing, player.pitch) == (90, 10)
+    player.look_at((3, 4, 9))
+    assert (player.facing, player.pitch) == (90, 90)
+
+
 def test_nothing_is_copied_behind_the_simulations_back(sim):
     with pytest.raises(TypeError, match=r"save\(\)"):
         copy.deepcopy(sim.add_body())

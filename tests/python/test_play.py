@@ -121,6 +121,39 @@ def test_vehicles_drive(sim, run):
     assert [wheel.ground for wheel in kart.wheels] == [sim.world] * 4
 
 
+def test_a_kart_faces_where_it_drives(sim, run):
+    kart = sim.add_kart(position=(0, 0, 0.5), yaw=30)
+    assert kart.facing == approx(60, abs=1e-3)
+    assert kart.turn(140) == approx(200, abs=1e-3)
+    kart.drive(throttle=1)
+    run(sim, 90)
+    ahead = kart.position + kart.velocity.normalized()
+    assert kart.facing == approx(200, abs=1)
+    assert kart.relative(ahead) == approx((0, 1, 0), abs=0.05)
+    kart.look_at(kart.position + tenon.Vec3(-1, 0, 1))
+    assert (kart.facing, kart.pitch) == approx((270, 45), abs=1e-2)
+
+
+@pytest.mark.parametrize(("kind", "measure"), [("hinge", "rx"), ("slider", "x")])
+def test_a_locked_joint_is_unlocked_by_its_measures_name(sim, run, kind, measure):
+    joint = sim.add_joint(kind=kind, b=sim.add_body(position=(0, 0, 5)), limits=(0, 0))
+    with pytest.raises(tenon.Error, match=f'"{measure}" for a {kind}'):
+        joint.set_limits(0, 3)
+    joint.set_limits(0, 3, measure)
+    joint.set_motor(target=2)
+    run(sim, 120)
+    assert joint.position() == approx(2, abs=0.01)
+
+
+def test_a_text_map_that_a_restore_brought_back_can_be_removed_again(sim):
+    level, other = sim.build_level("#P#", 1), sim.build_level("#", 1)
+    saved = sim.save()
+    for _ in range(2):
+        level.remove()
+        assert sim.bodies == other.walls
+        sim.restore(saved)
+
+
 def test_a_ragdoll_falls_and_can_be_stood_up_again(sim, run):
     person = sim.add_ragdoll("bob", mass=60, velocity=(1, 0, 0))
     standing = person.poses()

@@ -32,7 +32,7 @@ def as_text(value: object) -> str:
         return str(int(value))
     if isinstance(value, float | np.floating):
         return repr(float(value))
-    if isinstance(value, str | os.PathLike):
+    if isinstance(value, str | bytes | os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, Iterable):
         return " ".join(map(as_text, value))

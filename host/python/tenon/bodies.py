@@ -100,8 +100,8 @@ class Body(Walker):
 
     def _definition(self) -> CData:
         body = ffi.new("tn_body *", lib.tn_body_default())
-        self._call("bodies", "definition", body)
-        return body
+        found = self._call("bodies", "definition", body)
+        return body if found or self.exists else ffi.new("tn_body *")
 
     def _redefine(self, fields: dict[str, CData], cleared: int = 0, flags: int = 0) -> None:
         def change() -> None:
@@ -168,7 +168,7 @@ class Body(Walker):
     def surface_velocity(self) -> Vec3:
         """Of a conveyor belt or a liquid's current, in the body's own axes."""
         body = self._definition()
-        return read_vec3(body.surface_velocity) if self.exists else Vec3(0, 0, 0)
+        return read_vec3(body.surface_velocity)
 
     @surface_velocity.setter
     def surface_velocity(self, velocity: Numbers) -> None:
@@ -261,15 +261,20 @@ class Body(Walker):
         return self.pitch
 
     def look_at(self, target: Body | Numbers) -> None:
-        """Sets the facing and the pitch."""
+        """Sets the facing and the pitch. A target straight above or below leaves the facing."""
         x, y, z = self._way_to(target)
-        self.facing = lib.tn_atan2(x, y)
-        self.pitch = lib.tn_atan2(z, lib.tn_length((x, y, 0)))
+        if x or y:
+            self.facing = lib.tn_atan2(x, y)
+        if x or y or z:
+            self.pitch = lib.tn_atan2(z, lib.tn_length((x, y, 0)))
 
     def _way_to(self, target: Body | Numbers) -> Vec3:
-        if isinstance(target, Body):
-            target = Body(self._session, id_in(self._session, target)).position
-        return vector(target) - self.position
+        """Zero if either is gone."""
+        if not isinstance(target, Body):
+            point = vector(target)
+            return point - self.position if self.exists else Vec3(0, 0, 0)
+        id_in(self._session, target)
+        return self._way_to(target.position) if target.exists else Vec3(0, 0, 0)
 
     def relative(self, target: Body | Numbers) -> Vec3:
         """How far a body or a point is to its right, ahead and above: where to play a sound."""

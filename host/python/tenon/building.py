@@ -29,6 +29,7 @@ class Building(Queries):
     as the ini would have it, such as "18 in". A key that is None is left out.
     """
 
+    __slots__ = ("_chunks",)
     _chunks: set[Prepared]  # those in the level
 
     def _add(self, table: str, *arguments: object) -> int:

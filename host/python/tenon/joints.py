@@ -18,7 +18,12 @@ def _measure(joint: CData, name: str | None) -> tuple[int, float]:
     """Its index, and the radians in a degree if it is an angle or else 1."""
     if name is None:
         free = [i for i in range(6) if not lib.tn_limit_is_locked(joint.limits[i])]
-        name = "distance" if len(free) in (0, 6) else _MEASURES[free[0]]
+        if not free:
+            raise Error(
+                "this joint is locked every way, so name the measure: "
+                '"rx" for a hinge, or "x" for a slider'
+            )
+        name = "distance" if len(free) == 6 else _MEASURES[free[0]]
     if name not in _MEASURES:
         raise Error(f'a joint has no measure "{name}", only {", ".join(_MEASURES)}')
     return _MEASURES.index(name), math.radians(1) if name in _ANGLES else 1

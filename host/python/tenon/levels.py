@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ._native import CData, attempt, encode, ffi, lib
+from ._native import CData, attempt, decode, encode, ffi, lib
 from ._sections import Keys, lines
 from ._session import Session
 from .bodies import Group
@@ -17,8 +17,8 @@ class TextMap:
 
     def __init__(self, session: Session, tiles: CData) -> None:
         self.size: tuple[float, float] = (tiles.width, tiles.depth)
-        walls = [tiles.walls[i] for i in range(tiles.wall_count)]
-        self.walls = Group(session, ffi.new("tn_id[]", walls))
+        self._wall_ids = [tiles.walls[i] for i in range(tiles.wall_count)]
+        self.walls = Group(session, ffi.new("tn_id[]", self._wall_ids))
         self._points: dict[str, list[Vec3]] = {}
         for marker in (tiles.markers + i for i in range(tiles.marker_count)):
             self._points.setdefault(chr(marker.character), []).append(read_vec3(marker.position))
@@ -39,6 +39,11 @@ class TextMap:
     def _remove(self) -> None:
         if self._unreleased:
             self._session.invoke("walking", "release_map", self._unreleased.pop())
+            return
+        # A restore can have brought them back.
+        for id in reversed(self._wall_ids):
+            if decode(lib.tn_body_tag(self._session.tables["bodies"], id)) == "wall":
+                self._session.invoke("bodies", "remove", id)
 
     def remove(self) -> None:
         """Removes the walls that are still there."""

@@ -86,6 +86,7 @@ class Queries:
     its `mask`. It passes through `ignore`, which is a body or several.
     """
 
+    __slots__ = ("_session",)
     _session: Session
 
     def _filter(self, ignore: Ignored, contents: int, mask: int) -> CData:

@@ -68,6 +68,8 @@ class Simulation(Building):
     or several, to search before the package's own plugins.
     """
 
+    __slots__ = ("__weakref__", "_level", "_listed")  # so that `sim.gravty = ...` is an error
+
     def __init__(
         self,
         path: Path | None = None,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ._native import decode, ffi, lib
 from .bodies import Body
-from .vectors import Pose, Vec3, number
+from .vectors import Pose, Vec3, number, quaternion, read_quat
 
 
 @dataclass(frozen=True)
@@ -137,6 +137,26 @@ class Kart(Vehicle):
     """A kart or a bike of `systems = wheel`."""
 
     __slots__ = ()
+
+    @property
+    def facing(self) -> float:
+        """The compass bearing of its nose. Setting this or the pitch turns the chassis."""
+        x, y, _ = self.rotation.rotate((1, 0, 0))
+        return float(lib.tn_bearing_wrap(lib.tn_atan2(x, y)))
+
+    @facing.setter
+    def facing(self, bearing: float) -> None:
+        turn = quaternion((0, 0, self.facing - number(bearing)))
+        self.rotation = read_quat(lib.tn_quat_multiply(turn, self.rotation))
+
+    @property
+    def pitch(self) -> float:
+        x, y, z = self.rotation.rotate((1, 0, 0))
+        return float(lib.tn_atan2(z, lib.tn_length((x, y, 0))))
+
+    @pitch.setter
+    def pitch(self, degrees: float) -> None:
+        self.rotation = quaternion((0, -number(degrees), 90 - self.facing))
 
     @property
     def status(self) -> KartStatus:
