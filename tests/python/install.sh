@@ -27,6 +27,8 @@ for block in python text; do
 done
 test -s text
 venv/bin/python python | diff text -
+# shellcheck disable=SC2016 # The backticks are Markdown's.
+sed -n '/^```python$/,/^```$/p' "$source/README.md" | sed '/^```/d' | venv/bin/python - | grep -x 0.50
 printf 'forward 20\n' | venv/bin/python "$source/host/examples/beacon.py" | grep '^Wall'
 venv/bin/python -c 'import sys, tenon; [tenon.Simulation(ini).tick() for ini in sys.argv[1:]]' \
     "$source"/config/*.ini

@@ -25,6 +25,10 @@ typedef struct tn_tree_node {
 typedef struct tn_tree {
     const tn_tree_node *nodes;       /* the root comes first, even with no items */
     const uint32_t *triangle_meshes; /* the mesh of each triangle */
+    /* What some solver would otherwise derive from the pieces as the world is added, and the name
+     * of its layout; or NULL. A solver that does not know that name derives its own. */
+    const void *prepared;
+    const char *prepared_layout;
 } tn_tree;
 
 /* NULL where the world lists none. */

@@ -72,6 +72,7 @@ void level_destroy(level *self)
     for (uint32_t i = 0; i < self->copies.count; i++) {
         host->release(host, self->copies.items[i]);
     }
+    parts_release(host, &self->prepared);
     ARRAY_RELEASE(host, &self->groups);
     ARRAY_RELEASE(host, &self->listed_groups);
     ARRAY_RELEASE(host, &self->materials);

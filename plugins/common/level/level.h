@@ -4,6 +4,7 @@
 #ifndef COMMON_LEVEL_LEVEL_H
 #define COMMON_LEVEL_LEVEL_H
 
+#include <stdbool.h>
 #include <tenon/body.h>
 #include <tenon/height_field.h>
 #include <tenon/host.h>
@@ -68,6 +69,10 @@ void level_end_identity(level_builder *builder);
 /* Uses up the builder, on failure too. `scale` and `summary` are those of tn_geometry. */
 tn_status level_finish(level_builder *builder, float scale, const char *summary, level **result,
                        tn_error *error);
+
+/* Does now what our solvers would do for each piece as the level is added to them. False when
+ * memory runs out. */
+bool level_prepare_pieces(level *self);
 
 /* For a mesh_world_maker: a level whose one movable group is a shape's triangles. */
 tn_status level_from_shape(const tn_host *host, const tn_convex *triangles, tn_shape *shape,

@@ -116,6 +116,18 @@ static bool index_items(const level *self, level_group *group, tn_bounds *whole)
     return group->items != NULL;
 }
 
+bool level_prepare_pieces(level *self)
+{
+    if (!parts_of_level(self->host, &self->prepared, &self->world, TN_MASK_ALL)) {
+        return false;
+    }
+    if (self->prepared.shared) {
+        self->shared_tree.prepared = self->prepared.parts.items;
+        self->shared_tree.prepared_layout = PARTS_LAYOUT;
+    }
+    return true;
+}
+
 bool level_index(level *self)
 {
     for (uint32_t i = 0; i < self->groups.count; i++) {
@@ -143,7 +155,7 @@ bool level_index(level *self)
     geometry->entities = self->entities.items;
     geometry->entity_count = self->entities.count;
     const level_group *fixed = self->groups.items;
-    self->shared_tree = (tn_tree){fixed->items->nodes, fixed->triangle_meshes.items};
+    self->shared_tree = (tn_tree){fixed->items->nodes, fixed->triangle_meshes.items, NULL, NULL};
     geometry->tree = &self->shared_tree;
     geometry->flags = TN_LEVEL_CAN_POSE;
     geometry->height_fields = fixed->fields.items;

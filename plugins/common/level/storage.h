@@ -7,6 +7,7 @@
 #include "common/base/array.h"
 #include "common/collision/obstacle.h"
 #include "common/math/carve.h"
+#include "common/shape/parts.h"
 #include "common/spatial/tree.h"
 #include "level.h"
 
@@ -49,6 +50,7 @@ struct level {
     tn_world world;
     tn_geometry geometry;
     tn_tree shared_tree;
+    part_set prepared; /* empty unless level_prepare_pieces has been called */
     const tn_host *host;
     float skin;
     ARRAY(level_group) groups;

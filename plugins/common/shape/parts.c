@@ -164,9 +164,16 @@ bool parts_of_level(const tn_host *host, part_set *set, const tn_world *world, u
                       .contents = contents,
                       .field_count = tn_height_field_count(level)};
     const tn_pose unmoved = tn_pose_at(tn_vec(0, 0, 0));
+    set->is_lent = set->shared && set->shared->prepared_layout &&
+                   strcmp(set->shared->prepared_layout, PARTS_LAYOUT) == 0;
+    if (set->is_lent) {
+        memcpy(&set->parts.items, &set->shared->prepared, sizeof(void *));
+        set->parts.count = group->piece_count;
+    }
     const bool fits =
-        set->shared ? add_pieces(host, set, group, unmoved, contents)
-                    : add_group(host, set, group, unmoved, contents) && parts_finish(host, set);
+        set->is_lent  ? true
+        : set->shared ? add_pieces(host, set, group, unmoved, contents)
+                      : add_group(host, set, group, unmoved, contents) && parts_finish(host, set);
     set->first_of_fields = set->shared ? items : set->parts.count;
     if (set->shared || set->field_count > 0) {
         set->bounds = group->bounds;
@@ -242,6 +249,7 @@ void parts_release(const tn_host *host, part_set *set)
         host->release(host, set->blocks.items[i]);
     }
     ARRAY_RELEASE(host, &set->blocks);
+    set->parts.items = set->is_lent ? NULL : set->parts.items;
     ARRAY_RELEASE(host, &set->parts);
     host->release(host, set->tree);
     set->tree = NULL;

@@ -33,12 +33,16 @@ typedef struct convex_part {
     const polytope *hull;
 } convex_part;
 
+/* For tn_tree.prepared: a convex_part for each piece, as this version lays them out. */
+#define PARTS_LAYOUT "tenon " TENON_VERSION " convex parts"
+
 typedef struct part_set {
     ARRAY(convex_part) parts;
     ARRAY(void *) blocks; /* that hold the polytopes of pieces */
     tree *tree;           /* NULL unless there are several parts */
     tn_bounds bounds;     /* all zero for none */
     bool has_triangles;
+    bool is_lent;  /* its parts are the world's */
     bool is_moved; /* by parts_place; only parts_overlap and parts_at then know where a part is */
 
     /* A level's set may use the world's own tree. Its parts are then only the pieces, each in its

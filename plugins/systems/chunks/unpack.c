@@ -219,5 +219,12 @@ tn_status parts_unpack(const tn_host *host, const uint8_t *bytes, uint32_t size,
         level_abandon(from.builder);
         return status;
     }
-    return level_finish(from.builder, 1, "a chunk from the game's memory", result, error);
+    const tn_status finished =
+        level_finish(from.builder, 1, "a chunk from the game's memory", result, error);
+    if (finished == TN_OK && !level_prepare_pieces(*result)) {
+        level_destroy(*result);
+        *result = NULL;
+        return tn_fail_memory(error);
+    }
+    return finished;
 }

@@ -1,6 +1,7 @@
 #include <tenon/plugin.h>
 #include <tenon/solver.h>
 #include <tenon/system.h>
+#include <tenon/vehicles.h>
 
 #include "calls.h"
 #include "common/io/text.h"
@@ -28,6 +29,18 @@ static void move_by(const tn_walking *walking, tn_id id, tn_vec3 delta, tn_walk_
     *result = body_move(scene_of(walking), id, delta, false);
 }
 
+/* An actor faces where it looks, and a chassis where it points. */
+static float facing_of(const tn_walking *walking, const tn_object *object)
+{
+    tn_vehicle vehicle;
+    const tn_vec3 view = tn_rotate(object->pose.rotation, tn_vec(1, 0, 0));
+    return object->kind == TN_BODY_ACTOR ||
+                   (object->kind == TN_BODY_DYNAMIC &&
+                    tn_vehicle_find(scene_of(walking)->host, object->id, &vehicle))
+               ? tn_atan2(view.x, view.y)
+               : tn_walk_facing(walking, object->id);
+}
+
 static tn_vec3 direction(const tn_walking *walking, tn_id id, uint32_t way)
 {
     tn_body body = tn_body_default();
@@ -43,14 +56,6 @@ static tn_vec3 direction(const tn_walking *walking, tn_id id, uint32_t way)
 static uint32_t jump(const tn_walking *walking, tn_id id, float height)
 {
     return jump_to_height(scene_of(walking), id, height);
-}
-
-/* An actor faces where it looks. */
-static float facing_of(const tn_walking *walking, const tn_object *object)
-{
-    const tn_vec3 view = tn_rotate(object->pose.rotation, tn_vec(1, 0, 0));
-    return object->kind == TN_BODY_ACTOR ? tn_atan2(view.x, view.y)
-                                         : tn_walk_facing(walking, object->id);
 }
 
 static void describe(const tn_walking *walking, tn_id observer, tn_id target, tn_words *words)
@@ -240,10 +245,12 @@ static const tn_section_kind tiles_kind = {.name = "tiles",
                                            .setting_count = TN_COUNT(tiles_settings),
                                            .values_size = sizeof(tiles_values)};
 
-static const tn_need needs[] = {{.interface = TN_BODIES},
-                                {.interface = TN_QUERIES},
-                                {.interface = TN_EVENTS},
-                                {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL}};
+static const tn_need needs[] = {
+    {.interface = TN_BODIES},
+    {.interface = TN_QUERIES},
+    {.interface = TN_EVENTS},
+    {.interface = TN_SOLVER, .flags = TN_NEED_OPTIONAL},
+    {.interface = TN_VEHICLES, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE}};
 
 static const tn_plugin descriptor = {
     .size = sizeof descriptor,

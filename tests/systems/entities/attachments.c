@@ -45,6 +45,28 @@ static void a_wall_goes_with_its_new_parent_from_where_it_is_until_it_is_cleared
     stage_close(&on);
 }
 
+static void a_template_that_is_carried_makes_its_members_around_it(void **state)
+{
+    const char *arm = "targetname=arm;origin=0 0 200;distance=90;speed=90;wait=-1;spawnflags=16";
+    const char *const classes[] = {"func_brush", "func_physbox"};
+    for (uint32_t i = 0; i < TN_COUNT(classes); i++) {
+        stage on =
+            play("source",
+                 level_with(
+                     block("func_door_rotating", arm, -8, -8, 192, 8, 8, 208),
+                     block(classes[i], "targetname=load;spawnflags=4096", 92, -8, 192, 108, 8, 208),
+                     point("point_template",
+                           "targetname=maker;origin=50 0 200;parentname=arm;Template01=load"),
+                     NULL),
+                 STANDING);
+        tell_and_wait(&on, "arm", "Open");
+        assert_int_equal(send(&on, "maker", "ForceSpawn"), 1);
+        stage_run(&on, 2);
+        assert_vec_near(stage_position(&on, "load"), tn_vec(0, 100, 200), 1);
+        stage_close(&on);
+    }
+}
+
 static void a_prop_is_carried_and_falls_when_it_is_let_go(void **state)
 {
     stage on = play_crane("func_physbox", "arm");
@@ -78,6 +100,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wall_goes_with_its_new_parent_from_where_it_is_until_it_is_cleared),
+        cmocka_unit_test(a_template_that_is_carried_makes_its_members_around_it),
         cmocka_unit_test(a_prop_is_carried_and_falls_when_it_is_let_go),
         cmocka_unit_test(what_is_attached_to_an_actor_follows_it_and_goes_with_it),
     };

@@ -142,11 +142,24 @@ FIELD_TEST(shortcuts_find_the_events_of_all_the_ticks_in_a_frame, UNITS)
     assert_null(tn_event_collided(events, hero));
 }
 
+static void a_kart_describes_from_where_it_points(void **state)
+{
+    stage on = stage_open(IN_METRES "solver = rigid-prop\nsystems = wheel, walk\n"
+                                    "[kart mine]\nyaw = 180\nposition = 0 0 0\n"
+                                    "[body flag]\nkind = fixed\nposition = 0 20 0\n",
+                          60);
+    const tn_words words = tn_walk_describe(sim_table(on.sim, TN_WALKING), stage_id(&on, "mine"),
+                                            stage_id(&on, "flag"));
+    assert_contains(words.text, "3 o'clock, 20 meters");
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         field_test(directions_are_spoken_by_the_clock),
         cmocka_unit_test(an_actor_describes_from_where_it_looks),
+        cmocka_unit_test(a_kart_describes_from_where_it_points),
         field_test(a_ray_ends_on_the_surface_itself),
         field_test(searches_find_by_distance_shape_and_tag),
         field_test(shortcuts_find_the_events_of_all_the_ticks_in_a_frame),

@@ -68,6 +68,32 @@ static void parts_collide_at_their_poses_and_with_their_materials(void **state)
     stage_close(&on);
 }
 
+static void adding_takes_no_more_memory_for_more_hulls(void **state)
+{
+    static const tn_vec3 stump[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}, {0, 0, -2}};
+    static tn_chunk_hull hulls[900];
+    for (uint32_t i = 0; i < TN_COUNT(hulls); i++) {
+        hulls[i] = (tn_chunk_hull){stump, TN_COUNT(stump), .pose.position.x = 3 * (float)i};
+    }
+    const char *const solvers[] = {"rigid-prop", "body-world"};
+    for (uint32_t solver = 0; solver < TN_COUNT(solvers); solver++) {
+        uint64_t taken[2];
+        for (uint32_t i = 0; i < 2; i++) {
+            stage on = stage_open(WITH_CHUNKS CRATE, 60, solvers[solver]);
+            const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
+            const tn_world_chunk *chunk =
+                prepare(chunks, (tn_chunk_parts){.hulls = hulls, .hull_count = i ? 900 : 20});
+            const uint64_t before = on.sim->memory.bytes;
+            assert_ok(tn_chunk_add(chunks, chunk, &error));
+            taken[i] = on.sim->memory.bytes - before;
+            stage_run(&on, 60);
+            assert_near(stage_position(&on, "crate").z, 0.5, 0.005);
+            stage_close(&on);
+        }
+        assert_int_equal(taken[1], taken[0]);
+    }
+}
+
 static void adding_takes_no_more_memory_for_a_larger_chunk(void **state)
 {
     uint64_t taken[2];
@@ -263,6 +289,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_collide_at_their_poses_and_with_their_materials),
         cmocka_unit_test(adding_takes_no_more_memory_for_a_larger_chunk),
+        cmocka_unit_test(adding_takes_no_more_memory_for_more_hulls),
         cmocka_unit_test(chunks_are_prepared_on_other_threads_while_it_runs),
         cmocka_unit_test(a_rollback_brings_back_the_chunks_and_a_recording_holds_them),
         cmocka_unit_test(bad_parts_are_refused_with_the_part_and_the_cause),

@@ -25,7 +25,7 @@ static void measure(const tn_chunk_parts *parts, double count, const char *what)
         preparing = fmin(preparing, prepared - start);
         bytes = sim->memory.bytes - before;
         sim_close(sim);
-        if (jolt_load_mesh) {
+        if (jolt_load_mesh && !parts->hulls) {
             const double begun = thread_milliseconds();
             jolts_bytes =
                 parts->meshes ? jolt_load_mesh(parts->meshes) : jolt_load_field(parts->fields);
@@ -34,7 +34,7 @@ static void measure(const tn_chunk_parts *parts, double count, const char *what)
     }
     printf("%9.0f %s: %6.1f ms to prepare, %.4f ms to add and remove, %5.1f bytes each", count,
            what, preparing, adding, (double)bytes / count);
-    printf(jolt_load_mesh ? "; Jolt %6.1f ms and %4.1f bytes; %.2f of Jolt's time\n" : "\n", jolts,
+    printf(jolts_bytes ? "; Jolt %6.1f ms and %4.1f bytes; %.2f of Jolt's time\n" : "\n", jolts,
            (double)jolts_bytes / count, (preparing + adding) / jolts);
 }
 
@@ -61,9 +61,26 @@ static void load_height_fields(void **state)
     }
 }
 
+static void load_hulls(void **state)
+{
+    (void)state;
+    static const tn_vec3 spike[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}, {0, 0, 2}};
+    static tn_chunk_hull hulls[16000];
+    for (uint32_t i = 0; i < TN_COUNT(hulls); i++) {
+        const uint32_t column = i % 128, row = i / 128;
+        hulls[i] = (tn_chunk_hull){spike, TN_COUNT(spike),
+                                   .pose.position = {3 * (float)column, 3 * (float)row, 0}};
+    }
+    for (uint32_t count = 1000; count <= TN_COUNT(hulls); count *= 4) {
+        measure(&(tn_chunk_parts){sizeof(tn_chunk_parts), .hulls = hulls, .hull_count = count},
+                count, "hulls");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(load_triangles),
-                                       cmocka_unit_test(load_height_fields)};
+                                       cmocka_unit_test(load_height_fields),
+                                       cmocka_unit_test(load_hulls)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

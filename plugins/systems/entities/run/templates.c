@@ -73,14 +73,26 @@ static void cancel_inner_messages(entities *all, const thing *maker, uint32_t co
     }
 }
 
+/* How far it has been carried from where the level has it. */
+static tn_pose displacement_of(const entities *all, const thing *maker)
+{
+    const tn_pose now = pose_of(all, maker);
+    return tn_pose_multiply((tn_pose){on_map(all, now.position), now.rotation},
+                            pose_within(maker->rest, tn_pose_at(tn_vec(0, 0, 0))));
+}
+
 void spawn_members(entities *all, thing *maker)
 {
     const uint32_t copy = choose_copy(all, maker);
+    const bool has_moved = is_attached(maker) || maker->now.flags & IS_REATTACHED;
     cancel_inner_messages(all, maker, copy);
     for (uint32_t i = 0; i < maker->wire_count; i++) {
         thing *member = member_at(all, maker, i);
         if (member && member->copy == copy) {
             spawn_thing(all, member);
+            if (has_moved && !is_attached(member)) {
+                member->now.shift = displacement_of(all, maker);
+            }
         }
     }
 }
