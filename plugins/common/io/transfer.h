@@ -44,6 +44,8 @@ static inline void transfer_finish(transfer *way)
 static inline void transfer_from(transfer *way, byte_reader *reader, uint32_t version)
 {
     way->reader = reader;
+    way->batch.sink = NULL;
+    way->batch.used = 0;
     way->version = version;
     way->is_hash = way->is_out_of_memory = false;
 }

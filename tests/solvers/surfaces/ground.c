@@ -47,7 +47,7 @@ static void of_two_rules_for_combining_the_earlier_counts(void **state)
         }
         assert_within_3_percent(position_of(at, "puck").x,
                                 sliding_distance(6, pairs[i].friction, pairs[i].friction));
-        assert_within_3_percent(rebound, 0.4 * sqrt(2 * GRAVITY * 20));
+        assert_within_3_percent(rebound, 0.4f * sqrtf(2 * GRAVITY * 20));
     }
 }
 

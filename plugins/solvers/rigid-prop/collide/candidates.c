@@ -326,17 +326,43 @@ static bool try_moving_part(void *context, uint32_t index)
     return !search->failed;
 }
 
+/* Whether boxes within a frame reach an interval of one outer axis, which is `row` in that frame.
+ */
+static inline wide_mask spans_meet(tn_vec3 row, float origin, const wide centre[3],
+                                   const wide half[3], float least, float greatest)
+{
+    const wide middle = centre[0] * row.x + centre[1] * row.y + centre[2] * row.z + origin;
+    const wide span = half[0] * fabsf(row.x) + half[1] * fabsf(row.y) + half[2] * fabsf(row.z);
+    return (middle - span <= greatest) & (middle + span >= least);
+}
+
 /* The moving set's tree is searched in its own axes, where the ground's bounds are loose. */
 static inline uint32_t children_within_reach(void *context, const tree_node *node,
                                              uint32_t children)
 {
     const candidate_search *search = context;
-    for (uint32_t left = children; left; left &= left - 1) {
-        const size_t i = tree_first(left);
-        const tn_bounds bounds = frame_bounds(&search->encounter->placed, child_bounds(node, i));
-        children &= ~((uint32_t)!tn_bounds_overlap(bounds, search->reach) << i);
+    const frame *placed = &search->encounter->placed;
+    const matrix *axes = &placed->axes;
+    const matrix rows = {{axes->x.x, axes->y.x, axes->z.x},
+                         {axes->x.y, axes->y.y, axes->z.y},
+                         {axes->x.z, axes->y.z, axes->z.z}};
+    uint32_t met = 0;
+    for (int lane = 0; lane < TREE_WIDTH && children >> lane; lane += LANES) {
+        wide centre[3], half[3];
+        for (int axis = 0; axis < 3; axis++) {
+            const wide least = wide_load(&node->bounds[axis][lane]);
+            const wide greatest = wide_load(&node->bounds[axis + 3][lane]);
+            centre[axis] = (least + greatest) * 0.5f;
+            half[axis] = (greatest - least) * 0.5f;
+        }
+        const tn_bounds *reach = &search->reach;
+        met |= wide_bits(
+                   spans_meet(rows.x, placed->origin.x, centre, half, reach->min.x, reach->max.x) &
+                   spans_meet(rows.y, placed->origin.y, centre, half, reach->min.y, reach->max.y) &
+                   spans_meet(rows.z, placed->origin.z, centre, half, reach->min.z, reach->max.z))
+               << lane;
     }
-    return children;
+    return children & met;
 }
 
 bool find_candidates(const tn_host *host, const set_encounter *encounter, part_scratch *scratch)

@@ -210,10 +210,6 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
         .placed = frame_within(&around, &own),
         .origin = tn_add(matrix_unapply(&around.axes, tn_sub(moving->centre, ground->centre)),
                          ground->local_centre),
-        .shift = matrix_unapply(&around.axes, motion.shift),
-        .turn = matrix_unapply(&around.axes, motion.turn),
-        .way_out =
-            matrix_unapply(&around.axes, tn_scale(way_out_of(collision), side ? -1.0f : 1.0f)),
         .margin = motion.margin - collision->unused_margin,
         .slop = collision->slop,
         .two_sided = ground->kind == TN_BODY_DYNAMIC};
@@ -228,6 +224,10 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
             return;
         }
     }
+    encounter.shift = matrix_unapply(&around.axes, motion.shift);
+    encounter.turn = matrix_unapply(&around.axes, motion.turn);
+    encounter.way_out =
+        matrix_unapply(&around.axes, tn_scale(way_out_of(collision), side ? -1.0f : 1.0f));
     tn_vec3 held[MOST_PATCHES];
     const rigid_store *store = &collision->rigid->store;
     FOR_EACH_MANIFOLD (place, store, collision->pair) {

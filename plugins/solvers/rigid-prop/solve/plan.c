@@ -102,8 +102,10 @@ typedef struct open_group {
 static bool place_island(rigid_solver *rigid, open_group groups[][2][2], body_node *first)
 {
     solve_plan *plan = &rigid->plan;
-    const uint32_t effort = island_effort(first);
-    const sweep_demand demand = island_sweeps(first, substeps_for(rigid, effort));
+    const bool is_alone = first->weight == 1 && !(first->island_flags & ~NODE_RESTLESS);
+    const uint32_t effort = is_alone ? 0 : island_effort(first);
+    const sweep_demand demand =
+        is_alone ? (sweep_demand){1, 1, false} : island_sweeps(first, substeps_for(rigid, effort));
     const uint32_t sweeps = demand.sweeps;
     open_group *open = &groups[effort][sweeps > 1][(first->island_flags & NODE_JOINTED) != 0];
     const uint32_t most = sweeps > 1                         ? SWEPT_GROUP_WEIGHT
