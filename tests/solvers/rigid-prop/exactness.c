@@ -68,6 +68,20 @@ static void the_bits_are_the_same_at_any_width_and_thread_count(void **state)
     assert_int_not_equal(hash_with("[rigid-prop]\nsubsteps = 5\n"), hash);
 }
 
+/* Impulses that are carried on with momentum share their lanes with contacts that are landing. */
+static void the_bits_are_the_same_at_any_width_under_boulders(void **state)
+{
+    const char *const widths[] = {"simulation.simd=auto", "simulation.simd=baseline"};
+    uint64_t hashes[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        test_sim *sim = sim_open_file(source_path("config/bench/boulders.ini"), widths[i], NULL);
+        sim_tick(sim, 300);
+        hashes[i] = tn_sim_hash(sim->sim);
+        sim_close(sim);
+    }
+    assert_int_equal(hashes[1], hashes[0]);
+}
+
 static void run_backwards(void *context, tn_job job, void *job_context, uint32_t count)
 {
     while (count > 0) {
@@ -265,6 +279,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bits_are_the_same_at_any_width_and_thread_count),
+        cmocka_unit_test(the_bits_are_the_same_at_any_width_under_boulders),
         cmocka_unit_test(jobs_may_run_one_after_another_in_any_order),
         cmocka_unit_test(a_snapshot_continues_bit_for_bit_in_a_fresh_instance),
         cmocka_unit_test(a_checkpoint_undoes_ticks_additions_and_removals),

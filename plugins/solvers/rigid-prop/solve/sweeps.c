@@ -29,16 +29,21 @@ INLINE wide speed_at(const constraint_point *point, const wide_bodies *bodies,
     return pressing->speed + relative_angular(bodies, &point->jacobian, is_static);
 }
 
-/* Changes a point's impulse to `wanted`, except that a contact never pulls. */
-INLINE void press(constraint_point *point, wide wanted, wide_bodies *bodies, normal_sweep *pressing,
-                  bool is_static)
+INLINE void set_impulse(constraint_point *point, wide impulse, wide_bodies *bodies,
+                        normal_sweep *pressing, bool is_static)
 {
-    const wide impulse = wide_max(wanted, (wide){0});
     const wide change = impulse - point->impulse;
     point->impulse = impulse;
     pressing->speed += pressing->inverse_mass * change;
     pressing->impulse += change;
     apply_angular(bodies, &point->jacobian, change, is_static);
+}
+
+/* Changes a point's impulse to `wanted`, except that a contact never pulls. */
+INLINE void press(constraint_point *point, wide wanted, wide_bodies *bodies, normal_sweep *pressing,
+                  bool is_static)
+{
+    set_impulse(point, wide_max(wanted, (wide){0}), bodies, pressing, is_static);
 }
 
 INLINE void warm_start_strip(const workspace *work, batch_strip strip, bool is_static)
@@ -114,12 +119,14 @@ INLINE wide_mask press_together(batch_strip strip, wide_mask lanes, const wide *
     wide changed = zero, load = zero;
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
         constraint_point *point = &strip.bundle->points[i];
-        press(point, wide_select(lanes, point->impulse + share * changes[i], point->impulse),
-              bodies, pressing, is_static);
+        /* Another lane's may have been carried below zero, and must not depend on its neighbours.
+         */
+        const wide moved = wide_max(point->impulse + share * changes[i], zero);
+        set_impulse(point, wide_select(lanes, moved, point->impulse), bodies, pressing, is_static);
         changed += wide_abs(changes[i]);
         load += point->impulse;
     }
-    return changed > LANDED * load;
+    return lanes & (changed > LANDED * load);
 }
 
 /* One round over the points does for a contact that has the last impulses to go by. One that is
