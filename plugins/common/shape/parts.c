@@ -71,6 +71,9 @@ static bool is_upright_box(const tn_convex *convex)
 static bool add_pieces(const tn_host *host, part_set *set, const tn_group *group, tn_pose offset,
                        uint32_t contents)
 {
+    if (group->piece_count == 0) {
+        return true;
+    }
     const tn_piece *end = group->pieces + group->piece_count;
     uint64_t size = 1;
     for (const tn_piece *piece = group->pieces; piece != end; piece++) {
@@ -109,7 +112,7 @@ static bool add_pieces(const tn_host *host, part_set *set, const tn_group *group
 static bool add_group(const tn_host *host, part_set *set, const tn_group *group, tn_pose offset,
                       uint32_t contents)
 {
-    bool fits = group->piece_count == 0 || add_pieces(host, set, group, offset, contents);
+    bool fits = add_pieces(host, set, group, offset, contents);
     for (uint32_t i = 0; i < group->mesh_count && fits; i++) {
         const tn_mesh *mesh = &group->meshes[i];
         fits = !(mesh->contents & contents) ||

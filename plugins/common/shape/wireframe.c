@@ -120,7 +120,8 @@ static void draw_group(const struct pen *pen, const tn_world *world, uint32_t in
     for (uint32_t i = 0; i < group->piece_count; i++) {
         draw_convex(pen, &group->pieces[i].convex);
     }
-    for (const tn_mesh *mesh = group->meshes; mesh != group->meshes + group->mesh_count; mesh++) {
+    for (uint32_t index = 0; index < group->mesh_count; index++) {
+        const tn_mesh *mesh = &group->meshes[index];
         draw_triangles(pen, mesh->vertices, mesh->indices, mesh->triangle_count);
     }
 }

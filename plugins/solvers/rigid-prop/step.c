@@ -75,8 +75,8 @@ static void reach_targets(rigid_solver *rigid)
 static void forget_strides(rigid_solver *rigid)
 {
     const joint_plan *plan = &rigid->joint_plan;
-    for (const joint_link *link = plan->links.items; link != plan->links.items + plan->links.count;
-         link++) {
+    for (uint32_t index = 0; index < plan->links.count; index++) {
+        const joint_link *link = &plan->links.items[index];
         if (link->nodes[0] == NONE || link->nodes[1] == NONE) {
             forget_stride(&rigid->store,
                           rigid->store.joints.items[link->joint].bodies[link->nodes[1] == NONE]);

@@ -10,7 +10,11 @@
 
 #define MOST_BODIES 24u
 
+#ifdef __SANITIZE_ADDRESS__
+static uint32_t rounds = 4; /* each takes ten times as long */
+#else
 static uint32_t rounds = 20;
+#endif
 
 static uint32_t random_below(uint64_t *seed, uint32_t count)
 {

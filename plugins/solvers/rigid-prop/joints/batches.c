@@ -177,8 +177,8 @@ void fill_joint_batches(rigid_solver *rigid)
     for (uint32_t i = 0; i < plan->batches.count; i++) {
         plan->batches.items[i] = empty;
     }
-    for (const joint_link *link = plan->links.items; link != plan->links.items + plan->links.count;
-         link++) {
+    for (uint32_t index = 0; index < plan->links.count; index++) {
+        const joint_link *link = &plan->links.items[index];
         if (link->bucket != NONE) {
             place_link(rigid, link, plan->buckets.items[link->bucket]++);
         }

@@ -227,8 +227,8 @@ bool link_joints(rigid_solver *rigid)
             rigid->plan.nodes.items[i].flags |= NODE_DANGLING;
         }
     }
-    for (joint_link *link = plan->links.items; link != plan->links.items + plan->links.count;
-         link++) {
+    for (uint32_t index = 0; index < plan->links.count; index++) {
+        joint_link *link = &plan->links.items[index];
         joint_node *own = &nodes[own_node(link)];
         joint_node *other = link->nodes[1] == NONE ? own : &nodes[link->nodes[1]];
         link->bucket =
