@@ -120,8 +120,8 @@ static void draw_group(const struct pen *pen, const tn_world *world, uint32_t in
     for (uint32_t i = 0; i < group->piece_count; i++) {
         draw_convex(pen, &group->pieces[i].convex);
     }
-    for (uint32_t index = 0; index < group->mesh_count; index++) {
-        const tn_mesh *mesh = &group->meshes[index];
+    for (uint32_t number = 0; number < group->mesh_count; number++) {
+        const tn_mesh *mesh = &group->meshes[number];
         draw_triangles(pen, mesh->vertices, mesh->indices, mesh->triangle_count);
     }
 }

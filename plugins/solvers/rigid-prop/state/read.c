@@ -5,6 +5,8 @@
 #include "../solve/effort.h"
 
 #define UNIT_TOLERANCE 1e-3f
+/* Far beyond any range, and far short of the bounds that a tree gives its unused lanes. */
+#define FURTHEST 1e12f
 
 typedef struct snapshot_loader {
     rigid_solver *rigid;
@@ -28,6 +30,11 @@ static bool require_memory(snapshot_loader *loader, bool got)
 static bool is_rotation(tn_quat q)
 {
     return fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < UNIT_TOLERANCE;
+}
+
+static bool is_place(tn_vec3 point)
+{
+    return tn_length(point) < FURTHEST;
 }
 
 static void read_floats(byte_reader *reader, void *record, const float_run *runs,
@@ -90,13 +97,14 @@ static void read_body(snapshot_loader *loader, uint32_t index)
     body.mask = read_u64(reader);
     read_floats(reader, &body, body_floats, TN_COUNT(body_floats));
     require(loader, body_index(body.id) == index && kind <= TN_BODY_ACTOR &&
+                        is_place(body.centre) && is_place(body.local_centre) &&
                         is_rotation(body.principal) && body.kind != TN_BODY_SENSOR &&
                         !(flags & ~allowed) && is_rotation(body.rotation) &&
                         body.inverse_mass >= 0 && body.friction >= 0 &&
                         body.max_speed <= loader->rigid->tuning.most_speed);
     if (flags & BODY_DRIVEN) {
         body.target = read_pose(reader);
-        require(loader, is_rotation(body.target.rotation));
+        require(loader, is_place(body.target.position) && is_rotation(body.target.rotation));
         bits_add(&store->driven, index);
     } else if (body.kind == TN_BODY_DYNAMIC) {
         body.force = read_vec3(reader);
@@ -132,6 +140,8 @@ static void read_fat_bounds(snapshot_loader *loader, uint32_t index)
     body->fat_bounds.min = read_vec3(loader->reader);
     body->fat_bounds.max = read_vec3(loader->reader);
     body->fat_shift = read_vec3(loader->reader);
+    require(loader, is_place(body->fat_bounds.min) && is_place(body->fat_bounds.max) &&
+                        is_place(body->fat_shift));
     if (read_u32(loader->reader)) {
         bits_add(&loader->store->searching, index);
     }
