@@ -162,8 +162,11 @@ static void make_name_own(const instance *from, char *value)
     }
     const bool before = from->naming == NAME_BEFORE;
     char affix[sizeof from->name + 1];
-    (void)snprintf(affix, sizeof affix, "%s-%s", before ? from->name : "",
-                   before ? "" : from->name);
+    if (before) {
+        (void)snprintf(affix, sizeof affix, "%s-", from->name);
+    } else {
+        (void)snprintf(affix, sizeof affix, "-%s", from->name);
+    }
     (void)splice(value, before ? 0 : length, 0, affix);
 }
 
