@@ -54,21 +54,3 @@ void transfer_joint(transfer *way, tn_joint *joint)
         }
     }
 }
-
-void write_joint(const tn_sink *sink, const tn_joint *joint)
-{
-    tn_joint copy = *joint;
-    transfer way;
-    transfer_to(&way, sink, 0);
-    transfer_joint(&way, &copy);
-    transfer_finish(&way);
-}
-
-tn_joint read_joint(byte_reader *reader)
-{
-    tn_joint joint = {0};
-    transfer way;
-    transfer_from(&way, reader, 0);
-    transfer_joint(&way, &joint);
-    return joint;
-}

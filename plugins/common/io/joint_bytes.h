@@ -6,12 +6,7 @@
 
 #include "transfer.h"
 
-void write_joint(const tn_sink *sink, const tn_joint *joint);
-
-/* Its numbers are as they were stored, and need checking. */
-tn_joint read_joint(byte_reader *reader);
-
-/* Either of those. */
+/* The numbers that it reads are as they were stored, and need checking. */
 void transfer_joint(transfer *way, tn_joint *joint);
 
 #endif

@@ -81,12 +81,38 @@ static inline uint64_t transfer_hash(description describe, void *state)
     return hash;
 }
 
+/* Only a reading can. From then on it gives zeros. */
+static inline bool transfer_has_failed(const transfer *way)
+{
+    return way->reader && way->reader->failed;
+}
+
+/* Whether it is a reading that has gone well so far, so that what it read can be put to use. */
+static inline bool transfer_is_reading(const transfer *way)
+{
+    return way->reader && !way->reader->failed;
+}
+
 /* Fails a reading whose fields break a rule. */
 static inline void transfer_require(transfer *way, bool holds)
 {
     if (way->reader) {
         way->reader->failed |= !holds;
     }
+}
+
+/* Fails a reading for the reason that a call gave. Returns whether the call went well. */
+static inline bool transfer_status(transfer *way, tn_status status)
+{
+    way->is_out_of_memory |= status == TN_NO_MEMORY;
+    transfer_require(way, status == TN_OK);
+    return status == TN_OK;
+}
+
+/* Likewise, for a call that can only run out of memory. */
+static inline bool transfer_memory(transfer *way, bool got)
+{
+    return transfer_status(way, got ? TN_OK : TN_NO_MEMORY);
 }
 
 /* Integers, or a struct of them without padding. */
@@ -173,8 +199,7 @@ static inline bool transfer_length(transfer *way, const tn_host *host, array_han
     const bool fits = count <= *array.capacity ||
                       array_grow(host, array.items, array.capacity, count, array.item_size);
     *array.count = fits ? count : 0;
-    way->is_out_of_memory |= !fits;
-    return fits;
+    return transfer_memory(way, fits);
 }
 
 /* Whether a reading has gone well and taken every byte. */

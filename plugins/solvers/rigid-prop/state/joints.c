@@ -1,49 +1,7 @@
-/* The joints in a snapshot. With none, it has nothing of them. */
+/* The joints in a snapshot. */
 #include "state.h"
 
 #include "common/io/joint_bytes.h"
-
-#define LEAST_JOINT_BYTES 4u
-
-static uint32_t force_mask(const rigid_joint *joint)
-{
-    return joint->layout.locks | joint->layout.limits |
-           (uint32_t)joint->layout.drives << TN_JOINT_MEASURES;
-}
-
-void joints_write(const rigid_store *store, const tn_sink *sink)
-{
-    uint32_t end = store->joints.count;
-    while (end > 0 && !store->joints.items[end - 1].is_used) {
-        end--;
-    }
-    if (end > 0) {
-        write_u32(sink, end);
-    }
-    for (const rigid_joint *joint = store->joints.items; end > 0; joint++, end--) {
-        write_u32(sink, joint->is_used ? 1u + joint->is_stressed : 0);
-        if (!joint->is_used) {
-            continue;
-        }
-        write_joint(sink, &store->joint_definitions.items[joint - store->joints.items]);
-        write_float(sink, joint->twist);
-        for (uint32_t side = 0; side < 2; side++) {
-            const rigid_body *body = &store->bodies.items[joint->bodies[side]];
-            if (body->kind == TN_BODY_ACTOR) {
-                write_vec3(sink, body->stride);
-            }
-        }
-        write_vec3(sink, joint->force);
-        write_float(sink, joint->strain);
-        write_vec3(sink, joint->torque);
-        for (uint32_t left = force_mask(joint); left; left &= left - 1) {
-            const uint32_t bit = (uint32_t)__builtin_ctz(left);
-            write_float(sink,
-                        (bit < TN_JOINT_MEASURES ? joint->forces
-                                                 : joint->drive_forces)[bit % TN_JOINT_MEASURES]);
-        }
-    }
-}
 
 static bool has_bodies(const rigid_store *store, const tn_joint *joint)
 {
@@ -56,42 +14,61 @@ static bool has_bodies(const rigid_store *store, const tn_joint *joint)
     return has_both;
 }
 
-bool joints_read(const tn_host *host, byte_reader *reader, rigid_store *store)
+static void describe_forces(transfer *way, rigid_joint *joint)
 {
-    const uint32_t count =
-        reader->left > 0 && !reader->failed ? read_count(reader, LEAST_JOINT_BYTES) : 0;
-    if (count > 0 && !joints_reserve(host, store, count)) {
-        return false;
+    TRANSFER_FINITE(way, joint->force);
+    TRANSFER_FINITE(way, joint->strain);
+    TRANSFER_FINITE(way, joint->torque);
+    for (uint32_t i = 0; i < TN_JOINT_MEASURES; i++) {
+        if ((joint->layout.locks | joint->layout.limits) >> i & 1) {
+            TRANSFER_FINITE(way, joint->forces[i]);
+        }
+        if (joint->layout.drives >> i & 1) {
+            TRANSFER_FINITE(way, joint->drive_forces[i]);
+        }
     }
-    for (uint32_t i = 0; i < count && !reader->failed; i++) {
-        rigid_joint *joint = &store->joints.items[i];
-        const uint32_t presence = read_u32(reader);
-        if (presence == 0) {
-            continue;
-        }
-        const tn_joint definition = read_joint(reader);
-        reader->failed |= !has_bodies(store, &definition);
-        if (reader->failed) {
-            break;
-        }
-        joint_define(store, i, &definition, read_finite(reader));
+}
+
+static void describe_joint(transfer *way, rigid_store *store, uint32_t index)
+{
+    rigid_joint *joint = &store->joints.items[index];
+    /* 0 for a free place, and 2 for a joint that is stressed. */
+    const uint32_t presence = transfer_word(way, joint->is_used ? 1u + joint->is_stressed : 0);
+    if (presence == 0) {
+        return;
+    }
+    tn_joint definition = store->joint_definitions.items[index];
+    transfer_joint(way, &definition);
+    TRANSFER_FINITE(way, joint->twist);
+    transfer_require(way, has_bodies(store, &definition));
+    if (transfer_has_failed(way)) {
+        return;
+    }
+    if (way->reader) {
+        joint_define(store, index, &definition, joint->twist);
         joint->is_stressed = presence > 1;
-        joints_link(store, i);
-        for (uint32_t side = 0; side < 2; side++) {
-            rigid_body *body = &store->bodies.items[joint->bodies[side]];
-            if (body->kind == TN_BODY_ACTOR) {
-                body->stride = read_vec3(reader);
-            }
-        }
-        joint->force = read_vec3(reader);
-        joint->strain = read_finite(reader);
-        joint->torque = read_vec3(reader);
-        for (uint32_t left = force_mask(joint); left; left &= left - 1) {
-            const uint32_t bit = (uint32_t)__builtin_ctz(left);
-            (bit < TN_JOINT_MEASURES ? joint->forces
-                                     : joint->drive_forces)[bit % TN_JOINT_MEASURES] =
-                read_finite(reader);
+        joints_link(store, index);
+    }
+    for (uint32_t side = 0; side < 2; side++) {
+        rigid_body *body = &store->bodies.items[joint->bodies[side]];
+        if (body->kind == TN_BODY_ACTOR) {
+            TRANSFER_FINITE(way, body->stride);
         }
     }
-    return true;
+    describe_forces(way, joint);
+}
+
+void describe_joints(transfer *way, const tn_host *host, rigid_store *store)
+{
+    uint32_t count = store->joints.count;
+    while (count > 0 && !store->joints.items[count - 1].is_used) {
+        count--;
+    }
+    count = transfer_count(way, count, sizeof(uint32_t));
+    if (way->reader && count > 0) {
+        (void)transfer_memory(way, joints_reserve(host, store, count));
+    }
+    for (uint32_t i = 0; i < count && !transfer_has_failed(way); i++) {
+        describe_joint(way, store, i);
+    }
 }

@@ -2,8 +2,6 @@
  * its colliders. */
 #include "state.h"
 
-#include "common/io/transfer.h"
-
 typedef struct checkpoint_header {
     store_counts counts;
     uint32_t root, first_free; /* of the tree of obstacles */
@@ -79,33 +77,50 @@ static void checkpoint_commit(rigid_solver *rigid, byte_reader *reader)
     colliders_clear(&rigid->library, &rigid->checked.colliders);
 }
 
-static uint64_t hash_of_world(const rigid_solver *rigid, uint32_t index)
+/* Returns whether they are the solver's own. */
+static bool transfer_worlds(transfer *way, const rigid_solver *rigid)
 {
-    const tn_world *world = rigid->worlds.items[index];
-    return world->geometry(world)->hash;
+    bool same = transfer_word(way, rigid->worlds.count) == rigid->worlds.count;
+    for (uint32_t i = 0; same && i < rigid->worlds.count; i++) {
+        const tn_world *world = rigid->worlds.items[i];
+        uint64_t stored = world->geometry(world)->hash;
+        TRANSFER_INTEGERS(way, stored);
+        same = stored == world->geometry(world)->hash;
+    }
+    return same;
+}
+
+/* A difference in the pairs or in the joints' forces shows in the next step's motion. */
+static void describe(transfer *way, void *state)
+{
+    rigid_solver *rigid = state;
+    rigid_store *store = way->reader ? &rigid->checked : &rigid->store;
+    describe_bodies(way, rigid, store);
+    if (!way->is_hash) {
+        describe_pairs(way, rigid->host, store);
+        describe_joints(way, rigid->host, store);
+    }
 }
 
 static void save(const tn_state *state, const tn_sink *sink)
 {
     rigid_solver *rigid = state->self;
-    write_u32(sink, rigid->worlds.count);
-    for (uint32_t i = 0; i < rigid->worlds.count; i++) {
-        write_u64(sink, hash_of_world(rigid, i));
-    }
+    transfer way;
+    transfer_to(&way, sink, STATE_VERSION);
+    (void)transfer_worlds(&way, rigid);
+    transfer_finish(&way);
     if (sink->purpose == TN_STATE_CHECKPOINT) {
         checkpoint_write(&rigid->store, sink);
     } else {
-        snapshot_write(rigid, sink);
+        transfer_save(describe, rigid, sink, STATE_VERSION);
     }
 }
 
 static bool read_same_worlds(const rigid_solver *rigid, byte_reader *reader)
 {
-    bool same = read_u32(reader) == rigid->worlds.count;
-    for (uint32_t i = 0; same && i < rigid->worlds.count; i++) {
-        same = read_u64(reader) == hash_of_world(rigid, i);
-    }
-    return same || reader->failed;
+    transfer way;
+    transfer_from(&way, reader, STATE_VERSION);
+    return transfer_worlds(&way, rigid) || reader->failed;
 }
 
 static bool begin_checked_store(rigid_solver *rigid)
@@ -120,12 +135,16 @@ static tn_status read_chunk(rigid_solver *rigid, uint32_t purpose, byte_reader *
         colliders_clear(&rigid->library, &rigid->checked.colliders);
         return checkpoint_check(rigid, reader);
     }
-    const tn_status status =
-        begin_checked_store(rigid) ? snapshot_read(rigid, reader, &rigid->checked) : TN_NO_MEMORY;
+    transfer way;
+    transfer_from(&way, reader, STATE_VERSION);
+    if (transfer_memory(&way, begin_checked_store(rigid))) {
+        describe(&way, rigid);
+    }
     colliders_mark(&rigid->store.colliders);
-    return status == TN_OK && !rigid_reserve_bodies(rigid, rigid->checked.bodies.count)
-               ? TN_NO_MEMORY
-               : status;
+    if (transfer_is_reading(&way)) {
+        (void)transfer_memory(&way, rigid_reserve_bodies(rigid, rigid->checked.bodies.count));
+    }
+    return way.is_out_of_memory ? TN_NO_MEMORY : TN_OK;
 }
 
 /* The scene has all that the user stored, so an older snapshot is not read. */
@@ -179,31 +198,9 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
     rigid->dropped_state = is_dropped(chunk);
 }
 
-/* The definitions are the scene's to hash. Pairs, contacts and warm starts are caches, and a
- * difference in them shows in the next step's motion. */
-static void describe_motion(transfer *way, void *state)
-{
-    const rigid_store *store = state;
-    for (uint32_t i = LEVEL + 1; i < store->bodies.count; i++) {
-        rigid_body *body = &store->bodies.items[i];
-        if (body->id == TN_ID_NONE) {
-            continue;
-        }
-        (void)transfer_word(way, i << 1 | bits_have(&store->awake, i));
-        transfer_bytes(way, body, offsetof(rigid_body, max_speed));
-        TRANSFER_FINITE(way, body->spin);
-        if (bits_have(&store->driven, i)) {
-            TRANSFER_FINITE(way, body->target);
-        } else if (body->kind == TN_BODY_DYNAMIC) {
-            TRANSFER_FINITE(way, body->force);
-            TRANSFER_FINITE(way, body->torque);
-        }
-    }
-}
-
 static uint64_t hash(const tn_state *state)
 {
-    return transfer_hash(describe_motion, &((rigid_solver *)state->self)->store);
+    return transfer_hash(describe, state->self);
 }
 
 tn_state rigid_state(rigid_solver *rigid)
