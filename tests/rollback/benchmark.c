@@ -1,10 +1,10 @@
-/* What a checkpoint and a restore cost beside a tick, in config/bench/rollback.ini. Each frame goes
- * back some ticks and runs them again, so the deeper the rollback, the colder its buffers are.
+/* What a checkpoint and a restore cost beside a tick, in two scenes of config/bench. Each frame
+ * goes back some ticks and runs them again, so the deeper the rollback, the colder its buffers are.
  * Times are the thread's own. */
 #include <stdlib.h>
 #include <time.h>
 
-#include "support/sim.h"
+#include "match.h"
 
 enum {
     WARM_UP = 120,
@@ -46,8 +46,13 @@ static double median_of(double *times)
 }
 
 /* Runs a tick and saves the result into the ring, as a game does. */
-static void tick_and_save(test_sim *sim, saved *ring, uint32_t depth, double *tick, double *save)
+static void tick_and_save(const stage *on, saved *ring, bool is_steered, uint32_t depth,
+                          double *tick, double *save)
 {
+    test_sim *sim = on->sim;
+    if (is_steered) {
+        steer_match(on);
+    }
     double start = microseconds();
     sim_tick(sim, 1);
     *tick = lap(&start);
@@ -58,21 +63,23 @@ static void tick_and_save(test_sim *sim, saved *ring, uint32_t depth, double *ti
     *save = lap(&start);
 }
 
-static void measure(const char *solver, uint32_t depth)
+static void measure(const char *scene, const char *solver, uint32_t depth)
 {
-    test_sim *sim = sim_open_file(source_path("config/bench/rollback.ini"),
+    test_sim *sim = sim_open_file(source_path(text_of("config/bench/%s.ini", scene)),
                                   text_of("modules.solver=%s", solver), NULL);
+    const stage on = stage_around(sim);
+    const bool is_steered = strcmp(scene, "server") == 0;
     saved ring[DEEPEST + 1] = {0};
     static double times[MEASURES][FRAMES];
     for (int tick = 0; tick < WARM_UP; tick++) {
-        tick_and_save(sim, ring, depth, times[TICK], times[SAVE]);
+        tick_and_save(&on, ring, is_steered, depth, times[TICK], times[SAVE]);
     }
     for (int frame = 0; frame < FRAMES; frame++) {
         double start = microseconds();
         sim_restore(sim, ring[(tn_sim_ticks(sim->sim) - depth) % (depth + 1)]);
         times[RESTORE][frame] = lap(&start);
         for (uint32_t i = 0; i <= depth; i++) {
-            tick_and_save(sim, ring, depth, &times[TICK][frame], &times[SAVE][frame]);
+            tick_and_save(&on, ring, is_steered, depth, &times[TICK][frame], &times[SAVE][frame]);
         }
     }
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -83,8 +90,9 @@ static void measure(const char *solver, uint32_t depth)
     const double tick = median_of(times[TICK]);
     const double save = median_of(times[SAVE]);
     const double restore = median_of(times[RESTORE]);
-    printf("| %s | %u | %.0f | %.0f | %.0f | %.2f | %.0f | %.0f |\n", solver, depth, tick, save,
-           restore, (save + restore) / tick, median_of(times[HASH]), (double)ring[0].size / 1000);
+    printf("| `%s` | `%s` | %u | %.1f | %.1f | %.1f | %.2f | %.1f | %.0f |\n", scene, solver, depth,
+           tick, save, restore, (save + restore) / tick, median_of(times[HASH]),
+           (double)ring[0].size / 1000);
     for (uint32_t i = 0; i <= depth; i++) {
         saved_free(ring[i]);
     }
@@ -94,12 +102,13 @@ static void measure(const char *solver, uint32_t depth)
 int main(void)
 {
     printf("Microseconds, medians of %d frames.\n\n"
-           "| Solver | Ticks back | Tick | Checkpoint | Restore | Both, in ticks | Hash | kB |\n"
-           "|---|---|---|---|---|---|---|---|\n",
+           "| Scene | Solver | Ticks back | Tick | Checkpoint | Restore | Both, in ticks | Hash | "
+           "kB |\n"
+           "|---|---|---|---|---|---|---|---|---|\n",
            FRAMES);
-    measure("rigid-prop", 0);
-    measure("rigid-prop", DEEPEST);
-    measure("body-world", 0);
-    measure("body-world", DEEPEST);
+    for (uint32_t row = 0; row < 8; row++) {
+        measure(row & 4 ? "server" : "rollback", row & 2 ? "body-world" : "rigid-prop",
+                row & 1 ? DEEPEST : 0);
+    }
     return 0;
 }

@@ -1,7 +1,7 @@
 #include <tenon/netcode.h>
 
 #include "common/base/hash.h"
-#include "support/stage.h"
+#include "match.h"
 
 #define METRE (1 / 0.0254)
 #define YARD                                                                                       \
@@ -69,22 +69,10 @@ static void a_tick_of_16_players_and_20_tumbling_props_is_under_1500_bytes(void 
     stage client = stage_around(sim_open_file(source_path("config/bench/server.ini"), NULL));
     stage_run(&server, 64);
     const uint64_t first = send_state(&server, &client);
-    uint64_t seed = 1, most = 0, total = 0;
+    uint64_t most = 0, total = 0;
     const int ticks = 128;
     for (int tick = 0; tick < ticks; tick++) {
-        for (int i = 0; i < 16; i++) {
-            stage_command(&server, text_of("player.%d", i),
-                          (tn_command){.forward = 1,
-                                       .yaw = (float)(tick * 3 + i * 22),
-                                       .pitch = random_between(&seed, -20, 20),
-                                       .buttons = (tick + i) % 50 == 0 ? TN_BUTTON_JUMP : 0});
-        }
-        for (int i = 0; i < 20 && tick % 40 == 0; i++) {
-            server.bodies->set_velocity(server.bodies,
-                                        stage_id(&server, text_of("crate.%d", 40 + i)),
-                                        tn_vec(3, random_between(&seed, -60, 60), 220),
-                                        tn_vec(random_between(&seed, -6, 6), 3, 5));
-        }
+        steer_match(&server);
         stage_run(&server, 1);
         const uint64_t size = send_state(&server, &client);
         most = size > most ? size : most;

@@ -38,6 +38,11 @@ static const tn_setting setting_table[] = {
 static const tn_need needs[] = {
     {.interface = TN_BODIES}, {.interface = TN_QUERIES}, {.interface = TN_EVENTS}};
 
+/* All that changes, and so all that is saved. */
+typedef struct pad_memory {
+    uint32_t ticks_to_wait;
+} pad_memory;
+
 typedef struct pad {
     tn_system system;
     tn_state state;
@@ -48,20 +53,21 @@ typedef struct pad {
     const tn_bodies *bodies;
     const tn_queries *queries;
     const tn_events *events;
-    uint32_t ticks_to_wait; /* all that changes, and so all that is saved */
+    pad_memory now;
+    pad_memory checked; /* from `check` until `commit` */
 } pad;
 
 static void hold(const pad_control *control, float seconds)
 {
     pad *self = control->self;
-    self->ticks_to_wait =
+    self->now.ticks_to_wait =
         (uint32_t)(tn_clamp(tn_set_or(seconds, 0), 0, LONGEST_WAIT) / self->host->dt);
 }
 
 static float time_to_wait(const pad_control *control)
 {
     const pad *self = control->self;
-    return (float)self->ticks_to_wait * self->host->dt;
+    return (float)self->now.ticks_to_wait * self->host->dt;
 }
 
 /* A row for each call that changes something. From these, scripts make the calls and recordings
@@ -81,8 +87,8 @@ static tn_status tick(const tn_system *system, const tn_tick *now, tn_error *err
     pad *self = system->self;
     const settings *tuning = self->tuning;
     (void)now;
-    if (self->ticks_to_wait > 0) {
-        self->ticks_to_wait--;
+    if (self->now.ticks_to_wait > 0) {
+        self->now.ticks_to_wait--;
         return TN_OK;
     }
     const tn_bounds zone =
@@ -106,42 +112,71 @@ static tn_status tick(const tn_system *system, const tn_tick *now, tn_error *err
 static void draw(const tn_drawing *drawing, const tn_pen *pen)
 {
     const pad *self = drawing->self;
-    if (self->ticks_to_wait == 0) {
+    if (self->now.ticks_to_wait == 0) {
         const tn_vec3 from = self->tuning->position;
         pen->line(pen, from, tn_add_scaled(from, self->tuning->kick, 0.25f));
     }
 }
 
-/* Byte by byte, so that a snapshot reads the same on any machine. */
+/* Writes fields to a sink, reads them from a chunk, or with neither only hashes them. */
+typedef struct transfer {
+    const tn_sink *sink;
+    const tn_chunk *chunk;
+    uint64_t byte_count;
+    uint64_t hash;
+} transfer;
+
+/* For any number. Snapshots are little-endian, as every machine that Tenon runs on is. */
+static void transfer_field(transfer *way, void *field, size_t size)
+{
+    if (way->sink) {
+        way->sink->write(way->sink, field, size);
+    } else if (way->chunk && way->byte_count + size <= way->chunk->byte_count) {
+        memcpy(field, way->chunk->bytes + way->byte_count, size);
+    }
+    way->byte_count += size;
+    for (size_t i = 0; i < size; i++) {
+        way->hash =
+            (way->hash ^ ((const uint8_t *)field)[i]) * UINT64_C(0x100000001b3); /* FNV-1a */
+    }
+}
+
+/* The one list of the fields, so that saving, restoring and hashing cannot disagree. To add one,
+ * raise the state's version, and pass over the field for a chunk of an older version. */
+static void describe(transfer *way, pad_memory *memory)
+{
+    transfer_field(way, &memory->ticks_to_wait, sizeof memory->ticks_to_wait);
+}
+
 static void save(const tn_state *state, const tn_sink *sink)
 {
-    const uint32_t wait = ((const pad *)state->self)->ticks_to_wait;
-    const uint8_t bytes[] = {(uint8_t)wait, (uint8_t)(wait >> 8), (uint8_t)(wait >> 16),
-                             (uint8_t)(wait >> 24)};
-    sink->write(sink, bytes, sizeof bytes);
+    describe(&(transfer){.sink = sink}, &((pad *)state->self)->now);
 }
 
 /* All that can fail happens here, so that one plugin's refusal leaves the others untouched. */
 static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *error)
 {
-    (void)state;
-    return chunk->byte_count == sizeof(uint32_t)
+    pad *self = state->self;
+    transfer way = {.chunk = chunk};
+    self->checked = (pad_memory){0};
+    describe(&way, &self->checked);
+    return way.byte_count == chunk->byte_count
                ? TN_OK
-               : tn_fail(error, TN_BAD_INPUT, "it is not four bytes long");
+               : tn_fail(error, TN_BAD_INPUT, "it is not %u bytes long", (unsigned)way.byte_count);
 }
 
 static void commit(const tn_state *state, const tn_chunk *chunk)
 {
     pad *self = state->self;
-    self->ticks_to_wait = 0;
-    for (uint32_t i = 0; i < sizeof(uint32_t); i++) {
-        self->ticks_to_wait |= (uint32_t)chunk->bytes[i] << 8 * i;
-    }
+    (void)chunk;
+    self->now = self->checked;
 }
 
 static uint64_t hash(const tn_state *state)
 {
-    return ((const pad *)state->self)->ticks_to_wait;
+    transfer way = {0};
+    describe(&way, &((pad *)state->self)->now);
+    return way.hash;
 }
 
 static tn_status create(const tn_create_request *request, void **made, tn_error *error)

@@ -29,18 +29,3 @@ uint64_t hash_words(uint64_t hash, const void *bytes, uint64_t count)
     }
     return hash_mix(hash, rest);
 }
-
-static void absorb(const tn_sink *sink, const void *bytes, uint64_t count)
-{
-    uint64_t *hash = sink->self;
-    *hash = hash_words(*hash, bytes, count);
-}
-
-uint64_t hash_saved_state(const tn_state *state)
-{
-    uint64_t hash = HASH_START;
-    const tn_sink sink = {
-        .size = sizeof sink, .purpose = TN_STATE_SNAPSHOT, .self = &hash, .write = absorb};
-    state->save(state, &sink);
-    return hash;
-}

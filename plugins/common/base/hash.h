@@ -20,7 +20,4 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, uint64_t count);
 /* Faster, eight bytes at a time. Its result also depends on how the bytes are split into calls. */
 uint64_t hash_words(uint64_t hash, const void *bytes, uint64_t count);
 
-/* Serves as tn_state.hash: the hash of the snapshot that the state would save. */
-uint64_t hash_saved_state(const tn_state *state);
-
 #endif

@@ -39,6 +39,16 @@ void copies_read(byte_reader *reader, const array_handle *arrays)
     }
 }
 
+uint32_t copies_read_run(void *items, const uint8_t *copy, uint32_t first, uint32_t end,
+                         size_t item_size)
+{
+    if (end > first) {
+        memcpy((uint8_t *)items + first * item_size, copy + first * item_size,
+               (end - first) * item_size);
+    }
+    return end;
+}
+
 tn_status copies_check(const tn_chunk *chunk, const tn_host *host, const array_handle *arrays,
                        tn_error *error)
 {

@@ -32,6 +32,10 @@ tn_status copies_check(const tn_chunk *chunk, const tn_host *host, const array_h
                        tn_error *error);
 void copies_commit(const tn_chunk *chunk, const array_handle *arrays);
 
+/* Takes the items from `first` to before `end` from a copy of their array, and returns `end`. */
+uint32_t copies_read_run(void *items, const uint8_t *copy, uint32_t first, uint32_t end,
+                         size_t item_size);
+
 /* Gathers many small writes into few, since each costs two calls through pointers. Start it with
  * the sink alone, and flush it before anything else is written. */
 typedef struct write_batch {

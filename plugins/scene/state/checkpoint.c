@@ -202,17 +202,28 @@ tn_status checkpoint_check(struct scene *scene, byte_reader *reader, tn_error *e
     return status;
 }
 
+/* Whether the slot has the belongings that it had, and in the same places. */
+static bool is_undisturbed(const population *all, const opening *then, uint32_t slot)
+{
+    const size_t start = slot * sizeof(object) + offsetof(object, edition);
+    return memcmp(then->objects + start, (const uint8_t *)all->objects.items + start,
+                  sizeof(object) - offsetof(object, edition)) == 0;
+}
+
+/* Those that are undisturbed are copied many at a time. */
 static void restore_objects(struct scene *scene, const opening *then)
 {
     population *all = &scene->now;
+    const uint32_t count = then->all.objects.count;
     const object *next_revived = scene->revived.items;
-    for (uint32_t slot = 0; slot < then->all.objects.count; slot++) {
+    uint32_t copied = 0;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        if (is_undisturbed(all, then, slot)) {
+            continue;
+        }
         object *item = &all->objects.items[slot];
-        object owner = {.edition = item->edition,
-                        .definition = item->definition,
-                        .actor = item->actor,
-                        .name = item->name};
-        memcpy(item, then->objects + slot * sizeof *item, sizeof *item);
+        object owner = *item;
+        copied = copies_read_run(all->objects.items, then->objects, copied, slot + 1, sizeof *item);
         if (item->edition != owner.edition) {
             release_belongings(scene->host, &owner);
             owner = item->edition ? *next_revived++ : (object){0};
@@ -221,6 +232,7 @@ static void restore_objects(struct scene *scene, const opening *then)
         item->actor = owner.actor;
         item->name = owner.name;
     }
+    (void)copies_read_run(all->objects.items, then->objects, copied, count, sizeof(object));
     for (uint32_t slot = then->all.objects.count; slot < all->objects.count; slot++) {
         release_belongings(scene->host, &all->objects.items[slot]);
         all->objects.items[slot] = (object){0};

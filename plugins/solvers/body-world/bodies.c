@@ -1,11 +1,11 @@
 #include "bodies.h"
 
-#include "common/math/convex_hull.h"
 #include "common/math/split.h"
 #include "common/shape/bounds.h"
 #include "far.h"
 #include "lodging.h"
 #include "neighbours.h"
+#include "parts.h"
 
 static const float TOP_METRES_A_SECOND = 1e6f;
 /* A body that is given this much more upward speed has left the ground. */
@@ -25,15 +25,6 @@ body_world empty_world(const tn_host *host, const world_list *levels)
                         .claims.metre = host->metre};
 }
 
-void release_parts(const tn_host *host, part *parts, uint32_t count)
-{
-    for (uint32_t i = 0; parts && i < count; i++) {
-        host->release(host, parts[i].hull);
-        host->release(host, parts[i].points);
-    }
-    host->release(host, parts);
-}
-
 void release_world(body_world *world)
 {
     const tn_host *host = world->host;
@@ -41,14 +32,13 @@ void release_world(body_world *world)
         const outline *shape = &world->outlines.items[slot];
         release_parts(host, shape->parts, shape->part_count);
     }
-    void *const arrays[] = {world->bodies.items,         world->outlines.items,
-                            world->neighbourhoods.items, world->claims.entries.items,
-                            world->claims.buckets.items, world->touches.items,
-                            world->ignored.items,        world->travellers.items,
-                            world->found.items,          world->turns.items,
-                            world->motions.items,        world->changes.items,
-                            world->runways.items,        world->movers.items,
-                            world->impacts.items,        world->hits.items};
+    void *const arrays[] = {
+        world->bodies.items,         world->outlines.items,       world->neighbourhoods.items,
+        world->claims.entries.items, world->claims.buckets.items, world->touches.items,
+        world->ignored.items,        world->travellers.items,     world->found.items,
+        world->turns.items,          world->motions.items,        world->changes.items,
+        world->runways.items,        world->movers.items,         world->impacts.items,
+        world->hits.items,           world->placements.items};
     for (uint32_t i = 0; i < TN_COUNT(arrays); i++) {
         host->release(host, arrays[i]);
     }
@@ -60,6 +50,7 @@ bool reserve_slots(body_world *world, uint64_t count)
     const tn_host *host = world->host;
     return ARRAY_RESERVE(host, &world->bodies, count) &&
            ARRAY_RESERVE(host, &world->outlines, count) &&
+           ARRAY_RESERVE(host, &world->placements, count) &&
            ARRAY_RESERVE(host, &world->neighbourhoods, count) &&
            ARRAY_RESERVE(host, &world->runways, count) &&
            ARRAY_RESERVE(host, &world->travellers, count) &&
@@ -73,55 +64,10 @@ bool reserve_slots(body_world *world, uint64_t count)
            grid_reserve(host, &world->claims, (uint32_t)count);
 }
 
-/* The hull is wrapped anew, so that a saved state need hold only the points. */
-tn_status wrap_part(const tn_host *host, part *copy, const void *points, uint32_t count,
-                    tn_error *error)
-{
-    copy->point_count = count;
-    copy->points = host->allocate(host, count * sizeof(tn_vec3));
-    if (!copy->points) {
-        return tn_fail_memory(error);
-    }
-    memcpy(copy->points, points, count * sizeof(tn_vec3));
-    const tn_status status =
-        polytope_from_points(host, copy->points, copy->point_count, &copy->hull, error);
-    copy->shape.convex = copy->hull;
-    return status;
-}
-
-/* A body's friction counts only where a material is at work; otherwise ground drag stands in for
- * it. A group leaves what is unset to its world's materials. */
-static tn_surface surface_of_part(const tn_body *given, uint32_t index)
-{
-    tn_surface surface = given->surfaces ? given->surfaces[index] : tn_surface_unset();
-    if (given->material && *given->material && given->shapes[index].kind != TN_SHAPE_GROUP) {
-        surface.friction = tn_set_or(surface.friction, given->friction);
-    }
-    return surface;
-}
-
-static tn_status copy_parts(const tn_host *host, const tn_body *given, part **made, tn_error *error)
-{
-    part *parts = *made = host->allocate(host, given->shape_count * sizeof(part));
-    tn_status status = parts ? TN_OK : tn_fail_memory(error);
-    for (uint32_t i = 0; i < given->shape_count && status == TN_OK; i++) {
-        parts[i].shape = given->shapes[i];
-        parts[i].surface = surface_of_part(given, i);
-        if (parts[i].shape.kind == TN_SHAPE_CONVEX) {
-            const tn_convex *convex = parts[i].shape.convex;
-            status = wrap_part(host, &parts[i], convex->vertices, convex->vertex_count, error);
-        }
-    }
-    if (status != TN_OK) {
-        release_parts(host, parts, given->shape_count);
-    }
-    return status;
-}
-
 void set_pose(const body_world *world, body *item, tn_pose pose)
 {
     outline *whole = outline_of(world, item);
-    whole->pose = pose;
+    placement_of(world, item)->pose = pose;
     whole->remainder = tn_vec(0, 0, 0);
     const tn_shape *shape = &whole->parts[0].shape;
     const tn_pose placed = tn_pose_multiply(pose, shape->offset);
@@ -184,20 +130,9 @@ tn_vec3 made_finite(const body_world *world, tn_vec3 velocity)
                   tn_clamp(velocity.z, -top, top));
 }
 
-tn_status define_body(body_world *world, tn_id id, const tn_body *given, tn_error *error)
+void install_body(body_world *world, tn_id id, const tn_body *given, part *parts)
 {
-    if (given->kind == TN_BODY_DYNAMIC &&
-        (given->shape_count != 1 || given->shapes[0].kind > TN_SHAPE_SPHERE)) {
-        return tn_fail(error, TN_UNSUPPORTED, "a dynamic body of body-world is one box or sphere");
-    }
     const uint32_t slot = tn_id_slot(id);
-    part *parts = NULL;
-    const tn_status status = reserve_slots(world, (uint64_t)slot + 1)
-                                 ? copy_parts(world->host, given, &parts, error)
-                                 : tn_fail_memory(error);
-    if (status != TN_OK) {
-        return status;
-    }
     world->bodies.count = slot < world->bodies.count ? world->bodies.count : slot + 1;
     body *item = &world->bodies.items[slot];
     outline *shape = &world->outlines.items[slot];
@@ -205,10 +140,13 @@ tn_status define_body(body_world *world, tn_id id, const tn_body *given, tn_erro
     item->id = id;
     drop_claim(world, item);
     release_parts(world->host, shape->parts, shape->part_count);
+    placement *place = placement_of(world, item);
     const bool keeps_target = item->travels && given->kind == TN_BODY_KINEMATIC &&
-                              tn_pose_equal(given->pose, shape->other);
-    const tn_pose start = keeps_target ? shape->pose : given->pose;
+                              tn_pose_equal(given->pose, place->other);
+    const tn_pose start = keeps_target ? place->pose : given->pose;
+    *place = (placement){0};
     *shape = (outline){.parts = parts,
+                       .parts_hash = hash_parts(parts, given->shape_count),
                        .part_count = given->shape_count,
                        .category = given->category,
                        .mask = given->mask};
@@ -234,7 +172,22 @@ tn_status define_body(body_world *world, tn_id id, const tn_body *given, tn_erro
     if (keeps_target) {
         set_target(world, item, given->pose);
     }
-    return TN_OK;
+}
+
+tn_status define_body(body_world *world, tn_id id, const tn_body *given, tn_error *error)
+{
+    if (given->kind == TN_BODY_DYNAMIC &&
+        (given->shape_count != 1 || given->shapes[0].kind > TN_SHAPE_SPHERE)) {
+        return tn_fail(error, TN_UNSUPPORTED, "a dynamic body of body-world is one box or sphere");
+    }
+    part *parts = NULL;
+    const tn_status status = reserve_slots(world, (uint64_t)tn_id_slot(id) + 1)
+                                 ? copy_parts(world->host, given, &parts, error)
+                                 : tn_fail_memory(error);
+    if (status == TN_OK) {
+        install_body(world, id, given, parts);
+    }
+    return status;
 }
 
 void remove_body(body_world *world, body *item)
@@ -279,14 +232,15 @@ void shift_bodies(body_world *world, tn_vec3 to)
         body *item = &world->bodies.items[slot];
         if (item->id != TN_ID_NONE) {
             outline *whole = outline_of(world, item);
+            placement *place = placement_of(world, item);
             drop_claim(world, item);
-            whole->pose.position = tn_sub(whole->pose.position, to);
             if (is_dynamic(item)) {
                 shift_centre(world, item, to);
             } else {
-                set_pose(world, item, whole->pose);
+                set_pose(world, item,
+                         (tn_pose){tn_sub(place->pose.position, to), place->pose.rotation});
+                place->other.position = tn_sub(place->other.position, to);
             }
-            whole->other.position = tn_sub(whole->other.position, to);
             whole->anchor = tn_sub(whole->anchor, to);
         }
     }
@@ -311,7 +265,7 @@ void set_target(body_world *world, body *item, tn_pose pose)
         item->travels = true;
         world->travellers.items[world->travellers.count++] = tn_id_slot(item->id);
     }
-    outline_of(world, item)->other = pose;
+    placement_of(world, item)->other = pose;
 }
 
 void set_velocity(const body_world *world, body *item, tn_vec3 velocity)

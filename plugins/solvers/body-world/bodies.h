@@ -10,13 +10,11 @@ void release_world(body_world *world);
 /* Makes room in every array for so many slots. */
 bool reserve_slots(body_world *world, uint64_t count);
 
-/* Gives a convex part its points and its hull. */
-tn_status wrap_part(const tn_host *host, part *copy, const void *points, uint32_t count,
-                    tn_error *error);
-void release_parts(const tn_host *host, part *parts, uint32_t count);
-
 /* Adds the body, or redefines it if it is there. */
 tn_status define_body(body_world *world, tn_id id, const tn_body *given, tn_error *error);
+/* The same in a slot that is reserved, with parts that it takes over in place of the given shapes.
+ */
+void install_body(body_world *world, tn_id id, const tn_body *given, part *parts);
 void remove_body(body_world *world, body *item);
 /* Takes `to` from every position. */
 void shift_bodies(body_world *world, tn_vec3 to);

@@ -72,15 +72,20 @@ typedef struct part {
 /* What few steps read. */
 typedef struct outline {
     part *parts;
+    uint64_t parts_hash; /* by which a checkpoint knows equal parts; 0 without any */
     uint32_t part_count;
-    tn_pose pose;  /* not kept up for a dynamic body */
-    tn_pose other; /* while it travels: its target before the step, and its start during it */
-    tn_bounds way; /* around both, during the step */
     tn_vec3 anchor;
     tn_vec3 remainder; /* see far.h */
     tn_vec3 burden;    /* see forces.h */
     uint64_t category, mask;
 } outline;
+
+/* Of a body that is not dynamic. */
+typedef struct placement {
+    tn_pose pose;
+    tn_pose other; /* while it travels: its target before the step, and its start during it */
+    tn_bounds way; /* around both, during the step */
+} placement;
 
 enum {
     MOST_NEIGHBOURS = 31
@@ -140,6 +145,7 @@ typedef struct body_world {
     /* By slot. Only `bodies` keeps its count. */
     ARRAY(body) bodies;
     ARRAY(outline) outlines;
+    ARRAY(placement) placements;
     ARRAY(neighbourhood) neighbourhoods;
     ARRAY(runway) runways;
     grid claims;
@@ -175,6 +181,11 @@ static inline bool is_dynamic(const body *item)
 static inline outline *outline_of(const body_world *world, const body *item)
 {
     return &world->outlines.items[tn_id_slot(item->id)];
+}
+
+static inline placement *placement_of(const body_world *world, const body *item)
+{
+    return &world->placements.items[tn_id_slot(item->id)];
 }
 
 static inline tn_bounds bounds_of(const body *item)
@@ -214,11 +225,11 @@ static inline tn_vec3 travel_at(const body_world *world, const body *item, tn_ve
     if (!item->travels) {
         return tn_vec(0, 0, 0);
     }
-    const outline *shape = outline_of(world, item);
-    if (tn_quat_equal(shape->pose.rotation, shape->other.rotation)) {
-        return tn_sub(shape->pose.position, shape->other.position);
+    const placement *place = placement_of(world, item);
+    if (tn_quat_equal(place->pose.rotation, place->other.rotation)) {
+        return tn_sub(place->pose.position, place->other.position);
     }
-    return tn_sub(tn_pose_apply(shape->pose, tn_pose_unapply(shape->other, point)), point);
+    return tn_sub(tn_pose_apply(place->pose, tn_pose_unapply(place->other, point)), point);
 }
 
 #endif

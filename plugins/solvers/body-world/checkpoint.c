@@ -1,25 +1,66 @@
-/* A checkpoint holds the world's struct, the levels' addresses, the arrays and then each body's
- * parts. A restore keeps the parts that are still the same, so it seldom allocates. */
+/* A checkpoint holds the world's struct, the levels' addresses, the arrays and then the bodies'
+ * parts, once for each run of bodies with equal ones. A restore keeps the parts that are still the
+ * same, so it seldom allocates. */
 #include "checkpoint.h"
 
 #include "bodies.h"
 #include "common/io/copies.h"
+#include "parts.h"
 
 #define PLAIN_ARRAYS(world)                                                                        \
     ARRAY_HANDLES(ARRAY_HANDLE(&(world)->claims.entries), ARRAY_HANDLE(&(world)->claims.buckets),  \
                   ARRAY_HANDLE(&(world)->touches), ARRAY_HANDLE(&(world)->ignored),                \
                   ARRAY_HANDLE(&(world)->travellers))
 
+/* The start of a neighbourhood, which for most bodies is all that is in use. */
+#define SHORT_LIST 7u
+#define SHORT_BYTES (offsetof(neighbourhood, slots) + SHORT_LIST * sizeof(uint32_t))
+
 /* A checkpoint's beginning. */
 typedef struct opening {
     body_world world; /* of which only the numbers count */
-    const uint8_t *levels, *bodies, *outlines, *neighbourhoods, *runways;
+    const uint8_t *levels, *bodies, *outlines, *runways;
+    bool has_moved_levels; /* so that the address of one may now be another's */
 } opening;
 
 static void write_items(const tn_sink *sink, const void *items, uint32_t count, size_t size)
 {
     if (count > 0) {
         sink->write(sink, items, count * size);
+    }
+}
+
+static bool has_placement(const body *item)
+{
+    return item->kind != TN_BODY_DYNAMIC;
+}
+
+/* What few bodies have all of. */
+static void write_remnants(write_batch *batch, const body_world *world)
+{
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        const neighbourhood *known = &world->neighbourhoods.items[slot];
+        batch_write(batch, known, SHORT_BYTES);
+        if (known->count > SHORT_LIST) {
+            batch_write(batch, &known->slots[SHORT_LIST], sizeof *known - SHORT_BYTES);
+        }
+        if (has_placement(&world->bodies.items[slot])) {
+            batch_write(batch, &world->placements.items[slot], sizeof(placement));
+        }
+    }
+}
+
+static void write_parts(write_batch *batch, const body_world *world)
+{
+    uint64_t last = 0;
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        const outline *whole = &world->outlines.items[slot];
+        for (uint32_t i = 0; whole->parts_hash != last && i < whole->part_count; i++) {
+            const part *piece = &whole->parts[i];
+            batch_write(batch, piece, sizeof *piece);
+            batch_write(batch, piece->points, piece->point_count * sizeof(tn_vec3));
+        }
+        last = whole->parts_hash;
     }
 }
 
@@ -30,31 +71,35 @@ void checkpoint_write(body_world *world, const tn_sink *sink)
     write_items(sink, world->levels->items, world->levels->count, sizeof(placed_world));
     write_items(sink, world->bodies.items, count, sizeof(body));
     write_items(sink, world->outlines.items, count, sizeof(outline));
-    write_items(sink, world->neighbourhoods.items, count, sizeof(neighbourhood));
     write_items(sink, world->runways.items, count, sizeof(runway));
     copies_write(sink, PLAIN_ARRAYS(world));
     write_batch batch = {.sink = sink};
-    for (uint32_t slot = 0; slot < count; slot++) {
-        const outline *whole = &world->outlines.items[slot];
-        for (uint32_t i = 0; i < whole->part_count; i++) {
-            batch_write(&batch, &whole->parts[i], sizeof(part));
-            batch_write(&batch, whole->parts[i].points,
-                        whole->parts[i].point_count * sizeof(tn_vec3));
-        }
-    }
+    write_remnants(&batch, world);
+    write_parts(&batch, world);
     batch_flush(&batch);
+}
+
+static const void *level_then(const opening *then, uint32_t index)
+{
+    const void *level = NULL;
+    memcpy((void *)&level,
+           then->levels + index * sizeof(placed_world) + offsetof(placed_world, world),
+           sizeof level);
+    return level;
 }
 
 static opening read_opening(const body_world *world, byte_reader *reader)
 {
-    opening then;
+    opening then = {.has_moved_levels = false};
     read_copy(reader, &then.world, sizeof then.world);
     const uint32_t count = then.world.bodies.count;
     then.levels = read_bytes(reader, world->levels->count * sizeof(placed_world));
     then.bodies = read_bytes(reader, count * sizeof(body));
     then.outlines = read_bytes(reader, count * sizeof(outline));
-    then.neighbourhoods = read_bytes(reader, count * sizeof(neighbourhood));
     then.runways = read_bytes(reader, count * sizeof(runway));
+    for (uint32_t i = 0; !reader->failed && i < world->levels->count; i++) {
+        then.has_moved_levels |= level_then(&then, i) != world->levels->items[i].world;
+    }
     return then;
 }
 
@@ -67,8 +112,7 @@ static const uint8_t *read_part(byte_reader *reader, const body_world *world, co
     piece->hull = NULL;
     piece->points = NULL;
     for (uint32_t i = 0; piece->shape.kind == TN_SHAPE_GROUP && i < world->levels->count; i++) {
-        if (memcmp(then->levels + i * sizeof(placed_world) + offsetof(placed_world, world),
-                   &piece->shape.world, sizeof(void *)) == 0) {
+        if (level_then(then, i) == piece->shape.world) {
             piece->shape.world = world->levels->items[i].world;
             break;
         }
@@ -76,27 +120,40 @@ static const uint8_t *read_part(byte_reader *reader, const body_world *world, co
     return piece->point_count ? read_bytes(reader, piece->point_count * sizeof(tn_vec3)) : NULL;
 }
 
-static bool same_bits(const void *a, const void *b, size_t size)
+/* What an outline had of its parts. */
+typedef struct held_parts {
+    const void *parts; /* only to compare, as it may be stale */
+    uint64_t parts_hash;
+    uint32_t part_count;
+} held_parts;
+
+static held_parts parts_then(const opening *then, uint32_t slot)
 {
-    return memcmp(a, b, size) == 0;
+    const uint8_t *copy = then->outlines + slot * sizeof(outline);
+    held_parts old;
+    memcpy((void *)&old.parts, copy + offsetof(outline, parts), sizeof old.parts);
+    memcpy(&old.parts_hash, copy + offsetof(outline, parts_hash), sizeof old.parts_hash);
+    memcpy(&old.part_count, copy + offsetof(outline, part_count), sizeof old.part_count);
+    return old;
 }
 
-/* Steps over a body's parts, and says whether it has just those now. */
-static bool parts_are_kept(byte_reader *reader, const body_world *world, const opening *then,
-                           const outline *now, uint32_t count)
+static bool must_revive(const body_world *world, const opening *then, uint32_t slot)
 {
-    bool kept = now->part_count == count;
-    for (uint32_t i = 0; i < count && !reader->failed; i++) {
-        part old;
-        const uint8_t *points = read_part(reader, world, then, &old);
-        const part *present = kept ? &now->parts[i] : &old;
-        old.shape.convex = present->shape.convex;
-        kept = kept && same_bits(&old.shape, &present->shape, sizeof(tn_shape)) &&
-               same_bits(&old.surface, &present->surface, sizeof(tn_surface)) &&
-               old.point_count == present->point_count &&
-               (!points || same_bits(points, present->points, old.point_count * sizeof(tn_vec3)));
+    const held_parts old = parts_then(then, slot);
+    return old.part_count > 0 &&
+           (then->has_moved_levels || old.parts_hash != world->outlines.items[slot].parts_hash);
+}
+
+static void read_remnant(byte_reader *reader, const body *item, neighbourhood *known,
+                         placement *place)
+{
+    read_copy(reader, known, SHORT_BYTES);
+    if (known->count > SHORT_LIST) {
+        read_copy(reader, &known->slots[SHORT_LIST], sizeof *known - SHORT_BYTES);
     }
-    return kept;
+    if (has_placement(item)) {
+        read_copy(reader, place, sizeof *place);
+    }
 }
 
 static tn_status revive(byte_reader reader, const body_world *world, const opening *then,
@@ -115,6 +172,34 @@ static tn_status revive(byte_reader reader, const body_world *world, const openi
     return status;
 }
 
+/* Those of the slots before `end`, from where the arrays have ended. */
+static tn_status revive_parts(byte_reader *reader, const body_world *world, const opening *then,
+                              uint32_t end, revival_list *revived, tn_error *error)
+{
+    for (uint32_t slot = 0; slot < then->world.bodies.count; slot++) {
+        body old;
+        memcpy(&old, then->bodies + slot * sizeof old, sizeof old);
+        read_remnant(reader, &old, &(neighbourhood){0}, &(placement){0});
+    }
+    byte_reader run = *reader;
+    uint64_t last = 0;
+    tn_status status = TN_OK;
+    for (uint32_t slot = 0; slot < end && status == TN_OK; slot++) {
+        const held_parts old = parts_then(then, slot);
+        run = old.parts_hash != last ? *reader : run;
+        for (uint32_t i = 0; old.parts_hash != last && i < old.part_count; i++) {
+            (void)read_part(reader, world, then, &(part){0});
+        }
+        last = old.parts_hash;
+        if (!reader->failed && must_revive(world, then, slot)) {
+            status = ARRAY_PUSH(world->host, revived, (revival){slot, old.part_count, NULL})
+                         ? revive(run, world, then, &revived->items[revived->count - 1], error)
+                         : tn_fail_memory(error);
+        }
+    }
+    return status;
+}
+
 tn_status checkpoint_check(body_world *world, const tn_chunk *chunk, revival_list *revived,
                            tn_error *error)
 {
@@ -124,45 +209,43 @@ tn_status checkpoint_check(body_world *world, const tn_chunk *chunk, revival_lis
                            !copies_reserve(&reader, world->host, PLAIN_ARRAYS(world)))) {
         return tn_fail_memory(error);
     }
-    tn_status status = TN_OK;
-    for (uint32_t slot = 0; slot < then.world.bodies.count && !reader.failed && status == TN_OK;
-         slot++) {
-        uint32_t count = 0;
-        memcpy(&count, then.outlines + slot * sizeof(outline) + offsetof(outline, part_count),
-               sizeof count);
-        const byte_reader start = reader;
-        if (count > 0 &&
-            !parts_are_kept(&reader, world, &then, &world->outlines.items[slot], count) &&
-            !reader.failed) {
-            status = ARRAY_PUSH(world->host, revived, (revival){slot, count, NULL})
-                         ? revive(start, world, &then, &revived->items[revived->count - 1], error)
-                         : tn_fail_memory(error);
-        }
+    uint32_t end = reader.failed ? 0 : then.world.bodies.count;
+    while (end > 0 && !must_revive(world, &then, end - 1)) {
+        end--;
     }
-    return status == TN_OK && (reader.failed || reader.left)
+    const tn_status status =
+        end > 0 ? revive_parts(&reader, world, &then, end, revived, error) : TN_OK;
+    return status == TN_OK && reader.failed
                ? tn_fail(error, TN_BAD_INPUT, "the state of body-world is damaged")
                : status;
 }
 
+/* Outlines whose parts lie where they did are copied many at a time. */
 static void restore_outlines(body_world *world, const opening *then, revival_list *revived)
 {
     const uint32_t count = then->world.bodies.count;
-    uint32_t next = 0;
-    for (uint32_t slot = 0; slot < count || slot < world->bodies.count; slot++) {
-        outline *whole = &world->outlines.items[slot];
-        part *parts = whole->parts;
-        const uint32_t part_count = whole->part_count;
-        if (slot < count) {
-            memcpy(whole, then->outlines + slot * sizeof *whole, sizeof *whole);
-        } else {
-            *whole = (outline){0};
-        }
+    outline *outlines = world->outlines.items;
+    uint32_t next = 0, copied = 0;
+    for (uint32_t slot = 0; slot < count; slot++) {
         const bool is_revived = next < revived->count && revived->items[next].slot == slot;
-        if (is_revived || whole->part_count == 0) {
-            release_parts(world->host, parts, part_count);
-            parts = is_revived ? revived->items[next++].parts : NULL;
+        if (!is_revived && parts_then(then, slot).parts == outlines[slot].parts) {
+            continue;
         }
-        whole->parts = parts;
+        const outline present = outlines[slot];
+        copied = copies_read_run(outlines, then->outlines, copied, slot + 1, sizeof(outline));
+        outline *whole = &outlines[slot];
+        if (is_revived || whole->part_count == 0) {
+            release_parts(world->host, present.parts, present.part_count);
+            whole->parts = is_revived ? revived->items[next++].parts : NULL;
+            whole->parts_hash = is_revived ? hash_parts(whole->parts, whole->part_count) : 0;
+        } else {
+            whole->parts = present.parts;
+        }
+    }
+    (void)copies_read_run(outlines, then->outlines, copied, count, sizeof(outline));
+    for (uint32_t slot = count; slot < world->bodies.count; slot++) {
+        release_parts(world->host, outlines[slot].parts, outlines[slot].part_count);
+        outlines[slot] = (outline){0};
     }
     revived->count = 0;
 }
@@ -187,8 +270,6 @@ void checkpoint_commit(body_world *world, const tn_chunk *chunk, revival_list *r
     const uint32_t present = world->bodies.count;
     restore_outlines(world, &then, revived);
     restore_items(world->bodies.items, then.bodies, count, present, sizeof(body));
-    restore_items(world->neighbourhoods.items, then.neighbourhoods, count, present,
-                  sizeof(neighbourhood));
     restore_items(world->runways.items, then.runways, count, present, sizeof(runway));
     world->bodies.count = count;
 
@@ -197,6 +278,13 @@ void checkpoint_commit(body_world *world, const tn_chunk *chunk, revival_list *r
         claims->entries.items[slot] = (grid_entry){0};
     }
     copies_read(&reader, PLAIN_ARRAYS(world));
+    for (uint32_t slot = 0; slot < count; slot++) {
+        read_remnant(&reader, &world->bodies.items[slot], &world->neighbourhoods.items[slot],
+                     &world->placements.items[slot]);
+    }
+    for (uint32_t slot = count; slot < present; slot++) {
+        world->neighbourhoods.items[slot] = (neighbourhood){0};
+    }
     memcpy(claims->counts, then.world.claims.counts, sizeof claims->counts);
     memcpy(claims->largest, then.world.claims.largest, sizeof claims->largest);
     world->dt = then.world.dt;

@@ -9,6 +9,7 @@ plugins += {
       'move.c',
       'neighbours.c',
       'pair.c',
+      'parts.c',
       'plugin.c',
       'response.c',
       'runway.c',

@@ -181,9 +181,9 @@ static piece piece_of(const body_world *world, const body *other, uint32_t index
     if (!other) {
         return (piece){world->levels->items[index].world, NULL, {.contents = TN_CONTENTS_SOLID}};
     }
-    const outline *whole = outline_of(world, other);
-    const tn_shape *shape = &whole->parts[index].shape;
-    const tn_pose pose = {tn_sub(whole->pose.position, origin), whole->pose.rotation};
+    const placement *place = placement_of(world, other);
+    const tn_shape *shape = &outline_of(world, other)->parts[index].shape;
+    const tn_pose pose = {tn_sub(place->pose.position, origin), place->pose.rotation};
     return (piece){shape->kind == TN_SHAPE_GROUP ? shape->world : NULL,
                    shape,
                    {.contents = TN_CONTENTS_SOLID,
@@ -264,7 +264,7 @@ static overlap overlap_pieces(const body_world *world, const body *mover, const 
 
 static bool is_from_above(const body_world *world, const body *platform, tn_vec3 normal)
 {
-    const tn_vec3 up = tn_rotate(outline_of(world, platform)->pose.rotation, AXES[2]);
+    const tn_vec3 up = tn_rotate(placement_of(world, platform)->pose.rotation, AXES[2]);
     return tn_dot(normal, up) > FROM_ABOVE_COSINE;
 }
 

@@ -4,7 +4,6 @@
 
 #include "bodies.h"
 #include "checkpoint.h"
-#include "common/io/transfer.h"
 #include "forces.h"
 #include "lodging.h"
 #include "snapshot.h"
@@ -163,7 +162,7 @@ static void save(const tn_state *state, const tn_sink *sink)
     if (sink->purpose == TN_STATE_CHECKPOINT) {
         checkpoint_write(&self->now, sink);
     } else {
-        write_world(&self->now, sink);
+        transfer_save(describe_world, &self->now, sink, SNAPSHOT_VERSION);
     }
 }
 
@@ -174,7 +173,8 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
     release_revivals(self->now.host, &self->revived);
     return chunk->purpose == TN_STATE_CHECKPOINT
                ? checkpoint_check(&self->now, chunk, &self->revived, error)
-               : read_world(&self->staged, chunk, error);
+               : transfer_check(describe_world, &self->staged, chunk, SNAPSHOT_VERSION,
+                                "body-world", error);
 }
 
 static void commit(const tn_state *state, const tn_chunk *chunk)
@@ -189,27 +189,9 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
     self->staged = empty_world(self->now.host, &self->levels);
 }
 
-/* The definitions are the scene's to hash, and a difference in the touches shows in the next step's
- * motion. */
-static void describe_motion(transfer *way, void *state)
-{
-    const body_world *world = state;
-    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
-        body *item = &world->bodies.items[slot];
-        if (item->id && item->kind == TN_BODY_DYNAMIC) {
-            (void)transfer_word(way, slot << 1 | item->grounded);
-            TRANSFER_FINITE(way, item->centre);
-            TRANSFER_FINITE(way, item->velocity);
-            TRANSFER_FINITE(way, item->force);
-            TRANSFER_FINITE(way, item->lift);
-            TRANSFER_FINITE(way, item->calm);
-        }
-    }
-}
-
 static uint64_t hash(const tn_state *state)
 {
-    return transfer_hash(describe_motion, &((instance *)state->self)->now);
+    return transfer_hash(describe_world, &((instance *)state->self)->now);
 }
 
 static tn_status create(const tn_create_request *request, void **made, tn_error *error)

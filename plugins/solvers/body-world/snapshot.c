@@ -1,8 +1,8 @@
 #include "snapshot.h"
 
 #include "bodies.h"
-#include "common/io/bytes.h"
 #include "neighbours.h"
+#include "parts.h"
 #include "touches.h"
 
 /* Beyond any place or size that the scene allows, and small enough to square. */
@@ -39,21 +39,145 @@ static uint32_t bit_if(bool set, uint32_t bit)
     return set ? bit : 0;
 }
 
-static void write_part(const body_world *world, const part *piece, const tn_sink *sink)
+static void transfer_within(transfer *way, tn_vec3 *v, float limit)
 {
-    const tn_shape *shape = &piece->shape;
+    TRANSFER_FINITE(way, *v);
+    transfer_require(way, tn_length(*v) <= limit);
+}
+
+static void transfer_direction(transfer *way, tn_vec3 *v)
+{
+    const float rounding = 0.01f;
+    transfer_within(way, v, 1 + rounding);
+    transfer_require(way, tn_length(*v) >= 1 - rounding);
+}
+
+static void transfer_place(transfer *way, const body_world *world, tn_pose *pose)
+{
+    transfer_within(way, &pose->position, FARTHEST_METRES * world->host->metre);
+    TRANSFER_FINITE(way, pose->rotation);
+    const tn_quat q = pose->rotation;
+    transfer_require(way, fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 0.01f);
+}
+
+static void describe_group(transfer *way, const world_list *levels, tn_shape *shape)
+{
     uint32_t level = 0;
-    while (level < world->levels->count && world->levels->items[level].world != shape->world) {
+    while (level < levels->count && levels->items[level].world != shape->world) {
         level++;
     }
-    write_u32(sink, shape->kind);
-    write_pose(sink, shape->offset);
-    write_vec3(sink, shape->half);
-    write_float(sink, shape->radius);
-    write_u32(sink, shape->kind == TN_SHAPE_GROUP ? level : piece->point_count);
-    write_u32(sink, shape->group);
-    for (uint32_t i = 0; i < piece->point_count; i++) {
-        write_vec3(sink, piece->points[i]);
+    level = transfer_word(way, level);
+    TRANSFER_INTEGERS(way, shape->group);
+    if (way->reader) {
+        shape->world = level < levels->count ? levels->items[level].world : NULL;
+        transfer_require(way, shape->world &&
+                                  shape->group < shape->world->geometry(shape->world)->group_count);
+    }
+}
+
+static void describe_points(transfer *way, const body_world *world, part *piece)
+{
+    const uint32_t count = transfer_count(way, piece->point_count, sizeof(tn_vec3));
+    TRANSFER_INTEGERS(way, piece->shape.group);
+    transfer_require(way, (count > 0) == (piece->shape.kind == TN_SHAPE_CONVEX));
+    const uint8_t *stored = way->reader ? way->reader->next : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        tn_vec3 point = piece->points ? piece->points[i] : tn_vec(0, 0, 0);
+        transfer_within(way, &point, FARTHEST_METRES * world->host->metre);
+    }
+    if (transfer_is_reading(way) && count > 0) {
+        (void)transfer_status(way, wrap_part(world->host, piece, stored, count, NULL));
+    }
+}
+
+static void describe_part(transfer *way, const body_world *world, part *piece)
+{
+    const float farthest = FARTHEST_METRES * world->host->metre;
+    tn_shape *shape = &piece->shape;
+    TRANSFER_INTEGERS(way, shape->kind);
+    transfer_place(way, world, &shape->offset);
+    transfer_within(way, &shape->half, farthest);
+    TRANSFER_FINITE(way, shape->radius);
+    const float thinnest = shape->kind == TN_SHAPE_BOX
+                               ? tn_min(shape->half.x, tn_min(shape->half.y, shape->half.z))
+                               : shape->radius;
+    transfer_require(way, shape->kind <= TN_SHAPE_GROUP && shape->radius <= farthest &&
+                              (shape->kind > TN_SHAPE_CAPSULE || thinnest > 0));
+    if (shape->kind == TN_SHAPE_GROUP) {
+        describe_group(way, world->levels, shape);
+    } else {
+        describe_points(way, world, piece);
+    }
+}
+
+static void describe_surface(transfer *way, const body_world *world, tn_surface *surface)
+{
+    TRANSFER_FLOATS(way, surface->friction);
+    TRANSFER_FLOATS(way, surface->bounciness);
+    TRANSFER_FLOATS(way, surface->velocity);
+    TRANSFER_INTEGERS(way, surface->friction_combine);
+    TRANSFER_INTEGERS(way, surface->bounciness_combine);
+    const bool is_unsound =
+        surface->friction < 0 || isinf(surface->friction) || surface->bounciness > 1 ||
+        (tn_is_set(surface->velocity.x) &&
+         !tn_vec_equal(made_finite(world, surface->velocity), surface->velocity));
+    transfer_require(way, !is_unsound);
+}
+
+/* Makes a body of the fields that have been read into its slot, and takes the parts over. */
+static void install_stored(body_world *world, tn_id id, tn_pose pose, part *parts, uint32_t count)
+{
+    body *item = &world->bodies.items[tn_id_slot(id)];
+    const outline *shape = &world->outlines.items[tn_id_slot(id)];
+    const float inverse_mass = item->inverse_mass;
+    tn_body given = tn_body_default();
+    given.kind = item->kind;
+    given.category = shape->category;
+    given.mask = shape->mask;
+    given.pose = pose;
+    given.velocity = item->velocity;
+    given.bounciness = item->bounciness;
+    given.ground_drag = item->ground_drag;
+    given.damping = item->damping;
+    given.gravity_scale = item->gravity_scale;
+    given.max_speed = item->max_speed;
+    given.shape_count = count;
+    install_body(world, id, &given, parts);
+    item->inverse_mass = inverse_mass;
+    item->centre = is_dynamic(item) ? pose.position : item->centre;
+    claim(world, item, bounds_of(item));
+}
+
+static void describe_definition(transfer *way, body_world *world, tn_id id, tn_pose pose)
+{
+    body *item = &world->bodies.items[tn_id_slot(id)];
+    const outline *shape = &world->outlines.items[tn_id_slot(id)];
+    TRANSFER_FINITE(way, item->bounciness);
+    TRANSFER_FINITE(way, item->ground_drag);
+    TRANSFER_FINITE(way, item->damping);
+    TRANSFER_FINITE(way, item->gravity_scale);
+    TRANSFER_FINITE(way, item->max_speed);
+    TRANSFER_FINITE(way, item->inverse_mass);
+    const uint32_t count = transfer_count(way, shape->part_count, SHAPE_BYTES);
+    transfer_require(way, item->inverse_mass > 0 && item->bounciness <= 1 && count > 0);
+    if (transfer_has_failed(way)) {
+        return;
+    }
+    part *parts =
+        way->reader ? world->host->allocate(world->host, count * sizeof(part)) : shape->parts;
+    if (!transfer_memory(way, parts)) {
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        describe_part(way, world, &parts[i]);
+        parts[i].surface = way->reader ? tn_surface_unset() : parts[i].surface;
+    }
+    transfer_require(way,
+                     !is_dynamic(item) || (count == 1 && parts->shape.kind <= TN_SHAPE_SPHERE));
+    if (transfer_has_failed(way)) {
+        release_parts(world->host, parts, count);
+    } else if (way->reader) {
+        install_stored(world, id, pose, parts, count);
     }
 }
 
@@ -69,317 +193,141 @@ static bool has_own_surfaces(const outline *shape)
     return any;
 }
 
-static void write_surface(const tn_surface *surface, const tn_sink *sink)
-{
-    write_float(sink, surface->friction);
-    write_float(sink, surface->bounciness);
-    write_float(sink, surface->velocity.x);
-    write_float(sink, surface->velocity.y);
-    write_float(sink, surface->velocity.z);
-    write_u32(sink, surface->friction_combine);
-    write_u32(sink, surface->bounciness_combine);
-}
-
-static void write_body(const body_world *world, const body *item, const tn_sink *sink)
+static uint32_t flags_of(const body_world *world, const body *item)
 {
     const outline *shape = outline_of(world, item);
-    write_u32(sink, item->kind);
-    write_u64(sink, shape->category);
-    write_u64(sink, shape->mask);
-    write_pose(sink, is_dynamic(item) ? tn_pose_at(item->centre) : shape->pose);
-    write_vec3(sink, item->velocity);
-    const float numbers[] = {item->bounciness,    item->ground_drag, item->damping,
-                             item->gravity_scale, item->max_speed,   item->inverse_mass};
-    for (uint32_t i = 0; i < TN_COUNT(numbers); i++) {
-        write_float(sink, numbers[i]);
-    }
-    write_u32(sink, shape->part_count);
-    for (uint32_t i = 0; i < shape->part_count; i++) {
-        write_part(world, &shape->parts[i], sink);
-    }
-    write_vec3(sink, item->force);
-    write_float(sink, item->lift);
-    write_float(sink, item->calm);
-    write_vec3(sink, shape->anchor);
-    write_u64(sink, item->carrier);
-    const runway *known = &world->runways.items[tn_id_slot(item->id)];
-    const uint32_t flags = bit_if(known->laid, HAS_RUNWAY) | bit_if(item->grounded, GROUNDED) |
-                           bit_if(item->unsettled, UNSETTLED) | bit_if(item->travels, TRAVELS) |
-                           bit_if(!tn_vec_equal(shape->remainder, tn_vec(0, 0, 0)), HAS_REMAINDER) |
-                           bit_if(has_own_surfaces(shape), HAS_SURFACES) |
-                           bit_if(item->one_way, ONE_WAY) | bit_if(item->jolts, JOLTED) |
-                           (uint32_t)item->locks << LOCKS_SHIFT;
-    write_u32(sink, flags);
-    if (item->travels) {
-        write_pose(sink, shape->other);
-    }
-    if (known->laid) {
-        write_vec3(sink, known->start);
-        write_vec3(sink, known->direction);
-        write_float(sink, known->length);
-    }
-    if (flags & HAS_REMAINDER) {
-        write_vec3(sink, shape->remainder);
-    }
-    for (uint32_t i = 0; (flags & HAS_SURFACES) && i < shape->part_count; i++) {
-        write_surface(&shape->parts[i].surface, sink);
-    }
+    return bit_if(world->runways.items[tn_id_slot(item->id)].laid, HAS_RUNWAY) |
+           bit_if(item->grounded, GROUNDED) | bit_if(item->unsettled, UNSETTLED) |
+           bit_if(item->travels, TRAVELS) |
+           bit_if(!tn_vec_equal(shape->remainder, tn_vec(0, 0, 0)), HAS_REMAINDER) |
+           bit_if(has_own_surfaces(shape), HAS_SURFACES) | bit_if(item->one_way, ONE_WAY) |
+           bit_if(item->jolts, JOLTED) | (uint32_t)item->locks << LOCKS_SHIFT;
 }
 
-static void write_touches(const body_world *world, const tn_sink *sink)
+static void adopt_flags(body_world *world, body *item, uint32_t flags)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < world->touches.count; i++) {
-        count += !world->touches.items[i].ended;
-    }
-    write_u32(sink, count);
-    for (uint32_t i = 0; i < world->touches.count; i++) {
-        const touch *contact = &world->touches.items[i];
-        if (!contact->ended) {
-            write_u64(sink, contact->ids[0]);
-            write_u64(sink, contact->ids[1]);
-            write_vec3(sink, contact->normal);
-            write_vec3(sink, contact->reported);
-            write_u32(sink, contact->part);
-            write_u32(sink, HAS_IMPULSE | bit_if(contact->pressed, PRESSED) |
-                                bit_if(contact->braced[0], FIRST_IS_BRACED) |
-                                bit_if(contact->braced[1], SECOND_IS_BRACED));
-            write_vec3(sink, contact->impulse);
-        }
-    }
-}
-
-void write_world(const body_world *world, const tn_sink *sink)
-{
-    uint32_t count = world->bodies.count;
-    while (count > 0 && !world->bodies.items[count - 1].id) {
-        count--;
-    }
-    write_vec3(sink, world->up);
-    write_u32(sink, count);
-    for (uint32_t slot = 0; slot < count; slot++) {
-        write_u64(sink, world->bodies.items[slot].id);
-        if (world->bodies.items[slot].id) {
-            write_body(world, &world->bodies.items[slot], sink);
-        }
-    }
-    write_u32(sink, world->ignored.count);
-    for (uint32_t i = 0; i < world->ignored.count; i++) {
-        write_u64(sink, world->ignored.items[i].first);
-        write_u64(sink, world->ignored.items[i].second);
-    }
-    write_touches(world, sink);
-}
-
-static tn_vec3 read_within(byte_reader *reader, float limit)
-{
-    const tn_vec3 v = read_vec3(reader);
-    reader->failed |= !(tn_length(v) <= limit);
-    return v;
-}
-
-static tn_vec3 read_direction(byte_reader *reader)
-{
-    const float rounding = 0.01f;
-    const tn_vec3 v = read_within(reader, 1 + rounding);
-    reader->failed |= tn_length(v) < 1 - rounding;
-    return v;
-}
-
-static tn_pose read_place(byte_reader *reader, const body_world *world)
-{
-    const tn_pose pose = read_pose(reader);
-    const tn_quat q = pose.rotation;
-    reader->failed |= !(tn_length(pose.position) <= FARTHEST_METRES * world->host->metre) ||
-                      !(fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 0.01f);
-    return pose;
-}
-
-/* A body's shapes while they are being read. Every convex one points into `points`. */
-typedef struct shape_store {
-    ARRAY(tn_shape) shapes;
-    ARRAY(tn_convex) convexes;
-    ARRAY(tn_vec3) points;
-} shape_store;
-
-static bool read_shape(byte_reader *reader, const body_world *world, shape_store *store)
-{
-    const float farthest = FARTHEST_METRES * world->host->metre;
-    tn_shape shape = tn_shape_of_kind(read_u32(reader));
-    shape.offset = read_place(reader, world);
-    shape.half = read_within(reader, farthest);
-    shape.radius = read_finite(reader);
-    const uint32_t number = read_u32(reader);
-    shape.group = read_u32(reader);
-    const float thinnest = shape.kind == TN_SHAPE_BOX
-                               ? tn_min(shape.half.x, tn_min(shape.half.y, shape.half.z))
-                               : shape.radius;
-    reader->failed |= shape.kind > TN_SHAPE_GROUP || shape.radius > farthest ||
-                      (shape.kind <= TN_SHAPE_CAPSULE && thinnest <= 0);
-    if (shape.kind == TN_SHAPE_GROUP) {
-        shape.world = number < world->levels->count ? world->levels->items[number].world : NULL;
-        reader->failed |=
-            !shape.world || shape.group >= shape.world->geometry(shape.world)->group_count;
-    }
-    const uint32_t point_count = shape.kind == TN_SHAPE_CONVEX ? number : 0;
-    for (uint32_t i = 0; i < point_count && !reader->failed; i++) {
-        if (!ARRAY_PUSH(world->host, &store->points, read_within(reader, farthest))) {
-            return false;
-        }
-    }
-    reader->failed |= shape.kind == TN_SHAPE_CONVEX && point_count == 0;
-    return ARRAY_PUSH(world->host, &store->shapes, shape) &&
-           ARRAY_PUSH(world->host, &store->convexes, (tn_convex){.vertex_count = point_count});
-}
-
-/* False when memory runs out. */
-static bool read_shapes(byte_reader *reader, const body_world *world, shape_store *store)
-{
-    store->shapes.count = store->convexes.count = store->points.count = 0;
-    const uint32_t count = read_count(reader, SHAPE_BYTES);
-    reader->failed |= count == 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!read_shape(reader, world, store)) {
-            return false;
-        }
-    }
-    for (uint32_t i = 0, first = 0; i < count && !reader->failed; i++) {
-        if (store->convexes.items[i].vertex_count > 0) {
-            store->convexes.items[i].vertices = &store->points.items[first];
-            store->shapes.items[i].convex = &store->convexes.items[i];
-            first += store->convexes.items[i].vertex_count;
-        }
-    }
-    return true;
-}
-
-static tn_surface read_surface(byte_reader *reader, const body_world *world)
-{
-    tn_surface surface = tn_surface_unset();
-    surface.friction = read_float(reader);
-    surface.bounciness = read_float(reader);
-    surface.velocity.x = read_float(reader);
-    surface.velocity.y = read_float(reader);
-    surface.velocity.z = read_float(reader);
-    surface.friction_combine = read_u32(reader);
-    surface.bounciness_combine = read_u32(reader);
-    reader->failed |= surface.friction < 0 || isinf(surface.friction) || surface.bounciness > 1 ||
-                      (tn_is_set(surface.velocity.x) &&
-                       !tn_vec_equal(made_finite(world, surface.velocity), surface.velocity));
-    return surface;
-}
-
-/* The flags, and the fields that they announce. Version 1 lacks only some of the flags. */
-static void read_extras(byte_reader *reader, body_world *world, body *item)
-{
-    outline *shape = outline_of(world, item);
-    const uint32_t flags = read_u32(reader);
     item->grounded = flags & GROUNDED;
     item->unsettled = flags & UNSETTLED;
     item->one_way = flags & ONE_WAY;
     item->jolts = flags & JOLTED ? JOLTED_BEFORE : 0;
     item->locks = (uint8_t)(flags >> LOCKS_SHIFT);
+    outline *shape = outline_of(world, item);
     if (flags & TRAVELS) {
-        set_target(world, item, read_place(reader, world));
-        reader->failed |= item->kind != TN_BODY_KINEMATIC;
+        set_target(world, item, placement_of(world, item)->other);
+    }
+    if (flags & HAS_SURFACES) {
+        shape->parts_hash = hash_parts(shape->parts, shape->part_count);
+        world->has_surfaces = true;
+    }
+    world->runways.items[tn_id_slot(item->id)].laid = flags & HAS_RUNWAY;
+    world->has_riders |= item->carrier != TN_ID_NONE;
+}
+
+/* With flags, and the fields that they announce. Version 1 lacks only some of the flags. */
+static void describe_extras(transfer *way, body_world *world, body *item)
+{
+    outline *shape = outline_of(world, item);
+    TRANSFER_FINITE(way, shape->anchor);
+    TRANSFER_INTEGERS(way, item->carrier);
+    const uint32_t flags = transfer_word(way, flags_of(world, item));
+    if (flags & TRAVELS) {
+        transfer_place(way, world, &placement_of(world, item)->other);
+        transfer_require(way, item->kind == TN_BODY_KINEMATIC);
     }
     if (flags & HAS_RUNWAY) {
         runway *known = &world->runways.items[tn_id_slot(item->id)];
-        known->laid = true;
-        known->start = read_vec3(reader);
-        known->direction = read_vec3(reader);
-        known->length = read_finite(reader);
+        TRANSFER_FINITE(way, known->start);
+        TRANSFER_FINITE(way, known->direction);
+        TRANSFER_FINITE(way, known->length);
     }
     if (flags & HAS_REMAINDER) {
-        shape->remainder = read_within(reader, world->host->metre);
+        transfer_within(way, &shape->remainder, world->host->metre);
     }
     for (uint32_t i = 0; (flags & HAS_SURFACES) && i < shape->part_count; i++) {
-        shape->parts[i].surface = read_surface(reader, world);
-        world->has_surfaces = true;
+        describe_surface(way, world, &shape->parts[i].surface);
+    }
+    if (way->reader) {
+        adopt_flags(world, item, flags);
     }
 }
 
-static tn_status read_body(byte_reader *reader, body_world *world, tn_id id, shape_store *store)
+/* A hash takes the motion alone, as the definitions are the scene's to hash. */
+static void describe_body(transfer *way, body_world *world, tn_id id)
 {
-    tn_body given = tn_body_default();
-    given.kind = read_u32(reader);
-    given.category = read_u64(reader);
-    given.mask = read_u64(reader);
-    given.pose = read_place(reader, world);
-    given.velocity = read_vec3(reader);
-    given.bounciness = read_finite(reader);
-    given.ground_drag = read_finite(reader);
-    given.damping = read_finite(reader);
-    given.gravity_scale = read_finite(reader);
-    given.max_speed = read_finite(reader);
-    const float inverse_mass = read_finite(reader);
-    if (!read_shapes(reader, world, store)) {
-        return TN_NO_MEMORY;
-    }
-    if (reader->failed || given.kind > TN_BODY_ACTOR || inverse_mass <= 0 || given.bounciness > 1) {
-        return TN_BAD_INPUT;
-    }
-    given.shapes = store->shapes.items;
-    given.shape_count = store->shapes.count;
-    const tn_status status = define_body(world, id, &given, NULL);
-    if (status != TN_OK) {
-        return status;
-    }
     body *item = &world->bodies.items[tn_id_slot(id)];
-    item->inverse_mass = inverse_mass;
-    item->centre = is_dynamic(item) ? given.pose.position : item->centre;
-    claim(world, item, bounds_of(item));
-    item->force = read_vec3(reader);
-    item->lift = read_finite(reader);
-    item->calm = read_finite(reader);
-    outline_of(world, item)->anchor = read_vec3(reader);
-    item->carrier = read_u64(reader);
-    world->has_riders |= item->carrier != TN_ID_NONE;
-    read_extras(reader, world, item);
-    return TN_OK;
+    outline *shape = &world->outlines.items[tn_id_slot(id)];
+    const uint32_t kind = transfer_word(way, item->kind);
+    transfer_require(way, kind <= TN_BODY_ACTOR);
+    item->kind = (uint8_t)kind;
+    if (!way->is_hash) {
+        TRANSFER_INTEGERS(way, shape->category);
+        TRANSFER_INTEGERS(way, shape->mask);
+    }
+    tn_pose pose =
+        is_dynamic(item) ? tn_pose_at(item->centre) : world->placements.items[tn_id_slot(id)].pose;
+    transfer_place(way, world, &pose);
+    TRANSFER_FINITE(way, item->velocity);
+    if (!way->is_hash) {
+        describe_definition(way, world, id, pose);
+    }
+    TRANSFER_FINITE(way, item->force);
+    TRANSFER_FINITE(way, item->lift);
+    TRANSFER_FINITE(way, item->calm);
+    if (!way->is_hash && !transfer_has_failed(way)) {
+        describe_extras(way, world, item);
+    }
 }
 
-static tn_status read_bodies(byte_reader *reader, body_world *world)
+static void describe_bodies(transfer *way, body_world *world)
 {
-    shape_store store = {0};
-    tn_status status = TN_OK;
-    const uint32_t count = read_count(reader, SLOT_BYTES);
-    for (uint32_t slot = 0; slot < count && status == TN_OK; slot++) {
-        const tn_id id = read_u64(reader);
-        if (id != TN_ID_NONE) {
-            const bool sound = tn_id_slot(id) == slot && id != TN_ID_WORLD;
-            status = sound ? read_body(reader, world, id, &store) : TN_BAD_INPUT;
+    uint32_t count = world->bodies.count;
+    while (count > 0 && !world->bodies.items[count - 1].id) {
+        count--;
+    }
+    count = transfer_count(way, count, SLOT_BYTES);
+    if (way->reader && count > 0) {
+        (void)transfer_memory(way, reserve_slots(world, count));
+    }
+    for (uint32_t slot = 0; slot < count && !transfer_has_failed(way); slot++) {
+        tn_id id = world->bodies.items[slot].id;
+        TRANSFER_INTEGERS(way, id);
+        transfer_require(way, id == TN_ID_NONE || (tn_id_slot(id) == slot && id != TN_ID_WORLD));
+        if (id != TN_ID_NONE && !transfer_has_failed(way)) {
+            describe_body(way, world, id);
         }
     }
-    ARRAY_RELEASE(world->host, &store.shapes);
-    ARRAY_RELEASE(world->host, &store.convexes);
-    ARRAY_RELEASE(world->host, &store.points);
-    return status;
 }
 
-static tn_status read_relations(byte_reader *reader, body_world *world)
+static void describe_ignored(transfer *way, body_world *world)
 {
-    tn_status status = TN_OK;
-    for (uint32_t left = read_count(reader, PAIR_BYTES); left > 0 && status == TN_OK; left--) {
-        body *first = find_body(world, read_u64(reader));
-        body *second = find_body(world, read_u64(reader));
-        status = first && second ? ignore_pair(world, first, second, true, NULL) : TN_BAD_INPUT;
+    const uint32_t count = transfer_count(way, world->ignored.count, PAIR_BYTES);
+    for (uint32_t i = 0; i < count && !transfer_has_failed(way); i++) {
+        id_pair pair = way->reader ? (id_pair){0} : world->ignored.items[i];
+        TRANSFER_INTEGERS(way, pair);
+        body *first = find_body(world, pair.first), *second = find_body(world, pair.second);
+        transfer_require(way, first && second);
+        if (transfer_is_reading(way)) {
+            (void)transfer_status(way, ignore_pair(world, first, second, true, NULL));
+        }
     }
-    for (uint32_t left = read_count(reader, TOUCH_BYTES); left > 0 && status == TN_OK; left--) {
-        touch contact = {.ids = {read_u64(reader)}};
-        contact.ids[1] = read_u64(reader);
-        contact.normal = read_direction(reader);
-        contact.reported = read_direction(reader);
-        contact.part = read_u32(reader);
-        const uint32_t flags = read_u32(reader);
-        contact.pressed = flags & PRESSED;
-        contact.braced[0] = flags & FIRST_IS_BRACED;
-        contact.braced[1] = flags & SECOND_IS_BRACED;
-        contact.impulse = flags & HAS_IMPULSE ? read_vec3(reader) : tn_vec(0, 0, 0);
-        reader->failed |= contact.ids[0] == contact.ids[1];
-        status = ARRAY_PUSH(world->host, &world->touches, contact) ? TN_OK : TN_NO_MEMORY;
+}
+
+static void describe_touch_record(transfer *way, touch *contact)
+{
+    TRANSFER_INTEGERS(way, contact->ids);
+    transfer_require(way, contact->ids[0] != contact->ids[1]);
+    transfer_direction(way, &contact->normal);
+    transfer_direction(way, &contact->reported);
+    TRANSFER_INTEGERS(way, contact->part);
+    const uint32_t flags = transfer_word(way, HAS_IMPULSE | bit_if(contact->pressed, PRESSED) |
+                                                  bit_if(contact->braced[0], FIRST_IS_BRACED) |
+                                                  bit_if(contact->braced[1], SECOND_IS_BRACED));
+    contact->pressed = flags & PRESSED;
+    contact->braced[0] = flags & FIRST_IS_BRACED;
+    contact->braced[1] = flags & SECOND_IS_BRACED;
+    if (flags & HAS_IMPULSE) {
+        TRANSFER_FINITE(way, contact->impulse);
     }
-    return status;
 }
 
 /* Leaves the touches listed as a step does. */
@@ -395,23 +343,34 @@ static void list_touches(body_world *world)
     }
 }
 
-tn_status read_world(body_world *world, const tn_chunk *chunk, tn_error *error)
+static void describe_touches(transfer *way, body_world *world)
 {
-    if (chunk->version < 1 || chunk->version > SNAPSHOT_VERSION) {
-        return tn_fail(error, TN_UNSUPPORTED,
-                       "the state of body-world is of version %u, and this one reads up to %d",
-                       chunk->version, SNAPSHOT_VERSION);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < world->touches.count; i++) {
+        count += !world->touches.items[i].ended;
     }
-    byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
-    world->up = read_direction(&reader);
-    tn_status status = read_bodies(&reader, world);
-    status = status == TN_OK ? read_relations(&reader, world) : status;
-    if (status == TN_NO_MEMORY) {
-        return tn_fail_memory(error);
+    count = transfer_count(way, count, TOUCH_BYTES);
+    if (way->reader && transfer_memory(way, ARRAY_RESERVE(world->host, &world->touches, count))) {
+        world->touches.count = count;
     }
-    if (status != TN_OK || reader.failed || reader.left) {
-        return tn_fail(error, TN_BAD_INPUT, "the state of body-world is damaged");
+    for (uint32_t i = 0; i < world->touches.count; i++) {
+        if (!world->touches.items[i].ended) {
+            describe_touch_record(way, &world->touches.items[i]);
+        }
     }
-    list_touches(world);
-    return TN_OK;
+    if (transfer_is_reading(way)) {
+        list_touches(world);
+    }
+}
+
+/* A difference in the touches shows in the next step's motion, so a hash leaves them out. */
+void describe_world(transfer *way, void *state)
+{
+    body_world *world = state;
+    transfer_direction(way, &world->up);
+    describe_bodies(way, world);
+    if (!way->is_hash) {
+        describe_ignored(way, world);
+        describe_touches(way, world);
+    }
 }

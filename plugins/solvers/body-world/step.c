@@ -17,13 +17,13 @@ enum {
 
 static void move_kinematic(body_world *world, body *item)
 {
-    outline *shape = outline_of(world, item);
+    placement *place = placement_of(world, item);
     const tn_bounds before = bounds_of(item);
-    const tn_pose start = shape->pose;
-    set_pose(world, item, shape->other);
-    shape->other = start;
-    shape->way = tn_bounds_merge(before, bounds_of(item));
-    claim(world, item, shape->way);
+    const tn_pose start = place->pose;
+    set_pose(world, item, place->other);
+    place->other = start;
+    place->way = tn_bounds_merge(before, bounds_of(item));
+    claim(world, item, place->way);
 }
 
 static float share_kept(float loss_a_second, float dt)

@@ -51,7 +51,7 @@ static tn_surface surface_touched(const body_world *world, const body *mover, bo
     tn_surface surface =
         tn_surface_or(piece->surface, material_of(world, piece->shape.world, touched.material));
     if (tn_is_set(surface.velocity.x) && !is_dynamic(other)) {
-        surface.velocity = tn_rotate(whole->pose.rotation, surface.velocity);
+        surface.velocity = tn_rotate(placement_of(world, other)->pose.rotation, surface.velocity);
     }
     return surface;
 }

@@ -56,7 +56,7 @@ impact sweep(body_world *world, const body *mover, tn_vec3 move, enum sight sigh
         body *other = &world->bodies.items[near.slots[i]];
         impact hit;
         if (other->travels) {
-            if (sight == SEES_STILL || !bounds_meet(way, outline_of(world, other)->way)) {
+            if (sight == SEES_STILL || !bounds_meet(way, placement_of(world, other)->way)) {
                 continue;
             }
             const tn_vec3 lead = lead_of(world, mover, other);
@@ -88,7 +88,7 @@ overlap deepest_overlap(body_world *world, const body *mover)
     for (uint32_t i = 0; i < near.count; i++) {
         body *other = &world->bodies.items[near.slots[i]];
         if (!bounds_meet(inner,
-                         other->travels ? outline_of(world, other)->way : bounds_of(other))) {
+                         other->travels ? placement_of(world, other)->way : bounds_of(other))) {
             continue;
         }
         const overlap found = overlap_pair(

@@ -2,26 +2,36 @@
 
 #include <tenon/migration.h>
 
-#include "common/base/hash.h"
-#include "common/io/bytes.h"
+#include "common/io/transfer.h"
 
 #define VERSION 1u
 
+static void describe(transfer *way, void *state)
+{
+    level_mark *mark = state;
+    TRANSFER_INTEGERS(way, mark->hash);
+}
+
 static void save(const tn_state *state, const tn_sink *sink)
 {
-    write_u64(sink, ((const level_mark *)state->self)->hash);
+    transfer_save(describe, state->self, sink, VERSION);
+}
+
+static uint64_t hash(const tn_state *state)
+{
+    return transfer_hash(describe, state->self);
 }
 
 static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *error)
 {
     const level_mark *mark = state->self;
-    byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
-    const uint64_t hash = read_u64(&reader);
-    if (reader.failed || reader.left || chunk->version != VERSION) {
-        return tn_fail(error, TN_BAD_INPUT, "the state of walk is damaged");
+    level_mark stored = {0};
+    const tn_status status = transfer_check(describe, &stored, chunk, VERSION, "walk", error);
+    if (status != TN_OK) {
+        return status;
     }
     /* The scene moves the walls, if the snapshot says which they were. */
-    return hash == mark->hash ||
+    return stored.hash == mark->hash ||
                    (tn_chunk_migration(chunk) && !(tn_chunk_patch(chunk) & TN_PATCH_UNKNOWN))
                ? TN_OK
                : tn_fail(error, TN_BAD_INPUT, "it was saved on another level than this one: %s",
@@ -59,7 +69,7 @@ static tn_bounds visible_bounds(tn_object wall)
 void level_mark_begin(level_mark *mark, const tn_bodies *bodies, text_map *own, const char *file)
 {
     const tn_map *map = own ? &own->map : NULL;
-    const tn_state table = {sizeof table, VERSION, mark, save, check, commit, hash_saved_state};
+    const tn_state table = {sizeof table, VERSION, mark, save, check, commit, hash};
     *mark = (level_mark){.table = table,
                          .hash = HASH_START,
                          .file = file,

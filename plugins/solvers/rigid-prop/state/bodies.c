@@ -171,6 +171,10 @@ void describe_bodies(transfer *way, rigid_solver *rigid, rigid_store *store)
         store->colliders.items[i].first_user = LEVEL;
     }
     for (uint32_t i = LEVEL + 1; i <= last && !transfer_has_failed(way); i++) {
+        /* What does not move is where the scene has it. */
+        if (way->is_hash && !bits_have(&store->awake, i) && !bits_have(&store->driven, i)) {
+            continue;
+        }
         rigid_body *body = &store->bodies.items[i];
         TRANSFER_INTEGERS(way, body->id);
         if (body->id == TN_ID_NONE) {
