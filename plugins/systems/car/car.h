@@ -82,6 +82,8 @@ tn_status meet_loose_bodies(const struct fleet *fleet, struct car *car, float ti
 /* fleet.c */
 struct car *find_car(const struct fleet *fleet, tn_id id); /* or NULL */
 tn_vec3 forward_of(const struct fleet *fleet, const struct car *car);
+/* Gives its body the car's mass and load, unless it has them. */
+tn_status weigh_body(const struct fleet *fleet, const struct car *car, tn_error *error);
 void fill_tables(struct fleet *fleet);
 
 /* section.c */

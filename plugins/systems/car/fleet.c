@@ -32,6 +32,17 @@ tn_vec3 forward_of(const struct fleet *fleet, const struct car *car)
     return tn_bearing_forward(tn_body_definition(fleet->scene.bodies, car->id).facing, 0);
 }
 
+tn_status weigh_body(const struct fleet *fleet, const struct car *car, tn_error *error)
+{
+    const tn_bodies *bodies = fleet->scene.bodies;
+    tn_body body = tn_body_definition(bodies, car->id);
+    if (body.mass == weight_of(car)) {
+        return TN_OK;
+    }
+    body.mass = weight_of(car);
+    return bodies->redefine(bodies, car->id, &body, error);
+}
+
 /* Up to the size that the caller's header knows. */
 static void give_model(tn_car_model *out, tn_car_model model)
 {
@@ -83,7 +94,7 @@ static tn_status set_model(const tn_cars *cars, tn_id id, const tn_car_model *gi
     car->has_ini_model = false;
     car->load = tn_min(car->load, model.max_load);
     limit_speed(car, car->speed);
-    return TN_OK;
+    return weigh_body(fleet, car, error);
 }
 
 static tn_car readings_of(const struct car *car, float metre)
@@ -105,7 +116,7 @@ static tn_car readings_of(const struct car *car, float metre)
                                                : 0,
         .out_of_fuel = car->fuel == 0,
         .load = car->load,
-        .weight = model->mass + car->load,
+        .weight = weight_of(car),
         .odometer = (float)car->odometer};
 }
 
@@ -145,6 +156,7 @@ static void set_load(const tn_cars *cars, tn_id id, float kilograms)
     struct car *car = find_car(cars->self, id);
     if (car && isfinite(kilograms)) {
         car->load = tn_clamp(kilograms, 0, car->model.max_load);
+        (void)weigh_body(cars->self, car, NULL); /* the next tick tries again, and reports */
     }
 }
 

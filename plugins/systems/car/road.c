@@ -136,10 +136,11 @@ static tn_status drive_cars(struct fleet *fleet, tn_error *error)
 {
     forget_lost_cars(fleet);
     struct car *cars = fleet->cars.items;
-    for (uint32_t i = 0; i < fleet->cars.count; i++) {
+    tn_status status = TN_OK;
+    for (uint32_t i = 0; i < fleet->cars.count && status == TN_OK; i++) {
+        status = weigh_body(fleet, &cars[i], error); /* a restore may have changed its model */
         work_controls(fleet, &cars[i]);
     }
-    tn_status status = TN_OK;
     for (uint32_t i = 0; i < fleet->cars.count && status == TN_OK; i++) {
         status = cars[i].has_moved ? TN_OK : roll(fleet, &cars[i], 0, error);
     }

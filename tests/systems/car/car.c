@@ -215,6 +215,9 @@ static void the_ini_changes_a_preset_or_says_why_not(void **state)
     const double k = 0.3 * 20000 / 14000 / (25 * 25);
     assert_near(stage_position(&on, "van").x, log(1 + k * 100 / 1.1) / (2 * k) - 10 / 120.0, 0.02);
     assert_near(tn_car_read(cars, stage_id(&on, "van")).weight, 14000, 0);
+    assert_near(tn_body_definition(on.bodies, stage_id(&on, "van")).mass, 14000, 0);
+    cars->set_load(cars, stage_id(&on, "van"), 500);
+    assert_near(tn_body_definition(on.bodies, stage_id(&on, "van")).mass, 12500, 0);
     assert_between(tn_car_read(cars, stage_id(&on, "van")).fuel, 79.9, 79.99);
     stage_close(&on);
     assert_contains(sim_refusal("[modules]\nsystems = car\n[car a]\npreset = truck\nload = 26 t\n"),
