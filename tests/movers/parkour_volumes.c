@@ -13,6 +13,21 @@ static course *open_pool(course_setup setup, const char *mover, float bank)
     return level;
 }
 
+COURSE_TEST(the_water_level_is_reported_without_swimming, ANY_RATE, "kinematic")
+{
+    static const float depths[] = {-1, 0.5f, 1.2f, 3}; /* dry, feet, waist, eyes */
+    for (uint32_t i = 0; i < TN_COUNT(depths); i++) {
+        course *level = course_open(setup, METRE_COURSE, mover, "");
+        course_floor(level, 0);
+        course_volume(level, tn_vec(-9, -9, -6), tn_vec(9, 9, depths[i]), TN_CONTENTS_WATER);
+        runner player = runner_at(level, tn_vec(0, 0, 0));
+        run_for(&player, 0.2f);
+        assert_mode(player, "grounded");
+        assert_int_equal(player.state.water_level, i);
+        course_close(level);
+    }
+}
+
 BOTH_TEST(water_breaks_a_fall_and_up_or_jump_lifts_off_the_bottom, ANY_RATE)
 {
     course *level = open_pool(setup, mover, 0);
@@ -132,6 +147,7 @@ PARKOUR_TEST(a_climber_walks_on_holds_still_waits_at_the_top_and_comes_down, ANY
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        course_test(the_water_level_is_reported_without_swimming),
         course_test(water_breaks_a_fall_and_up_or_jump_lifts_off_the_bottom),
         course_test(a_swimmer_follows_the_view_at_its_speed_and_keeps_its_depth_at_rest),
         course_test(a_swimmer_stays_at_the_surface_until_it_jumps_or_climbs_out),

@@ -67,5 +67,6 @@ void controller_move(const tn_move_request *request, float inch, tn_mover_state 
     const tn_vec3 gravity = mover_gravity(request, settings->gravity);
     own.footing = tn_move_on_foot(&walker, &ground, gravity, dt, state, result);
     memcpy(state->own, &own, sizeof own);
+    (void)tn_update_volumes(&walker, state);
     state->mode = state->ground == TN_ID_NONE ? AIRBORNE : GROUNDED;
 }
