@@ -146,3 +146,8 @@ int compare_to_pattern(span name, span pattern)
     }
     return !wild && name.length > length;
 }
+
+bool name_matches(const char *name, span pattern)
+{
+    return name && compare_to_pattern(span_of(name), pattern) == 0;
+}

@@ -48,5 +48,6 @@ tn_vec3 numbers_in(span text);
 /* A name matches in any letter case; a '*' that ends a pattern stands for any rest. Zero is a
  * match, and otherwise the sign says which comes first. */
 int compare_to_pattern(span name, span pattern);
+bool name_matches(const char *name, span pattern); /* false for NULL */
 
 #endif

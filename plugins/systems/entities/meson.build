@@ -1,6 +1,7 @@
 plugins += {
   'entities': {
     'sources': files(
+      'addressing.c',
       'connection.c',
       'format_1.c',
       'load/classes.c',

@@ -286,9 +286,10 @@ static void take_format_1(entities *all)
     }
     for (uint32_t i = 0; i < all->wires.count; i++) {
         wire *link = &all->wires.items[i];
-        link->uses_left = link->format_1_place && saved->uses.count == all->format_1_wire_count
-                              ? saved->uses.items[link->format_1_place - 1]
-                              : link->uses;
+        link->uses_left =
+            link->format_1_place && link->uses && saved->uses.count == all->format_1_wire_count
+                ? saved->uses.items[link->format_1_place - 1]
+                : link->uses;
     }
 }
 

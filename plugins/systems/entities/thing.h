@@ -320,7 +320,8 @@ typedef struct thing {
     uint32_t namesake;  /* the next with the same name */
     uint32_t teammate;  /* the next round a ring, which may hold only itself */
 
-    uint32_t copy; /* of a template's member; 0 for the one that the level has */
+    uint32_t copy;    /* of a template's member; 0 for the one that the level has */
+    bool is_numbered; /* a member whose name has its copy's number; see addressing.h */
     uint32_t first_wire;
     uint32_t wire_count;
     condition now;

@@ -325,6 +325,36 @@ static void each_copy_of_a_template_lives_by_itself_up_to_the_setting(void **sta
     stage_close(&on);
 }
 
+/* How many of two gates are left after a connection from outside has killed what it reaches. */
+static uint32_t gates_left(const char *flags, const char *inner, const char *outer)
+{
+    stage on = play(
+        "source",
+        level_with(point("point_template",
+                         text_of("targetname=maker;Template01=gate;Template02=fuse;%s", flags)),
+                   point("logic_relay", text_of("targetname=fuse;OnTrigger=%s,Open,,0,-1", inner)),
+                   point("logic_relay", text_of("targetname=it;OnTrigger=%s,Kill,,0,-1", outer)),
+                   gate(), NULL),
+        "");
+    for (uint32_t i = 0; i < 3; i++) {
+        send(&on, i < 2 ? "maker" : "it", i < 2 ? "ForceSpawn" : "Trigger");
+        stage_run(&on, 2);
+    }
+    const uint32_t left = send(&on, "gate", "Open");
+    stage_close(&on);
+    return left;
+}
+
+static void a_member_that_another_names_is_reached_from_outside_only_by_a_pattern(void **state)
+{
+    assert_int_equal(gates_left("spawnflags=0", "gate", "gate"), 2);
+    assert_int_equal(gates_left("spawnflags=0", "gate", "gate*"), 0);
+    assert_int_equal(gates_left("spawnflags=0", "gate", "gate&*"), 0);
+    assert_int_equal(gates_left("spawnflags=0", "it", "gate"), 0);
+    assert_int_equal(gates_left("spawnflags=0", "it", "gate&*"), 2);
+    assert_int_equal(gates_left("spawnflags=2", "gate", "gate"), 0); /* preserves names */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -342,6 +372,7 @@ int main(void)
         cmocka_unit_test(a_timer_can_be_put_off_and_brought_forward),
         cmocka_unit_test(health_and_damage_can_be_changed),
         cmocka_unit_test(each_copy_of_a_template_lives_by_itself_up_to_the_setting),
+        cmocka_unit_test(a_member_that_another_names_is_reached_from_outside_only_by_a_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,24 @@ static void claim_members(loader *load, const thing *maker)
     }
 }
 
+/* Marks the fellow members that any of its keys or connections names. */
+static void number_fellows(loader *load, const thing *member)
+{
+    thing *things = load->all->things.items;
+    for (uint32_t i = 0; i < member->record->field_count; i++) {
+        const tn_field *field = &member->record->fields[i];
+        const span name = {field->value, (uint32_t)strcspn(field->value, ",\x1b")};
+        if (span_is(span_of(field->key), "targetname") || memchr(name.start, '*', name.length)) {
+            continue;
+        }
+        const name_range found = find_names(&load->names, name);
+        for (uint32_t at = found.first; at < found.end; at++) {
+            thing *named = &things[load->names.items[at].number];
+            named->is_numbered |= named->maker == member->maker;
+        }
+    }
+}
+
 void copy_members(loader *load)
 {
     entities *all = load->all;
@@ -25,7 +43,11 @@ void copy_members(loader *load)
         }
     }
     for (uint32_t i = load->first; i < end; i++) {
-        members += all->things.items[i].maker != NO_THING;
+        const thing *item = &all->things.items[i];
+        members += item->maker != NO_THING;
+        if (item->maker != NO_THING && !(all->things.items[item->maker].manners & KEEPS_NAMES)) {
+            number_fellows(load, item);
+        }
     }
     const uint64_t room = end + (uint64_t)members * (copies - 1);
     if (members == 0 ||
@@ -40,14 +62,9 @@ void copy_members(loader *load)
                 thing *item = add_thing(load, original->record);
                 item->maker = original->maker;
                 item->copy = copy;
+                item->is_numbered = original->is_numbered;
             }
         }
     }
     load->end = all->things.count;
-}
-
-bool are_strangers(const entities *all, const thing *from, const thing *to)
-{
-    return from->maker != NO_THING && from->maker == to->maker && from->copy != to->copy &&
-           !(all->things.items[from->maker].manners & KEEPS_NAMES);
 }

@@ -90,7 +90,6 @@ tn_quat key_rotation(loader *load, const thing *item);
 tn_vec3 key_direction(loader *load, const thing *item, const char *source_key);
 
 /* names.c; see compare_to_pattern. */
-bool name_matches(const char *name, span pattern);
 void sort_names(name_list *names);
 /* Fills loader.names and loader.classes, and links namesakes. */
 void index_names(loader *load);
@@ -125,7 +124,6 @@ static inline bool ran_in_format_1(const thing *item)
 /* copies.c: appends the further copies of all templates' members, as things that are yet unread. */
 void copy_members(loader *load);
 /* Whether a wire between the two would lead from one copy of a template to another. */
-bool are_strangers(const entities *all, const thing *from, const thing *to);
 
 /* load.c: `all->things` must have room. */
 thing *add_thing(loader *load, const tn_entity *record);

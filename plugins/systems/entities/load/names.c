@@ -4,11 +4,6 @@
 
 #include "load.h"
 
-bool name_matches(const char *name, span pattern)
-{
-    return name && compare_to_pattern(span_of(name), pattern) == 0;
-}
-
 static int by_name_and_number(const void *first, const void *second)
 {
     const named_thing *a = first, *b = second;

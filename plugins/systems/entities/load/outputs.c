@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <tenon/nearest.h>
 
+#include "../addressing.h"
 #include "common/io/number.h"
 #include "load.h"
 
@@ -36,7 +37,8 @@ static void wire_to_targets(loader *load, thing *item, connection parts, wire li
                             bool in_format_1)
 {
     entities *all = load->all;
-    const name_range named = find_names(&load->names, parts.target);
+    const span stem = without_number(parts.target);
+    const name_range named = find_names(&load->names, stem);
     const bool is_named = named.first < named.end;
     const bool suits_players = link.effect == INPUT_SET_KEY || link.effect == INPUT_SET_HEALTH;
     const uint32_t first = all->wires.count;
@@ -54,7 +56,8 @@ static void wire_to_targets(loader *load, thing *item, connection parts, wire li
     if (link.effect == INPUT_SET_KEY) {
         report_unset_keys(load, first, span_take_word(&parts.parameter));
     }
-    in_format_1 &= is_named || span_is(parts.target, "!self");
+    in_format_1 &=
+        (is_named && stem.length == parts.target.length) || span_is(parts.target, "!self");
     for (uint32_t i = first; in_format_1 && i < all->wires.count; i++) {
         if (ran_in_format_1(item) && ran_in_format_1(&all->things.items[all->wires.items[i].to])) {
             all->wires.items[i].format_1_place = ++all->format_1_wire_count;

@@ -1,4 +1,5 @@
 /* What things say about each other. Quake's targets and Source's connections both become wires. */
+#include "../addressing.h"
 #include "load.h"
 
 enum {
@@ -19,12 +20,16 @@ bool add_wire(loader *load, thing *from, wire link)
 
 bool add_wires(loader *load, thing *from, const name_list *among, span pattern, wire link)
 {
-    const uint32_t before = from->wire_count;
-    const name_range found = find_names(among, pattern);
+    const uint32_t before = from->wire_count, uses = link.uses;
+    const name_range found = find_names(among, without_number(pattern));
     for (uint32_t i = found.first; i < found.end; i++) {
         link.to = among->items[i].number;
         const thing *to = &load->all->things.items[link.to];
-        if (to->kind != KIND_INERT && !are_strangers(load->all, from, to) &&
+        const bool reaches = among == &load->classes || link.cause == OUTPUT_MEMBER ||
+                             name_reaches(load->all, from, pattern, to);
+        /* A snapshot of format 1 has a count for each wire between two originals, live or not. */
+        link.uses = reaches ? uses : 0;
+        if (to->kind != KIND_INERT && (reaches || (!from->copy && !to->copy)) &&
             !add_wire(load, from, link)) {
             break;
         }

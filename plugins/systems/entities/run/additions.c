@@ -1,4 +1,5 @@
 /* What AddOutput does to a thing: it sets one of its keys, or gives it another connection. */
+#include "../addressing.h"
 #include "common/io/number.h"
 #include "run.h"
 
@@ -28,18 +29,14 @@ static void add_connection(entities *all, const thing *item, citation source, sp
                                 (addition){source, number_of(all, item), output_named(key), uses}));
 }
 
-static bool is_called(const char *name, span pattern)
-{
-    return name && compare_to_pattern(span_of(name), pattern) == 0;
-}
-
 /* Returns whether any had that name or class. */
 static bool post_to_all(entities *all, message sent, span target, bool by_class)
 {
     bool found = false;
     for (uint32_t i = 0; i < all->active.count; i++) {
         const thing *item = &all->things.items[all->active.items[i]];
-        if (is_called(by_class ? item->class_name : item->name, target) &&
+        if ((by_class ? name_matches(item->class_name, target)
+                      : name_reaches(all, NULL, target, item)) &&
             !(item->copy && (item->now.flags & IS_KILLED))) {
             sent.to = all->active.items[i];
             found |= post(all, sent);
@@ -123,7 +120,7 @@ static void move_origin(entities *all, thing *item, tn_vec3 origin)
 static void set_target(const entities *all, thing *item, span name)
 {
     for (uint32_t i = 0; i < all->things.count; i++) {
-        if (is_called(all->things.items[i].name, name)) {
+        if (name_matches(all->things.items[i].name, name)) {
             item->now.corner = i;
             return;
         }

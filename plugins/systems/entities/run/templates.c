@@ -85,13 +85,14 @@ void spawn_members(entities *all, thing *maker)
 {
     const uint32_t copy = choose_copy(all, maker);
     const bool has_moved = is_attached(maker) || maker->now.flags & IS_REATTACHED;
+    const tn_pose displacement = displacement_of(all, maker);
     cancel_inner_messages(all, maker, copy);
     for (uint32_t i = 0; i < maker->wire_count; i++) {
         thing *member = member_at(all, maker, i);
         if (member && member->copy == copy) {
             spawn_thing(all, member);
             if (has_moved && !is_attached(member)) {
-                member->now.shift = displacement_of(all, maker);
+                member->now.shift = displacement;
             }
         }
     }
