@@ -9,7 +9,8 @@ void visit_contacts(const struct scene *scene, const object *item, tn_touch_visi
                     void *context)
 {
     const population *all = &scene->now;
-    if (scene->solver_contacts && !scene->solver_is_behind && item->kind != TN_BODY_SENSOR) {
+    if (scene->solver_contacts && scene->solver_contacts->contacts && !scene->solver_is_behind &&
+        item->kind != TN_BODY_SENSOR) {
         scene->solver_contacts->contacts(scene->solver_contacts, item->id, visit, context);
         return;
     }

@@ -172,13 +172,16 @@ void adapter_destroy(void *instance)
     host->release(host, adapter);
 }
 
+const char *const adapter_offers[] = {TN_SOLVER, TN_SOLVER_JOINTS, TN_SOLVER_ORIGIN,
+                                      TN_SOLVER_CONTACTS, NULL};
+
 const void *adapter_table(void *instance, const char *interface)
 {
     struct adapter *adapter = instance;
     if (strcmp(interface, TN_SOLVER_JOINTS) == 0) {
         return &adapter->joints_table;
     }
-    if (strcmp(interface, TN_SOLVER_CONTACTS) == 0 && engine_report_forces) {
+    if (strcmp(interface, TN_SOLVER_CONTACTS) == 0) {
         return &adapter->contacts_table;
     }
     if (strcmp(interface, TN_SOLVER_ORIGIN) == 0) {

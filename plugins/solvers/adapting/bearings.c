@@ -79,5 +79,5 @@ tn_solver_contacts contacts_table(struct adapter *adapter)
     return (tn_solver_contacts){.size = sizeof(tn_solver_contacts),
                                 .self = adapter,
                                 .impacts = impacts,
-                                .contacts = contacts};
+                                .contacts = engine_report_forces ? contacts : NULL};
 }

@@ -16,7 +16,9 @@
 #define ADAPTER_PLUGIN_FIELDS                                                                      \
     .size = sizeof(tn_plugin), .abi_major = TN_ABI_MAJOR, .abi_minor = TN_ABI_MINOR,               \
     .version = TENON_VERSION, .create = adapter_create, .destroy = adapter_destroy,                \
-    .table = adapter_table
+    .table = adapter_table, .offers = adapter_offers
+
+extern const char *const adapter_offers[];
 
 tn_status adapter_create(const tn_create_request *request, void **instance, tn_error *error);
 void adapter_destroy(void *instance);

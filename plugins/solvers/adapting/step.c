@@ -259,7 +259,7 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
     }
     adapter->motions.count = 0;
     engine_report_motions(adapter->engine);
-    if (had_memory && engine_report_forces) {
+    if (had_memory) {
         list_impacts(adapter);
     }
     land_kinematics(adapter);

@@ -1,5 +1,6 @@
 #include "surfaces.h"
 
+#include "common/shape/piece_material.h"
 #include "waking.h"
 
 #define NO_MATERIAL UINT32_MAX
@@ -159,18 +160,6 @@ uint32_t shape_of_source(const struct adapter *adapter, uint32_t index, uint32_t
     return record ? (uint32_t)(record - body->shapes.items) : source;
 }
 
-static uint32_t material_facing(const tn_piece *piece, tn_vec3 normal)
-{
-    uint32_t material = 0;
-    float best = -INFINITY;
-    for (uint32_t i = 0; piece->materials && i < piece->convex.face_count; i++) {
-        const float cosine = tn_dot(piece->convex.planes[i].normal, normal);
-        material = cosine > best ? piece->materials[i] : material;
-        best = tn_max(cosine, best);
-    }
-    return material;
-}
-
 /* The normal points out of the body, in its axes. */
 static uint32_t material_of(const shape_record *record, uint32_t source, tn_vec3 normal)
 {
@@ -178,10 +167,9 @@ static uint32_t material_of(const shape_record *record, uint32_t source, tn_vec3
         return NO_MATERIAL;
     }
     const uint32_t place = source - record->first_source, pieces = record->group->piece_count;
-    const uint32_t material =
-        place < pieces
-            ? material_facing(&record->group->pieces[place], tn_unrotate(record->rotation, normal))
-            : place - pieces;
+    const uint32_t material = place < pieces ? piece_material(&record->group->pieces[place],
+                                                              tn_unrotate(record->rotation, normal))
+                                             : place - pieces;
     return material < record->level->material_count ? material : NO_MATERIAL;
 }
 

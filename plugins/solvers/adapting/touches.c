@@ -70,8 +70,8 @@ bool adapter_wants_contact(struct adapter *adapter, uint32_t a, uint32_t b, tn_v
         gap < END_GAP ? find_touch(adapter, a, b, normal, SAME_NORMAL_COSINE, false) : NULL;
     if (known) {
         known->seen = adapter->touches.step;
-        if (adapter->has_surfaces || !engine_report_forces) {
-            return adapter->has_surfaces;
+        if (adapter->has_surfaces) {
+            return true;
         }
     }
     const proxy *first = &adapter->proxies.items[a], *second = &adapter->proxies.items[b];
@@ -152,7 +152,7 @@ static void keep_sources(touch_book *book, const touch *known, const contact_sid
 
 static bool is_a_hit(const proxy *a, const proxy *b, float speed)
 {
-    return engine_report_forces && speed >= TN_LEAST_IMPACT_SPEED &&
+    return speed >= TN_LEAST_IMPACT_SPEED &&
            speed > RUMBLE_SHARE * (tn_length(a->spin) * a->radius + tn_length(b->spin) * b->radius);
 }
 
@@ -350,7 +350,7 @@ bool touches_end_step(struct adapter *adapter)
     if (book->short_of_memory || !ARRAY_RESERVE(adapter->host, &book->links, most) ||
         !ARRAY_RESERVE(adapter->host, &book->bearings, most) ||
         !ARRAY_RESERVE(adapter->host, &book->changes, most) ||
-        (engine_report_forces && !ARRAY_RESERVE(adapter->host, &book->impacts, most))) {
+        !ARRAY_RESERVE(adapter->host, &book->impacts, most)) {
         return false;
     }
     if (book->sightings.count > 0) {

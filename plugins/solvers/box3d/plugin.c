@@ -1,16 +1,13 @@
 #include "solvers/adapting/descriptor.h"
 
-static const char *const capabilities[] = {
-    ADAPTER_CAPABILITIES,
-
-    TN_CAN_CONTINUOUS,    TN_CAN_THREADS, TN_CAN_JOINT_SPRINGS, TN_CAN_DISTANCE_DRIVES, NULL};
+static const char *const capabilities[] = {ADAPTER_CAPABILITIES,   TN_CAN_CONTINUOUS,
+                                           TN_CAN_THREADS,         TN_CAN_JOINT_SPRINGS,
+                                           TN_CAN_DISTANCE_DRIVES, NULL};
 
 static const tn_plugin plugin = {
     ADAPTER_PLUGIN_FIELDS,
     .name = "box3d",
     .help = "rigid bodies by the Box3D engine",
-    .offers = (const char *const[]){TN_SOLVER, TN_SOLVER_JOINTS, TN_SOLVER_ORIGIN,
-                                    TN_SOLVER_CONTACTS, NULL},
     .capabilities = capabilities,
 };
 

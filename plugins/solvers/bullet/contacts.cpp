@@ -1,12 +1,16 @@
 #include "contacts.hpp"
 
 #include <BulletCollision/CollisionDispatch/btCollisionWorld.h>
+#include <BulletCollision/CollisionDispatch/btDefaultCollisionConfiguration.h>
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
+
+#include <algorithm>
 
 namespace
 {
 
 constexpr float same_face_cosine = 0.98f;
+constexpr int probe_count = 4; /* slight tilts, in which Bullet looks for further points */
 
 /* To the adapter, a body that is not dynamic has its centre at its origin. */
 tn_vec3 arm_to(const engine_body &body, const btVector3 &point)
@@ -78,6 +82,19 @@ void report_points(struct adapter *adapter, const engine_body &a, const engine_b
         }
     }
     adapter_take_contact(adapter, &contact);
+}
+
+void report_impulses(struct adapter *adapter, const btPersistentManifold &manifold)
+{
+    const engine_body &a = body_of(manifold.getBody0()), &b = body_of(manifold.getBody1());
+    for (int i = 0; i < manifold.getNumContacts(); i++) {
+        const btManifoldPoint &point = manifold.getContactPoint(i);
+        const contact_sides sides = sides_of(a, b, point);
+        const btVector3 impulse = point.m_normalWorldOnB * point.m_appliedImpulse +
+                                  point.m_lateralFrictionDir1 * point.m_appliedImpulseLateral1;
+        adapter_take_force(adapter, &sides, arm_to(a, a.getWorldTransform()(point.m_localPointA)),
+                           from_vector(impulse));
+    }
 }
 
 /* Bullet has one direction of friction at a point. On a belt it is that of the slip. */
@@ -164,16 +181,55 @@ bool is_active(const btBroadphaseProxy *proxy)
     return static_cast<const btCollisionObject *>(proxy->m_clientObject)->isActive();
 }
 
+/* Without probes a cylinder or a hull gains one point a step. A round shape would trip on the
+ * further ones.
+ */
+int probes_for(const btBroadphasePair &pair)
+{
+    bool needs_them = false, has_round = false;
+    for (const btBroadphaseProxy *proxy : {pair.m_pProxy0, pair.m_pProxy1}) {
+        const auto *object = static_cast<const btCollisionObject *>(proxy->m_clientObject);
+        const int type = object->getCollisionShape()->getShapeType();
+        needs_them |= type == CYLINDER_SHAPE_PROXYTYPE || type == CONVEX_HULL_SHAPE_PROXYTYPE;
+        has_round |= type == SPHERE_SHAPE_PROXYTYPE || type == CAPSULE_SHAPE_PROXYTYPE;
+    }
+    return needs_them && !has_round ? probe_count : 0;
+}
+
+const btManifoldArray &manifolds_of(const btBroadphasePair &pair, btManifoldArray &found)
+{
+    found.resizeNoInitialize(0);
+    if (pair.m_algorithm && (is_active(pair.m_pProxy0) || is_active(pair.m_pProxy1))) {
+        pair.m_algorithm->getAllContactManifolds(found);
+    }
+    return found;
+}
+
+/* A pair keeps four points, and Bullet adds the new ones before it drops those left behind. The old
+ * would crowd out the new, and a box that slides or is teleported would rock on the few that got
+ * in. */
+void drop_stale_points(const btManifoldArray &manifolds)
+{
+    for (int i = 0; i < manifolds.size(); i++) {
+        manifolds[i]->refreshContactPoints(manifolds[i]->getBody0()->getWorldTransform(),
+                                           manifolds[i]->getBody1()->getWorldTransform());
+    }
+}
+
 void collide_pair(btBroadphasePair &pair, btCollisionDispatcher &base, const btDispatcherInfo &info)
 {
-    btCollisionDispatcher::defaultNearCallback(pair, base, info);
     auto &dispatcher = static_cast<reviewing_dispatcher &>(base);
-    if (pair.m_algorithm && (is_active(pair.m_pProxy0) || is_active(pair.m_pProxy1))) {
-        dispatcher.found.resizeNoInitialize(0);
-        pair.m_algorithm->getAllContactManifolds(dispatcher.found);
-        for (int i = 0; i < dispatcher.found.size(); i++) {
-            dispatcher.review(*dispatcher.found[i]);
-        }
+    const bool *stirred = dispatcher.order->stirred;
+    if (stirred[index_of(pair.m_pProxy0->m_clientObject)] ||
+        stirred[index_of(pair.m_pProxy1->m_clientObject)]) {
+        drop_stale_points(manifolds_of(pair, dispatcher.found));
+    }
+    static_cast<btDefaultCollisionConfiguration *>(dispatcher.getCollisionConfiguration())
+        ->setConvexConvexMultipointIterations(probes_for(pair));
+    btCollisionDispatcher::defaultNearCallback(pair, base, info);
+    const btManifoldArray &manifolds = manifolds_of(pair, dispatcher.found);
+    for (int i = 0; i < manifolds.size(); i++) {
+        dispatcher.review(*manifolds[i]);
     }
 }
 
@@ -241,6 +297,37 @@ bool reviewing_dispatcher::needsResponse(const btCollisionObject *a, const btCol
     b->getCollisionShape()->getAabb(btTransform::getIdentity(), least, most);
     return b->getWorldTransform().invXform(a->getWorldTransform().getOrigin()).z() >
            most.z() + a->getCcdSweptSphereRadius();
+}
+
+btPersistentManifold *reviewing_dispatcher::getNewManifold(const btCollisionObject *a,
+                                                           const btCollisionObject *b)
+{
+    by_body.clear();
+    return btCollisionDispatcher::getNewManifold(a, b);
+}
+
+void reviewing_dispatcher::releaseManifold(btPersistentManifold *manifold)
+{
+    by_body.clear();
+    btCollisionDispatcher::releaseManifold(manifold);
+}
+
+void reviewing_dispatcher::report_forces(uint32_t index)
+{
+    const auto precedes = [](const listing &a, const listing &b) { return a.first < b.first; };
+    if (by_body.empty()) {
+        for (int i = 0; i < getNumManifolds(); i++) {
+            const btPersistentManifold *manifold = getManifoldByIndexInternal(i);
+            by_body.emplace_back(index_of(manifold->getBody0()), manifold);
+            by_body.emplace_back(index_of(manifold->getBody1()), manifold);
+        }
+        std::stable_sort(by_body.begin(), by_body.end(), precedes);
+    }
+    const auto own =
+        std::equal_range(by_body.begin(), by_body.end(), listing{index, nullptr}, precedes);
+    for (auto each = own.first; each != own.second; ++each) {
+        report_impulses(adapter, *each->second);
+    }
 }
 
 rebound::rebound(btPersistentManifold &swept, float dt) : manifold(&swept)

@@ -8,6 +8,9 @@
 #include <BulletCollision/CollisionDispatch/btCollisionDispatcher.h>
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
+#include <utility>
+#include <vector>
+
 struct engine_body : btRigidBody {
     using btRigidBody::btRigidBody;
 
@@ -39,6 +42,19 @@ struct reviewing_dispatcher final : btCollisionDispatcher {
     void review_swept(btPersistentManifold &manifold) const;
 
     bool needsResponse(const btCollisionObject *a, const btCollisionObject *b) override;
+
+    /* As engine_report_forces. */
+    void report_forces(uint32_t index);
+
+    btPersistentManifold *getNewManifold(const btCollisionObject *a,
+                                         const btCollisionObject *b) override;
+    void releaseManifold(btPersistentManifold *manifold) override;
+
+  private:
+    /* Bullet does not list a body's manifolds. This has each under both its bodies, sorted when it
+     * is first needed and emptied when one comes or goes. */
+    using listing = std::pair<uint32_t, const btPersistentManifold *>;
+    std::vector<listing> by_body;
 };
 
 /* The contact of a swept body only brakes it enough to reach what it meets. This takes the bounce

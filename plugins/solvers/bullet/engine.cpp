@@ -79,7 +79,6 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
     tn_vec3 gravity{};
     figure *last_shapes = nullptr;
     btRigidBody ground{0, nullptr, nullptr}; /* stands for the world in joints */
-    bool teleported = false;                 /* a dynamic body, since the last step */
 
     btAlignedObjectArray<btRigidBody *> &dynamic_bodies()
     {
@@ -89,19 +88,6 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
     btAlignedObjectArray<btTypedConstraint *> &constraints()
     {
         return m_constraints;
-    }
-
-    /* A pair keeps four points, and Bullet adds the new ones before it drops those left behind.
-     * After a teleport the old would crowd out the new, and a box would rock on the few that got
-     * in. */
-    void drop_stale_points()
-    {
-        releasePredictiveContacts(); /* these outlive a body that is removed */
-        for (int i = 0; i < dispatcher.getNumManifolds(); i++) {
-            btPersistentManifold &pair = *dispatcher.getManifoldByIndexInternal(i);
-            pair.refreshContactPoints(pair.getBody0()->getWorldTransform(),
-                                      pair.getBody1()->getWorldTransform());
-        }
     }
 
     /* Kinematic bodies are told their velocity, and need not have it guessed from their poses. */
@@ -145,6 +131,7 @@ struct engine final : machinery, btDiscreteDynamicsWorld {
         for (const rebound &each : rebounds) {
             each.finish();
         }
+        releasePredictiveContacts(); /* or they would outlive a body that is removed */
     }
 };
 
@@ -301,7 +288,6 @@ void engine_remove(struct engine *engine, struct engine_body *body)
 
 void engine_place(struct engine *engine, struct engine_body *body, tn_pose pose)
 {
-    engine->teleported |= !body->isStaticOrKinematicObject();
     for (; body; body = body->next_piece) {
         body->setCenterOfMassTransform(to_transform(tn_pose_multiply(pose, body->shapes->frame)));
         engine->updateSingleAabb(body);
@@ -386,17 +372,18 @@ bool engine_step(struct engine *engine, const step_order *order)
             body->setGravity(to_vector(tn_scale(order->gravity, body->gravity_scale)));
         }
     }
-    if (engine->teleported) {
-        engine->teleported = false;
-        engine->drop_stale_points();
-    }
     engine->dispatcher.order = order;
     engine->stepSimulation(order->dt, 0);
     engine->dispatcher.order = nullptr;
     return true;
 }
 
-void (*const engine_report_forces)(struct engine *engine, uint32_t index) = nullptr;
+static void report_forces(struct engine *engine, uint32_t index)
+{
+    engine->dispatcher.report_forces(index);
+}
+
+void (*const engine_report_forces)(struct engine *engine, uint32_t index) = report_forces;
 
 void engine_report_motions(struct engine *engine)
 {

@@ -6,7 +6,6 @@ static const tn_plugin plugin = {
     ADAPTER_PLUGIN_FIELDS,
     .name = "bullet",
     .help = "rigid bodies by the Bullet engine",
-    .offers = (const char *const[]){TN_SOLVER, TN_SOLVER_JOINTS, TN_SOLVER_ORIGIN, NULL},
     .capabilities = capabilities,
 };
 

@@ -10,6 +10,7 @@
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/ContactListener.h>
 
+#include <algorithm>
 #include <mutex>
 
 /* Each layer has a tree of its own, so that what never moves is not sorted again every step. */
@@ -146,10 +147,12 @@ struct contact_reporter final : JPH::ContactListener {
                                                              : a.GetCenterOfMassPosition();
         const JPH::Vec3 arm(manifold.mBaseOffset - centre);
         engine_contact contact = {sides_of(a, b, manifold), 0, {}, {}};
-        for (JPH::uint i = 0; i < on_a.size() && i < MOST_CONTACT_POINTS; i++) {
-            contact.arms[i] = from_vector(arm + on_a[i]);
-            contact.gaps[contact.point_count++] =
-                (on_b[i] - on_a[i]).Dot(manifold.mWorldSpaceNormal);
+        /* A sweep's manifold is a whole polygon, from which corners are taken all round. */
+        contact.point_count = std::min(on_a.size(), MOST_CONTACT_POINTS);
+        for (uint32_t i = 0; i < contact.point_count; i++) {
+            const JPH::uint corner = i * on_a.size() / contact.point_count;
+            contact.arms[i] = from_vector(arm + on_a[corner]);
+            contact.gaps[i] = (on_b[corner] - on_a[corner]).Dot(manifold.mWorldSpaceNormal);
         }
         adapter_take_contact(adapter, &contact);
     }

@@ -7,7 +7,6 @@ static const tn_plugin plugin = {
     ADAPTER_PLUGIN_FIELDS,
     .name = "jolt",
     .help = "rigid bodies by the Jolt engine",
-    .offers = (const char *const[]){TN_SOLVER, TN_SOLVER_JOINTS, TN_SOLVER_ORIGIN, NULL},
     .capabilities = capabilities,
 };
 

@@ -91,8 +91,8 @@ static void a_puck_that_leaves_the_ice_stops_on_the_floor_beyond(void **state)
         "[material ice]\nfriction = 0\n[block rink]\nmin = -1 -1 0 m\nmax = 10 1 1 m\nmaterial = "
         "ice\n"
         "[block bank]\nmin = 10 -1 0 m\nmax = 30 1 %g m\n"
-        "[body puck]\n%s m\nposition = 0 0 1.025 m\nvelocity = 8 0 0 m/s\n",
-        bank, solver_is(state, "bullet") ? "box = 0.2 0.2 0.05" : "cylinder = 0.1 0.05");
+        "[body puck]\ncylinder = 0.1 0.05 m\nposition = 0 0 1.025 m\nvelocity = 8 0 0 m/s\n",
+        bank);
     stage_run(&at->on, 180);
     assert_near(position_of(at, "puck").x, 10 + sliding_distance(8, 0.8f, 0.8f), 0.2);
 }

@@ -13,8 +13,7 @@ typedef struct detail_list {
 static const tn_solver_contacts *table_of(const yard *in)
 {
     const tn_solver_contacts *table = rig_table(in->on, TN_SOLVER_CONTACTS);
-    require(table && TN_HAS(tn_solver_contacts, table, contacts) && table->impacts &&
-                table->contacts,
+    require(table && TN_HAS(tn_solver_contacts, table, contacts) && table->impacts,
             "its table is incomplete");
     return table;
 }
@@ -155,6 +154,7 @@ static tn_vec3 force_from(const yard *in, const prop *body, tn_id other)
 static void contacts_have_forces(rig *on)
 {
     yard *in = yard_on_ground(on);
+    skip_unless(table_of(in)->contacts, "it tells no forces");
     in->step.sleep = 1;
     const prop *lower = yard_add(in, crate_at(0, 0, 0.5f)),
                *upper = yard_add(in, crate_at(0, 0, 1.5f));
