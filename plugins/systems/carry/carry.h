@@ -14,6 +14,8 @@
 
 #include "common/base/array.h"
 
+#define GROUND_COSINE 0.7f /* of the steepest surface that bears */
+
 typedef struct carry_settings {
     float push_force, push_speed, push_reach;
     float use_range;

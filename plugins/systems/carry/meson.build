@@ -1,5 +1,5 @@
 plugins += {
   'carry': {
-    'sources': files('hands.c', 'momentum.c', 'plugin.c', 'push.c', 'state.c', 'steer.c', 'weight.c'),
+    'sources': files('hands.c', 'momentum.c', 'plugin.c', 'push.c', 'row.c', 'state.c', 'steer.c', 'weight.c'),
   },
 }

@@ -1,66 +1,6 @@
 /* A mover stops dead at whatever it meets. Where that is a prop which is free to give way, the two
  * share their momentum instead, and the actor gets back the speed that it keeps. */
-#include "carry.h"
-
-enum {
-    MOST_IN_ROW = 16,
-    MOST_CONTACTS = 16,
-};
-
-static const float GROUND_COSINE = 0.7f;
-static const float OPPOSED_COSINE = 0.5f;
-
-/* The props that have to move together, one behind the other. */
-typedef struct row {
-    tn_id props[MOST_IN_ROW];
-    uint32_t count;
-    float mass, momentum;
-    float grip; /* of the ground on them */
-} row;
-
-/* False when there is no room. */
-static bool join_row(row *all, tn_id prop)
-{
-    for (uint32_t i = 0; i < all->count; i++) {
-        if (all->props[i] == prop) {
-            return true;
-        }
-    }
-    if (all->count == MOST_IN_ROW) {
-        return false;
-    }
-    all->props[all->count++] = prop;
-    return true;
-}
-
-static bool is_locked_along(uint32_t flags, tn_vec3 way)
-{
-    const tn_vec3 held = {flags & TN_BODY_LOCK_X ? way.x : 0, flags & TN_BODY_LOCK_Y ? way.y : 0,
-                          flags & TN_BODY_LOCK_Z ? way.z : 0};
-    return tn_length(held) > OPPOSED_COSINE;
-}
-
-/* Adds the prop's own figures, and those that are in its way. False if it is wedged. */
-static bool follow_row(const struct carry *carry, tn_id actor, tn_id prop, tn_vec3 way, row *all)
-{
-    const tn_bodies *bodies = carry->bodies;
-    const tn_body body = tn_body_definition(bodies, prop);
-    const tn_id ground = tn_body_read(bodies, prop).ground;
-    all->mass += body.mass;
-    all->momentum += body.mass * tn_dot(body.velocity, way);
-    if (ground != TN_ID_NONE && ground != actor && way.z < GROUND_COSINE) {
-        all->grip += sqrtf(body.friction * tn_body_definition(bodies, ground).friction) *
-                     body.mass * tn_length(bodies->gravity(bodies));
-    }
-    tn_body_contact contacts[MOST_CONTACTS];
-    const uint32_t count = bodies->contacts(bodies, prop, contacts, MOST_CONTACTS);
-    bool is_free = body.kind == TN_BODY_DYNAMIC && !is_locked_along(body.flags, way);
-    for (uint32_t i = 0; i < count && i < MOST_CONTACTS && is_free; i++) {
-        is_free = contacts[i].other == actor || tn_dot(contacts[i].normal, way) > -OPPOSED_COSINE ||
-                  join_row(all, contacts[i].other);
-    }
-    return is_free;
-}
+#include "row.h"
 
 static bool has_just_met(const struct carry *carry, tn_id actor, tn_id prop)
 {
@@ -86,18 +26,13 @@ static void strike(const struct carry *carry, const holder *who, const tn_bump *
     if ((is_braced || is_jointed) && !has_just_met(carry, who->id, bump->object)) {
         return;
     }
-    row all = {.props = {bump->object}, .count = 1};
-    for (uint32_t i = 0; i < all.count; i++) {
-        if (!follow_row(carry, who->id, all.props[i], way, &all)) {
-            return;
-        }
+    const row all = find_row(carry, who->id, bump->object, way);
+    if (all.is_wedged || all.is_endless || all.grip >= carry->settings->push_force) {
+        return;
     }
     const float own = tn_body_definition(bodies, who->id).mass;
     const float speed = bump->speed + tn_dot(who->state.ground_velocity, way);
     const float closing = speed - all.momentum / all.mass;
-    if (all.grip >= carry->settings->push_force) {
-        return;
-    }
     const float bounciness = tn_body_definition(bodies, bump->object).bounciness;
     const float impulse = (1 + bounciness) * tn_max(closing, 0) * own * all.mass / (own + all.mass);
     for (uint32_t i = 0; i < all.count && impulse > 0; i++) {

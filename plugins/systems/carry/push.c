@@ -1,10 +1,14 @@
 /* Walking into a prop pushes it. The push follows what the player asks for and not their velocity,
  * which the prop has just stopped. */
-#include "carry.h"
+#include "row.h"
 
 enum {
     MOST_CONTACTS = 16
 };
+
+/* A wedged prop is pushed with no more than this acceleration, in m/s2. That turns it and slides it
+ * along a wall, and more would press a light one into the solver's soft contacts. */
+static const float WEDGED_ACCELERATION = 60;
 
 static void push(const struct carry *carry, const holder *who, tn_id prop, tn_vec3 direction)
 {
@@ -16,7 +20,11 @@ static void push(const struct carry *carry, const holder *who, tn_id prop, tn_ve
     }
     /* A force and not a kick, so that friction can hold a prop that is too heavy. */
     const float shortfall = settings->push_speed - tn_dot(body.velocity, direction);
-    const float force = tn_min(settings->push_force, body.mass * shortfall / carry->host->dt);
+    float force = tn_min(settings->push_force, body.mass * shortfall / carry->host->dt);
+    const float gentle = body.mass * WEDGED_ACCELERATION * carry->host->metre;
+    if (force > gentle && find_row(carry, who->id, prop, direction).is_wedged) {
+        force = gentle;
+    }
     if (force > 0) {
         carry->bodies->add_force(carry->bodies, prop, tn_scale(direction, force), tn_vec(0, 0, 0));
     }

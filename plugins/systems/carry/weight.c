@@ -12,7 +12,6 @@ static const float GIVE_INCHES = 2;
 static const float STILL_INCHES = 0.02f; /* a weight that shifts less in a tick wakes nothing */
 /* A rider's own radius of gyration. Without it, a can would rock under one for ever. */
 static const float GYRATION_INCHES = 8;
-static const float GROUND_COSINE = 0.7f;
 
 static tn_status press(const struct carry *carry, const stand *footing, float mass,
                        tn_vec3 acceleration, tn_error *error)

@@ -64,6 +64,23 @@ static void a_heavy_or_wedged_crate_still_stops_a_runner_dead(void **state)
     }
 }
 
+static void a_light_plate_is_not_pressed_into_the_wall(void **state)
+{
+    for (int plates = 1; plates <= 3; plates += 2) {
+        stage on = stage_open(YARD "[block wall]\nmin = 4 -9 0\nmax = 5 9 3\n[actor player]\n"
+                                   "[body it]\nbox = 0.05 1 1.5\nmass = 100 g\n"
+                                   "position = %g 0 0.75\ncount = %d 1 1\n",
+                              60, "source", "carry", 4.024 - 0.05 * plates, plates);
+        stage_command(&on, "player", (tn_command){.forward = 1});
+        for (int tick = 0; tick < 120; tick++) {
+            stage_run(&on, 1);
+            assert_below(stage_read(&on, text_of("it.%d", plates - 1)).bounds.max.x, 4.002);
+        }
+        assert_above(stage_position(&on, "player").x, 3.4);
+        stage_close(&on);
+    }
+}
+
 static void only_with_knockback_does_a_prop_move_an_actor(void **state)
 {
     const float masses[] = {1, 80, 1000};
@@ -153,6 +170,7 @@ int main(void)
         cmocka_unit_test(a_box_on_the_head_takes_its_share_of_a_jump),
         cmocka_unit_test(a_prop_in_the_air_gives_way_by_the_ratio_of_the_masses),
         cmocka_unit_test(a_heavy_or_wedged_crate_still_stops_a_runner_dead),
+        cmocka_unit_test(a_light_plate_is_not_pressed_into_the_wall),
         cmocka_unit_test(only_with_knockback_does_a_prop_move_an_actor),
         cmocka_unit_test(a_boulder_presses_nobody_into_a_wall),
         cmocka_unit_test(a_crate_that_strikes_a_falling_actor_takes_it_along_without_spinning),
