@@ -1,10 +1,17 @@
 #include "newcomers.h"
 
-static uint8_t *item_at(array_handle list, uint32_t index)
+#include "common/base/by_slot.h"
+
+static uint8_t *items_of(array_handle list)
 {
     uint8_t *items = NULL;
     memcpy((void *)&items, list.items, sizeof items);
-    return items + index * list.item_size;
+    return items;
+}
+
+static uint8_t *item_at(array_handle list, uint32_t index)
+{
+    return items_of(list) + index * list.item_size;
 }
 
 static tn_id id_of(const void *item)
@@ -17,16 +24,7 @@ static tn_id id_of(const void *item)
 /* Of the first item whose slot is above that id's. */
 static uint32_t place_after(array_handle list, tn_id id)
 {
-    uint32_t low = 0;
-    for (uint32_t high = *list.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (tn_id_slot(id_of(item_at(list, middle))) <= tn_id_slot(id)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return slot_position(items_of(list), *list.count, list.item_size, 0, tn_id_slot(id) + 1ull);
 }
 
 void *find_by_id(array_handle list, tn_id id)

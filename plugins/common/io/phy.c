@@ -149,6 +149,7 @@ tn_status phy_parse(const tn_host *host, const uint8_t *bytes, uint64_t size, ph
     if (word_at(&phy, 0) != FILE_HEADER_SIZE || solids < 1) {
         return tn_fail(error, TN_BAD_INPUT, "it is no collision model");
     }
+    model->is_jointed = solids > 1;
     int64_t surface = FILE_HEADER_SIZE + 4;
     const byte_reader magic = field_at(&phy, surface, 4);
     if (magic.left && memcmp(magic.next, "VPHY", 4) == 0) {

@@ -9,7 +9,8 @@
 /* In inches, in the model's own frame. */
 typedef struct phy_model {
     ARRAY(tn_convex *) pieces;
-    float mass; /* or unset */
+    float mass;      /* or unset */
+    bool is_jointed; /* it has more solids, and each is in the frame of its own bone */
 } phy_model;
 
 /* Reads the first solid, which is all that a prop uses; the others are a ragdoll's limbs. Pieces

@@ -1,26 +1,14 @@
 /* The list of cars, and what a game can ask of them. */
 #include "car.h"
+#include "common/base/by_slot.h"
 
 static const float GROUND_REACH_METRES = 0.05f;
 static const float IDLE_PITCH = 0.8f;
 static const float PITCH_RANGE = 1.2f;
 
-/* Where the car of this slot is, or belongs. */
-static uint32_t position_of(const car_list *cars, tn_id id)
-{
-    uint32_t first = 0;
-    for (uint32_t span = cars->count; span > 0;) {
-        const uint32_t half = span / 2;
-        const bool before = tn_id_slot(cars->items[first + half].id) < tn_id_slot(id);
-        first += before ? half + 1 : 0;
-        span = before ? span - half - 1 : half;
-    }
-    return first;
-}
-
 struct car *find_car(const struct fleet *fleet, tn_id id)
 {
-    const uint32_t at = position_of(&fleet->cars, id);
+    const uint32_t at = SLOT_POSITION(&fleet->cars, id, tn_id_slot(id));
     return at < fleet->cars.count && fleet->cars.items[at].id == id &&
                    tn_body_read(fleet->scene.bodies, id).kind == TN_BODY_KINEMATIC
                ? &fleet->cars.items[at]
@@ -62,7 +50,7 @@ static struct car *enlist(struct fleet *fleet, tn_id id)
     if (!ARRAY_RESERVE(fleet->scene.host, cars, cars->count + 1)) {
         return NULL;
     }
-    const uint32_t at = position_of(cars, id);
+    const uint32_t at = SLOT_POSITION(cars, id, tn_id_slot(id));
     if (at == cars->count || tn_id_slot(cars->items[at].id) != tn_id_slot(id)) {
         memmove(&cars->items[at + 1], &cars->items[at], (cars->count++ - at) * sizeof(struct car));
     }

@@ -345,6 +345,12 @@ static inline bool is_attached(const thing *item)
     return item->now.parent != NO_THING || item->now.bearer;
 }
 
+/* A prop that the solver moves, and not a parent. */
+static inline bool is_loose(const thing *item)
+{
+    return item->kind == KIND_PROP && !is_attached(item);
+}
+
 static inline float wait_of(const thing *item)
 {
     return item->kind == KIND_TIMER && item->now.goal > 0 ? item->now.goal : item->wait;

@@ -1,37 +1,23 @@
 /* The list of ragdolls. */
+#include "common/base/by_slot.h"
 #include "ragdoll.h"
-
-/* Where the parts of the first ragdoll from this slot on begin. */
-static uint32_t position_of(const part_list *parts, uint64_t slot)
-{
-    uint32_t low = 0;
-    for (uint32_t high = parts->count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (tn_id_slot(parts->items[middle].ragdoll) < slot) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
 
 part_span parts_of(const roster *all, tn_id id)
 {
-    const uint32_t first = position_of(&all->parts, tn_id_slot(id));
+    const uint32_t first = SLOT_POSITION(&all->parts, ragdoll, tn_id_slot(id));
     if (first == all->parts.count || all->parts.items[first].ragdoll != id ||
         !tn_body_read(all->bodies, id).id) {
         return (part_span){0};
     }
     return (part_span){all->parts.items + first,
-                       position_of(&all->parts, tn_id_slot(id) + 1ull) - first};
+                       SLOT_POSITION(&all->parts, ragdoll, tn_id_slot(id) + 1ull) - first};
 }
 
 /* Leaves room for so many parts in place of those that the slot has. */
 static part *resize_entry(part_list *parts, tn_id id, uint32_t count)
 {
-    const uint32_t first = position_of(parts, tn_id_slot(id));
-    const uint32_t end = position_of(parts, tn_id_slot(id) + 1ull);
+    const uint32_t first = SLOT_POSITION(parts, ragdoll, tn_id_slot(id));
+    const uint32_t end = SLOT_POSITION(parts, ragdoll, tn_id_slot(id) + 1ull);
     memmove(parts->items + first + count, parts->items + end, (parts->count - end) * sizeof(part));
     parts->count = parts->count - (end - first) + count;
     return parts->items + first;
@@ -63,7 +49,7 @@ tn_id next_ragdoll(const tn_ragdolls *ragdolls, tn_id id)
 {
     const roster *all = ragdolls->self;
     do {
-        const uint32_t at = id ? position_of(&all->parts, tn_id_slot(id) + 1ull) : 0;
+        const uint32_t at = id ? SLOT_POSITION(&all->parts, ragdoll, tn_id_slot(id) + 1ull) : 0;
         id = at < all->parts.count ? all->parts.items[at].ragdoll : TN_ID_NONE;
     } while (id && !tn_body_read(all->bodies, id).id);
     return id;

@@ -1,4 +1,5 @@
 /* From the ini's sections and a game's calls to routes and the bodies of vehicles. */
+#include "common/base/by_slot.h"
 #include "wheel.h"
 
 /* So that a position on the road, or a little over it, does not bury the wheels. */
@@ -13,24 +14,9 @@ static tn_vec3 stand_on_wheels(const wheel_system *system, const design *built, 
                : position;
 }
 
-/* Where the vehicle of this slot is in the fleet, or belongs. */
-static uint32_t place_in_fleet(const vehicle_list *fleet, tn_id id)
-{
-    uint32_t low = 0;
-    for (uint32_t high = fleet->count; low < high;) {
-        const uint32_t middle = (low + high) / 2;
-        if (tn_id_slot(fleet->items[middle].id) < tn_id_slot(id)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 vehicle *find_vehicle(const wheel_system *system, tn_id id)
 {
-    const uint32_t at = place_in_fleet(&system->fleet, id);
+    const uint32_t at = SLOT_POSITION(&system->fleet, id, tn_id_slot(id));
     return at < system->fleet.count && system->fleet.items[at].id == id ? &system->fleet.items[at]
                                                                         : NULL;
 }
@@ -38,7 +24,7 @@ vehicle *find_vehicle(const wheel_system *system, tn_id id)
 /* The fleet has room. One that had the same slot has been removed, and is replaced. */
 static void join_fleet(vehicle_list *fleet, const vehicle *kart)
 {
-    const uint32_t at = place_in_fleet(fleet, kart->id);
+    const uint32_t at = SLOT_POSITION(fleet, id, tn_id_slot(kart->id));
     if (at == fleet->count || tn_id_slot(fleet->items[at].id) != tn_id_slot(kart->id)) {
         memmove(&fleet->items[at + 1], &fleet->items[at], (fleet->count++ - at) * sizeof *kart);
     }

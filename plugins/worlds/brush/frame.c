@@ -21,7 +21,7 @@ frame frame_at(dvec origin, dvec angles)
     return (frame){origin, forward, left, dvec_cross(forward, left)};
 }
 
-dvec frame_direction(const frame *outer, dvec direction)
+static dvec frame_direction(const frame *outer, dvec direction)
 {
     const dvec across =
         dvec_add_scaled(dvec_scale(outer->forward, direction.x), outer->left, direction.y);

@@ -13,7 +13,6 @@ typedef struct frame {
 frame frame_at(dvec origin, dvec angles);
 
 /* Each takes something from within the frame to the space that it stands in. */
-dvec frame_direction(const frame *outer, dvec direction);
 dvec frame_point(const frame *outer, dvec point);
 dvec frame_angles(const frame *outer, dvec angles);
 brush_side frame_side(const frame *outer, brush_side side);

@@ -143,6 +143,9 @@ static void list_model(prop_reader *reader, const phy_model *model, span name)
     if (tn_is_set(model->mass)) {
         draft_set_numbers(import, "mass", &(double){fmin(model->mass, LARGEST_COORDINATE)}, 1);
     }
+    if (model->is_jointed) {
+        draft_set_field(import, "jointed", "1");
+    }
     draft_pieces(reader, model, name, &own, 1);
     entity_commit(import, IN_PLACE);
 }

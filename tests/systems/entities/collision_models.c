@@ -95,6 +95,23 @@ static void scenery_is_solid_by_its_pieces_by_a_box_or_not_at_all(void **state)
     }
 }
 
+static void a_jointed_model_is_not_solid_where_its_first_bone_would_put_it(void **state)
+{
+    const bytes one = bench();
+    const uint32_t solid_size = 4 + 28 + 48 + 2 * LEDGE_BYTES + 3 * 28;
+    bytes two = {.size = 0};
+    PUT(&two, uint32_t, 16, 0, 2, 0);
+    put(&two, one.at + 16, solid_size);
+    put(&two, one.at + 16, one.size - 16);
+    stage on = play_with(&two, "prop_dynamic", "solid=6");
+    assert_near(height_at(&on, -20, 0), 0, 0.01);
+    assert_contains(on.sim->log.warnings, "an animation places the solids of \"Models/Bench.mdl\"");
+    stage_close(&on);
+    on = play_with(&two, "prop_static", "solid=6");
+    assert_near(height_at(&on, -20, 0), 8, 0.01);
+    stage_close(&on);
+}
+
 static void a_damaged_collision_model_is_named_and_never_read_out_of_bounds(void **state)
 {
     bytes model = bench();
@@ -193,6 +210,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_physics_prop_has_its_pieces_and_their_mass),
         cmocka_unit_test(scenery_is_solid_by_its_pieces_by_a_box_or_not_at_all),
+        cmocka_unit_test(a_jointed_model_is_not_solid_where_its_first_bone_would_put_it),
         cmocka_unit_test(a_damaged_collision_model_is_named_and_never_read_out_of_bounds),
         cmocka_unit_test(a_compiled_maps_static_prop_comes_from_the_folder_or_its_own_pack),
     };

@@ -36,6 +36,7 @@ typedef struct model {
     const char *name;
     span stem; /* the name without its extension */
     bool found;
+    bool is_jointed;
     tn_bounds bounds; /* in inches */
     float mass;       /* or unset */
     /* Its convex pieces, if it has any, are a group of the level or are from a file. */

@@ -88,6 +88,7 @@ static tn_status read_phy(const entities *all, const char *path, model *found, t
         }
     }
     found->mass = found->file.mass;
+    found->is_jointed = found->file.is_jointed;
     return status;
 }
 
@@ -203,6 +204,7 @@ void list_packed_models(loader *load)
         if (packed) {
             const tn_bounds native = load->level->groups[group].bounds;
             packed->found = true;
+            packed->is_jointed = key_is_on(load, item, "jointed");
             packed->group = group;
             packed->bounds = (tn_bounds){tn_scale(native.min, 1 / load->unit),
                                          tn_scale(native.max, 1 / load->unit)};

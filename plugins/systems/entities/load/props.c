@@ -158,6 +158,12 @@ void read_scenery(loader *load, thing *item)
     if (solidity != NOT_SOLID && !take_model(load, item)) {
         return;
     }
+    if (solidity == BY_PIECES && is_class(item, "prop_dynamic*") &&
+        find_model(load, item, key_text(item, "model"))->is_jointed) {
+        warn_about(load, item, "it is left out, since an animation places the solids of \"%.128s\"",
+                   key_text(item, "model"));
+        item->part_count = 0;
+    }
     if (solidity == BY_BOX) {
         item->part_count = 0;
         item->rest.rotation = tn_quat_identity();

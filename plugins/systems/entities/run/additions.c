@@ -101,7 +101,7 @@ void forget_additions(entities *all, const thing *item)
 
 static void move_origin(entities *all, thing *item, tn_vec3 origin)
 {
-    if (item->kind == KIND_PROP && !is_attached(item)) {
+    if (is_loose(item)) {
         tn_body_set_position(all->bodies, item->now.body, origin);
         return;
     }

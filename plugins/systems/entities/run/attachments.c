@@ -24,8 +24,7 @@ static uint32_t thing_called(const entities *all, span name, const thing *sender
     uint32_t found = NO_THING;
     for (uint32_t i = 0; i < all->things.count; i++) {
         const thing *item = &all->things.items[i];
-        if (!item->name || (item->now.flags & IS_KILLED) ||
-            compare_to_pattern(span_of(item->name), name) != 0) {
+        if ((item->now.flags & IS_KILLED) || !name_matches(item->name, name)) {
             continue;
         }
         if (item->maker == sender->maker && item->copy == sender->copy) {
@@ -75,7 +74,6 @@ static void part_from_leader(entities *all, thing *item)
 static void suit_body(entities *all, thing *item)
 {
     tn_body body = tn_body_definition(all->bodies, item->now.body);
-    const bool is_loose = item->kind == KIND_PROP && !is_attached(item);
     if (!item->now.body || is_volume(item)) {
         return;
     }
@@ -83,7 +81,7 @@ static void suit_body(entities *all, thing *item)
         item->now.flags &= ~(uint32_t)WAS_FIXED;
         item->now.flags |= body.kind == TN_BODY_FIXED ? WAS_FIXED : 0;
     }
-    body.kind = !is_loose                     ? TN_BODY_KINEMATIC
+    body.kind = !is_loose(item)               ? TN_BODY_KINEMATIC
                 : item->now.flags & WAS_FIXED ? TN_BODY_FIXED
                                               : TN_BODY_DYNAMIC;
     if (body.kind != TN_BODY_DYNAMIC) {
@@ -108,9 +106,9 @@ void change_parent(entities *all, thing *item, const message *sent)
         return;
     }
     /* Behind a prop or an actor, its body is a tick late and its pose is not. */
-    const bool is_loose = item->kind == KIND_PROP && item->now.body && !is_attached(item);
-    const tn_pose pose =
-        is_loose ? tn_body_read(all->bodies, item->now.body).pose : pose_of(all, item);
+    const tn_pose pose = is_loose(item) && item->now.body
+                             ? tn_body_read(all->bodies, item->now.body).pose
+                             : pose_of(all, item);
     part_from_leader(all, item);
     item->now.flags |= IS_REATTACHED;
     item->now.parent = to.thing;

@@ -51,8 +51,8 @@ static tn_pose carried_pose(const entities *all, const thing *item, tn_pose pose
 {
     for (uint32_t depth = 0; item->now.parent != NO_THING && depth < MOST_ANCESTORS; depth++) {
         item = &all->things.items[item->now.parent];
-        const bool is_loose = item->kind == KIND_PROP && item->now.body && !is_attached(item);
-        pose = tn_pose_multiply(is_loose ? pose_on_map(all, item->now.body) : own_pose(item),
+        pose = tn_pose_multiply(is_loose(item) && item->now.body ? pose_on_map(all, item->now.body)
+                                                                 : own_pose(item),
                                 pose_within(item->rest, pose));
     }
     if (item->now.bearer) {
@@ -78,7 +78,7 @@ static uint32_t body_kind(const thing *item)
     if (is_volume(item)) {
         return TN_BODY_SENSOR;
     }
-    if (item->kind == KIND_PROP && !is_attached(item)) {
+    if (is_loose(item)) {
         return item->traits & ANCHORED ? TN_BODY_FIXED : TN_BODY_DYNAMIC;
     }
     return goes_to_and_fro(item) || is_machine(item) || is_attached(item) ? TN_BODY_KINEMATIC

@@ -1,4 +1,5 @@
 /* Doors, lifts and buttons: closed, opening, open and closing, and round again. */
+#include "common/shape/bounds.h"
 #include "run.h"
 
 #define LINGER_SECONDS 1.0f /* a lift stays up this long after its rider has left */
@@ -226,12 +227,12 @@ static bool is_caught(const entities *all, const thing *door, tn_id id)
         !all->bodies->collide(all->bodies, door->now.body, id)) {
         return false;
     }
-    const thing *known = thing_behind(all, id);
-    const tn_shape *shape = known && known->part_count ? &known->shape : &prop.shapes[0];
-    const float inner = shape->kind == TN_SHAPE_BOX
-                            ? tn_min(shape->half.x, tn_min(shape->half.y, shape->half.z))
-                        : shape->kind == TN_SHAPE_CYLINDER ? tn_min(shape->radius, shape->half.z)
-                                                           : shape->radius;
+    tn_bounds own = shape_bounds(prop.shapes, prop.shapes->offset);
+    for (uint32_t i = 1; i < prop.shape_count; i++) {
+        own = tn_bounds_merge(own, shape_bounds(&prop.shapes[i], prop.shapes[i].offset));
+    }
+    const tn_vec3 half = tn_bounds_half(own);
+    const float inner = tn_min(half.x, tn_min(half.y, half.z));
     const tn_vec3 centre = tn_pose_apply(prop.pose, prop.centre);
     tn_contact_request request =
         tn_contacts_at(tn_hull_sphere(inner * (1 - 2 * CAUGHT_SHARE)), centre, TN_CONTENTS_SOLID);

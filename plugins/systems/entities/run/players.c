@@ -1,26 +1,12 @@
 /* What actors do to solid things, by touching, using and shooting them. */
+#include "common/base/by_slot.h"
 #include "run.h"
 
 #define SHOT_INCHES 8192.0f
 
-/* Where the actor is in the list, or would be. */
-static uint32_t place_of(const entities *all, tn_id id)
-{
-    uint32_t low = 0;
-    for (uint32_t high = all->players.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (tn_id_slot(all->players.items[middle].id) < tn_id_slot(id)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 player *player_of(const entities *all, tn_id id)
 {
-    const uint32_t at = place_of(all, id);
+    const uint32_t at = SLOT_POSITION(&all->players, id, tn_id_slot(id));
     return at < all->players.count && all->players.items[at].id == id ? &all->players.items[at]
                                                                       : NULL;
 }
@@ -123,7 +109,8 @@ uint32_t keys_down(const entities *all, tn_id actor)
     const tn_command command = tn_actor_command(all->actors, actor);
     const bool down[] = {command.forward > 0,
                          command.forward < 0,
-                         command.side<0, command.side> 0,
+                         (command.side < 0),
+                         (command.side > 0),
                          command.buttons & TN_BUTTON_JUMP,
                          command.buttons & TN_BUTTON_DUCK,
                          command.buttons & TN_BUTTON_ATTACK,
