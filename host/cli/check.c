@@ -45,7 +45,7 @@ static void print_level(const tn_provider *provider)
         const tn_height_field *field = &level->height_fields[i];
         for (uint32_t row = 0; row + 1 < field->rows; row++) {
             for (uint32_t column = 0; column + 1 < field->columns; column++) {
-                triangles += tn_field_cell(field, column, row).contents ? 2 : 0;
+                triangles += tn_height_field_cell(field, column, row).contents ? 2 : 0;
             }
         }
     }

@@ -198,7 +198,10 @@ static tn_status parse_choice(const tn_setting *setting, const char *text, void 
             memcpy(value, &i, sizeof i);
             return TN_OK;
         }
-        tn_nearest_consider(&nearest, setting->choices[i]);
+        /* All are listed, so one that is merely the nearest would only mislead. */
+        if (tn_similar_name(text, setting->choices[i])) {
+            tn_nearest_consider(&nearest, setting->choices[i]);
+        }
         const size_t used = strlen(all);
         (void)snprintf(all + used, sizeof all - used, "%s%s", i ? ", " : "", setting->choices[i]);
     }

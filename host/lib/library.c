@@ -36,10 +36,8 @@ static tn_status check_call(const tn_call *call, tn_error *error)
         return refuse("a faulty plugin: a call is incomplete; write it with describe.h");
     }
     for (const tn_parameter *one = call->parameters; one->kind; one++) {
-        const bool is_counted =
-            one->kind == TN_PARAMETER_ARRAY || one->kind == TN_PARAMETER_OUTPUTS;
         if (one == call->parameters + TN_MOST_PARAMETERS ||
-            (is_counted && one[1].kind != TN_PARAMETER_WORD)) {
+            (one->kind == TN_PARAMETER_ARRAY && one[1].kind != TN_PARAMETER_WORD)) {
             return refuse("a faulty plugin: the call \"%s\" has an array with no count after it, "
                           "or over %u parameters",
                           call->name, TN_MOST_PARAMETERS);

@@ -95,7 +95,7 @@ tn_status tn_sim_advance(tn_sim *sim, double seconds, float *fraction, tn_error 
         *fraction = (float)sim->ticks_owed;
     }
     const tn_observer *observer = sim->options.observer;
-    if (observer && TN_HAS(tn_observer, observer, advancing)) {
+    if (observer && TN_HAS(tn_observer, observer, advancing) && observer->advancing) {
         observer->advancing(observer, start, end);
     }
     return run_frame(sim, due, start, end, error);

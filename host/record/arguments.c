@@ -229,9 +229,9 @@ void tape_argument(tape *reel, const roster *worlds, char kind, bool is_short, a
         value->pointer = roster_item(worlds, number);
     } else if (strchr("szaBASE", kind)) {
         tape_pointer(reel, worlds, kind, is_short, value);
-    } else if (!is_short && strchr("HoO", kind)) {
+    } else if (!is_short && strchr("Ho", kind)) {
         tape_byte(reel, &value->is_absent);
     } else {
-        reel->failed |= !strchr("HoOe", kind);
+        reel->failed |= !strchr("Hoe", kind);
     }
 }

@@ -42,7 +42,7 @@ static argument take_argument(const proxy *self, const tn_parameter *parameter,
     } else if (parameter->kind == TN_PARAMETER_HANDLE ||
                parameter->kind == TN_PARAMETER_LAST_HANDLE) {
         value.word = roster_number(&self->callee->handles, value.pointer);
-    } else if (strchr("HoO", (int)parameter->kind)) {
+    } else if (strchr("Ho", (int)parameter->kind)) {
         value.is_absent = !value.pointer;
     }
     return value;

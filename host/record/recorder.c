@@ -254,8 +254,7 @@ tn_status tn_recorder_create(const tn_sink *sink, tn_sim_options *options, tn_re
                              tn_error *error)
 {
     *recorder = NULL;
-    if (!options || options->size < offsetof(tn_sim_options, observer) + sizeof(void *) ||
-        options->observer) {
+    if (!options || !TN_HAS(tn_sim_options, options, observer) || options->observer) {
         return tn_fail(error, TN_BAD_INPUT,
                        "a recorder needs tn_sim_options whose size is set and that have no "
                        "observer yet");

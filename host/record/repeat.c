@@ -23,8 +23,7 @@ static const tn_call *find_call(const target *callee, const call_name *wanted)
  * free(); NULL when memory runs out. */
 static void *make_room(const tn_parameter *parameter, const argument *value)
 {
-    const bool is_counted =
-        parameter->kind == TN_PARAMETER_ARRAY || parameter->kind == TN_PARAMETER_OUTPUTS;
+    const bool is_counted = parameter->kind == TN_PARAMETER_ARRAY;
     const uint64_t size = (uint64_t)parameter->size * (is_counted ? value[1].word : 1);
     void *room = calloc(size + sizeof(uint32_t), 1);
     if (room && value->pointer && parameter->kind == TN_PARAMETER_SIZED) {
@@ -48,7 +47,7 @@ static tn_status make_call(target *callee, const tn_call *call, const entry *ite
         argument value = item->arguments[i];
         if (kind == TN_PARAMETER_HANDLE || kind == TN_PARAMETER_LAST_HANDLE) {
             value.pointer = roster_item(&callee->handles, value.word);
-        } else if (!value.is_absent && strchr(value.pointer ? "pszaHoOe" : "HoOe", kind)) {
+        } else if (!value.is_absent && strchr(value.pointer ? "pszaHoe" : "Hoe", kind)) {
             value.pointer = rooms[i] = kind == TN_PARAMETER_PATH
                                            ? path_in(folder, value.text)
                                            : make_room(parameter, &item->arguments[i]);

@@ -70,9 +70,9 @@ static tn_status drive_joint(const tn_joints *joints, const char *name, bool tur
     tn_id id = TN_ID_NONE;
     const tn_status status = find_joint(joints, name, &id, error);
     const tn_joint joint = tn_joint_definition(joints, id);
-    const uint32_t measure = turns                                               ? TN_JOINT_TWIST_X
-                             : tn_joint_shape(&joint) == TN_JOINT_SHAPE_DISTANCE ? TN_JOINT_DISTANCE
-                                                                                 : TN_JOINT_X;
+    const uint32_t measure = turns                                             ? TN_JOINT_TWIST_X
+                             : tn_joint_kind(&joint) == TN_JOINT_KIND_DISTANCE ? TN_JOINT_DISTANCE
+                                                                               : TN_JOINT_X;
     tn_joint_drive old = joint.drives[measure];
     old.target = drive.target;
     drive.most_force = old.kind == TN_DRIVE_NONE ? INFINITY : old.most_force;

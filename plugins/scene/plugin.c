@@ -1,4 +1,5 @@
 #include <tenon/drawing.h>
+#include <tenon/height_field.h>
 #include <tenon/level_objects.h>
 #include <tenon/plugin.h>
 #include <tenon/predictor.h>
@@ -188,8 +189,7 @@ static bool is_empty(const tn_host *host, const tn_provider *provider)
     const tn_world *world = provider->table;
     const tn_geometry *listed = world->geometry(world);
     bool empty = listed->group_count == 1 && !listed->groups->piece_count &&
-                 !listed->groups->mesh_count &&
-                 !(TN_HAS(tn_geometry, listed, height_field_count) && listed->height_field_count);
+                 !listed->groups->mesh_count && !tn_height_field_count(listed);
     const tn_provider *other = NULL;
     for (uint32_t i = 0; empty && (other = host->find(host, TN_LEVEL_OBJECTS, i)); i++) {
         empty = ((const tn_level_objects *)other->table)->count == 0;

@@ -159,8 +159,8 @@ static void load_chunk(site *place, float metre)
     place->sim = sim_open("[simulation]\nunits = %s\n[modules]\nsystems = chunks\n",
                           metre == METRES ? "metre" : "inch");
     const tn_chunks *chunks = sim_table(place->sim, TN_CHUNKS);
-    tn_chunk_material materials[MOST_BLOCKS];
-    tn_chunk_hull hulls[MOST_BLOCKS];
+    tn_world_chunk_material materials[MOST_BLOCKS];
+    tn_world_chunk_hull hulls[MOST_BLOCKS];
     tn_vec3 corners[MOST_BLOCKS][8];
     for (uint32_t i = 0; i < place->block_count; i++) {
         const site_block *block = &place->blocks[i];
@@ -169,18 +169,18 @@ static void load_chunk(site *place, float metre)
             corners[i][k] = tn_vec(k & 1 ? at.max.x : at.min.x, k & 2 ? at.max.y : at.min.y,
                                    k & 4 ? at.max.z : at.min.z);
         }
-        materials[i] = (tn_chunk_material){block->material, contents_of(block), 0};
-        hulls[i] = (tn_chunk_hull){corners[i], 8, i, .pose.position.x = -0.25f};
+        materials[i] = (tn_world_chunk_material){block->material, contents_of(block), 0};
+        hulls[i] = (tn_world_chunk_hull){corners[i], 8, i, .pose.position.x = -0.25f};
     }
-    const tn_chunk_parts parts = {sizeof parts,
-                                  place->block_count,
-                                  materials,
-                                  .hulls = hulls,
-                                  .hull_count = place->block_count,
-                                  .site.x = 0.25};
+    const tn_world_chunk_parts parts = {sizeof parts,
+                                        place->block_count,
+                                        materials,
+                                        .hulls = hulls,
+                                        .hull_count = place->block_count,
+                                        .site.x = 0.25};
     const tn_world_chunk *chunk = NULL;
     assert_ok(chunks->prepare(chunks, &parts, &chunk, &error));
-    assert_ok(tn_chunk_add(chunks, chunk, &error));
+    assert_ok(tn_world_chunk_add(chunks, chunk, &error));
     const tn_queries *queries = sim_table(place->sim, TN_QUERIES);
     place->world = queries->level(queries);
 }

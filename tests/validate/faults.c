@@ -141,8 +141,8 @@ static const fault_case cases[] = {
 
 /* Each wraps the first solver that is built and passes its check. */
 static const fault_case joint_cases[] = {
-    {NULL, "cannot read loads", "each shape of joint", "incomplete"},
-    {NULL, "takes hinges for balls", "each shape of joint", "a hinge along z"},
+    {NULL, "cannot read loads", "each kind of joint", "incomplete"},
+    {NULL, "takes hinges for balls", "each kind of joint", "a hinge along z"},
     {NULL, "mirrors limits", "limits are right-handed", "its angle"},
     {NULL, "has no cones", "limits are right-handed", "its swing"},
     {NULL, "takes rods for ropes", "a rope is slack", "an upright rod"},

@@ -90,16 +90,19 @@ struct tn_actors {
      * that no actor could have, such as one with a flat hull or a mode that its mover lacks. */
     void (*set_state)(const tn_actors *actors, tn_id id, const tn_actor_state *state);
 
-    /* Since ABI 1.1. The actor as `add` would make it now. Its texts are valid until it is removed,
-     * or given another mover or other settings. Returns 0 for an id that is no actor's. */
+    /* Since ABI 1.1. Fills `actor`, up to its size, as `add` would make it now. Its texts are valid
+     * until it is removed, restored, or given another mover or other settings. Returns 0 for an id
+     * that is no actor's. */
     uint32_t (*definition)(const tn_actors *actors, tn_id id, tn_actor *actor);
 
     /* Gives a running actor a mover and settings, as in tn_actor; NULL keeps the mover. With the
-     * same mover it keeps its whole state, and with another its position and velocity. */
+     * same mover it keeps its whole state, and with another its position and velocity. For an id
+     * that is no actor's, this and the next do nothing and succeed. */
     tn_status (*set_mover)(const tn_actors *actors, tn_id id, const char *mover,
                            const char *settings, tn_error *error);
 
-    /* Changes one of its mover's settings, and keeps the others. NULL gives back the ini's. */
+    /* Changes one of its mover's settings, and keeps the others. The value is written as in an ini,
+     * and NULL gives back the ini's. */
     tn_status (*tune)(const tn_actors *actors, tn_id id, const char *setting, const char *value,
                       tn_error *error);
 };

@@ -13,8 +13,9 @@ struct tn_arranger {
     uint32_t reserved;
     void *self;
 
-    /* Puts that back as the plugin's own chunk has it. It is called before any plugin's `check`,
-     * and only for a checkpoint, which nothing but want of memory then refuses. */
+    /* Puts that back as the plugin's own chunk has it. Only the host calls it, before any plugin's
+     * `check`, and only for a checkpoint. A failure refuses the restore, so find every cause but
+     * want of memory before changing anything. */
     tn_status (*arrange)(const tn_arranger *arranger, const tn_chunk *chunk, tn_error *error);
 };
 

@@ -5,12 +5,15 @@
  * from those three.
  *
  * A struct that begins with `size` may grow at its end. Whoever fills it sets `size` to its own
- * sizeof and zeroes what it does not use, `reserved` fields included. Whoever
- * receives it copies it with tn_widen, and refuses flags that it does not know. A struct without
- * `size` is fixed for as long as the interfaces that use it keep their numbers.
+ * sizeof and zeroes what it does not use, `reserved` fields included. Whoever receives it copies it
+ * with tn_widen, and refuses flags that it does not know. What follows a "Since ABI" in a struct is
+ * of that version too: test for it with TN_HAS where the struct may come from an older plugin. A
+ * struct without `size` is fixed for as long as the interfaces that use it keep their numbers, so
+ * an array of them needs no stride.
  *
  * A pointer must be valid, and need be so only during the call, unless its comment says more. Text
- * is UTF-8 and ends with a zero byte. Angles are in degrees, and spins in radians a second. */
+ * is UTF-8 and ends with a zero byte. Angles are in degrees, except those of joints and bones. A
+ * spin is an angular velocity, in radians a second. */
 #ifndef TENON_BASE_H
 #define TENON_BASE_H
 

@@ -124,11 +124,12 @@ struct tn_bodies {
     /* Sets a body's facing, wrapped to 0..360, and its pitch, clamped to -90..90. */
     void (*face)(const tn_bodies *bodies, tn_id id, float facing, float pitch);
 
-    /* Since ABI 1.1. For dynamic bodies; it lasts as long as a force does. */
+    /* Since ABI 1.1. For dynamic bodies; it lasts as long as a force does, and loads add up. Fails
+     * only for want of memory. */
     tn_status (*add_load)(const tn_bodies *bodies, const tn_load *load, tn_error *error);
 
-    /* Counts a body's contacts, and writes the first `capacity`. An actor's are with the props that
-     * press on it. */
+    /* Counts a body's contacts, and writes the first `capacity`, in the order of the others' slots.
+     * An actor's are with the props that press on it. */
     uint32_t (*contacts)(const tn_bodies *bodies, tn_id id, tn_body_contact *contacts,
                          uint32_t capacity);
 
@@ -144,7 +145,8 @@ struct tn_bodies {
     uint32_t (*list)(const tn_bodies *bodies, tn_id *ids, uint32_t capacity);
 
     /* Many objects' poses, for drawing, in far less time than `read` takes. Each is `fraction` of
-     * the way from the previous pose to the present one, and with 1 exactly that. */
+     * the way from the previous pose to the present one, and with 1 exactly that. A stale id gets
+     * the identity pose. */
     void (*poses)(const tn_bodies *bodies, const tn_id *ids, uint32_t count, float fraction,
                   tn_pose *poses);
 };

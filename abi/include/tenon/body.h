@@ -34,7 +34,8 @@ typedef struct tn_shape {
 
 #define TN_BODY_LOCK_ROTATION 1u
 #define TN_BODY_NO_PICKUP 2u
-/* Since ABI 1.1. It neither moves along these axes of the world, nor turns about the next. */
+/* Since ABI 1.1. A dynamic body does not move along that axis of the world or, with an R, turn
+ * about it. */
 #define TN_BODY_LOCK_X 0x004u
 #define TN_BODY_LOCK_Y 0x008u
 #define TN_BODY_LOCK_Z 0x010u
@@ -93,11 +94,11 @@ typedef struct tn_body {
     float facing;    /* a compass bearing in degrees, 0 for +y and 90 for +x; turns no shape */
     float pitch;
 
-    /* Since ABI 1.1. materials.h says how these come together. A solver reads only the last. */
+    /* Since ABI 1.1. materials.h says how these come together. A solver need read only the last. */
     const char *material;               /* or NULL */
     const char *const *shape_materials; /* NULL, or one for each shape, which may be NULL too */
-    float rolling_resistance;           /* as in tn_surface, */
-    tn_vec3 surface_velocity;           /* and so is this */
+    float rolling_resistance;           /* as in tn_surface */
+    tn_vec3 surface_velocity;           /* likewise */
     /* The scene's, for a solver that claims TN_CAN_SURFACES: NULL, or one for each shape. What is
      * unset in one is left to a group's materials, then to `friction` and `bounciness`, or is 0. */
     const tn_surface *surfaces;

@@ -1,5 +1,6 @@
 /* An interface's calls as data, from which they are recorded, replayed and scripted. A plugin
- * writes them with describe.h, and lists its interfaces in its descriptor.
+ * writes them with describe.h, and lists its interfaces in its descriptor. All of it is constant.
+ * Since ABI 1.1.
  *
  * Only calls that can change the simulation are described, so an interface that only answers
  * questions has none. Where several plugins offer an interface, one description serves them all. */
@@ -34,8 +35,7 @@
 /* The call writes through these. */
 #define TN_PARAMETER_NEW_HANDLE 'H'
 #define TN_PARAMETER_OUTPUT 'o'
-#define TN_PARAMETER_OUTPUTS 'O' /* where the next parameter is their count */
-#define TN_PARAMETER_ERROR 'e'   /* of a call that returns a tn_status */
+#define TN_PARAMETER_ERROR 'e' /* of a call that returns a tn_status */
 
 typedef struct tn_parameter {
     tn_setting value; /* its name, its offset among the arguments, and how a script writes it */

@@ -1,6 +1,6 @@
 /* Queries for weapons: rays that say what they hit and where they come out, and shapes of any kind
- * and turn. They end on the surface itself, and not a skin short as traces do. Call this table on
- * one thread at a time. Since ABI 1.1. */
+ * and turn. They end on the surface itself, and not a skin short as traces do. The scene offers
+ * them, with the rules on threads of TN_BODIES. They change nothing. Since ABI 1.1. */
 #ifndef TENON_CASTS_H
 #define TENON_CASTS_H
 
@@ -53,7 +53,8 @@ struct tn_casts {
     uint32_t reserved;
     void *self;
 
-    /* The first hit of each ray. Many are shared among the host's threads, so not from a job. */
+    /* Writes the first hit of each ray. It shares many among the host's threads, so a job must not
+     * call it. A ray that is not finite, or has no direction, misses. */
     void (*rays)(const tn_casts *casts, const tn_ray *rays, uint32_t count,
                  const tn_cast_filter *filter, tn_cast_hit *hits);
 
@@ -63,7 +64,8 @@ struct tn_casts {
                        tn_passage *passages, uint32_t capacity);
 
     /* Carries a shape, from its offset, by `move`. It is convex: no mesh and no group. The point is
-     * where the two then touch. Refuses a shape that no body could have. */
+     * where the two then touch. Refuses a shape that no body could have. This and the next may
+     * allocate. */
     tn_status (*sweep)(const tn_casts *casts, const tn_shape *shape, tn_vec3 move,
                        const tn_cast_filter *filter, tn_cast_hit *hit, tn_error *error);
 

@@ -91,7 +91,8 @@ static inline tn_ground tn_update_ground(const tn_walker *walker, tn_mover_state
     return ground;
 }
 
-/* What a character remembers of its ground between ticks, for a place in tn_mover_state.own. */
+/* What a character remembers of its ground between ticks, for a place in tn_mover_state.own.
+ * Since ABI 1.1. */
 typedef struct tn_footing {
     uint32_t known;
     tn_vec3 position;
@@ -161,12 +162,6 @@ static inline void tn_move_and_collide(const tn_walker *walker, const tn_ground 
 {
     (void)tn_move_on_foot(walker, ground, gravity, dt, state, result);
 }
-
-/* The values of tn_mover_state.water_level. */
-#define TN_WATER_DRY 0u
-#define TN_WATER_FEET 1u
-#define TN_WATER_WAIST 2u
-#define TN_WATER_EYES 3u
 
 #define TN_ANKLE_INCHES 2.0f
 

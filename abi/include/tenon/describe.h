@@ -11,7 +11,9 @@
  * parameters after the table. It does not compile unless it matches the table.
  *
  * HELPER(table, result, word, function, help, ...) gives scripts a word for a function that takes
- * the table first but is no member of it. Of two rows of one name, a script takes the first. */
+ * the table first but is no member of it. Of two rows of one name, a script takes the first.
+ *
+ * Since ABI 1.1. */
 #ifndef TENON_DESCRIBE_H
 #define TENON_DESCRIBE_H
 
@@ -41,7 +43,6 @@
 #define TN_ARG_STRUCT(name, type) TN_ARG_(const type *, name, STRUCT, sizeof(type), NUMBER)
 #define TN_ARG_SIZED(name, type) TN_ARG_(const type *, name, SIZED, sizeof(type), NUMBER)
 #define TN_ARG_ARRAY(name, type) TN_ARG_(const type *, name, ARRAY, sizeof(type), NUMBER)
-#define TN_ARG_OUTPUTS(name, type) TN_ARG_(type *, name, OUTPUTS, sizeof(type), NUMBER)
 #define TN_ARG_BODY(name) TN_ARG_(const tn_body *, name, BODY, 0, NUMBER)
 #define TN_ARG_ACTOR(name) TN_ARG_(const tn_actor *, name, ACTOR, 0, NUMBER)
 #define TN_ARG_ACTOR_STATE(name) TN_ARG_(const tn_actor_state *, name, ACTOR_STATE, 0, NUMBER)

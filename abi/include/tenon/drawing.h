@@ -1,5 +1,6 @@
 /* Lines that a plugin draws, such as a rope or the wind. They reach the viewer and games through
- * tn_queries.debug_lines. A mover draws for each actor instead, through tn_mover.draw. */
+ * tn_queries.debug_lines. A mover draws for each actor instead, through tn_mover.draw.
+ * Since ABI 1.1. */
 #ifndef TENON_DRAWING_H
 #define TENON_DRAWING_H
 
@@ -22,7 +23,8 @@ struct tn_drawing {
     uint32_t reserved;
     void *self;
 
-    /* Draws things as they are now, and changes nothing. One thread at a time. */
+    /* Draws things as they are now, and changes nothing. The scene calls it, on the thread that
+     * asks for TN_LINE_PLUGIN. */
     void (*draw)(const tn_drawing *drawing, const tn_pen *pen);
 };
 

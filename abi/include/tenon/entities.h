@@ -32,7 +32,7 @@
 
 /* A world lists a collision model that comes with its level as an entity of this class. Its "model"
  * is the file's name, its "mass" is in kilograms if it has one, and its group holds the convex
- * pieces in the model's own frame. */
+ * pieces in the model's own frame. Since ABI 1.1. */
 #define TN_COLLISION_MODEL_CLASS "info_collision_model"
 
 typedef struct tn_entities tn_entities;

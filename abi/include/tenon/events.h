@@ -58,8 +58,9 @@ struct tn_events {
      * `raise_impact` raised; for any other event it returns 0. */
     uint32_t (*impact)(const tn_events *events, const tn_event *event, tn_impact *impact);
 
-    /* Since ABI 1.1. For a hit that a system has solved itself: raises an event of that one's name,
-     * objects, point, normal and speed, with the impulse and the first shape of each object. */
+    /* For a hit that a system has solved itself: raises an event of that one's name, objects,
+     * point, normal and speed, with the impulse and the first shape of each object. Refuses a stale
+     * id; only b may be TN_ID_WORLD. */
     tn_status (*raise_impact)(const tn_events *events, const tn_event *event, float impulse,
                               tn_error *error);
 };

@@ -45,13 +45,11 @@
 typedef struct tn_surface {
     float friction; /* Coulomb's */
     float bounciness;
-    /* The torque against rolling, over the radius and the normal force; the larger of two counts.
-     */
+    /* The torque against rolling, over the radius and the normal force. The larger of two wins. */
     float rolling_resistance;
-    /* At which it runs along itself, as a conveyor belt does. On a body it is in the body's axes.
-     */
+    /* At which it runs along itself, as a conveyor belt does; on a body, in the body's axes. */
     tn_vec3 velocity;
-    uint32_t friction_combine, bounciness_combine;
+    uint32_t friction_combine, bounciness_combine; /* each one of TN_COMBINE_ */
 } tn_surface;
 
 static inline tn_surface tn_surface_unset(void)
@@ -60,6 +58,13 @@ static inline tn_surface tn_surface_unset(void)
     const tn_surface surface = {
         unset, unset, unset, {unset, unset, unset}, TN_COMBINE_USUAL, TN_COMBINE_USUAL};
     return surface;
+}
+
+static inline int tn_surface_is_unset(tn_surface surface)
+{
+    return !tn_is_set(surface.friction) && !tn_is_set(surface.bounciness) &&
+           !tn_is_set(surface.rolling_resistance) && !tn_is_set(surface.velocity.x) &&
+           !surface.friction_combine && !surface.bounciness_combine;
 }
 
 /* The first's numbers, and the second's where those are unset. */
@@ -174,8 +179,9 @@ typedef struct tn_spawn {
 #define TN_GAME_QUAKE3 3u
 #define TN_GAME_SOURCE 4u
 
-/* Its traces and contacts also take this in place of a group: group 0, moved by the filter's pose.
- * That keeps them exact however far the origin is shifted. Since ABI 1.1. */
+/* A world with this flag also takes TN_GROUP_POSED_LEVEL as the group of a trace or of contacts:
+ * group 0, moved by the filter's pose. That keeps them exact however far the origin is shifted.
+ * Since ABI 1.1. */
 #define TN_LEVEL_CAN_POSE 1u
 #define TN_GROUP_POSED_LEVEL 0xffffffffu
 
@@ -201,8 +207,14 @@ typedef struct tn_geometry {
     const struct tn_height_field *height_fields; /* see height_field.h */
     const struct tn_tree *tree;                  /* see tree.h; may be NULL */
     uint32_t height_field_count;
-    uint32_t flags;
+    uint32_t flags; /* TN_LEVEL_ */
 } tn_geometry;
+
+/* NULL where the level says nothing of its materials, as one built for ABI 1.0 does. */
+static inline const tn_surface *tn_level_surfaces(const tn_geometry *level)
+{
+    return TN_HAS(tn_geometry, level, surfaces) ? level->surfaces : NULL;
+}
 
 /* A field's value, or NULL. */
 static inline const char *tn_entity_value(const tn_entity *entity, const char *key)

@@ -1,5 +1,5 @@
-/* A height field: a grid of samples, joined by one-sided triangles that face its own +z. Since
- * ABI 1.1.
+/* A height field: a grid of samples, joined by one-sided triangles that face its own +z. It
+ * belongs to the world that lists it, and never changes. Since ABI 1.1.
  *
  * The sample of a column and a row lies at (column, row, sample) times `spacing`, in its own axes.
  * A cell has the column and the row of its least corner, and is split by the diagonal from there.
@@ -10,8 +10,8 @@
 #include "geometry.h"
 #include "pose.h"
 
-#define TN_MOST_FIELD_SAMPLES 16385u /* along each side */
-#define TN_FIELD_BLOCK 4u            /* cells along the side of a block */
+#define TN_MOST_HEIGHT_FIELD_SAMPLES 16385u /* along each side */
+#define TN_HEIGHT_FIELD_BLOCK 4u            /* cells along the side of a block */
 
 /* What a cell is made of. One with no contents is a hole. */
 typedef struct tn_cell_kind {
@@ -38,15 +38,16 @@ typedef struct tn_height_field {
     tn_quat rotation;
 } tn_height_field;
 
-static inline tn_cell_kind tn_field_cell(const tn_height_field *field, uint32_t column,
-                                         uint32_t row)
+static inline tn_cell_kind tn_height_field_cell(const tn_height_field *field, uint32_t column,
+                                                uint32_t row)
 {
     return field
         ->kinds[field->cells ? field->cells[(size_t)row * (field->columns - 1) + column] : 0];
 }
 
 /* Where a sample is in space. Whoever uses this gets the same bits as the world does. */
-static inline tn_vec3 tn_field_vertex(const tn_height_field *field, uint32_t column, uint32_t row)
+static inline tn_vec3 tn_height_field_vertex(const tn_height_field *field, uint32_t column,
+                                             uint32_t row)
 {
     double x = column * field->spacing[0], y = row * field->spacing[1];
     double z = field->samples[(size_t)row * field->columns + column] * field->spacing[2];
@@ -65,21 +66,21 @@ static inline tn_vec3 tn_field_vertex(const tn_height_field *field, uint32_t col
 }
 
 /* Triangles are numbered cell by cell, two to each, holes included. */
-static inline uint32_t tn_field_triangle_count(const tn_height_field *field)
+static inline uint32_t tn_height_field_triangle_count(const tn_height_field *field)
 {
     return 2 * (field->columns - 1) * (field->rows - 1);
 }
 
 /* Writes a triangle's corners, counter-clockwise seen from the front, and returns its cell. */
-static inline tn_cell_kind tn_field_triangle(const tn_height_field *field, uint32_t triangle,
-                                             tn_vec3 corners[3])
+static inline tn_cell_kind tn_height_field_triangle(const tn_height_field *field, uint32_t triangle,
+                                                    tn_vec3 corners[3])
 {
     const uint32_t column = triangle / 2 % (field->columns - 1);
     const uint32_t row = triangle / 2 / (field->columns - 1);
-    corners[0] = tn_field_vertex(field, column, row);
-    corners[1] = tn_field_vertex(field, column + 1, row + triangle % 2);
-    corners[2] = tn_field_vertex(field, column + 1 - triangle % 2, row + 1);
-    return tn_field_cell(field, column, row);
+    corners[0] = tn_height_field_vertex(field, column, row);
+    corners[1] = tn_height_field_vertex(field, column + 1, row + triangle % 2);
+    corners[2] = tn_height_field_vertex(field, column + 1 - triangle % 2, row + 1);
+    return tn_height_field_cell(field, column, row);
 }
 
 /* How many height fields a level lists. One that was built for ABI 1.0 has none. */

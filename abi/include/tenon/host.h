@@ -66,7 +66,8 @@ struct tn_host {
     tn_status (*settings)(const tn_host *host, const char *plugin, const char *changes,
                           const void **values, tn_error *error);
 
-    /* The same for a struct that is freed once each holder has released it, by the same words. */
+    /* Since ABI 1.1. The same, for a struct that is freed once each holder has released it. To
+     * release it, give the same plugin and the same text. */
     tn_status (*hold_settings)(const tn_host *host, const char *plugin, const char *changes,
                                const void **values, tn_error *error);
     void (*release_settings)(const tn_host *host, const char *plugin, const char *changes);
@@ -79,7 +80,7 @@ struct tn_host {
     /* A text file's bytes as UTF-8, with "\n" between lines and a zero at the end. Takes UTF-8 and
      * UTF-16, with or without a byte order mark, and reads a byte that is neither as Latin-1. Zeros
      * are padding at the end and an error elsewhere. `file` is for messages. The caller releases
-     * `*text`. */
+     * `*text`, which is NULL after a failure. */
     tn_status (*decode_text)(const tn_host *host, const char *file, const uint8_t *bytes,
                              uint64_t size, char **text, tn_error *error);
 };

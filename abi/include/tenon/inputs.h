@@ -4,7 +4,9 @@
  * Each takes some of the bits of tn_command.buttons, so it is predicted, saved, rolled back and
  * recorded with the rest of the command. Which bits depends on the chosen plugins: ask once, in
  * `create` or after opening. Plugins that give the same name share the input. In saved state, keep
- * whether a button was down and not its bits, since a snapshot may load under another ini. */
+ * whether a button was down and not its bits, since a snapshot may load under another ini.
+ *
+ * Since ABI 1.1. */
 #ifndef TENON_INPUTS_H
 #define TENON_INPUTS_H
 

@@ -1,8 +1,8 @@
 /* A joint's definition. Since ABI 1.1.
  *
- * There is one kind of joint. It has a frame in each of two bodies, and eight measures of the
- * second frame within the first. Each measure can be free, limited or locked, and can be driven.
- * The functions at the end fill it in as a hinge, a slider and so on.
+ * Every joint has a frame in each of two bodies, and eight measures of the second frame within the
+ * first: the six degrees of freedom, and two that couple them. Each measure can be free, limited or
+ * locked, and can be driven. The functions at the end fill it in as a hinge, a slider and so on.
  *
  * Angles are in radians. Forces are in kilograms and native lengths, as everywhere. */
 #ifndef TENON_JOINT_H
@@ -19,8 +19,7 @@
 #define TN_JOINT_TWIST_X 3u
 #define TN_JOINT_TWIST_Y 4u
 #define TN_JOINT_TWIST_Z 5u
-/* The length of that offset, over `distance_axes`: from a point with three, from a line with two.
- */
+/* How far that origin is, over `distance_axes`: from a point with three, from a line with two. */
 #define TN_JOINT_DISTANCE 6u
 /* With two `swing_axes`, the angle between the frames' third axes, which a cone limits. With three,
  * the whole angle between the frames. */
@@ -36,9 +35,10 @@ typedef struct tn_joint_limit {
 } tn_joint_limit;
 
 #define TN_DRIVE_NONE 0u
-#define TN_DRIVE_SPEED                                                                             \
-    1u /* a motor that holds `speed`; with 0 and a `most_force`, it is friction */
-#define TN_DRIVE_TARGET 2u /* a motor that goes to `target` briskly, with no overshoot */
+/* A motor that holds `speed`. With 0 and a `most_force`, it is friction. */
+#define TN_DRIVE_SPEED 1u
+/* A motor that goes to `target` briskly, with no overshoot. */
+#define TN_DRIVE_TARGET 2u
 /* Pulls with stiffness (target - position) + damping (speed - present speed). */
 #define TN_DRIVE_SPRING 3u
 /* The same for each unit of the mass that the two bodies give that measure, with the joint's locks
@@ -53,10 +53,11 @@ typedef struct tn_joint_drive {
     float most_force; /* or torque; may be infinite */
 } tn_joint_drive;
 
-#define TN_JOINT_COLLIDE 1u /* its two bodies collide, as the level does unless told not to */
-#define TN_JOINT_PASSES_LEVEL                                                                      \
-    2u /* a body that it joins to the level passes through every world                             \
-        */
+/* Its two bodies collide with each other, which joined bodies otherwise do not. */
+#define TN_JOINT_COLLIDE 1u
+/* A body that it joins to the level passes through every world, which it otherwise does not. */
+#define TN_JOINT_PASSES_LEVEL 2u
+/* Start from tn_joint_hinge() or its like. Whoever receives a definition copies it. */
 typedef struct tn_joint {
     uint32_t size;
     uint32_t flags;

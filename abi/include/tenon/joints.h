@@ -1,5 +1,6 @@
 /* The scene's joints. Since ABI 1.1. One thread at a time, between ticks or from a system. Joints
- * have ids and names of their own, apart from those of objects. A stale id does nothing. */
+ * have ids and names of their own, apart from those of objects. A call with a stale id does
+ * nothing, and succeeds. */
 #ifndef TENON_JOINTS_H
 #define TENON_JOINTS_H
 
@@ -18,8 +19,8 @@ typedef struct tn_joint_state {
     tn_id id;
     const char *name; /* "" for none; valid until a joint is added or removed, or a restore */
     tn_id bodies[2];
-    tn_pose frames[2]; /* in space */
-    float positions[TN_JOINT_MEASURES];
+    tn_pose frames[2];                  /* in space */
+    float positions[TN_JOINT_MEASURES]; /* of each measure */
     tn_joint_load load;
 } tn_joint_state;
 
@@ -57,8 +58,8 @@ struct tn_joints {
     /* The same among one object's joints, where `id` must still be one of them. */
     tn_id (*next_of)(const tn_joints *joints, tn_id object, tn_id id);
 
-    /* The ids that this frame's broken joints had, in the order of their events. Valid as those
-     * are. */
+    /* The ids that this frame's broken joints had, in the order of their events. The array is
+     * the scene's, and valid until the next tick, frame or restore. */
     const tn_id *(*broken)(const tn_joints *joints, uint32_t *count);
 };
 

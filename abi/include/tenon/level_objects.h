@@ -14,7 +14,9 @@ struct tn_level_objects {
 
     /* The scene calls this for the ini's worlds, after the ini's bodies and actors and before its
      * joints. A game calls it for a world that it has loaded and added. A name that is taken gets a
-     * number after it. A failure adds nothing, and its message names the file and the object. */
+     * number after it. The objects are then the scene's, like any others. It has the rules on
+     * threads of TN_BODIES. A failure adds nothing, and its message names the file and the object.
+     */
     tn_status (*add)(const tn_level_objects *objects, const tn_bodies *bodies,
                      const tn_joints *joints, tn_error *error);
 };

@@ -17,7 +17,7 @@
 
 #define TN_MATERIALS "tenon.materials/1"
 
-#define TN_MATERIAL_NAME_BYTES 128u /* of one that is defined, with its zero */
+#define TN_MATERIAL_NAME_BYTES 128u /* of one that is defined, with its terminator */
 
 /* Of ground that nothing gives a friction. Movers and wheels are tuned for it. */
 #define TN_USUAL_FRICTION 0.8f
@@ -28,16 +28,18 @@ struct tn_materials {
     uint32_t reserved;
     void *self;
 
-    /* Defines a material or changes it, for all that is made of it, and wakes every body. One
-     * thread at a time. */
+    /* Defines a material or changes it, for all that is made of it, and wakes every body. It
+     * copies the name. It refuses numbers out of range, and what the solver cannot do for a body or
+     * a level of that material. It has the rules on threads of TN_BODIES. */
     tn_status (*define)(const tn_materials *materials, const char *name, const tn_surface *surface,
                         tn_error *error);
 
-    /* All unset for one that nobody has defined. Any thread, like the next. */
+    /* All unset for one that nobody has defined. This and the next work from any thread while the
+     * scene does not change. */
     void (*read)(const tn_materials *materials, const char *name, tn_surface *surface);
 
     /* The surface that a trace or a contact has met, by its object and its material. Nothing in it
-     * is unset, and its velocity is in the world's axes. */
+     * is unset, and its velocity is in the world's axes. A stale id counts as the level. */
     void (*surface_of)(const tn_materials *materials, tn_id object, const char *material,
                        tn_surface *surface);
 };

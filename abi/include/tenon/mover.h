@@ -27,6 +27,12 @@ typedef struct tn_command {
 /* The character passes through everything: nothing carries, pushes or frees it. */
 #define TN_MOVER_GHOST 1u
 
+/* How deep it is in a liquid. */
+#define TN_WATER_DRY 0u
+#define TN_WATER_FEET 1u
+#define TN_WATER_WAIST 2u
+#define TN_WATER_EYES 3u
+
 /* Plain data. Between moves the caller may change the position and the velocity. */
 typedef struct tn_mover_state {
     tn_vec3 position; /* of the feet */
@@ -35,9 +41,9 @@ typedef struct tn_mover_state {
     tn_vec3 ground_normal;
     tn_hull hull;
     float eye_height;
-    uint32_t mode; /* named by tn_mover.mode_name */
-    uint32_t flags;
-    uint32_t water_level; /* 0 dry, 1 feet, 2 waist, 3 eyes */
+    uint32_t mode;        /* named by tn_mover.mode_name */
+    uint32_t flags;       /* TN_MOVER_GHOST, and those of restraints.h */
+    uint32_t water_level; /* one of TN_WATER_ */
     /* The mover's own. Snapshots store these words, so use fields of four bytes and add new ones
      * at the end, with zero for the old behaviour. */
     uint32_t own[24];
@@ -49,11 +55,13 @@ typedef struct tn_move_request {
     const void *settings; /* from tn_host.settings, or NULL for the ini's */
     const tn_world *world;
     tn_command command;
-    tn_vec3 gravity;         /* unless the settings have their own */
-    float gravity_scale;     /* since ABI 1.1: of either of those; 0 means 1 */
+    tn_vec3 gravity; /* unless the settings have their own */
+
+    /* Since ABI 1.1. */
+    float gravity_scale;     /* of either gravity; 0 means 1 */
     const tn_events *events; /* for tn_move_raise; NULL when nobody listens, as in prediction */
-    tn_id actor;
-    float slip; /* since ABI 1.1: see tn_move_grip */
+    tn_id actor;             /* whose move it is, or TN_ID_NONE */
+    float slip;              /* see tn_move_grip */
     uint32_t reserved;
 } tn_move_request;
 
@@ -115,12 +123,12 @@ struct tn_mover {
     /* A constant word such as "grounded"; NULL past the last mode. */
     const char *(*mode_name)(const tn_mover *mover, uint32_t mode);
 
-    /* Draws what belongs to one character, such as its rope. May be NULL. */
+    /* Since ABI 1.1; may be NULL. Draws what belongs to one character, such as its rope. */
     void (*draw)(const tn_mover *mover, const void *settings, const tn_mover_state *state,
                  const tn_pen *pen);
 
-    /* Since ABI 1.1; may be NULL. The origin has moved to a point: takes that from each position
-     * that the mover keeps in `own`. */
+    /* May be NULL. The origin has moved to a point: subtracts that from each position that the
+     * mover keeps in `own`. */
     void (*shift)(const tn_mover *mover, tn_mover_state *state, tn_vec3 to);
 };
 

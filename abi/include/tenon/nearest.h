@@ -57,12 +57,20 @@ static inline tn_nearest tn_nearest_to(const char *typed)
     return nearest;
 }
 
+/* Whether one could be a slip of the fingers for the other: about one letter in three differs.
+ * Since ABI 1.1. */
+static inline int tn_similar_name(const char *typed, const char *name)
+{
+    const uint32_t distance = tn_edit_distance(typed, name);
+    return distance < strlen(name) && distance <= (strlen(name) + 2) / 3;
+}
+
 /* The first of equally near names wins. The name need not outlive the call. */
 static inline void tn_nearest_consider(tn_nearest *nearest, const char *name)
 {
     const uint32_t distance = tn_edit_distance(nearest->typed, name);
     if (distance < nearest->distance) {
-        const int alike = distance <= (strlen(name) + 1) / 2;
+        const int alike = tn_similar_name(nearest->typed, name);
         nearest->distance = distance;
         (void)snprintf(nearest->hint, sizeof nearest->hint, "; %s \"%.64s\"%s",
                        alike ? "did you mean" : "the nearest is", name, alike ? "?" : "");

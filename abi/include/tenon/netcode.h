@@ -1,6 +1,6 @@
 /* For servers and their clients: deltas to send, ids that agree, traces in the past and commands
  * that come late. The scene offers it; the transport is the game's. Call it between ticks, on one
- * thread. Since ABI 1.1.
+ * thread at a time. Since ABI 1.1.
  *
  * A server captures a frame after each tick, and sends each client the delta from the last frame
  * that this client has acknowledged. Frames are no part of the saved state. */
@@ -12,7 +12,7 @@
 
 #define TN_NETCODE "tenon.netcode/1"
 
-#define TN_FRAMES_KEPT 128u
+#define TN_NET_FRAMES_KEPT 128u
 #define TN_MOST_LATE_COMMANDS 4096u /* in one tick, of all actors */
 
 /* A client has dynamic bodies to within half of these steps, in each component, and everything
@@ -29,7 +29,7 @@ struct tn_netcode {
     void *self;
 
     /* Keeps the objects as they are, and gives that frame its number, from 1. Bodies whose
-     * categories are all among `local_categories` are left out. */
+     * categories are all among `local_categories` are left out. `frame` may be NULL. */
     tn_status (*capture)(const tn_netcode *net, uint64_t local_categories, uint32_t *frame,
                          tn_error *error);
 
@@ -41,7 +41,7 @@ struct tn_netcode {
     /* For a client on the same level: adds, removes, redefines and places objects as the server has
      * them. One of its own is taken for the server's of that name, and the rest are left alone. A
      * delta that is older than the last changes nothing, and neither does one that is refused. */
-    tn_status (*apply_delta)(const tn_netcode *net, const uint8_t *bytes, uint32_t size,
+    tn_status (*apply_delta)(const tn_netcode *net, const uint8_t *bytes, uint32_t byte_count,
                              tn_error *error);
 
     /* The last frame captured or applied, which a client acknowledges; 0 before the first. `tick`,
@@ -60,7 +60,8 @@ struct tn_netcode {
                            const tn_trace_request *request, tn_trace_hit *hit);
 
     /* Has the next tick run one more command for an actor, before its present one. Each is a whole
-     * step, with its events, and the sensors see each. */
+     * step, with its events, and the sensors see each. An id that is no actor's does nothing, and
+     * more than TN_MOST_LATE_COMMANDS are refused. */
     tn_status (*catch_up)(const tn_netcode *net, tn_id actor, const tn_command *command,
                           tn_error *error);
 };

@@ -26,10 +26,10 @@ struct tn_origin {
     uint32_t reserved;
     void *self;
 
-    /* Moves the origin to a point of the scene, which takes `to` from every position. Nothing wakes
-     * and no event is raised; events that were raised earlier keep their points. A refusal changes
-     * nothing: of a solver without TN_SOLVER_ORIGIN, of an object that would be out of range, and
-     * from a system between TN_PHASE_ACTORS and TN_PHASE_SOLVER. */
+    /* Moves the origin to a point of the scene, which subtracts `to` from every position. Nothing
+     * wakes and no event is raised; events that were raised earlier keep their points. A refusal
+     * changes nothing: of a solver without TN_SOLVER_ORIGIN, of an object that would be out of
+     * range, and from a system between TN_PHASE_ACTORS and TN_PHASE_SOLVER. */
     tn_status (*shift)(const tn_origin *origin, tn_vec3 to, tn_error *error);
 
     /* The sum of all shifts. A restore brings back the one that was saved. */
@@ -44,27 +44,29 @@ struct tn_origin {
     tn_vec3 (*world_position)(const tn_origin *origin, const tn_world *world);
 };
 
-/* Offered by a system that keeps positions from one tick to the next. It is not called by a
- * restore, so keep what is not saved as on the map, and convert that as it is used. */
+/* Offered by a system that keeps positions from one tick to the next. The scene calls it within
+ * tn_origin.shift, but not in a restore, so keep what is not saved as on the map, and convert that
+ * as it is used. */
 typedef struct tn_origin_follower tn_origin_follower;
 struct tn_origin_follower {
     uint32_t size;
     uint32_t reserved;
     void *self;
 
-    /* Takes `to` from each. The scene has already moved. */
+    /* Subtracts `to` from each. The scene has already moved. */
     void (*shift)(const tn_origin_follower *follower, tn_vec3 to);
 };
 
-/* Offered by a solver beside TN_SOLVER. Neither call wakes a body or ends a touch. */
+/* Offered by a solver beside TN_SOLVER, for the scene alone. Neither call wakes a body or ends a
+ * touch. */
 typedef struct tn_solver_origin tn_solver_origin;
 struct tn_solver_origin {
     uint32_t size;
     uint32_t reserved;
     void *self;
 
-    /* Takes `to` from every body's position and target, and from each joint's frame that is in the
-     * world. The scene then places each world. */
+    /* Subtracts `to` from every body's position and target, and from each joint's frame that is in
+     * the world. The scene then places each world. */
     void (*shift)(const tn_solver_origin *solver, tn_vec3 to);
 
     /* Says where the zero of a world's static level is: after adding it, after a shift and after a

@@ -14,16 +14,18 @@
 
 /* The plugin works without any provider of the interface. */
 #define TN_NEED_OPTIONAL 1u
-/* The providers may be created after the plugin, so ask for them in a tick or a call, and not in
- * `create` or `destroy`. That is how a world reaches the scene, which needs the world first. */
+/* Since ABI 1.1. The providers may be created after the plugin, so ask for them in a tick or a
+ * call, and not in `create` or `destroy`. That is how a world reaches the scene, which needs the
+ * world first. */
 #define TN_NEED_LATE 2u
 
-/* As an optional need: whatever the chosen plugins offer, for a tool that serves them all. */
+/* Since ABI 1.1. As an optional need: whatever the chosen plugins offer, for a tool that serves
+ * them all. */
 #define TN_ANY_INTERFACE "*"
 
 #define TN_WIDEST_INPUT 16u
 
-/* A button or an axis; see inputs.h. */
+/* A button or an axis; see inputs.h. Since ABI 1.1. */
 typedef struct tn_input {
     const char *name; /* one word, and no field of tn_command */
     const char *help; /* a word or two on what it does, for a list of keys */
@@ -48,7 +50,7 @@ typedef struct tn_need {
 #pragma pop_macro("interface")
 
 /* A kind of file that a world reads, and the ini in which to try one: see `tenon init`. The file's
- * path goes into the first path setting of the plugin's own section. */
+ * path goes into the first path setting of the plugin's own section. Since ABI 1.1. */
 typedef struct tn_level_format {
     const char *extensions; /* in lower case, between spaces: ".gltf .glb" */
     /* Each of these may be NULL. Lines end with their break. */
@@ -93,6 +95,7 @@ typedef struct tn_plugin {
     /* The table of an offered interface, valid until `destroy`; NULL for any other name. */
     const void *(*table)(void *instance, const char *name);
 
+    /* Since ABI 1.1. Each list may be NULL where its count is 0. */
     const tn_input *inputs;         /* the buttons and axes that it reads */
     const tn_interface *interfaces; /* the calls of those that it offers to games */
     uint32_t input_count;

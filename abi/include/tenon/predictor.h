@@ -17,7 +17,7 @@
 typedef struct tn_predicted_visit {
     tn_id sensor;
     uint32_t was_inside; /* as the step began */
-    uint32_t is_inside;  /* as it ended; before it, the same as the last */
+    uint32_t is_inside;  /* as it ended; in `before_step`, the same as `was_inside` */
 } tn_predicted_visit;
 
 typedef struct tn_predictor tn_predictor;
@@ -26,8 +26,8 @@ struct tn_predictor {
     uint32_t reserved;
     void *self;
 
-    /* Before the actor moves, and after. They are called where it meets a sensor or a liquid, and
-     * may be left out elsewhere. */
+    /* Before the actor moves, and after; neither may be NULL. The scene calls them where it meets a
+     * sensor or a liquid, and need not elsewhere. */
     void (*before_step)(const tn_predictor *predictor, tn_id actor,
                         const tn_predicted_visit *visits, uint32_t count);
     void (*after_step)(const tn_predictor *predictor, tn_id actor, const tn_predicted_visit *visits,

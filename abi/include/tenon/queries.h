@@ -15,8 +15,8 @@
 #define TN_LINE_SENSOR 0x20u
 #define TN_LINE_ACTOR 0x40u
 #define TN_LINE_CONTACT 0x80u
-#define TN_LINE_PLUGIN 0x100u /* see drawing.h */
-#define TN_LINE_JOINT 0x200u  /* since ABI 1.1 */
+#define TN_LINE_PLUGIN 0x100u /* since ABI 1.1; see drawing.h */
+#define TN_LINE_JOINT 0x200u  /* likewise */
 
 typedef void (*tn_line_drawer)(void *context, tn_vec3 from, tn_vec3 to, uint32_t kind);
 

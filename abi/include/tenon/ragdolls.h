@@ -77,7 +77,7 @@ struct tn_ragdolls {
     /* Makes the people of the ini's [ragdoll NAME], having removed those that it made before. */
     tn_status (*spawn)(const tn_ragdolls *ragdolls, const char *section, tn_error *error);
 
-    /* Removes it with its bodies and joints. */
+    /* Removes it with all its bodies and joints, where tn_bodies.remove takes only the first. */
     void (*despawn)(const tn_ragdolls *ragdolls, tn_id id);
 
     /* From TN_ID_NONE the first, after the last TN_ID_NONE. `id` may have been removed. */

@@ -40,7 +40,7 @@
 #define TN_CAN_ONE_WAY "one-way"       /* TN_BODY_ONE_WAY */
 #define TN_CAN_LOADS "loads"           /* tn_step_request.loads; others are given forces instead */
 #define TN_CAN_HEIGHT_FIELDS "height-fields" /* those that a world lists */
-#define TN_CAN_FAR "far" /* its bodies work as far out as kinematic ones may go */
+#define TN_CAN_FAR "far" /* its dynamic bodies work out to 120 km, and not only to 6 km */
 
 /* What a body gets for the numbers that it leaves unset. */
 typedef struct tn_body_defaults {
@@ -58,12 +58,12 @@ typedef struct tn_step_request {
     tn_vec3 gravity;      /* the scene wakes every body when it changes this */
     float world_friction; /* a world's bounciness is 0 */
     uint32_t sleep;       /* whether bodies may fall asleep */
-    /* Since ABI 1.1. The next has changed in a way that bodies at rest should feel. */
+    /* Since ABI 1.1. Whether `surfaces` has changed in a way that bodies at rest should feel. */
     uint32_t surfaces_changed;
     /* NULL, or for each world in the order added, NULL or a surface for each of its materials. They
      * hold for its groups too. What is unset on the level is `world_friction`, or 0. */
     const tn_surface *const *surfaces;
-    const tn_load *loads; /* on dynamic bodies; at most one on each */
+    const tn_load *loads; /* on dynamic bodies, for this step; at most one on each */
     uint32_t load_count;
     uint32_t reserved;
 } tn_step_request;

@@ -1,5 +1,5 @@
 /* What a solver offers, beside TN_SOLVER, if it can tell how hard bodies press and strike, and with
- * which of their shapes. Its caller is the scene. Since ABI 1.1. */
+ * which of their shapes. Its caller is the scene, as in solver.h. Since ABI 1.1. */
 #ifndef TENON_SOLVER_CONTACTS_H
 #define TENON_SOLVER_CONTACTS_H
 
@@ -37,7 +37,8 @@ struct tn_solver_contacts {
      * in the report's order, and among those one for each other touch that was hit. */
     const tn_touch_detail *(*impacts)(const tn_solver_contacts *contacts, uint32_t *count);
 
-    /* Visits each touch that the body is either side of, in any order. */
+    /* Visits each touch that the body is either side of, in any order. The detail is valid during
+     * the visit, which changes nothing. NULL from a solver that cannot tell forces. */
     void (*contacts)(const tn_solver_contacts *contacts, tn_id id, tn_touch_visitor visit,
                      void *context);
 };

@@ -6,7 +6,7 @@
  * does nothing. The solver keeps joined bodies from colliding, unless TN_JOINT_COLLIDE is set on
  * every joint between them. Joined bodies sleep and wake together.
  *
- * Every such solver has these shapes of joint, with hard limits and TN_DRIVE_SPEED:
+ * Every such solver has these kinds of joint, with hard limits and TN_DRIVE_SPEED:
  *
  *     fixed      all six locked
  *     ball       the three lengths locked; perhaps a cone about x, and limits to the twist about x
@@ -29,12 +29,12 @@
 #define TN_CAN_SOFT_LIMITS "soft-limits"
 #define TN_CAN_WINDING_JOINTS "winding-joints" /* limits and targets beyond half a turn */
 
-#define TN_JOINT_SHAPE_FIXED 0u
-#define TN_JOINT_SHAPE_BALL 1u
-#define TN_JOINT_SHAPE_HINGE 2u
-#define TN_JOINT_SHAPE_SLIDER 3u
-#define TN_JOINT_SHAPE_DISTANCE 4u
-#define TN_JOINT_SHAPE_GENERIC 5u
+#define TN_JOINT_KIND_FIXED 0u
+#define TN_JOINT_KIND_BALL 1u
+#define TN_JOINT_KIND_HINGE 2u
+#define TN_JOINT_KIND_SLIDER 3u
+#define TN_JOINT_KIND_DISTANCE 4u
+#define TN_JOINT_KIND_GENERIC 5u
 
 typedef struct tn_solver_joints tn_solver_joints;
 struct tn_solver_joints {
@@ -42,7 +42,8 @@ struct tn_solver_joints {
     uint32_t reserved;
     void *self;
 
-    /* `twist` is the present one of a joint that winds, with its whole turns, and otherwise 0. */
+    /* `twist` is the present one of a joint that winds, with its whole turns, and otherwise 0.
+     * This and the next two wake the bodies. */
     tn_status (*add)(const tn_solver_joints *joints, tn_id id, const tn_joint *joint, float twist,
                      tn_error *error);
     void (*remove)(const tn_solver_joints *joints, tn_id id);
@@ -55,11 +56,11 @@ struct tn_solver_joints {
     void (*read_load)(const tn_solver_joints *joints, tn_id id, tn_joint_load *load);
 };
 
-/* Which of the shapes above a joint has. Drives on a ball's twists or on a distance leave it so. */
-static inline uint32_t tn_joint_shape(const tn_joint *joint)
+/* Which of the kinds above a joint has. Drives on a ball's twists or on a distance leave it so. */
+static inline uint32_t tn_joint_kind(const tn_joint *joint)
 {
     /* The measures that are locked at 0, that may have limits, and that may have drives. */
-    static const uint8_t shapes[][3] = {
+    static const uint8_t kinds[][3] = {
         {0x3f, 0, 0}, {0x07, 0x88, 0x38}, {0x37, 0x08, 0x08}, {0x3e, 0x01, 0x01}, {0, 0x40, 0x40}};
     uint32_t locked = 0, limited = 0, driven = 0;
     for (uint32_t i = 0; i < TN_JOINT_MEASURES; i++) {
@@ -71,13 +72,13 @@ static inline uint32_t tn_joint_shape(const tn_joint *joint)
     const int is_plain =
         (!((limited | driven) & 0x40) || joint->distance_axes == 7) &&
         (!(limited & 0x80) || (joint->swing_axes == 6 && joint->limits[TN_JOINT_SWING].least <= 0));
-    for (uint32_t i = 0; i < TN_JOINT_SHAPE_GENERIC && is_plain; i++) {
-        const uint32_t locks = shapes[i][0], limits = shapes[i][1], drives = shapes[i][2];
+    for (uint32_t i = 0; i < TN_JOINT_KIND_GENERIC && is_plain; i++) {
+        const uint32_t locks = kinds[i][0], limits = kinds[i][1], drives = kinds[i][2];
         if ((locked & locks) == locks && !(limited & ~(locks | limits)) && !(driven & ~drives)) {
             return i;
         }
     }
-    return TN_JOINT_SHAPE_GENERIC;
+    return TN_JOINT_KIND_GENERIC;
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* The bounding volume hierarchy of a world's static level, which a solver may search in place of
- * building its own. Since ABI 1.1.
+ * building its own. It belongs to the world, and never changes. Since ABI 1.1.
  *
  * Its items are group 0's pieces and then that group's triangles, mesh by mesh. A world that lists
  * a tree gives all those meshes the same vertices, and keeps their indices one after another. */

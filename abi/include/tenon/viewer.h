@@ -59,7 +59,8 @@ struct tn_viewer {
     tn_status (*draw)(const tn_viewer *viewer, const tn_frame *frame, const tn_sink *png,
                       tn_error *error);
 
-    /* Since ABI 1.1: before each tick, if the request had a `game`. */
+    /* Since ABI 1.1. Gives the steered actor or vehicle its user's command. Call it before each
+     * tick, if the request had a `game`. */
     void (*steer)(const tn_viewer *viewer);
 };
 

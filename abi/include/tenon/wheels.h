@@ -70,7 +70,7 @@ struct tn_wheels {
     tn_status (*add)(const tn_wheels *wheels, const char *name, tn_vec3 position, float yaw,
                      const char *settings, tn_id *id, tn_error *error);
 
-    /* Since ABI 1.1. As `kart`. */
+    /* As `kart`. */
     uint32_t (*drift)(const tn_wheels *wheels, tn_id id, tn_drift *drift);
 };
 

@@ -239,12 +239,12 @@ static void add_field(plan *drawn, const tn_height_field *field)
         for (uint32_t column = 0; column < columns; column += step) {
             const uint32_t east = column + step < columns ? column + step : columns;
             const uint32_t north = row + step < rows ? row + step : rows;
-            facet face = {.corners = {tn_field_vertex(field, column, row),
-                                      tn_field_vertex(field, east, row),
-                                      tn_field_vertex(field, east, north),
-                                      tn_field_vertex(field, column, north)},
+            facet face = {.corners = {tn_height_field_vertex(field, column, row),
+                                      tn_height_field_vertex(field, east, row),
+                                      tn_height_field_vertex(field, east, north),
+                                      tn_height_field_vertex(field, column, north)},
                           .count = 4};
-            if (tn_field_cell(field, column, row).contents & TN_CONTENTS_SOLID) {
+            if (tn_height_field_cell(field, column, row).contents & TN_CONTENTS_SOLID) {
                 keep(drawn, &face, FLOOR, centre_of(&face).z);
             }
         }

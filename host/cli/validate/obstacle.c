@@ -28,9 +28,9 @@ static obstacle triangle_of(const tn_mesh *mesh, uint32_t index)
 
 static void add_field(obstacle_list *list, const tn_height_field *field)
 {
-    for (uint32_t i = 0; i < tn_field_triangle_count(field); i++) {
+    for (uint32_t i = 0; i < tn_height_field_triangle_count(field); i++) {
         obstacle solid = {0};
-        const tn_cell_kind kind = tn_field_triangle(field, i, solid.corners);
+        const tn_cell_kind kind = tn_height_field_triangle(field, i, solid.corners);
         solid.contents = kind.contents;
         solid.material = kind.material;
         if (kind.contents) {
@@ -47,7 +47,7 @@ static obstacle_list list_obstacles(const tn_group *group, const tn_height_field
         total += group->meshes[i].triangle_count;
     }
     for (uint32_t i = 0; i < field_count; i++) {
-        total += tn_field_triangle_count(&fields[i]);
+        total += tn_height_field_triangle_count(&fields[i]);
     }
     obstacle_list list = {require_memory(total, sizeof(obstacle)), 0};
     for (uint32_t i = 0; i < group->piece_count; i++) {

@@ -15,7 +15,7 @@ from ._session import Session
 from .errors import Error
 from .vectors import Numbers, number, quaternion, vector
 
-_HOLE: int = lib.TN_CHUNK_HOLE
+_HOLE: int = lib.TN_WORLD_CHUNK_HOLE
 _TOP_SAMPLE = 65535
 
 
@@ -145,14 +145,14 @@ class _Packer:
             raise TypeError("a chunk's parts are each a Mesh, a Hull or a Terrain")
         materials = [(encode(name), contents, 0) for name, contents in self._materials]
         arrays = {
-            "materials": ffi.new("tn_chunk_material[]", materials),
-            "meshes": ffi.new("tn_chunk_mesh[]", meshes),
-            "hulls": ffi.new("tn_chunk_hull[]", hulls),
-            "fields": ffi.new("tn_chunk_field[]", fields),
+            "materials": ffi.new("tn_world_chunk_material[]", materials),
+            "meshes": ffi.new("tn_world_chunk_mesh[]", meshes),
+            "hulls": ffi.new("tn_world_chunk_hull[]", hulls),
+            "fields": ffi.new("tn_world_chunk_height_field[]", fields),
         }
         self._held += [materials, arrays]
         return sized(
-            "tn_chunk_parts",
+            "tn_world_chunk_parts",
             material_count=len(materials),
             mesh_count=len(meshes),
             hull_count=len(hulls),
@@ -190,7 +190,7 @@ class Chunk:
 
     def _add(self) -> None:
         if self._prepared not in self._level and (chunk := self._prepared.made[0]):
-            attempt(lib.tn_chunk_add, self._session.tables["chunks"], chunk)
+            attempt(lib.tn_world_chunk_add, self._session.tables["chunks"], chunk)
             self._level.add(self._prepared)
 
     def _remove(self) -> None:

@@ -9,11 +9,11 @@
 
 tn_status level_check_field_size(uint32_t columns, uint32_t rows, tn_error *error)
 {
-    if (columns < 2 || rows < 2 || columns > TN_MOST_FIELD_SAMPLES ||
-        rows > TN_MOST_FIELD_SAMPLES) {
+    if (columns < 2 || rows < 2 || columns > TN_MOST_HEIGHT_FIELD_SAMPLES ||
+        rows > TN_MOST_HEIGHT_FIELD_SAMPLES) {
         return tn_fail(error, TN_BAD_INPUT,
                        "it has %u by %u samples, and needs from 2 to %u each way", columns, rows,
-                       TN_MOST_FIELD_SAMPLES);
+                       TN_MOST_HEIGHT_FIELD_SAMPLES);
     }
     return TN_OK;
 }
@@ -23,9 +23,9 @@ static tn_status check_field(const level *self, const tn_height_field *field, tn
     if (level_check_field_size(field->columns, field->rows, error) != TN_OK) {
         return TN_BAD_INPUT;
     }
-    uint64_t triangles = tn_field_triangle_count(field);
+    uint64_t triangles = tn_height_field_triangle_count(field);
     for (uint32_t i = 0; i < self->groups.items->fields.count; i++) {
-        triangles += tn_field_triangle_count(&self->groups.items->fields.items[i]);
+        triangles += tn_height_field_triangle_count(&self->groups.items->fields.items[i]);
     }
     if (triangles > MOST_FIELD_TRIANGLES) {
         return tn_fail(error, TN_BAD_INPUT, "one world's height fields may have %u cells in all",
@@ -47,7 +47,7 @@ static tn_status check_field(const level *self, const tn_height_field *field, tn
             return TN_BAD_INPUT;
         }
     }
-    for (uint32_t i = 0; field->cells && i < tn_field_triangle_count(field) / 2; i++) {
+    for (uint32_t i = 0; field->cells && i < tn_height_field_triangle_count(field) / 2; i++) {
         if (field->cells[i] >= field->kind_count) {
             return tn_fail(error, TN_BAD_INPUT, "its cell %u is of kind %u, of only %u", i,
                            field->cells[i], field->kind_count);

@@ -31,7 +31,8 @@ static uint64_t hash_field(uint64_t hash, const tn_height_field *field)
     const size_t measures = offsetof(tn_height_field, columns);
     hash = hash_bytes(hash, (const char *)field + measures, sizeof *field - measures);
     hash = hash_bytes(hash, field->kinds, field->kind_count * sizeof(tn_cell_kind));
-    hash = field->cells ? hash_words(hash, field->cells, tn_field_triangle_count(field) / 2) : hash;
+    hash = field->cells ? hash_words(hash, field->cells, tn_height_field_triangle_count(field) / 2)
+                        : hash;
     return hash_words(hash, field->samples, sizeof(uint16_t) * field->columns * field->rows);
 }
 

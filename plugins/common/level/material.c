@@ -6,7 +6,7 @@ tn_cell_kind group_cell(const level_group *group, uint32_t item)
     uint32_t triangle = item - group->contents.count;
     const tn_height_field *field = field_holding(group->fields.items, &triangle);
     const uint32_t cell = triangle / 2;
-    return tn_field_cell(field, cell % (field->columns - 1), cell / (field->columns - 1));
+    return tn_height_field_cell(field, cell % (field->columns - 1), cell / (field->columns - 1));
 }
 
 const char *level_material(const level *self, const posed_group *posed, uint32_t item,

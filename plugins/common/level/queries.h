@@ -59,7 +59,7 @@ static inline void group_triangle(const level_group *group, uint32_t item, tn_ve
     if (item >= group->contents.count) {
         uint32_t triangle = item - group->contents.count;
         const tn_height_field *field = field_holding(group->fields.items, &triangle);
-        tn_field_triangle(field, triangle, corners);
+        tn_height_field_triangle(field, triangle, corners);
         return;
     }
     const uint32_t *indices = &group->mesh_indices.items[3 * (size_t)(item - group->solids.count)];

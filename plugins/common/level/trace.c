@@ -134,7 +134,7 @@ static __attribute__((noinline)) void meet_fields(level_sweep *query)
     for (uint32_t i = 0; i < group->fields.count; i++) {
         field_sweep(&group->fields.items[i], dvec_of(way.centre), half, dvec_of(way.move),
                     query->posed.mask, meet_field_triangle, query);
-        query->first_item += tn_field_triangle_count(&group->fields.items[i]);
+        query->first_item += tn_height_field_triangle_count(&group->fields.items[i]);
     }
 }
 

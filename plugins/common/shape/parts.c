@@ -220,7 +220,7 @@ static bool make_triangle(const part_set *set, uint32_t index, convex_part *made
     } else {
         uint32_t triangle = index - set->first_of_fields;
         const tn_height_field *field = field_holding(set->level->height_fields, &triangle);
-        tn_field_triangle(field, triangle, corners);
+        tn_height_field_triangle(field, triangle, corners);
         source += group->mesh_count +
                   KINDS_A_FIELD * (uint32_t)(field - set->level->height_fields) +
                   (field->cells ? field->cells[triangle / 2] : 0);

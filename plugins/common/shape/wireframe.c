@@ -101,11 +101,11 @@ static void draw_field(const struct pen *pen, const tn_height_field *field)
         (field->columns > field->rows ? field->columns : field->rows) / FIELD_LINES + 1;
     for (uint32_t row = 0; row + step < field->rows; row += step) {
         for (uint32_t column = 0; column + step < field->columns; column += step) {
-            const tn_vec3 corners[] = {tn_field_vertex(field, column, row),
-                                       tn_field_vertex(field, column + step, row),
-                                       tn_field_vertex(field, column, row + step)};
+            const tn_vec3 corners[] = {tn_height_field_vertex(field, column, row),
+                                       tn_height_field_vertex(field, column + step, row),
+                                       tn_height_field_vertex(field, column, row + step)};
             draw_triangles(pen, corners, (const uint32_t[]){0, 1, 2},
-                           tn_field_cell(field, column, row).contents != 0);
+                           tn_height_field_cell(field, column, row).contents != 0);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#define MOST_TIERS 14u /* of the quadtree over TN_MOST_FIELD_SAMPLES */
+#define MOST_TIERS 14u /* of the quadtree over TN_MOST_HEIGHT_FIELD_SAMPLES */
 
 /* Up to so many cells are quicker to try one by one. */
 #define FEW_CELLS 36u
@@ -40,8 +40,8 @@ static uint32_t most_of(uint32_t a, uint32_t b)
 
 static uint32_t list_tiers(const tn_height_field *field, tier tiers[MOST_TIERS])
 {
-    tier next = {0, (field->columns - 2) / TN_FIELD_BLOCK + 1,
-                 (field->rows - 2) / TN_FIELD_BLOCK + 1};
+    tier next = {0, (field->columns - 2) / TN_HEIGHT_FIELD_BLOCK + 1,
+                 (field->rows - 2) / TN_HEIGHT_FIELD_BLOCK + 1};
     uint32_t count = 0;
     while (tiers[count++] = next, next.columns * next.rows > 1) {
         next = (tier){next.first + next.columns * next.rows, (next.columns + 1) / 2,
@@ -64,10 +64,10 @@ static void widen(tn_sample_range *range, tn_sample_range by)
 
 static tn_sample_range range_of_block(const tn_height_field *field, uint32_t column, uint32_t row)
 {
-    const uint32_t first = column * TN_FIELD_BLOCK, top = row * TN_FIELD_BLOCK;
-    const uint32_t width = least_of(TN_FIELD_BLOCK + 1, field->columns - first);
+    const uint32_t first = column * TN_HEIGHT_FIELD_BLOCK, top = row * TN_HEIGHT_FIELD_BLOCK;
+    const uint32_t width = least_of(TN_HEIGHT_FIELD_BLOCK + 1, field->columns - first);
     tn_sample_range range = {UINT16_MAX, 0};
-    for (size_t y = top; y <= top + TN_FIELD_BLOCK && y < field->rows; y++) {
+    for (size_t y = top; y <= top + TN_HEIGHT_FIELD_BLOCK && y < field->rows; y++) {
         const uint16_t *samples = &field->samples[y * field->columns + first];
         for (uint32_t x = 0; x < width; x++) {
             widen(&range, (tn_sample_range){samples[x], samples[x]});
@@ -109,7 +109,7 @@ tn_bounds field_bounds(const tn_height_field *field)
         const uint16_t height = i & 4 ? whole.most : whole.least;
         const uint16_t samples[4] = {height, height, height, height};
         lid.samples = samples;
-        const tn_vec3 corner = tn_field_vertex(&lid, i & 1, i >> 1 & 1);
+        const tn_vec3 corner = tn_height_field_vertex(&lid, i & 1, i >> 1 & 1);
         bounds =
             tn_bounds_merge(i ? bounds : (tn_bounds){corner, corner}, (tn_bounds){corner, corner});
     }
@@ -183,7 +183,8 @@ static void try_cell(field_search *search, uint32_t column, uint32_t row)
         double span[2] = {over[0], lesser(over[1], search->limit)};
         clip(search, 2, least_of(least_of(near[0], far[1]), third),
              most_of(most_of(near[0], far[1]), third), span);
-        if (span[0] <= span[1] && (tn_field_cell(field, column, row).contents & search->contents)) {
+        if (span[0] <= span[1] &&
+            (tn_height_field_cell(field, column, row).contents & search->contents)) {
             const uint32_t triangle = 2 * (row * (field->columns - 1) + column) + half;
             search->limit = lesser(search->visit(search->context, triangle), search->limit);
         }
@@ -217,7 +218,7 @@ static void descend(field_search *search, window wanted)
     const uint32_t nearest = (search->move[0] < 0 ? 1u : 0) | (search->move[1] < 0 ? 2u : 0);
     for (uint32_t count = 1; count > 0 && search->limit >= 0;) {
         const quadrant next = stack[--count];
-        const uint32_t side = TN_FIELD_BLOCK << next.tier;
+        const uint32_t side = TN_HEIGHT_FIELD_BLOCK << next.tier;
         window cells = {{most_of(next.column * side, wanted.first[0]),
                          most_of(next.row * side, wanted.first[1])},
                         {least_of((next.column + 1) * side, wanted.end[0]),
@@ -280,7 +281,7 @@ bool fields_overlap(const tn_height_field *fields, uint32_t count, uint32_t firs
     for (uint32_t i = 0; i < count && goes_on; i++) {
         goes_on =
             field_sweep(&fields[i], centre, half, (dvec){0, 0, 0}, contents, pass_on, &search);
-        search.first += tn_field_triangle_count(&fields[i]);
+        search.first += tn_height_field_triangle_count(&fields[i]);
     }
     return goes_on;
 }

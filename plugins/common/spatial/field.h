@@ -27,8 +27,8 @@ bool field_sweep(const tn_height_field *field, dvec centre, dvec half, dvec move
 static inline const tn_height_field *field_holding(const tn_height_field *fields,
                                                    uint32_t *triangle)
 {
-    for (; *triangle >= tn_field_triangle_count(fields); fields++) {
-        *triangle -= tn_field_triangle_count(fields);
+    for (; *triangle >= tn_height_field_triangle_count(fields); fields++) {
+        *triangle -= tn_height_field_triangle_count(fields);
     }
     return fields;
 }

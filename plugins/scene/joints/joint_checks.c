@@ -146,7 +146,7 @@ static tn_status refuse_bad_bodies(const population *all, const tn_joint *joint,
 static tn_status refuse_unsupported(const struct scene *scene, const tn_joint *joint,
                                     tn_error *error)
 {
-    const uint32_t shape = tn_joint_shape(joint);
+    const uint32_t kind = tn_joint_kind(joint);
     bool soft = false, winds = false;
     uint32_t drives = 0;
     for (uint32_t i = 0; i < TN_JOINT_MEASURES; i++) {
@@ -163,9 +163,9 @@ static tn_status refuse_unsupported(const struct scene *scene, const tn_joint *j
         bool is_needed;
         const char *capability, *purpose;
     } needs[] = {
-        {shape == TN_JOINT_SHAPE_GENERIC, TN_CAN_GENERIC_JOINTS, "a joint of no usual kind"},
-        {shape == TN_JOINT_SHAPE_BALL && drives, TN_CAN_BALL_DRIVES, "a driven ball joint"},
-        {shape == TN_JOINT_SHAPE_DISTANCE && drives, TN_CAN_DISTANCE_DRIVES,
+        {kind == TN_JOINT_KIND_GENERIC, TN_CAN_GENERIC_JOINTS, "a joint of no usual kind"},
+        {kind == TN_JOINT_KIND_BALL && drives, TN_CAN_BALL_DRIVES, "a driven ball joint"},
+        {kind == TN_JOINT_KIND_DISTANCE && drives, TN_CAN_DISTANCE_DRIVES,
          "a driven distance joint"},
         {drives >> TN_DRIVE_TARGET & 1, TN_CAN_JOINT_TARGETS, "a motor with a target"},
         {drives >> TN_DRIVE_SPRING != 0, TN_CAN_JOINT_SPRINGS, "a joint with a spring"},

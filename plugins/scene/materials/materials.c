@@ -124,10 +124,9 @@ void note_materials(struct scene *scene)
 /* What a level itself says of one of its materials. */
 static tn_surface own_surface(const tn_geometry *level, uint32_t index)
 {
-    return TN_HAS(tn_geometry, level, surfaces) && level->surfaces &&
-                   refuse_bad_surface(&level->surfaces[index], NULL) == TN_OK
-               ? level->surfaces[index]
-               : tn_surface_unset();
+    const tn_surface *surfaces = tn_level_surfaces(level);
+    return surfaces && refuse_bad_surface(&surfaces[index], NULL) == TN_OK ? surfaces[index]
+                                                                           : tn_surface_unset();
 }
 
 static const tn_geometry *level_at(const struct scene *scene, uint32_t index)
@@ -144,7 +143,7 @@ bool gather_level_materials(struct scene *scene)
         for (uint32_t k = 0; k < level->material_count && fits; k++) {
             const tn_surface surface = own_surface(level, k);
             material made;
-            fits = surface_is_unset(&surface) ||
+            fits = tn_surface_is_unset(surface) ||
                    material_make(level->materials[k], &surface, &made, NULL) != TN_OK ||
                    ARRAY_PUSH(scene->host, &scene->level_materials, made);
         }
@@ -161,7 +160,7 @@ tn_status refuse_level_materials(const struct scene *scene, const tn_world *worl
     for (uint32_t i = 0; i < level->material_count && scene->has_materials && status == TN_OK;
          i++) {
         const tn_surface surface = chosen_surface(scene, level->materials[i]);
-        if (!surface_is_unset(&surface)) {
+        if (!tn_surface_is_unset(surface)) {
             status = refuse_unsupported_surface(scene, &surface, level->materials[i], error);
         }
     }
@@ -186,7 +185,7 @@ static bool list_level_surfaces(struct scene *scene)
         for (uint32_t k = 0; k < level->material_count; k++) {
             next[k] =
                 tn_surface_or(chosen_surface(scene, level->materials[k]), own_surface(level, k));
-            if (!surface_is_unset(&next[k])) {
+            if (!tn_surface_is_unset(next[k])) {
                 scene->world_surfaces.items[i] = next;
                 scene->world_surfaces.count = scene->worlds.count;
             }

@@ -77,7 +77,7 @@ static bool says_more(const tn_surface *surface, const tn_surface *whole)
 static bool may_say_more(const struct scene *scene, const tn_body *body)
 {
     const tn_surface own = surface_of_body(body);
-    return !surface_is_unset(&own) ||
+    return !tn_surface_is_unset(own) ||
            (scene->has_materials && (*body->material || body->shape_materials));
 }
 
@@ -95,7 +95,7 @@ bool list_surfaces(struct scene *scene, const tn_body *body, const tn_surface **
     for (uint32_t i = 0; i < body->shape_count; i++) {
         list[i] = surface_for_solver(scene, body, i);
         if (says_more(&list[i], &whole) ||
-            (body->shapes[i].kind == TN_SHAPE_GROUP && !surface_is_unset(&list[i]))) {
+            (body->shapes[i].kind == TN_SHAPE_GROUP && !tn_surface_is_unset(list[i]))) {
             *surfaces = list;
         }
     }

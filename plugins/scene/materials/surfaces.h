@@ -4,13 +4,6 @@
 
 #include "scene.h"
 
-static inline bool surface_is_unset(const tn_surface *surface)
-{
-    return !tn_is_set(surface->friction) && !tn_is_set(surface->bounciness) &&
-           !tn_is_set(surface->rolling_resistance) && !tn_is_set(surface->velocity.x) &&
-           !surface->friction_combine && !surface->bounciness_combine;
-}
-
 static inline bool surface_runs(const tn_surface *surface)
 {
     return tn_dot(surface->velocity, surface->velocity) > 0;

@@ -21,8 +21,8 @@ void release_history(struct scene *scene)
 {
     const tn_host *host = scene->host;
     net_history *history = scene->history;
-    for (uint32_t i = 0; history && i <= TN_FRAMES_KEPT; i++) {
-        net_frame *moment = i < TN_FRAMES_KEPT ? &history->ring[i] : &history->spare;
+    for (uint32_t i = 0; history && i <= TN_NET_FRAMES_KEPT; i++) {
+        net_frame *moment = i < TN_NET_FRAMES_KEPT ? &history->ring[i] : &history->spare;
         ARRAY_RELEASE(host, &moment->objects);
         ARRAY_RELEASE(host, &moment->words);
     }
@@ -36,7 +36,7 @@ void release_history(struct scene *scene)
 const net_frame *kept_frame(const struct scene *scene, uint32_t number)
 {
     const net_frame *moment =
-        scene->history && number ? &scene->history->ring[number % TN_FRAMES_KEPT] : NULL;
+        scene->history && number ? &scene->history->ring[number % TN_NET_FRAMES_KEPT] : NULL;
     return moment && moment->number == number ? moment : NULL;
 }
 
@@ -79,7 +79,7 @@ frame_object *add_frame_object(struct scene *scene, frame_object item)
 
 void keep_spare_frame(net_history *history)
 {
-    net_frame *place = &history->ring[history->spare.number % TN_FRAMES_KEPT];
+    net_frame *place = &history->ring[history->spare.number % TN_NET_FRAMES_KEPT];
     const net_frame old = *place;
     *place = history->spare;
     history->spare = old;

@@ -41,7 +41,7 @@ typedef struct net_frame {
 } net_frame;
 
 typedef struct net_history {
-    net_frame ring[TN_FRAMES_KEPT];
+    net_frame ring[TN_NET_FRAMES_KEPT];
     net_frame spare; /* the next, while it is made */
     uint32_t latest;
     bool is_client;

@@ -1,5 +1,7 @@
 #include "worlds.h"
 
+#include <tenon/height_field.h>
+
 #include "actors/actors.h"
 #include "casts/sweeps.h"
 #include "lifecycle.h"
@@ -24,7 +26,7 @@ static tn_status refuse_unsupported_world(const struct scene *scene, const tn_wo
 {
     const tn_geometry *level = world->geometry(world);
     const tn_status status =
-        scene->solver && TN_HAS(tn_geometry, level, height_field_count) && level->height_field_count
+        scene->solver && tn_height_field_count(level)
             ? need_capability(scene, TN_CAN_HEIGHT_FIELDS, "a height field", error)
             : TN_OK;
     return status == TN_OK ? refuse_level_materials(scene, world, error) : status;
@@ -33,10 +35,8 @@ static tn_status refuse_unsupported_world(const struct scene *scene, const tn_wo
 /* After it has come or gone. False when memory runs out. */
 static bool note_world(struct scene *scene, const tn_world *world)
 {
-    const tn_geometry *level = world->geometry(world);
     scene->level_surfaces_are_stale = true;
-    return !TN_HAS(tn_geometry, level, surfaces) || !level->surfaces ||
-           gather_level_materials(scene);
+    return !tn_level_surfaces(world->geometry(world)) || gather_level_materials(scene);
 }
 
 void note_lone_world(struct scene *scene)

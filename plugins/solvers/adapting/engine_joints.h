@@ -21,13 +21,13 @@ typedef struct engine_drive {
     float free_mass;    /* for a spring: that of its measure without the joint's locks */
 } engine_drive;
 
-/* A joint of any shape but the generic, with at least one dynamic body. */
+/* A joint of any kind but the generic, with at least one dynamic body. */
 typedef struct engine_joint {
     union {
         void *pointer;
         uint64_t id;
-    } handle; /* the engine's to fill */
-    uint32_t shape;
+    } handle;                      /* the engine's to fill */
+    uint32_t kind;                 /* one of TN_JOINT_KIND_ */
     struct engine_body *bodies[2]; /* NULL for the world */
     tn_pose frames[2];
 

@@ -59,11 +59,11 @@ static stance stance_of(const struct adapter *adapter, const joint_proxy *joint,
     } else {
         const tn_vec3 point = frames[1].position, offset = tn_sub(point, frames[0].position);
         const tn_vec3 axis =
-            joint->shape == TN_JOINT_SHAPE_SLIDER ? x_axis_of(frames[0]) : tn_normalize(offset);
+            joint->kind == TN_JOINT_KIND_SLIDER ? x_axis_of(frames[0]) : tn_normalize(offset);
         now.speeds[0] = tn_dot(tn_sub(velocity_at(b, point), velocity_at(a, point)), axis);
         now.position = tn_dot(offset, axis);
     }
-    if (joint->shape == TN_JOINT_SHAPE_BALL) {
+    if (joint->kind == TN_JOINT_KIND_BALL) {
         now.position = doubled_angle(now.rotation.x, now.rotation.w);
         put_vector(tn_quat_to_turn(tn_quat_multiply(tn_quat_invert(now.rotation),
                                                     pose_wanted(joint, now.rotation))),
@@ -141,7 +141,7 @@ static void steer_spring(joint_proxy *joint, drive_group group, const stance *no
     const float used = tn_max(tn_max(stiffness, LEAST_STIFFNESS_PER_DAMPING * damping),
                               length_over(group, pulls) / reach);
     for (uint32_t i = group.first; i < group.end; i++) {
-        const float from = joint->shape == TN_JOINT_SHAPE_BALL ? 0 : now->position - joint->origin;
+        const float from = joint->kind == TN_JOINT_KIND_BALL ? 0 : now->position - joint->origin;
         /* An implicit spring also damps, by its stiffness times the step. */
         const float excess =
             (used - stiffness) * dt * (float)(engine_substeps + 1) / (float)(2 * engine_substeps);
@@ -168,7 +168,7 @@ static void stop_motors_at_limits(joint_proxy *joint, const stance *now, float d
     drives[0].speed =
         tn_clamp(drives[0].speed, -speed_to_limit(now->position - joint->limit.least, dt),
                  speed_to_limit(joint->limit.most - now->position, dt));
-    if (joint->shape == TN_JOINT_SHAPE_BALL && isfinite(joint->built.cone)) {
+    if (joint->kind == TN_JOINT_KIND_BALL && isfinite(joint->built.cone)) {
         const tn_vec3 middle = tn_unrotate(now->rotation, tn_vec(1, 0, 0));
         const tn_vec3 across = tn_cross(middle, tn_vec(1, 0, 0)), outward = tn_normalize(across);
         const float swing = TN_RADIANS_PER_DEGREE * tn_atan2(tn_length(across), middle.x);
@@ -182,7 +182,7 @@ static void stop_motors_at_limits(joint_proxy *joint, const stance *now, float d
 /* One that can break must feel the blow. */
 static bool swings_to_limits(const joint_proxy *joint)
 {
-    return joint->shape == TN_JOINT_SHAPE_HINGE && joint->built.is_limited &&
+    return joint->kind == TN_JOINT_KIND_HINGE && joint->built.is_limited &&
            joint->drives[0].kind == TN_DRIVE_NONE &&
            tn_min(joint->built.break_force, joint->built.break_torque) == INFINITY;
 }
@@ -204,7 +204,7 @@ static void catch_at_limit(const struct adapter *adapter, const joint_proxy *joi
 static void set_drives(joint_proxy *joint, const stance *now, float dt)
 {
     const float speeds[] = {joint->drives[0].speed, joint->drives[1].speed, joint->drives[2].speed};
-    const uint32_t count = joint->shape == TN_JOINT_SHAPE_BALL ? 3 : 1;
+    const uint32_t count = joint->kind == TN_JOINT_KIND_BALL ? 3 : 1;
     engine_drive *drives = joint->built.drives;
     memset(drives, 0, sizeof joint->built.drives);
     for (drive_group group = {0, 0}; group.first < count; group.first = group.end) {
@@ -218,7 +218,7 @@ static void set_drives(joint_proxy *joint, const stance *now, float dt)
             steer_spring(joint, group, now, dt);
         }
     }
-    if (joint->shape == TN_JOINT_SHAPE_BALL) {
+    if (joint->kind == TN_JOINT_KIND_BALL) {
         const tn_vec3 turn = {drives[0].target, drives[1].target, drives[2].target};
         joint->built.target = tn_quat_multiply(now->rotation, tn_quat_from_turn(turn));
     }
@@ -226,7 +226,7 @@ static void set_drives(joint_proxy *joint, const stance *now, float dt)
 
 static bool has_steered_drive(const joint_proxy *joint)
 {
-    const bool has_bounds = joint->built.is_limited || joint->shape == TN_JOINT_SHAPE_BALL;
+    const bool has_bounds = joint->built.is_limited || joint->kind == TN_JOINT_KIND_BALL;
     bool is_steered = swings_to_limits(joint);
     for (const tn_joint_drive *drive = joint->drives; drive != joint->drives + 3; drive++) {
         is_steered |=
@@ -250,7 +250,7 @@ static bool steer(struct adapter *adapter, uint32_t link)
     }
     tn_pose frames[2];
     place_frames(adapter, joint, joint->frames, frames);
-    const bool is_hinge = joint->shape == TN_JOINT_SHAPE_HINGE;
+    const bool is_hinge = joint->kind == TN_JOINT_KIND_HINGE;
     if (is_hinge) {
         follow_twist(joint, frames);
     }
@@ -263,7 +263,7 @@ static bool steer(struct adapter *adapter, uint32_t link)
     stance now = {.rotation = tn_quat_identity()};
     if (is_steered) {
         now = stance_of(adapter, joint, frames);
-        if (!joint->has_masses || joint->shape == TN_JOINT_SHAPE_DISTANCE) {
+        if (!joint->has_masses || joint->kind == TN_JOINT_KIND_DISTANCE) {
             weigh_joint(adapter, joint, frames);
         }
     }
@@ -292,7 +292,7 @@ void steer_joints(struct adapter *adapter)
         const uint32_t link = adapter->steered.items[i];
         joint_proxy *joint = &adapter->joints.items[link];
         joint->is_listed =
-            joint->is_built && joint->built.shape != TN_JOINT_SHAPE_FIXED && steer(adapter, link);
+            joint->is_built && joint->built.kind != TN_JOINT_KIND_FIXED && steer(adapter, link);
         adapter->steered.items[kept] = link;
         kept += joint->is_listed;
     }

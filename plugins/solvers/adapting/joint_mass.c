@@ -61,16 +61,16 @@ static void read_masses(const joint_proxy *joint, double response[ROWS][ROWS], f
     }
 }
 
-static const uint32_t locks_of[] = {[TN_JOINT_SHAPE_BALL] = 0x07,
-                                    [TN_JOINT_SHAPE_HINGE] = 0x37,
-                                    [TN_JOINT_SHAPE_SLIDER] = 0x3e,
-                                    [TN_JOINT_SHAPE_DISTANCE] = 0};
+static const uint32_t locks_of[] = {[TN_JOINT_KIND_BALL] = 0x07,
+                                    [TN_JOINT_KIND_HINGE] = 0x37,
+                                    [TN_JOINT_KIND_SLIDER] = 0x3e,
+                                    [TN_JOINT_KIND_DISTANCE] = 0};
 
 static void find_response(const struct adapter *adapter, const joint_proxy *joint,
                           const tn_pose frames[2], double response[ROWS][ROWS])
 {
-    const bool is_distance = joint->shape == TN_JOINT_SHAPE_DISTANCE;
-    const tn_quat q = frames[joint->shape == TN_JOINT_SHAPE_BALL].rotation;
+    const bool is_distance = joint->kind == TN_JOINT_KIND_DISTANCE;
+    const tn_quat q = frames[joint->kind == TN_JOINT_KIND_BALL].rotation;
     const tn_vec3 axes[] = {is_distance
                                 ? tn_normalize(tn_sub(frames[1].position, frames[0].position))
                                 : tn_rotate(q, tn_vec(1, 0, 0)),
@@ -88,7 +88,7 @@ void weigh_joint(const struct adapter *adapter, joint_proxy *joint, const tn_pos
     double response[ROWS][ROWS] = {{0}};
     find_response(adapter, joint, frames, response);
     read_masses(joint, response, joint->free_masses);
-    apply_locks(locks_of[joint->shape], response);
+    apply_locks(locks_of[joint->kind], response);
     read_masses(joint, response, joint->masses);
     joint->has_masses = true;
 }
@@ -113,7 +113,7 @@ void change_hinge_speed(const struct adapter *adapter, const joint_proxy *joint,
     const uint32_t turning = TN_JOINT_TWIST_X;
     double response[ROWS][ROWS] = {{0}};
     find_response(adapter, joint, frames, response);
-    apply_locks(locks_of[TN_JOINT_SHAPE_HINGE], response);
+    apply_locks(locks_of[TN_JOINT_KIND_HINGE], response);
     float impulses[ROWS];
     for (uint32_t i = 0; i < ROWS; i++) {
         const double share = i == turning ? 1 : -response[i][turning] / response[i][i];

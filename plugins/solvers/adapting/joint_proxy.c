@@ -45,21 +45,21 @@ static void fit_limits(joint_proxy *joint)
     engine_joint *built = &joint->built;
     const tn_joint_limit limit = joint->limit;
     const bool is_locked = limit.least == limit.most;
-    built->shape = joint->shape;
+    built->kind = joint->kind;
     memcpy(built->frames, joint->frames, sizeof built->frames);
     joint->origin = 0;
     tn_pose shift = tn_pose_at(tn_vec(0, 0, 0));
-    if (joint->shape == TN_JOINT_SHAPE_HINGE) {
+    if (joint->kind == TN_JOINT_KIND_HINGE) {
         joint->origin = hinge_origin(joint);
         shift.rotation = tn_quat_from_turn(tn_vec(angle_near(joint->origin, 0), 0, 0));
-        built->shape = is_locked ? TN_JOINT_SHAPE_FIXED : joint->shape;
-    } else if (joint->shape == TN_JOINT_SHAPE_SLIDER) {
+        built->kind = is_locked ? TN_JOINT_KIND_FIXED : joint->kind;
+    } else if (joint->kind == TN_JOINT_KIND_SLIDER) {
         joint->origin = shift.position.x = tn_clamp(0, limit.least, limit.most);
-        built->shape = is_locked ? TN_JOINT_SHAPE_FIXED : joint->shape;
+        built->kind = is_locked ? TN_JOINT_KIND_FIXED : joint->kind;
     }
     built->frames[0] = tn_pose_multiply(joint->frames[0], shift);
     const float bound = is_angular(joint) ? WIDEST_TWIST : FARTHEST;
-    const float floor = joint->shape == TN_JOINT_SHAPE_DISTANCE ? 0 : -bound;
+    const float floor = joint->kind == TN_JOINT_KIND_DISTANCE ? 0 : -bound;
     built->is_limited = !tn_limit_is_free(limit);
     built->least = tn_clamp(limit.least - joint->origin, floor, bound);
     built->most = tn_clamp(limit.most - joint->origin, floor, bound);

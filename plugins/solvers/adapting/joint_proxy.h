@@ -16,7 +16,7 @@ typedef struct joint_proxy {
     bool is_running; /* its motor keeps its bodies awake */
     bool has_masses;
 
-    uint32_t shape;
+    uint32_t kind;
     tn_pose frames[2];
     tn_joint_limit limit;     /* of the twist about x, of x or of the distance */
     tn_joint_drive drives[3]; /* of that, and of a ball's other twists */
@@ -51,7 +51,7 @@ static inline proxy *joined_body(const struct adapter *adapter, const joint_prox
 
 static inline bool is_angular(const joint_proxy *joint)
 {
-    return joint->shape == TN_JOINT_SHAPE_HINGE || joint->shape == TN_JOINT_SHAPE_BALL;
+    return joint->kind == TN_JOINT_KIND_HINGE || joint->kind == TN_JOINT_KIND_BALL;
 }
 
 /* Puts two frames, one within each of the joint's bodies, in space. */

@@ -11,10 +11,10 @@ static bool are_alike(const tn_joint_drive *a, const tn_joint_drive *b)
             (a->stiffness == b->stiffness && a->damping == b->damping));
 }
 
-static tn_status refuse_unlike_drives(const tn_joint *joint, uint32_t shape, tn_error *error)
+static tn_status refuse_unlike_drives(const tn_joint *joint, uint32_t kind, tn_error *error)
 {
     const tn_joint_drive *twists = &joint->drives[TN_JOINT_TWIST_X];
-    for (uint32_t i = engine_first_shared_drive; i < 2 && shape == TN_JOINT_SHAPE_BALL; i++) {
+    for (uint32_t i = engine_first_shared_drive; i < 2 && kind == TN_JOINT_KIND_BALL; i++) {
         if (!are_alike(&twists[i], &twists[2])) {
             return tn_fail(error, TN_UNSUPPORTED,
                            "the solver's engine has one drive for a ball joint's twists about %s; "
@@ -25,19 +25,19 @@ static tn_status refuse_unlike_drives(const tn_joint *joint, uint32_t shape, tn_
     return TN_OK;
 }
 
-static uint32_t first_measure(uint32_t shape)
+static uint32_t first_measure(uint32_t kind)
 {
-    return shape == TN_JOINT_SHAPE_SLIDER     ? TN_JOINT_X
-           : shape == TN_JOINT_SHAPE_DISTANCE ? TN_JOINT_DISTANCE
-                                              : TN_JOINT_TWIST_X;
+    return kind == TN_JOINT_KIND_SLIDER     ? TN_JOINT_X
+           : kind == TN_JOINT_KIND_DISTANCE ? TN_JOINT_DISTANCE
+                                            : TN_JOINT_TWIST_X;
 }
 
-static void take_drives(joint_proxy *own, const tn_joint *joint, uint32_t shape, float unit)
+static void take_drives(joint_proxy *own, const tn_joint *joint, uint32_t kind, float unit)
 {
     const float length = is_angular(own) ? 1 : unit, lever = is_angular(own) ? unit * unit : 1;
     memset(own->drives, 0, sizeof own->drives);
-    for (uint32_t i = 0; i < (shape == TN_JOINT_SHAPE_BALL ? 3u : 1u) && own->shape == shape; i++) {
-        tn_joint_drive drive = joint->drives[first_measure(shape) + i];
+    for (uint32_t i = 0; i < (kind == TN_JOINT_KIND_BALL ? 3u : 1u) && own->kind == kind; i++) {
+        tn_joint_drive drive = joint->drives[first_measure(kind) + i];
         drive.target *= length;
         drive.speed *= length;
         drive.most_force *= length * lever;
@@ -51,29 +51,29 @@ static void take_drives(joint_proxy *own, const tn_joint *joint, uint32_t shape,
 
 /* All that an engine's joint is built from. It has no padding. */
 typedef struct layout {
-    uint32_t shape;
+    uint32_t kind;
     tn_pose frames[2];
     tn_joint_limit limit;
     float cone, break_force, break_torque;
 } layout;
 
-static layout layout_of(const tn_joint *joint, uint32_t shape, float unit)
+static layout layout_of(const tn_joint *joint, uint32_t kind, float unit)
 {
-    const uint32_t measure = first_measure(shape);
+    const uint32_t measure = first_measure(kind);
     const float length = measure == TN_JOINT_TWIST_X ? 1 : unit;
     const tn_joint_limit limit = joint->limits[measure];
     const float cone = joint->limits[TN_JOINT_SWING].most;
-    layout made = {shape,
+    layout made = {kind,
                    {pose_scaled(joint->frames[0], unit), pose_scaled(joint->frames[1], unit)},
                    tn_limit_between(limit.least * length, limit.most * length),
                    cone < (float)TN_PI ? cone : INFINITY,
                    joint->break_force * unit,
                    joint->break_torque * unit * unit};
     /* A distance of nothing has no direction to hold it along, and a ball's twist ends anyway. */
-    if ((shape == TN_JOINT_SHAPE_DISTANCE && limit.most == 0) ||
-        (shape == TN_JOINT_SHAPE_BALL && limit.least <= -(float)TN_PI &&
+    if ((kind == TN_JOINT_KIND_DISTANCE && limit.most == 0) ||
+        (kind == TN_JOINT_KIND_BALL && limit.least <= -(float)TN_PI &&
          limit.most >= (float)TN_PI)) {
-        made.shape = TN_JOINT_SHAPE_BALL;
+        made.kind = TN_JOINT_KIND_BALL;
         made.limit = tn_limit_between(-INFINITY, INFINITY);
     }
     return made;
@@ -82,7 +82,7 @@ static layout layout_of(const tn_joint *joint, uint32_t shape, float unit)
 static bool has_layout(const joint_proxy *own, const layout *wanted)
 {
     const engine_joint *built = &own->built;
-    const layout present = {own->shape,         {own->frames[0], own->frames[1]},
+    const layout present = {own->kind,          {own->frames[0], own->frames[1]},
                             own->limit,         built->cone,
                             built->break_force, built->break_torque};
     return memcmp((const uint8_t *)&present, (const uint8_t *)wanted, sizeof present) == 0;
@@ -90,7 +90,7 @@ static bool has_layout(const joint_proxy *own, const layout *wanted)
 
 static void take_layout(joint_proxy *own, const layout *wanted)
 {
-    own->shape = wanted->shape;
+    own->kind = wanted->kind;
     memcpy(own->frames, wanted->frames, sizeof own->frames);
     own->limit = wanted->limit;
     own->built.cone = wanted->cone;
@@ -123,10 +123,10 @@ static void set_colliding(struct adapter *adapter, joint_proxy *own, uint32_t fl
 }
 
 static void define_joint(struct adapter *adapter, uint32_t link, const tn_joint *joint,
-                         uint32_t shape, float twist)
+                         uint32_t kind, float twist)
 {
     joint_proxy *own = &adapter->joints.items[link];
-    const layout wanted = layout_of(joint, shape, adapter->unit);
+    const layout wanted = layout_of(joint, kind, adapter->unit);
     own->twist = twist;
     wake_bodies(adapter, own);
     set_colliding(adapter, own, joint->flags);
@@ -135,7 +135,7 @@ static void define_joint(struct adapter *adapter, uint32_t link, const tn_joint 
         take_layout(own, &wanted);
         build_joint(adapter, link);
     }
-    take_drives(own, joint, shape, adapter->unit);
+    take_drives(own, joint, kind, adapter->unit);
     list_joint(adapter, link);
 }
 
@@ -173,8 +173,8 @@ static tn_status add_joint(const tn_solver_joints *joints, tn_id id, const tn_jo
                            float twist, tn_error *error)
 {
     struct adapter *adapter = joints->self;
-    const uint32_t link = index_of(id), shape = tn_joint_shape(joint);
-    const tn_status status = refuse_unlike_drives(joint, shape, error);
+    const uint32_t link = index_of(id), kind = tn_joint_kind(joint);
+    const tn_status status = refuse_unlike_drives(joint, kind, error);
     if (status != TN_OK) {
         return status;
     }
@@ -190,7 +190,7 @@ static tn_status add_joint(const tn_solver_joints *joints, tn_id id, const tn_jo
         own->bodies[side] = body == TN_ID_WORLD ? LEVEL_INDEX : index_of(body);
     }
     link_joint(adapter, link);
-    define_joint(adapter, link, joint, shape, twist);
+    define_joint(adapter, link, joint, kind, twist);
     return TN_OK;
 }
 
@@ -207,10 +207,10 @@ static void remove_joint(const tn_solver_joints *joints, tn_id id)
 static tn_status redefine_joint(const tn_solver_joints *joints, tn_id id, const tn_joint *joint,
                                 float twist, tn_error *error)
 {
-    const uint32_t shape = tn_joint_shape(joint);
-    const tn_status status = refuse_unlike_drives(joint, shape, error);
+    const uint32_t kind = tn_joint_kind(joint);
+    const tn_status status = refuse_unlike_drives(joint, kind, error);
     if (status == TN_OK) {
-        define_joint(joints->self, index_of(id), joint, shape, twist);
+        define_joint(joints->self, index_of(id), joint, kind, twist);
     }
     return status;
 }

@@ -79,10 +79,11 @@ static bool add_fields(struct outline *outline, const tn_geometry *level, tn_pos
     bool fits = true;
     for (uint32_t i = 0; i < tn_height_field_count(level); i++) {
         const tn_height_field *field = &level->height_fields[i];
-        for (uint32_t triangle = 0; triangle < tn_field_triangle_count(field) && fits; triangle++) {
+        for (uint32_t triangle = 0; triangle < tn_height_field_triangle_count(field) && fits;
+             triangle++) {
             tn_vec3 corners[3];
             const tn_mesh one = {.vertices = corners, .indices = in_order, .triangle_count = 1};
-            const tn_cell_kind cell = tn_field_triangle(field, triangle, corners);
+            const tn_cell_kind cell = tn_height_field_triangle(field, triangle, corners);
             fits = !(cell.contents & TN_CONTENTS_SOLID) ||
                    add_mesh(outline, &one, offset,
                             first_material + material_within(level, cell.material));

@@ -27,8 +27,7 @@ shape_record record_of_group(const tn_shape *shape, uint32_t first_source)
 
 bool list_shape_records(const struct adapter *adapter, const tn_body *body, shape_records *records)
 {
-    const tn_surface *surfaces =
-        body->size >= offsetof(tn_body, surfaces) + sizeof(void *) ? body->surfaces : NULL;
+    const tn_surface *surfaces = TN_HAS(tn_body, body, surfaces) ? body->surfaces : NULL;
     bool is_plain = !surfaces;
     for (uint32_t i = 0; i < body->shape_count; i++) {
         is_plain &= body->shapes[i].kind != TN_SHAPE_GROUP;
@@ -51,20 +50,13 @@ bool list_shape_records(const struct adapter *adapter, const tn_body *body, shap
     return true;
 }
 
-static bool says_anything(const tn_surface *surface)
-{
-    return tn_is_set(surface->friction) || tn_is_set(surface->bounciness) ||
-           tn_is_set(surface->rolling_resistance) || tn_is_set(surface->velocity.x) ||
-           surface->friction_combine || surface->bounciness_combine;
-}
-
 void replace_shape_records(struct adapter *adapter, proxy *body, shape_records records)
 {
     ARRAY_RELEASE(adapter->host, &body->shapes);
     body->shapes = records;
     body->surfaces_stale = records.count > 0;
     for (uint32_t i = 0; i < records.count; i++) {
-        if (says_anything(&records.items[i].surface)) {
+        if (!tn_surface_is_unset(records.items[i].surface)) {
             note_features(adapter, &records.items[i].surface);
         }
     }

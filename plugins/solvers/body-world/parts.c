@@ -33,6 +33,7 @@ tn_status wrap_part(const tn_host *host, part *copy, const void *points, uint32_
 static tn_surface surface_of_part(const tn_body *given, uint32_t index)
 {
     tn_surface surface = given->surfaces ? given->surfaces[index] : tn_surface_unset();
+    surface.rolling_resistance = tn_unset(); /* nothing rolls here */
     if (given->material && *given->material && given->shapes[index].kind != TN_SHAPE_GROUP) {
         surface.friction = tn_set_or(surface.friction, given->friction);
     }

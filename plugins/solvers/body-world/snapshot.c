@@ -185,10 +185,7 @@ static bool has_own_surfaces(const outline *shape)
 {
     bool any = false;
     for (uint32_t i = 0; i < shape->part_count; i++) {
-        const tn_surface *surface = &shape->parts[i].surface;
-        any |= tn_is_set(surface->friction) || tn_is_set(surface->bounciness) ||
-               tn_is_set(surface->velocity.x) || surface->friction_combine ||
-               surface->bounciness_combine;
+        any |= !tn_surface_is_unset(shape->parts[i].surface);
     }
     return any;
 }

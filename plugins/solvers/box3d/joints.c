@@ -22,7 +22,7 @@ static float threshold_for(float breaking)
 
 static void fill_base(const struct engine *engine, const engine_joint *joint, b3JointDef *base)
 {
-    const bool turns = joint->shape == TN_JOINT_SHAPE_BALL || joint->shape == TN_JOINT_SHAPE_HINGE;
+    const bool turns = joint->kind == TN_JOINT_KIND_BALL || joint->kind == TN_JOINT_KIND_HINGE;
     const tn_pose turn = {{0, 0, 0}, turns ? Z_TO_X : tn_quat_identity()};
     base->bodyIdA = id_of_body(engine, joint->bodies[0]);
     base->bodyIdB = id_of_body(engine, joint->bodies[1]);
@@ -108,12 +108,12 @@ static b3JointId create_distance(const struct engine *engine, const engine_joint
 void engine_join(struct engine *engine, engine_joint *joint)
 {
     static b3JointId (*const create[])(const struct engine *, const engine_joint *) = {
-        [TN_JOINT_SHAPE_FIXED] = create_weld,
-        [TN_JOINT_SHAPE_BALL] = create_ball,
-        [TN_JOINT_SHAPE_HINGE] = create_hinge,
-        [TN_JOINT_SHAPE_SLIDER] = create_slider,
-        [TN_JOINT_SHAPE_DISTANCE] = create_distance};
-    joint->handle.id = b3StoreJointId(create[joint->shape](engine, joint));
+        [TN_JOINT_KIND_FIXED] = create_weld,
+        [TN_JOINT_KIND_BALL] = create_ball,
+        [TN_JOINT_KIND_HINGE] = create_hinge,
+        [TN_JOINT_KIND_SLIDER] = create_slider,
+        [TN_JOINT_KIND_DISTANCE] = create_distance};
+    joint->handle.id = b3StoreJointId(create[joint->kind](engine, joint));
 }
 
 void engine_unjoin(struct engine *engine, const engine_joint *joint)
@@ -203,11 +203,11 @@ void engine_drive_joint(struct engine *engine, const engine_joint *joint, const 
     (void)engine;
     const b3JointId id = b3LoadJointId(joint->handle.id);
     const tuning tuned = tuning_of(joint->drives);
-    if (joint->shape == TN_JOINT_SHAPE_BALL) {
+    if (joint->kind == TN_JOINT_KIND_BALL) {
         drive_ball(id, joint, tuned, frames[1].rotation);
-    } else if (joint->shape == TN_JOINT_SHAPE_HINGE) {
+    } else if (joint->kind == TN_JOINT_KIND_HINGE) {
         drive_hinge(id, joint->drives, tuned);
-    } else if (joint->shape == TN_JOINT_SHAPE_SLIDER) {
+    } else if (joint->kind == TN_JOINT_KIND_SLIDER) {
         drive_slider(id, joint->drives, tuned);
     } else {
         drive_distance(id, joint->drives, tuned);
@@ -278,11 +278,11 @@ tn_joint_load engine_joint_load(struct engine *engine, const engine_joint *joint
     const b3JointId id = b3LoadJointId(joint->handle.id);
     tn_joint_load load = {from_vector(b3Joint_GetConstraintForce(id)),
                           from_vector(b3Joint_GetConstraintTorque(id))};
-    if (joint->shape == TN_JOINT_SHAPE_BALL) {
+    if (joint->kind == TN_JOINT_KIND_BALL) {
         load.torque = mend_ball_torque(id, joint, frames, load.torque);
-    } else if (joint->shape == TN_JOINT_SHAPE_SLIDER) {
+    } else if (joint->kind == TN_JOINT_KIND_SLIDER) {
         load = mend_slider_load(id, joint, frames[0].rotation, load);
-    } else if (joint->shape == TN_JOINT_SHAPE_HINGE) {
+    } else if (joint->kind == TN_JOINT_KIND_HINGE) {
         /* Box3D counts the torque about the axis twice. */
         const tn_vec3 axis = x_axis_of(frames[0]);
         load.torque = tn_add_scaled(load.torque, axis, -tn_dot(load.torque, axis) / 2);

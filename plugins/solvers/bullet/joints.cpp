@@ -54,7 +54,7 @@ struct joint_rows final : btTypedConstraint {
     void add_limits(const direction &way, float position, float least, float most)
     {
         const bool is_locked = least == most;
-        if (is_locked || (joint.shape != TN_JOINT_SHAPE_DISTANCE || least > 0)) {
+        if (is_locked || (joint.kind != TN_JOINT_KIND_DISTANCE || least > 0)) {
             add_limit(way, position - least, is_locked);
         }
         if (!is_locked) {
@@ -100,12 +100,12 @@ struct joint_rows final : btTypedConstraint {
         arms[0] = b.getOrigin() - m_rbA.getCenterOfMassPosition();
         arms[1] = b.getOrigin() - m_rbB.getCenterOfMassPosition();
         row_count = 0;
-        if (joint.shape == TN_JOINT_SHAPE_BALL || joint.shape == TN_JOINT_SHAPE_HINGE) {
+        if (joint.kind == TN_JOINT_KIND_BALL || joint.kind == TN_JOINT_KIND_HINGE) {
             add_turning_rows(a, b);
-        } else if (joint.shape != TN_JOINT_SHAPE_FIXED) {
+        } else if (joint.kind != TN_JOINT_KIND_FIXED) {
             const btVector3 offset = b.getOrigin() - a.getOrigin();
             direction way;
-            way.along = joint.shape == TN_JOINT_SHAPE_SLIDER || offset.fuzzyZero()
+            way.along = joint.kind == TN_JOINT_KIND_SLIDER || offset.fuzzyZero()
                             ? a.getBasis().getColumn(0)
                             : offset.normalized();
             add_motor(way, joint.drives[0]);
@@ -155,14 +155,14 @@ btTypedConstraint *make_locks(joint_rows &rows)
     const btTransform *frames = rows.frames;
     /* Bullet's hinge is about z. */
     const btTransform z_to_x(btQuaternion(0.5f, 0.5f, 0.5f, 0.5f));
-    switch (rows.joint.shape) {
-    case TN_JOINT_SHAPE_FIXED:
+    switch (rows.joint.kind) {
+    case TN_JOINT_KIND_FIXED:
         return new btFixedConstraint(a, b, frames[0], frames[1]);
-    case TN_JOINT_SHAPE_BALL:
+    case TN_JOINT_KIND_BALL:
         return new btPoint2PointConstraint(a, b, frames[0].getOrigin(), frames[1].getOrigin());
-    case TN_JOINT_SHAPE_HINGE:
+    case TN_JOINT_KIND_HINGE:
         return new btHingeConstraint(a, b, frames[0] * z_to_x, frames[1] * z_to_x);
-    case TN_JOINT_SHAPE_SLIDER:
+    case TN_JOINT_KIND_SLIDER:
         return new btSliderConstraint(a, b, frames[0], frames[1], true);
     default:
         return nullptr;

@@ -110,14 +110,14 @@ JPH::TwoBodyConstraint *create_distance(const engine_joint &joint, const joint_e
 JPH::TwoBodyConstraint *create_any(const engine_joint &joint)
 {
     const joint_end a = end_of(joint, 0), b = end_of(joint, 1);
-    switch (joint.shape) {
-    case TN_JOINT_SHAPE_FIXED:
+    switch (joint.kind) {
+    case TN_JOINT_KIND_FIXED:
         return create_fixed(a, b);
-    case TN_JOINT_SHAPE_BALL:
+    case TN_JOINT_KIND_BALL:
         return create_ball(joint, a, b);
-    case TN_JOINT_SHAPE_HINGE:
+    case TN_JOINT_KIND_HINGE:
         return create_hinge(joint, a, b);
-    case TN_JOINT_SHAPE_SLIDER:
+    case TN_JOINT_KIND_SLIDER:
         return create_slider(joint, a, b);
     default:
         return create_distance(joint, a, b);
@@ -234,15 +234,15 @@ impulses slider_impulses(const JPH::SliderConstraint &slider, JPH::QuatArg a)
 impulses impulses_of(const engine_joint &joint, const tn_pose frames[2], const joint_book &book)
 {
     const JPH::Quat a = to_rotation(frames[0].rotation), b = to_rotation(frames[1].rotation);
-    switch (joint.shape) {
-    case TN_JOINT_SHAPE_FIXED:
+    switch (joint.kind) {
+    case TN_JOINT_KIND_FIXED:
         return {as<JPH::FixedConstraint>(joint).GetTotalLambdaPosition(),
                 as<JPH::FixedConstraint>(joint).GetTotalLambdaRotation()};
-    case TN_JOINT_SHAPE_BALL:
+    case TN_JOINT_KIND_BALL:
         return ball_impulses(as<JPH::SwingTwistConstraint>(joint), a, b);
-    case TN_JOINT_SHAPE_HINGE:
+    case TN_JOINT_KIND_HINGE:
         return hinge_impulses(as<JPH::HingeConstraint>(joint), book);
-    case TN_JOINT_SHAPE_SLIDER:
+    case TN_JOINT_KIND_SLIDER:
         return slider_impulses(as<JPH::SliderConstraint>(joint), a);
     default:
         return {to_vector(tn_normalize(tn_sub(frames[1].position, frames[0].position))) *
@@ -279,7 +279,7 @@ void engine_join(struct engine *engine, engine_joint *joint)
     JPH::TwoBodyConstraint *constraint = create_any(*joint);
     joint->handle.pointer = constraint;
     system_of(engine).AddConstraint(constraint);
-    if (joint->shape == TN_JOINT_SHAPE_HINGE) {
+    if (joint->kind == TN_JOINT_KIND_HINGE) {
         constraint->SetUserData(joints_of(engine).hinges.size());
         joints_of(engine).hinges.push_back({constraint, constraint->GetBody2()->GetRotation()});
     }
@@ -288,7 +288,7 @@ void engine_join(struct engine *engine, engine_joint *joint)
 void engine_unjoin(struct engine *engine, const engine_joint *joint)
 {
     const JPH::Ref<JPH::TwoBodyConstraint> constraint = &as<JPH::TwoBodyConstraint>(*joint);
-    if (joint->shape == TN_JOINT_SHAPE_HINGE) {
+    if (joint->kind == TN_JOINT_KIND_HINGE) {
         JPH::Array<joint_book::hinge> &hinges = joints_of(engine).hinges;
         hinges.back().constraint->SetUserData(constraint->GetUserData());
         hinges[constraint->GetUserData()] = hinges.back();
@@ -300,11 +300,11 @@ void engine_unjoin(struct engine *engine, const engine_joint *joint)
 void engine_drive_joint(struct engine * /*engine*/, const engine_joint *joint,
                         const tn_pose /*frames*/[2])
 {
-    if (joint->shape == TN_JOINT_SHAPE_BALL) {
+    if (joint->kind == TN_JOINT_KIND_BALL) {
         drive_ball(as<JPH::SwingTwistConstraint>(*joint), *joint);
-    } else if (joint->shape == TN_JOINT_SHAPE_HINGE) {
+    } else if (joint->kind == TN_JOINT_KIND_HINGE) {
         drive_hinge(as<JPH::HingeConstraint>(*joint), joint->drives[0]);
-    } else if (joint->shape == TN_JOINT_SHAPE_SLIDER) {
+    } else if (joint->kind == TN_JOINT_KIND_SLIDER) {
         drive_slider(as<JPH::SliderConstraint>(*joint), joint->drives[0]);
     }
 }

@@ -30,7 +30,7 @@ static void write_materials(const tn_sink *sink, uint32_t material, const uint8_
     append(sink, list, list ? count : 0);
 }
 
-static void write_parts(packer *to, const tn_chunk_parts *parts)
+static void write_parts(packer *to, const tn_world_chunk_parts *parts)
 {
     const tn_sink *sink = &to->sink;
     write_u32(sink, PACKING_VERSION);
@@ -46,7 +46,7 @@ static void write_parts(packer *to, const tn_chunk_parts *parts)
     }
     write_u32(sink, parts->mesh_count);
     for (uint32_t i = 0; i < parts->mesh_count; i++) {
-        const tn_chunk_mesh *mesh = &parts->meshes[i];
+        const tn_world_chunk_mesh *mesh = &parts->meshes[i];
         write_pose(sink, mesh->pose);
         write_u32(sink, mesh->vertex_count);
         write_u32(sink, mesh->triangle_count);
@@ -56,7 +56,7 @@ static void write_parts(packer *to, const tn_chunk_parts *parts)
     }
     write_u32(sink, parts->hull_count);
     for (uint32_t i = 0; i < parts->hull_count; i++) {
-        const tn_chunk_hull *hull = &parts->hulls[i];
+        const tn_world_chunk_hull *hull = &parts->hulls[i];
         write_pose(sink, hull->pose);
         write_u32(sink, hull->point_count);
         append(sink, hull->points, hull->point_count * sizeof(tn_vec3));
@@ -64,7 +64,7 @@ static void write_parts(packer *to, const tn_chunk_parts *parts)
     }
     write_u32(sink, parts->field_count);
     for (uint32_t i = 0; i < parts->field_count; i++) {
-        const tn_chunk_field *field = &parts->fields[i];
+        const tn_world_chunk_height_field *field = &parts->fields[i];
         write_pose(sink, field->pose);
         write_vec3(sink, field->spacing);
         write_u32(sink, field->columns);
@@ -75,7 +75,7 @@ static void write_parts(packer *to, const tn_chunk_parts *parts)
     }
 }
 
-tn_status parts_pack(const tn_host *host, const tn_chunk_parts *parts, uint8_t **bytes,
+tn_status parts_pack(const tn_host *host, const tn_world_chunk_parts *parts, uint8_t **bytes,
                      uint32_t *size, tn_error *error)
 {
     packer to = {.sink = {sizeof to.sink, TN_STATE_SNAPSHOT, &to, append}};

@@ -13,7 +13,7 @@
 #define PACKING_VERSION 1u
 
 /* pack.c: the caller releases `*bytes`. */
-tn_status parts_pack(const tn_host *host, const tn_chunk_parts *parts, uint8_t **bytes,
+tn_status parts_pack(const tn_host *host, const tn_world_chunk_parts *parts, uint8_t **bytes,
                      uint32_t *size, tn_error *error);
 
 /* unpack.c: distrusts the bytes, which are aligned and must outlive the level. */

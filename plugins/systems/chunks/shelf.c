@@ -101,15 +101,15 @@ static void free_released(shelf *chunks)
     }
 }
 
-static tn_status prepare(const tn_chunks *table, const tn_chunk_parts *given,
+static tn_status prepare(const tn_chunks *table, const tn_world_chunk_parts *given,
                          const tn_world_chunk **prepared, tn_error *error)
 {
     shelf *chunks = table->self;
     *prepared = NULL;
     if (given->size == 0) {
-        return tn_fail(error, TN_BAD_INPUT, "set tn_chunk_parts.size to the struct's sizeof");
+        return tn_fail(error, TN_BAD_INPUT, "set tn_world_chunk_parts.size to the struct's sizeof");
     }
-    tn_chunk_parts parts;
+    tn_world_chunk_parts parts;
     tn_widen(&parts, sizeof parts, given);
     uint8_t *bytes = NULL;
     uint32_t size = 0;

@@ -10,7 +10,7 @@ typedef struct unpacker {
     const tn_host *host;
     byte_reader reader;
     level_builder *builder;
-    tn_cell_kind kinds[TN_CHUNK_HOLE + 1]; /* by the chunk's own numbers */
+    tn_cell_kind kinds[TN_WORLD_CHUNK_HOLE + 1]; /* by the chunk's own numbers */
     uint32_t named_count;
     uint32_t kind_count; /* as many, and at least the plain one */
     ARRAY(tn_vec3) vertices;
@@ -51,7 +51,7 @@ static tn_status read_materials(unpacker *from, bool may_be_listed, uint64_t cou
     }
     for (uint64_t i = 0; i < (list->each ? count : 1); i++) {
         const uint32_t material = list->each ? list->each[i] : list->all;
-        if (material >= from->kind_count && !(list->each && material == TN_CHUNK_HOLE)) {
+        if (material >= from->kind_count && !(list->each && material == TN_WORLD_CHUNK_HOLE)) {
             return tn_fail(error, TN_BAD_INPUT, "it has material %u, of only %u", material,
                            from->kind_count);
         }
@@ -67,8 +67,8 @@ static tn_status add_material(unpacker *from, tn_error *error)
     if (from->reader.failed || size == 0 || name[size - 1] != '\0') {
         return fail_damaged(error);
     }
-    if (index == TN_CHUNK_HOLE) {
-        return tn_fail(error, TN_BAD_INPUT, "a chunk has at most %u", TN_CHUNK_HOLE);
+    if (index == TN_WORLD_CHUNK_HOLE) {
+        return tn_fail(error, TN_BAD_INPUT, "a chunk has at most %u", TN_WORLD_CHUNK_HOLE);
     }
     from->kind_count = index + 1;
     from->kinds[index].contents = contents ? contents : track_surface_named(name)->contents;
@@ -77,12 +77,12 @@ static tn_status add_material(unpacker *from, tn_error *error)
 
 /* Sorts the triangles by material, and gives where each material's end. */
 static void sort_triangles(unpacker *from, const uint32_t *indices, uint32_t count,
-                           material_list materials, uint32_t ends[TN_CHUNK_HOLE + 1])
+                           material_list materials, uint32_t ends[TN_WORLD_CHUNK_HOLE + 1])
 {
     for (uint32_t i = 0; i < count; i++) {
         ends[materials.each ? materials.each[i] : materials.all]++;
     }
-    for (uint32_t i = 0, first = 0; i <= TN_CHUNK_HOLE; i++) {
+    for (uint32_t i = 0, first = 0; i <= TN_WORLD_CHUNK_HOLE; i++) {
         const uint32_t size = ends[i];
         ends[i] = first;
         first += size;
@@ -118,7 +118,7 @@ static tn_status add_mesh(unpacker *from, tn_error *error)
                            indices[i], vertex_count);
         }
     }
-    uint32_t ends[TN_CHUNK_HOLE + 1] = {0};
+    uint32_t ends[TN_WORLD_CHUNK_HOLE + 1] = {0};
     sort_triangles(from, indices, count, materials, ends);
     for (uint32_t i = 0, first = 0; i < from->kind_count && status == TN_OK; first = ends[i++]) {
         const tn_mesh mesh = {from->vertices.items,
@@ -167,7 +167,7 @@ static tn_status add_field(unpacker *from, tn_error *error)
     }
     field.samples = read_array(from, sizeof(uint16_t) * field.columns * field.rows);
     material_list materials;
-    if (read_materials(from, true, tn_field_triangle_count(&field) / 2, &materials, error) !=
+    if (read_materials(from, true, tn_height_field_triangle_count(&field) / 2, &materials, error) !=
         TN_OK) {
         return TN_BAD_INPUT;
     }

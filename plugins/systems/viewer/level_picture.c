@@ -100,8 +100,8 @@ static void picture_cells(sketch *page, const tn_height_field *field, uint32_t c
     const uint32_t right = column + stride < field->columns ? column + stride : field->columns - 1;
     const uint32_t top = row + stride < field->rows ? row + stride : field->rows - 1;
     const tn_vec3 corners[] = {
-        tn_field_vertex(field, column, row), tn_field_vertex(field, right, row),
-        tn_field_vertex(field, right, top), tn_field_vertex(field, column, top)};
+        tn_height_field_vertex(field, column, row), tn_height_field_vertex(field, right, row),
+        tn_height_field_vertex(field, right, top), tn_height_field_vertex(field, column, top)};
     const tn_mesh square = {.vertices = corners, .indices = halves, .triangle_count = 2};
     picture_mesh(page, &square, pose, tint);
 }

@@ -67,7 +67,7 @@ static tn_status paint_cells(terrain *land, const char *path, bool are_holes, tn
     image map;
     tn_status status = image_read_map(land->host, path, !are_holes, &map, error);
     if (status == TN_OK && !land->cells &&
-        !(land->cells = level_allocate(land->builder, tn_field_triangle_count(field) / 2))) {
+        !(land->cells = level_allocate(land->builder, tn_height_field_triangle_count(field) / 2))) {
         status = tn_fail_memory(error);
     }
     uint8_t *cell = land->cells;

@@ -94,10 +94,10 @@ static void decode(png_structp png, png_infop info, uint32_t pixel_size, bool as
     png_read_info(png, info);
     read->columns = png_get_image_width(png, info);
     read->rows = png_get_image_height(png, info);
-    if (read->columns > TN_MOST_FIELD_SAMPLES || read->rows > TN_MOST_FIELD_SAMPLES) {
+    if (read->columns > TN_MOST_HEIGHT_FIELD_SAMPLES || read->rows > TN_MOST_HEIGHT_FIELD_SAMPLES) {
         work->status = tn_fail(work->error, TN_BAD_INPUT,
                                "it has %u by %u pixels, and the limit is %u each way",
-                               read->columns, read->rows, TN_MOST_FIELD_SAMPLES);
+                               read->columns, read->rows, TN_MOST_HEIGHT_FIELD_SAMPLES);
         return;
     }
     const uint64_t count = (uint64_t)read->columns * read->rows;

@@ -144,7 +144,7 @@ tn_status try_join(const bench *at, tn_joint joint, tn_id a, tn_id b, tn_vec3 an
 {
     joint = in_native_units(joint, at->metre);
     tn_joint_attach(&joint, at->on.bodies, a, b, tn_joint_frame(tn_scale(anchor, at->metre), axis));
-    if (tn_joint_shape(&joint) == TN_JOINT_SHAPE_DISTANCE) {
+    if (tn_joint_kind(&joint) == TN_JOINT_KIND_DISTANCE) {
         joint.frames[1].position = NOTHING;
     }
     return at->joints->add(at->joints, &joint, NULL, id, error);

@@ -1,4 +1,4 @@
-/* What each shape of joint holds and frees, and its limits. */
+/* What each kind of joint holds and frees, and its limits. */
 #include "bench.h"
 
 static void each_shape_holds_what_it_locks_and_frees_the_rest(void **state)

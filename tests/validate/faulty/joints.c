@@ -37,9 +37,9 @@ static tn_status add(const tn_solver_joints *joints, tn_id id, const tn_joint *g
                      tn_error *error)
 {
     tn_joint joint = *given;
-    const uint32_t shape = tn_joint_shape(given);
-    if ((has_fault("takes hinges for balls") && shape == TN_JOINT_SHAPE_HINGE) ||
-        (has_fault("takes generic joints for balls") && shape == TN_JOINT_SHAPE_GENERIC)) {
+    const uint32_t kind = tn_joint_kind(given);
+    if ((has_fault("takes hinges for balls") && kind == TN_JOINT_KIND_HINGE) ||
+        (has_fault("takes generic joints for balls") && kind == TN_JOINT_KIND_GENERIC)) {
         memcpy(joint.limits, tn_joint_ball().limits, sizeof joint.limits);
     }
     for (uint32_t i = 0; i < TN_JOINT_MEASURES; i++) {

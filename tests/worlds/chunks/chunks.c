@@ -12,7 +12,7 @@
 static const tn_vec3 square[] = {{-9, -9, 0}, {9, -9, 0}, {9, 9, 0}, {-9, 9, 0}};
 static const uint32_t halves[] = {0, 1, 2, 0, 2, 3};
 
-static const tn_world_chunk *prepare(const tn_chunks *chunks, tn_chunk_parts parts)
+static const tn_world_chunk *prepare(const tn_chunks *chunks, tn_world_chunk_parts parts)
 {
     const tn_world_chunk *chunk = NULL;
     parts.size = sizeof parts;
@@ -22,9 +22,9 @@ static const tn_world_chunk *prepare(const tn_chunks *chunks, tn_chunk_parts par
 
 static const tn_world_chunk *prepare_floor(const tn_chunks *chunks, float height)
 {
-    const tn_chunk_mesh mesh = {square, halves, .vertex_count = 4, .triangle_count = 2,
-                                .pose.position.z = height};
-    return prepare(chunks, (tn_chunk_parts){.meshes = &mesh, .mesh_count = 1});
+    const tn_world_chunk_mesh mesh = {square, halves, .vertex_count = 4, .triangle_count = 2,
+                                      .pose.position.z = height};
+    return prepare(chunks, (tn_world_chunk_parts){.meshes = &mesh, .mesh_count = 1});
 }
 
 static tn_trace_hit ray(const stage *on, tn_vec3 from, tn_vec3 to)
@@ -34,25 +34,26 @@ static tn_trace_hit ray(const stage *on, tn_vec3 from, tn_vec3 to)
 
 static void parts_collide_at_their_poses_and_with_their_materials(void **state)
 {
-    static const tn_chunk_material materials[] = {
+    static const tn_world_chunk_material materials[] = {
         {.name = "grass"}, {.name = "ice"}, {"pond", .contents = TN_CONTENTS_WATER}};
     static const tn_vec3 corner[] = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}, {0, 0, 4}};
     static const uint16_t samples[] = {0, 100, 200, 0, 100, 200};
     const tn_quat quarter = tn_quat_about(tn_vec(0, 0, 1), 90);
-    const tn_chunk_mesh mesh = {square, halves, (const uint8_t[]){1, 0},
-                                4,      2,      .pose = {{0, 0, 2}, quarter}};
-    const tn_chunk_hull hull = {corner, 4, 2, .pose = {{20, 0, 0}, quarter}};
-    const tn_chunk_field field = {samples,
-                                  (const uint8_t[]){TN_CHUNK_HOLE, 1},
-                                  3,
-                                  2,
-                                  .spacing = {2, 2, 0.01f},
-                                  .pose = {{40, 0, 0}, quarter}};
+    const tn_world_chunk_mesh mesh = {square, halves, (const uint8_t[]){1, 0},
+                                      4,      2,      .pose = {{0, 0, 2}, quarter}};
+    const tn_world_chunk_hull hull = {corner, 4, 2, .pose = {{20, 0, 0}, quarter}};
+    const tn_world_chunk_height_field field = {samples,
+                                               (const uint8_t[]){TN_WORLD_CHUNK_HOLE, 1},
+                                               3,
+                                               2,
+                                               .spacing = {2, 2, 0.01f},
+                                               .pose = {{40, 0, 0}, quarter}};
     stage on = stage_open(WITH_CHUNKS, 60, "rigid-prop");
     const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
-    assert_ok(tn_chunk_add(chunks,
-                           prepare(chunks, (tn_chunk_parts){0, 3, materials, &mesh, &hull, &field,
-                                                            1, 1, 1, .site = {0}}),
+    assert_ok(
+        tn_world_chunk_add(chunks,
+                           prepare(chunks, (tn_world_chunk_parts){0, 3, materials, &mesh, &hull,
+                                                                  &field, 1, 1, 1, .site = {0}}),
                            &error));
     assert_near(ray(&on, tn_vec(5, 5, 9), tn_vec(5, 5, 0)).position.z, 2 + SKIN, 1e-5);
     assert_string_equal(ray(&on, tn_vec(5, 5, 9), tn_vec(5, 5, 0)).material, "ice");
@@ -71,9 +72,9 @@ static void parts_collide_at_their_poses_and_with_their_materials(void **state)
 static void adding_takes_no_more_memory_for_more_hulls(void **state)
 {
     static const tn_vec3 stump[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}, {0, 0, -2}};
-    static tn_chunk_hull hulls[900];
+    static tn_world_chunk_hull hulls[900];
     for (uint32_t i = 0; i < TN_COUNT(hulls); i++) {
-        hulls[i] = (tn_chunk_hull){stump, TN_COUNT(stump), .pose.position.x = 3 * (float)i};
+        hulls[i] = (tn_world_chunk_hull){stump, TN_COUNT(stump), .pose.position.x = 3 * (float)i};
     }
     const char *const solvers[] = {"rigid-prop", "body-world"};
     for (uint32_t solver = 0; solver < TN_COUNT(solvers); solver++) {
@@ -82,9 +83,9 @@ static void adding_takes_no_more_memory_for_more_hulls(void **state)
             stage on = stage_open(WITH_CHUNKS CRATE, 60, solvers[solver]);
             const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
             const tn_world_chunk *chunk =
-                prepare(chunks, (tn_chunk_parts){.hulls = hulls, .hull_count = i ? 900 : 20});
+                prepare(chunks, (tn_world_chunk_parts){.hulls = hulls, .hull_count = i ? 900 : 20});
             const uint64_t before = on.sim->memory.bytes;
-            assert_ok(tn_chunk_add(chunks, chunk, &error));
+            assert_ok(tn_world_chunk_add(chunks, chunk, &error));
             taken[i] = on.sim->memory.bytes - before;
             stage_run(&on, 60);
             assert_near(stage_position(&on, "crate").z, 0.5, 0.005);
@@ -98,16 +99,16 @@ static void adding_takes_no_more_memory_for_a_larger_chunk(void **state)
 {
     uint64_t taken[2];
     for (uint32_t i = 0; i < 2; i++) {
-        const tn_chunk_field field = hills_field(i ? 129 : 9);
-        const tn_chunk_mesh mesh = hills_mesh(&field);
+        const tn_world_chunk_height_field field = hills_field(i ? 129 : 9);
+        const tn_world_chunk_mesh mesh = hills_mesh(&field);
         stage on = stage_open(WITH_CHUNKS, 60, "rigid-prop");
         const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
         const tn_world_chunk *chunk = prepare(
-            chunks,
-            (tn_chunk_parts){.meshes = &mesh, .fields = &field, .mesh_count = 1, .field_count = 1});
+            chunks, (tn_world_chunk_parts){
+                        .meshes = &mesh, .fields = &field, .mesh_count = 1, .field_count = 1});
         const uint64_t before = on.sim->memory.bytes;
         on.sim->memory.peak_bytes = before;
-        assert_ok(tn_chunk_add(chunks, chunk, &error));
+        assert_ok(tn_world_chunk_add(chunks, chunk, &error));
         taken[i] = on.sim->memory.peak_bytes - before;
         hills_free(&field, &mesh);
         stage_close(&on);
@@ -141,13 +142,13 @@ static void chunks_are_prepared_on_other_threads_while_it_runs(void **state)
         assert_int_equal(pthread_create(&threads[i], NULL, prepare_floors, &jobs[i]), 0);
     }
     for (int tick = 0; tick < 60; tick++) {
-        assert_ok(tn_chunk_add(chunks, floor, &error));
+        assert_ok(tn_world_chunk_add(chunks, floor, &error));
         stage_run(&on, 1);
         chunks->remove(chunks, floor->key);
     }
     for (uint32_t i = 0; i < TN_COUNT(jobs); i++) {
         pthread_join(threads[i], NULL);
-        assert_ok(tn_chunk_add(chunks, jobs[i].made[1], &error));
+        assert_ok(tn_world_chunk_add(chunks, jobs[i].made[1], &error));
     }
     assert_near(stage_position(&on, "crate").z, 0.5, 0.01);
     stage_run(&on, 90);
@@ -160,7 +161,7 @@ static void swap_floors(stage *on, const tn_world_chunk *upper, const tn_world_c
 {
     const tn_chunks *chunks = sim_table(on->sim, TN_CHUNKS);
     stage_run(on, 10);
-    assert_ok(tn_chunk_add(chunks, lower, &error));
+    assert_ok(tn_world_chunk_add(chunks, lower, &error));
     stage_run(on, 3);
     chunks->remove(chunks, upper->key);
     stage_run(on, 50);
@@ -172,7 +173,7 @@ static uint64_t play_with_a_rollback(stage *on)
 {
     const tn_chunks *chunks = sim_table(on->sim, TN_CHUNKS);
     const tn_world_chunk *upper = prepare_floor(chunks, 0), *lower = prepare_floor(chunks, -1);
-    assert_ok(tn_chunk_add(chunks, upper, &error));
+    assert_ok(tn_world_chunk_add(chunks, upper, &error));
     stage_run(on, 12);
     const saved before = sim_save(on->sim, TN_STATE_CHECKPOINT);
     const uint64_t start = tn_sim_hash(on->sim->sim);
@@ -227,28 +228,30 @@ static void bad_parts_are_refused_with_the_part_and_the_cause(void **state)
 {
     static const uint16_t samples[4];
     const struct {
-        tn_chunk_parts parts;
+        tn_world_chunk_parts parts;
         const char *cause;
     } cases[] = {
-        {{.meshes = &(tn_chunk_mesh){square, halves, NULL, 3, .triangle_count = 2},
+        {{.meshes = &(tn_world_chunk_mesh){square, halves, NULL, 3, .triangle_count = 2},
           .mesh_count = 1},
          "mesh 0: its triangle 1 has vertex 3, of only 3"},
-        {{.meshes = &(tn_chunk_mesh){square, halves, NULL, 4, 2, .material = 7}, .mesh_count = 1},
+        {{.meshes = &(tn_world_chunk_mesh){square, halves, NULL, 4, 2, .material = 7},
+          .mesh_count = 1},
          "mesh 0: it has material 7, of only 1"},
-        {{.meshes = &(tn_chunk_mesh){square, NULL, NULL, 4, .triangle_count = 2}, .mesh_count = 1},
+        {{.meshes = &(tn_world_chunk_mesh){square, NULL, NULL, 4, .triangle_count = 2},
+          .mesh_count = 1},
          "is NULL, but its count is not 0"},
-        {{.hulls = &(tn_chunk_hull){square, .point_count = 4}, .hull_count = 1},
+        {{.hulls = &(tn_world_chunk_hull){square, .point_count = 4}, .hull_count = 1},
          "hull 0: the hull has no volume"},
-        {{.hulls = &(tn_chunk_hull){square, 4, .pose.position.x = NAN}, .hull_count = 1},
+        {{.hulls = &(tn_world_chunk_hull){square, 4, .pose.position.x = NAN}, .hull_count = 1},
          "hull 0: a number of it is not finite"},
-        {{.fields = &(tn_chunk_field){samples, NULL, 4, .rows = 1}, .field_count = 1},
+        {{.fields = &(tn_world_chunk_height_field){samples, NULL, 4, .rows = 1}, .field_count = 1},
          "height field 0: it has 4 by 1 samples"},
-        {{.fields = &(tn_chunk_field){samples, NULL, 2, .rows = 2}, .field_count = 1},
+        {{.fields = &(tn_world_chunk_height_field){samples, NULL, 2, .rows = 2}, .field_count = 1},
          "height field 0: it needs cells of at least"}};
     stage on = stage_open(WITH_CHUNKS, 60, "rigid-prop");
     const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
     for (uint32_t i = 0; i < TN_COUNT(cases); i++) {
-        tn_chunk_parts parts = cases[i].parts;
+        tn_world_chunk_parts parts = cases[i].parts;
         parts.size = sizeof parts;
         const tn_world_chunk *chunk = NULL;
         tn_error error;
@@ -265,12 +268,14 @@ static void damaged_bytes_are_refused_or_do_no_harm(void **state)
     stage on = stage_open(WITH_CHUNKS CRATE, 60, "rigid-prop");
     const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
     const tn_world_chunk *sound = prepare(
-        chunks, (tn_chunk_parts){
-                    0, 1, &(tn_chunk_material){.name = "sand"},
-                    &(tn_chunk_mesh){square, halves, (const uint8_t[2]){0}, 4, .triangle_count = 2},
-                    &(tn_chunk_hull){corner, .point_count = 4},
-                    &(tn_chunk_field){samples, (const uint8_t[2]){0}, 3, 2, .spacing = {1, 1, 1}},
-                    1, 1, 1, .site = {0}});
+        chunks,
+        (tn_world_chunk_parts){
+            0, 1, &(tn_world_chunk_material){.name = "sand"},
+            &(tn_world_chunk_mesh){square, halves, (const uint8_t[2]){0}, 4, .triangle_count = 2},
+            &(tn_world_chunk_hull){corner, .point_count = 4},
+            &(tn_world_chunk_height_field){samples, (const uint8_t[2]){0}, 3, 2,
+                                           .spacing = {1, 1, 1}},
+            1, 1, 1, .site = {0}});
     uint32_t refused = 0;
     for (uint32_t i = 0; i < sound->byte_count; i++) {
         uint8_t bytes[512];

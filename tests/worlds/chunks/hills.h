@@ -9,7 +9,7 @@
 #define HEIGHT_STEP (1.0f / 4096)
 
 /* The caller frees the samples. */
-static inline tn_chunk_field hills_field(uint32_t side)
+static inline tn_world_chunk_height_field hills_field(uint32_t side)
 {
     uint16_t *samples = malloc(sizeof *samples * side * side);
     for (uint32_t row = 0; row < side; row++) {
@@ -18,11 +18,12 @@ static inline tn_chunk_field hills_field(uint32_t side)
                 (uint16_t)(32768 + 30000 * sinf((float)column / 19) * cosf((float)row / 23));
         }
     }
-    return (tn_chunk_field){samples, .columns = side, .rows = side, .spacing = {1, 1, HEIGHT_STEP}};
+    return (tn_world_chunk_height_field){samples, .columns = side, .rows = side,
+                                         .spacing = {1, 1, HEIGHT_STEP}};
 }
 
 /* The caller frees the vertices and the indices. */
-static inline tn_chunk_mesh hills_mesh(const tn_chunk_field *field)
+static inline tn_world_chunk_mesh hills_mesh(const tn_world_chunk_height_field *field)
 {
     const uint32_t side = field->columns;
     tn_vec3 *vertices = malloc(sizeof *vertices * side * side);
@@ -37,10 +38,12 @@ static inline tn_chunk_mesh hills_mesh(const tn_chunk_field *field)
             }
         }
     }
-    return (tn_chunk_mesh){vertices, indices, .vertex_count = side * side, .triangle_count = count};
+    return (tn_world_chunk_mesh){vertices, indices, .vertex_count = side * side,
+                                 .triangle_count = count};
 }
 
-static inline void hills_free(const tn_chunk_field *field, const tn_chunk_mesh *mesh)
+static inline void hills_free(const tn_world_chunk_height_field *field,
+                              const tn_world_chunk_mesh *mesh)
 {
     free((void *)field->samples);
     free((void *)mesh->vertices);

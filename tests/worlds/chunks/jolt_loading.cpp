@@ -4,7 +4,7 @@
 
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 
-uint64_t jolt_load_mesh(const tn_chunk_mesh *mesh)
+uint64_t jolt_load_mesh(const tn_world_chunk_mesh *mesh)
 {
     start_jolt();
     JPH::MeshShapeSettings settings;
@@ -19,7 +19,7 @@ uint64_t jolt_load_mesh(const tn_chunk_mesh *mesh)
     return settings.Create().Get()->GetStats().mSizeBytes;
 }
 
-uint64_t jolt_load_field(const tn_chunk_field *field)
+uint64_t jolt_load_field(const tn_world_chunk_height_field *field)
 {
     start_jolt();
     JPH::HeightFieldShapeSettings settings;

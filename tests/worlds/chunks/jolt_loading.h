@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
-__attribute__((weak)) uint64_t jolt_load_mesh(const tn_chunk_mesh *mesh);
-__attribute__((weak)) uint64_t jolt_load_field(const tn_chunk_field *field);
+__attribute__((weak)) uint64_t jolt_load_mesh(const tn_world_chunk_mesh *mesh);
+__attribute__((weak)) uint64_t jolt_load_field(const tn_world_chunk_height_field *field);
 
 #ifdef __cplusplus
 }

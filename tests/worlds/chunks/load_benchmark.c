@@ -7,7 +7,7 @@
 
 #define ROUNDS 3
 
-static void measure(const tn_chunk_parts *parts, double count, const char *what)
+static void measure(const tn_world_chunk_parts *parts, double count, const char *what)
 {
     double preparing = INFINITY, adding = INFINITY, jolts = INFINITY;
     uint64_t bytes = 0, jolts_bytes = 0;
@@ -19,7 +19,7 @@ static void measure(const tn_chunk_parts *parts, double count, const char *what)
         const double start = thread_milliseconds();
         assert_ok(chunks->prepare(chunks, parts, &chunk, &error));
         const double prepared = thread_milliseconds();
-        assert_ok(tn_chunk_add(chunks, chunk, &error));
+        assert_ok(tn_world_chunk_add(chunks, chunk, &error));
         chunks->remove(chunks, chunk->key);
         adding = fmin(adding, thread_milliseconds() - prepared);
         preparing = fmin(preparing, prepared - start);
@@ -42,10 +42,11 @@ static void load_triangles(void **state)
 {
     (void)state;
     for (uint32_t cells = 177; cells <= 708; cells *= 2) {
-        const tn_chunk_field field = hills_field(cells + 1);
-        const tn_chunk_mesh mesh = hills_mesh(&field);
-        measure(&(tn_chunk_parts){sizeof(tn_chunk_parts), .meshes = &mesh, .mesh_count = 1},
-                mesh.triangle_count, "triangles");
+        const tn_world_chunk_height_field field = hills_field(cells + 1);
+        const tn_world_chunk_mesh mesh = hills_mesh(&field);
+        measure(
+            &(tn_world_chunk_parts){sizeof(tn_world_chunk_parts), .meshes = &mesh, .mesh_count = 1},
+            mesh.triangle_count, "triangles");
         hills_free(&field, &mesh);
     }
 }
@@ -54,8 +55,9 @@ static void load_height_fields(void **state)
 {
     (void)state;
     for (uint32_t cells = 1024; cells <= 4096; cells *= 2) {
-        const tn_chunk_field field = hills_field(cells + 1);
-        measure(&(tn_chunk_parts){sizeof(tn_chunk_parts), .fields = &field, .field_count = 1},
+        const tn_world_chunk_height_field field = hills_field(cells + 1);
+        measure(&(tn_world_chunk_parts){sizeof(tn_world_chunk_parts), .fields = &field,
+                                        .field_count = 1},
                 field.columns * field.rows, "samples");
         free((void *)field.samples);
     }
@@ -65,14 +67,15 @@ static void load_hulls(void **state)
 {
     (void)state;
     static const tn_vec3 spike[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}, {0, 0, 2}};
-    static tn_chunk_hull hulls[16000];
+    static tn_world_chunk_hull hulls[16000];
     for (uint32_t i = 0; i < TN_COUNT(hulls); i++) {
         const uint32_t column = i % 128, row = i / 128;
-        hulls[i] = (tn_chunk_hull){spike, TN_COUNT(spike),
-                                   .pose.position = {3 * (float)column, 3 * (float)row, 0}};
+        hulls[i] = (tn_world_chunk_hull){spike, TN_COUNT(spike),
+                                         .pose.position = {3 * (float)column, 3 * (float)row, 0}};
     }
     for (uint32_t count = 1000; count <= TN_COUNT(hulls); count *= 4) {
-        measure(&(tn_chunk_parts){sizeof(tn_chunk_parts), .hulls = hulls, .hull_count = count},
+        measure(&(tn_world_chunk_parts){sizeof(tn_world_chunk_parts), .hulls = hulls,
+                                        .hull_count = count},
                 count, "hulls");
     }
 }

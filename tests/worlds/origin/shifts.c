@@ -170,14 +170,15 @@ static const tn_world_chunk *stretch_of_road(const tn_chunks *chunks, double sta
     static const tn_vec3 corners[] = {{0, -5, 0}, {10, -5, 0}, {10, 5, 0}, {0, 5, 0}};
     static const uint32_t halves[] = {0, 1, 2, 0, 2, 3};
     static const uint16_t samples[9];
-    const tn_chunk_mesh mesh = {corners, halves, .vertex_count = 4, .triangle_count = 2};
-    const tn_chunk_field field = {samples, NULL, 3, 3, .spacing = {5, 5, 1}, .pose.position.y = -5};
-    const tn_chunk_parts parts = {sizeof parts,
-                                  .meshes = &mesh,
-                                  .fields = &field,
-                                  .mesh_count = !is_field,
-                                  .field_count = is_field,
-                                  .site = {start, 0, 0}};
+    const tn_world_chunk_mesh mesh = {corners, halves, .vertex_count = 4, .triangle_count = 2};
+    const tn_world_chunk_height_field field = {
+        samples, NULL, 3, 3, .spacing = {5, 5, 1}, .pose.position.y = -5};
+    const tn_world_chunk_parts parts = {sizeof parts,
+                                        .meshes = &mesh,
+                                        .fields = &field,
+                                        .mesh_count = !is_field,
+                                        .field_count = is_field,
+                                        .site = {start, 0, 0}};
     const tn_world_chunk *chunk = NULL;
     assert_ok(chunks->prepare(chunks, &parts, &chunk, &error));
     return chunk;
@@ -189,8 +190,8 @@ static void chunks_are_exact_and_seamless_ten_thousand_kilometres_out(void **sta
     const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
     const tn_world_chunk *early = stretch_of_road(chunks, 1e7 + 0.25, false);
     shift(&on, tn_vec(1e7f, 0, 0));
-    assert_ok(tn_chunk_add(chunks, early, &error));
-    assert_ok(tn_chunk_add(chunks, stretch_of_road(chunks, 1e7 + 10.25, true), &error));
+    assert_ok(tn_world_chunk_add(chunks, early, &error));
+    assert_ok(tn_world_chunk_add(chunks, stretch_of_road(chunks, 1e7 + 10.25, true), &error));
     assert_true(tn_raycast(on.queries, tn_vec(0.251f, 0, 1), tn_vec(0, 0, -1), 9, 0).body);
     assert_false(tn_raycast(on.queries, tn_vec(0.249f, 0, 1), tn_vec(0, 0, -1), 9, 0).body);
 

@@ -42,8 +42,8 @@ static void no_ray_slips_through_a_vertex_or_an_edge(void **state)
         for (uint32_t k = 0; k < 34 * 19 * 16; k++) {
             const uint32_t column = 1 + k / 16 % 34, row = 1 + k / 16 / 34;
             const tn_vec3 target =
-                tn_lerp(tn_field_vertex(field, column, row),
-                        tn_field_vertex(field, column + (k & 1), row + (k >> 1 & 1)), 0.5f);
+                tn_lerp(tn_height_field_vertex(field, column, row),
+                        tn_height_field_vertex(field, column + (k & 1), row + (k >> 1 & 1)), 0.5f);
             const tn_vec3 up = tn_add(tn_vec(0, 0, 1), random_vector(&seed, k & 4 ? 0.25f : 0));
             const tn_vec3 way = tn_rotate(field->rotation, tn_scale(up, k & 8 ? 300 : 1));
             const tn_trace_hit hit = tn_world_trace(world, tn_hull_ray(), tn_add(target, way),
@@ -58,9 +58,9 @@ static void no_ray_slips_through_a_vertex_or_an_edge(void **state)
 static const char *write_as_obj(const tn_height_field *field)
 {
     FILE *file = fopen(scratch_path("heights.obj"), "w");
-    for (uint32_t i = 0; i < tn_field_triangle_count(field); i++) {
+    for (uint32_t i = 0; i < tn_height_field_triangle_count(field); i++) {
         tn_vec3 corners[3];
-        tn_field_triangle(field, i, corners);
+        tn_height_field_triangle(field, i, corners);
         for (uint32_t k = 0; k < 3; k++) {
             fprintf(file, "v %.9g %.9g %.9g\n", corners[k].x, corners[k].y, corners[k].z);
         }

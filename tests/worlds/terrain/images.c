@@ -81,7 +81,7 @@ static void every_form_gives_the_same_ground_with_its_first_row_north(void **sta
         test_sim *sim = sim_open_bare(
             ON_TERRAIN "columns = 11\nsize = 20 8\nheight = -5 20.5\nposition = 100 0 1\n", path);
         for (uint32_t i = 0; i < TN_COUNT(values); i++) {
-            assert_vec_near(tn_field_vertex(field_of(sim), i % 11, 8 - i / 11),
+            assert_vec_near(tn_height_field_vertex(field_of(sim), i % 11, 8 - i / 11),
                             tn_vec(90 + 2 * (i % 11), 4 - (int)(i / 11), -4 + 0.1f * i), 1e-5);
         }
         assert_near(ray_down(sim, 100, 0).position.z, -4 + 4.9, 2 * SKIN);
@@ -139,11 +139,11 @@ static void real_maps_have_their_listed_sums_and_corners(void **state)
         const uint32_t last = maps[i].side - 1;
         double sum = 0;
         for (uint32_t k = 0; k < maps[i].side * maps[i].side; k++) {
-            sum += tn_field_vertex(field_of(sim), k % maps[i].side, k / maps[i].side).z;
+            sum += tn_height_field_vertex(field_of(sim), k % maps[i].side, k / maps[i].side).z;
         }
         assert_near(sum, maps[i].sum, 0);
         for (uint32_t k = 0; k < 4; k++) {
-            assert_vec_near(tn_field_vertex(field_of(sim), k % 2 * last, (1 - k / 2) * last),
+            assert_vec_near(tn_height_field_vertex(field_of(sim), k % 2 * last, (1 - k / 2) * last),
                             tn_vec((k % 2 ? 0.5f : -0.5f) * last, (k < 2 ? 0.5f : -0.5f) * last,
                                    maps[i].corners[k]),
                             0);

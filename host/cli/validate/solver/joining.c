@@ -47,7 +47,7 @@ joining yard_join(yard *in, tn_joint joint, const prop *a, const prop *b, tn_vec
             (tn_pose){tn_pose_unapply(pose, anchor),
                       tn_quat_multiply(tn_quat_invert(pose.rotation), frame.rotation)};
     }
-    if (tn_joint_shape(&joint) == TN_JOINT_SHAPE_DISTANCE) {
+    if (tn_joint_kind(&joint) == TN_JOINT_KIND_DISTANCE) {
         made.frames[1].position = tn_vec(0, 0, 0);
     }
     joint = define(in, &made, joint);

@@ -3,7 +3,7 @@
 
 static const tn_vec3 none = {0, 0, 0};
 
-static void shapes_hold_and_free(rig *on)
+static void kinds_hold_and_free(rig *on)
 {
     const struct {
         const char *name;
@@ -201,7 +201,7 @@ static void joints_outlast_changes_to_bodies(rig *on)
 }
 
 static const check checks[] = {
-    {"each shape of joint holds what it locks, and no more", .run = shapes_hold_and_free},
+    {"each kind of joint holds what it locks, and no more", .run = kinds_hold_and_free},
     {"limits are right-handed, and of the second body against the first", .run = limits_stop},
     {"a rope is slack until it is taut, and a rod is rigid", .run = ropes_and_rods},
     {"a motor keeps to its speed and its most force", .run = motors_run},

@@ -21,7 +21,7 @@ typedef void (*tn_plugin_visitor)(void *context, const tn_plugin_report *report)
 TN_EXPORT tn_status tn_plugins_visit(const tn_sim_options *options, const char *name,
                                      tn_plugin_visitor visit, void *context, tn_error *error);
 
-/* The same, but it loads none, so the reports have only a name and a path. */
+/* The same, but it loads none, so the reports have only a name and a path. Since ABI 1.1. */
 TN_EXPORT tn_status tn_plugins_list(const tn_sim_options *options, const char *name,
                                     tn_plugin_visitor visit, void *context, tn_error *error);
 
@@ -49,7 +49,8 @@ TN_EXPORT void tn_sim_visit_files(const tn_sim *sim, tn_file_visitor visit, void
 /* The index-th chosen plugin, the scene first and then in the ini's order; NULL past the last. */
 TN_EXPORT const tn_plugin *tn_sim_plugin(const tn_sim *sim, uint32_t index);
 
-/* The descriptor of a module that the game has loaded. */
+/* The descriptor of a module that the game has loaded, valid until it is unloaded. Since
+ * ABI 1.1. */
 TN_EXPORT const tn_plugin *tn_module_plugin(const tn_module *module);
 
 #endif

@@ -1,8 +1,8 @@
 /* Hears of all that comes into a simulation through the library. <tenon/record.h> is built on it,
  * and a game seldom needs one of its own.
  *
- * Every function must be given. Each is called on the thread that uses the simulation, and what it
- * is given is valid during the call. */
+ * Every function but the last must be given. Each is called on the thread that uses the simulation,
+ * and what it is given is valid during the call. */
 #ifndef TENON_OBSERVER_H
 #define TENON_OBSERVER_H
 

@@ -44,8 +44,9 @@ typedef struct tn_sim_options {
 
     const tn_observer *observer; /* see <tenon/observer.h>; it must outlive the simulation */
 
-    /* Plugins that are linked into the game, which come before any file of the same name. The list
-     * ends with NULL, and the descriptors must outlive the simulation. See <tenon/linked.h>. */
+    /* Since ABI 1.1. Plugins that are linked into the game, which come before any file of the same
+     * name. The list ends with NULL, and the descriptors must outlive the simulation. See
+     * <tenon/linked.h>. */
     const tn_plugin *const *plugins;
 } tn_sim_options;
 
@@ -90,8 +91,8 @@ TN_EXPORT const tn_host *tn_sim_host(const tn_sim *sim);
 /* Creates one more instance of a plugin from the sections in `text`, such as another level for
  * tn_bodies.add_world. It is the game's alone: not found by other plugins and not ticked. Its
  * state is saved, and a snapshot gives that to the module that has its place, in the order of
- * loading, among those of its plugin; so load the modules first.
- * Closing the simulation unloads what is still loaded. */
+ * loading, among those of its plugin; so load the modules first. Closing the simulation
+ * unloads what is still loaded. */
 TN_EXPORT tn_status tn_module_load(tn_sim *sim, const char *plugin, const char *text,
                                    tn_module **module, tn_error *error);
 
@@ -99,7 +100,7 @@ TN_EXPORT tn_status tn_module_load(tn_sim *sim, const char *plugin, const char *
 TN_EXPORT const void *tn_module_table(const tn_module *module, const char *name);
 
 /* Its own view of the host, in which tn_input_mask finds its inputs too, if they fit beside the
- * chosen plugins'. */
+ * chosen plugins'. Valid until the module is unloaded. Since ABI 1.1. */
 TN_EXPORT const tn_host *tn_module_host(const tn_module *module);
 
 /* Remove its world from the scene first. Takes NULL too. */

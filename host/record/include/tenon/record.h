@@ -54,11 +54,11 @@ TN_EXPORT tn_status tn_replay_step(tn_replay *replay, tn_error *error);
 /* A message that names the first tick that differed and its plugins; NULL while none has. */
 TN_EXPORT const char *tn_replay_difference(const tn_replay *replay);
 
-/* Since 1.1. How many plugins' hashes are compared, of the `recorded` number, which may be NULL.
- * One whose state has a new version is left out. */
+/* Since ABI 1.1. How many plugins' hashes are compared, of the `recorded` number, which may be
+ * NULL. One whose state has a new version is left out. */
 TN_EXPORT uint32_t tn_replay_compares(const tn_replay *replay, uint32_t *recorded);
 
-/* Since 1.1. Whether the recording was never finished, and so ends at its last whole second. */
+/* Since ABI 1.1. Whether the recording was never finished, and so ends at its last whole second. */
 TN_EXPORT uint32_t tn_replay_is_cut(const tn_replay *replay);
 
 /* Takes NULL too. */
