@@ -38,6 +38,13 @@ typedef struct bench {
     float metre;
 } bench;
 
+/* A tolerance is what every engine meets. Times this it is that share of itself under our own
+ * solver, which is to keep doing better. */
+static inline float our_share(const bench *at, float share)
+{
+    return strcmp(at->solver, "rigid-prop") == 0 ? share : 1;
+}
+
 /* One for each file of tests. */
 int test_locks(bench *at);
 int test_drives(bench *at);

@@ -65,7 +65,7 @@ static void a_motor_of_any_strength_stops_at_its_limit_and_can_leave_it(void **s
         assert_near(measure(at, joint, which), 0.5f, GIVE);
         rejoin(at, joint, driven(shape, which, tn_drive_speed(-9, i ? MASS : INERTIA)));
         run(at, RATE);
-        assert_near(measure(at, joint, which), 0, DT);
+        assert_near(measure(at, joint, which), 0, DT * our_share(at, 0.3f));
     }
 }
 
@@ -138,7 +138,7 @@ static void check_arrival(bench *at, tn_id joint, uint32_t which, float target, 
         run(at, 1);
         assert_below(sign * (measure(at, joint, which) - target), GIVE);
     }
-    assert_near(measure(at, joint, which), target, GIVE);
+    assert_near(measure(at, joint, which), target, GIVE * our_share(at, 0.3f));
 }
 
 static void a_target_is_reached_with_no_overshoot_by_strong_and_weak_motors(void **state)
@@ -261,7 +261,7 @@ static void a_spring_keeps_to_its_most_force_and_a_damper_to_its_speed(void **st
          tn_vec(9, 0, 0), ALONG_Z);
     run(at, 2 * RATE);
     assert_near(velocity_of(at, cube).z, 2 * 24 / MASS, 0.04f);
-    assert_near(spin_of(at, wheel).z, 3 * (1 - expf(-2)), 0.05f);
+    assert_near(spin_of(at, wheel).z, 3 * (1 - expf(-2)), 0.05f * our_share(at, 0.1f));
 }
 
 static void a_spring_whose_target_is_beyond_a_limit_presses_on_it(void **state)

@@ -4,8 +4,8 @@
 static void assert_load(const bench *at, tn_id joint, tn_vec3 force, tn_vec3 torque)
 {
     const tn_joint_load load = load_of(at, joint);
-    assert_vec_near(load.force, force, 0.02f * WEIGHT);
-    assert_vec_near(load.torque, torque, 0.02f * WEIGHT);
+    assert_vec_near(load.force, force, 0.02f * WEIGHT * our_share(at, 0.05f));
+    assert_vec_near(load.torque, torque, 0.02f * WEIGHT * our_share(at, 0.15f));
 }
 
 /* Every joint here is kept from moving, by its locks, a limit or friction. */

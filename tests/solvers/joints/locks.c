@@ -18,7 +18,8 @@ static void each_shape_holds_what_it_locks_and_frees_the_rest(void **state)
         for (uint32_t j = 0; j < 6; j++) {
             const bool moves = j == pushed && tn_limit_is_free(shapes[i / 6].limits[j]);
             /* a t^2 / 2, which a step of velocity first overshoots by up to a t dt / 2. */
-            assert_near(measure(at, joint, j), moves ? 0.5f : 0, moves ? DT : GIVE);
+            assert_near(measure(at, joint, j), moves ? 0.5f : 0,
+                        (moves ? DT : GIVE) * our_share(at, 0.3f));
         }
     }
 }

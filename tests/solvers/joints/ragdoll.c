@@ -87,7 +87,7 @@ static void a_ragdoll_falls_and_comes_to_rest_within_its_limits(void **state)
                 joint_of(&limbs[i], (tn_joint_drive){0}).limits[TN_JOINT_TWIST_X];
             assert_between(position_of(at, bodies[i]).z, -0.5f, 0.2f);
             assert_below(tn_length(velocity_of(at, bodies[i])), 0.05f);
-            assert_below(measure(at, joints[i], TN_JOINT_DISTANCE), 2 * GIVE);
+            assert_below(measure(at, joints[i], TN_JOINT_DISTANCE), 2 * GIVE * our_share(at, 0.2f));
             assert_below(measure(at, joints[i], TN_JOINT_SWING), limbs[i].cone * DEGREES + give);
             assert_between(measure(at, joints[i], TN_JOINT_TWIST_X), twist.least - give,
                            twist.most + give);
@@ -110,8 +110,9 @@ static void a_ragdoll_on_springs_comes_back_to_its_pose(void **state)
     assert_above(measure(at, joints[3], TN_JOINT_SWING), 2 * ANGULAR_GIVE);
     run(at, 4 * RATE);
     for (uint32_t i = 1; i < TN_COUNT(limbs); i++) {
-        assert_below(measure(at, joints[i], TN_JOINT_SWING), ANGULAR_GIVE);
-        assert_near(measure(at, joints[i], TN_JOINT_TWIST_X), 0, ANGULAR_GIVE);
+        assert_below(measure(at, joints[i], TN_JOINT_SWING), ANGULAR_GIVE * our_share(at, 0.08f));
+        assert_near(measure(at, joints[i], TN_JOINT_TWIST_X), 0,
+                    ANGULAR_GIVE * our_share(at, 0.05f));
     }
 }
 

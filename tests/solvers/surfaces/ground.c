@@ -17,7 +17,8 @@ static void a_crate_slides_as_far_as_the_levels_material_lets_it(void **state)
             state, "[material FLOOR]\nfriction = %g\n[body puck]\n" PUCK "velocity = 6 0 0 m/s\n",
             frictions[i]);
         stage_run(&at->on, 330);
-        assert_within_3_percent(position_of(at, "puck").x, sliding_distance(6, 0.8f, frictions[i]));
+        assert_within_percent(position_of(at, "puck").x, sliding_distance(6, 0.8f, frictions[i]),
+                              3 * our_share(at, 0.4f));
     }
 }
 
@@ -45,8 +46,9 @@ static void of_two_rules_for_combining_the_earlier_counts(void **state)
             stage_run(&at->on, 1);
             rebound = tn_max(velocity_of(at, "ball").z, rebound);
         }
-        assert_within_3_percent(position_of(at, "puck").x,
-                                sliding_distance(6, pairs[i].friction, pairs[i].friction));
+        assert_within_percent(position_of(at, "puck").x,
+                              sliding_distance(6, pairs[i].friction, pairs[i].friction),
+                              3 * our_share(at, 0.5f));
         assert_within_3_percent(rebound, 0.4f * sqrtf(2 * GRAVITY * 20));
     }
 }
@@ -60,8 +62,9 @@ static void a_bodys_own_key_wins_over_its_material(void **state)
                              "material = soap\nvelocity = 6 0 0 m/s\n%s",
                              own[i]);
         stage_run(&at->on, 240);
-        assert_within_3_percent(position_of(at, "puck").x,
-                                sliding_distance(6, i ? 0.4f : 0.05f, 0.8f));
+        assert_within_percent(position_of(at, "puck").x,
+                              sliding_distance(6, i ? 0.4f : 0.05f, 0.8f),
+                              3 * our_share(at, 0.35f));
     }
 }
 
@@ -77,8 +80,9 @@ static void each_shape_of_a_compound_has_its_own_material(void **state)
                              "[shape seat]\nbody = sled\nbox = 1 1 0.1 m\nposition = 0 0 0.05 m\n",
                              turn);
         stage_run(&at->on, 240);
-        assert_within_3_percent(position_of(at, "sled").x,
-                                sliding_distance(6, turn ? 0.8f : 0.05f, 0.8f));
+        assert_within_percent(position_of(at, "sled").x,
+                              sliding_distance(6, turn ? 0.8f : 0.05f, 0.8f),
+                              3 * our_share(at, 0.5f));
     }
 }
 
@@ -94,7 +98,8 @@ static void a_puck_that_leaves_the_ice_stops_on_the_floor_beyond(void **state)
         "[body puck]\ncylinder = 0.1 0.05 m\nposition = 0 0 1.025 m\nvelocity = 8 0 0 m/s\n",
         bank);
     stage_run(&at->on, 180);
-    assert_near(position_of(at, "puck").x, 10 + sliding_distance(8, 0.8f, 0.8f), 0.2);
+    assert_near(position_of(at, "puck").x, 10 + sliding_distance(8, 0.8f, 0.8f),
+                0.2 * our_share(at, 0.1f));
 }
 
 static void a_ball_bounces_by_the_floors_bounciness(void **state)
@@ -109,7 +114,7 @@ static void a_ball_bounces_by_the_floors_bounciness(void **state)
         stage_run(&at->on, 1);
         top = tn_max(position_of(at, "ball").z - 0.2f, top);
     }
-    assert_within_3_percent(sqrtf(top / 5), 0.8);
+    assert_within_percent(sqrtf(top / 5), 0.8, 3 * our_share(at, 0.05f));
 }
 
 /* It slows by c g / (1 + I / m r^2). */
@@ -130,8 +135,9 @@ static void rolling_resistance_stops_balls_and_barrels_where_it_should(void **st
             state, "[body it]\nposition = 0 0 %g m\nvelocity = 3 0 0 m/s\nspin = 0 %g 0 rad/s\n%s",
             radius, 3 / radius, cases[i].text);
         stage_run(&at->on, 720);
-        assert_within_3_percent(position_of(at, "it").x,
-                                9 * (1 + cases[i].inertia) / (2 * cases[i].resistance * GRAVITY));
+        assert_within_percent(position_of(at, "it").x,
+                              9 * (1 + cases[i].inertia) / (2 * cases[i].resistance * GRAVITY),
+                              3 * our_share(at, 0.2f));
         assert_true(is_asleep(at, "it"));
     }
 }

@@ -12,8 +12,9 @@ static void an_impact_has_the_momentum_that_it_turned_round(void **state)
         yard *at =
             open_yard(state, "[body it]\n%s\nposition = 0 0 %g m\nmass = %g\nbounciness = %g\n",
                       shapes[i / 16], 0.25f + height, mass, bounciness);
-        assert_within_3_percent(await_impact(at, TN_EVENT_COLLISION_STARTED, 200).impulse,
-                                mass * (1 + bounciness) * sqrtf(2 * GRAVITY * height));
+        assert_within_percent(await_impact(at, TN_EVENT_COLLISION_STARTED, 200).impulse,
+                              mass * (1 + bounciness) * sqrtf(2 * GRAVITY * height),
+                              3 * our_share(at, 0.05f));
     }
 }
 

@@ -46,8 +46,8 @@ static void a_ball_glances_off_a_slider_by_the_slides_own_mass(void **state)
                          speed);
     stage_run(&at->on, (int)(90 / speed));
     /* The impulse along the normal is v cos 45 / (1 + cos^2 45), and the slider takes its x. */
-    assert_within_3_percent(velocity_of(at, "slider").x, speed / 3);
-    assert_within_3_percent(velocity_of(at, "ball").y, speed / 3);
+    assert_within_percent(velocity_of(at, "slider").x, speed / 3, 3 * our_share(at, 0.05f));
+    assert_within_percent(velocity_of(at, "ball").y, speed / 3, 3 * our_share(at, 0.05f));
 }
 
 static void a_blow_turns_a_body_about_its_free_axis_by_that_axis_inertia(void **state)
@@ -91,7 +91,8 @@ static void a_prop_passes_up_through_a_one_way_platform_and_lands_on_it(void **s
         stage_run(&at->on, 30);
         assert_near(velocity_of(at, "it").z, speed - GRAVITY / 2, 0.01);
         stage_run(&at->on, 600);
-        assert_near(position_of(at, "it").z, speed * speed / (2 * GRAVITY) > 2 ? 2.2 : 0.2, 0.03);
+        assert_near(position_of(at, "it").z, speed * speed / (2 * GRAVITY) > 2 ? 2.2 : 0.2,
+                    0.03 * our_share(at, 0.2f));
     }
 }
 

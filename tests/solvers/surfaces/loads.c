@@ -18,7 +18,8 @@ static void a_raft_sinks_by_its_own_weight_and_its_riders(void **state)
         assert_true(is_asleep(at, "raft"));
         at->on.bodies->remove(at->on.bodies, stage_id(&at->on, "sailor"));
         stage_run(&at->on, 600);
-        assert_near(10.2 - position_of(at, "raft").z, masses[i] / 4000, 0.002);
+        assert_near(10.2 - position_of(at, "raft").z, masses[i] / 4000,
+                    0.002 * our_share(at, 0.1f));
     }
 }
 
@@ -34,7 +35,8 @@ static void a_player_tips_a_seesaw_unless_the_other_end_is_heavier(void **state)
             "player]\nposition = 2.4 0 0.46 m\n",
             other);
         stage_run(&at->on, 420);
-        assert_near(position_of(at, "weight").z, other < 80 ? 0.93 : 0.37, 0.04);
+        assert_near(position_of(at, "weight").z, other < 80 ? 0.93 : 0.37,
+                    0.04 * our_share(at, 0.25f));
         assert_int_equal(stage_read(&at->on, "player").ground, stage_id(&at->on, "plank"));
         assert_true(is_asleep(at, "plank") || solver_is(state, "bullet"));
     }
@@ -49,8 +51,8 @@ static void a_can_underfoot_stays_where_it_is(void **state)
                   "[actor player]\nposition = 0 0 1 m\n",
                   solver_is(state, "bullet") ? "box = 0.07 0.07 0.12" : "cylinder = 0.035 0.12");
     stage_run(&at->on, 180);
-    assert_vec_near(position_of(at, "can"), tn_vec(0.1f, 0, 0.06f), 0.01);
-    assert_near(position_of(at, "player").z, 0.12, 0.01);
+    assert_vec_near(position_of(at, "can"), tn_vec(0.1f, 0, 0.06f), 0.01 * our_share(at, 0.05f));
+    assert_near(position_of(at, "player").z, 0.12, 0.01 * our_share(at, 0.2f));
 }
 
 static void a_player_presses_no_light_board_into_the_floor(void **state)

@@ -11,8 +11,9 @@
 #define RATE 60
 #define GRAVITY 10.0f
 
-#define assert_within_3_percent(value, expected)                                                   \
-    assert_near(value, expected, 0.03 * fabs((double)(expected)))
+#define assert_within_percent(value, expected, percent)                                            \
+    assert_near(value, expected, (percent) / 100.0 * fabs((double)(expected)))
+#define assert_within_3_percent(value, expected) assert_within_percent(value, expected, 3)
 
 /* Each test's state. */
 typedef struct yard {
@@ -20,6 +21,13 @@ typedef struct yard {
     stage on;
     float metre;
 } yard;
+
+/* A tolerance is what every engine meets. Times this it is that share of itself under our own
+ * solver, which is to keep doing better. */
+static inline float our_share(const yard *at, float share)
+{
+    return strcmp(at->solver, "rigid-prop") == 0 ? share : 1;
+}
 
 /* One for each file of tests. */
 int test_ground(yard *at);
