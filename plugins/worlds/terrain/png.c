@@ -59,7 +59,7 @@ static void feed(png_structp png, uint8_t *into, size_t count)
 
 /* Row by row, and pass by pass if it is interlaced, so that no other channel is ever kept. */
 static void read_rows(png_structp png, png_infop info, uint8_t *row, uint32_t pixel_size,
-                      const image *read)
+                      bool as_indices, const image *read)
 {
     const bool is_interlaced = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
     const bool is_deep = png_get_bit_depth(png, info) == 16;
@@ -75,7 +75,9 @@ static void read_rows(png_structp png, png_infop info, uint8_t *row, uint32_t pi
             const uint8_t *from = row;
             for (size_t x = left; x < read->columns; x += across, from += stride) {
                 if (pixel_size == 1) {
-                    ((uint8_t *)read->pixels)[first + x] = *from;
+                    /* An editor widens an index to both bytes, and a program to the low one. */
+                    ((uint8_t *)read->pixels)[first + x] =
+                        is_deep && as_indices && from[0] == 0 ? from[1] : *from;
                 } else {
                     ((uint16_t *)read->pixels)[first + x] =
                         (uint16_t)(is_deep ? from[0] << 8 | from[1] : *from);
@@ -109,7 +111,7 @@ static void decode(png_structp png, png_infop info, uint32_t pixel_size, bool as
     read->most = pixel_size == 2 && png_get_bit_depth(png, info) == 16 ? UINT16_MAX : UINT8_MAX;
     work->row = png_malloc(png, png_get_rowbytes(png, info));
     read->pixels = png_malloc(png, count * pixel_size);
-    read_rows(png, info, work->row, pixel_size, read);
+    read_rows(png, info, work->row, pixel_size, as_indices, read);
     png_read_end(png, NULL);
 }
 

@@ -109,6 +109,20 @@ static void cells_take_their_materials_and_holes_from_maps_of_any_size(void **st
     sim_fail_each_allocation(TN_SIM_NO_SCENE, 0, text_of("%smaterials = a, b, c\n", ini));
 }
 
+static void a_material_map_of_16_bits_counts_in_ones_or_as_an_editor_widened_it(void **state)
+{
+    static const uint16_t flat[5 * 5];
+    for (uint16_t one = 1; one <= 257; one += 256) {
+        test_sim *sim = sim_open_bare(
+            ON_TERRAIN "material_map = %s\nmaterials = grass, sand\n",
+            scratch_bytes("flat.raw", flat, sizeof flat),
+            write_png("paint.png", (form){PNG_COLOR_TYPE_GRAY, 16, 0}, 2, 1, (uint16_t[]){0, one}));
+        assert_string_equal(ray_down(sim, -1.5f, 0.5f).material, "grass");
+        assert_string_equal(ray_down(sim, 1.5f, 0.5f).material, "sand");
+        sim_close(sim);
+    }
+}
+
 static void damage_is_refused_with_its_place(void **state)
 {
     static const uint16_t values[9 * 9];
@@ -157,6 +171,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_gives_the_same_ground_with_its_first_row_north),
         cmocka_unit_test(cells_take_their_materials_and_holes_from_maps_of_any_size),
+        cmocka_unit_test(a_material_map_of_16_bits_counts_in_ones_or_as_an_editor_widened_it),
         cmocka_unit_test(damage_is_refused_with_its_place),
         cmocka_unit_test(real_maps_have_their_listed_sums_and_corners),
     };
