@@ -140,6 +140,29 @@ static void a_door_that_closes_on_a_prop_opens_again(void **state)
     stage_close(&on);
 }
 
+/* The wedge's centre is nearer to its back than a ball within its bounds would have it. */
+static void a_door_pushes_a_free_hull_along_and_turns_back_from_one_that_is_wedged(void **state)
+{
+    const char *wedge = scratch_text("wedge.obj", "v 0 0 -30\nv 0 0 30\nv 40 0 -30\nv 40 0 30\n"
+                                                  "v 0 60 -30\nv 0 60 30\n");
+    for (int is_wedged = 0; is_wedged < 2; is_wedged++) {
+        stage on = play(
+            "source",
+            level_with(block("func_door", "targetname=gate;movedir=0 180 0;spawnpos=1;speed=40", 0,
+                             -64, 0, 64, 64, 128),
+                       NULL),
+            text_of("[body it]\nhull = %s\nposition = 8 0 0\n[body post]\nkind = fixed\n"
+                    "box = 8 99 99\nposition = %d 0 50\n",
+                    wedge, is_wedged ? 56 : 200));
+        send(&on, "gate", "Close");
+        stage_run(&on, 2 * RATE);
+        assert_int_equal(stage_count(&on, TN_EVENT_BLOCKED), is_wedged);
+        assert_int_equal(stage_count(&on, TN_EVENT_CLOSED), !is_wedged);
+        assert_true(is_wedged || stage_position(&on, "it").x > 63);
+        stage_close(&on);
+    }
+}
+
 static void a_closed_door_stops_a_thrown_prop_and_an_open_one_lets_it_through(void **state)
 {
     static const char *const solvers[] = {"rigid-prop", "body-world"};
@@ -252,6 +275,7 @@ int main(void)
         cmocka_unit_test(a_crusher_grinds_its_victim_dead_and_then_goes_on),
         cmocka_unit_test(a_harmless_door_that_never_returns_waits_for_the_way_to_clear),
         cmocka_unit_test(a_door_that_closes_on_a_prop_opens_again),
+        cmocka_unit_test(a_door_pushes_a_free_hull_along_and_turns_back_from_one_that_is_wedged),
         cmocka_unit_test(a_closed_door_stops_a_thrown_prop_and_an_open_one_lets_it_through),
         cmocka_unit_test(a_source_door_swings_away_from_whoever_uses_it),
         cmocka_unit_test(a_locked_door_refuses_until_it_is_unlocked),

@@ -1,11 +1,10 @@
 /* Doors, lifts and buttons: closed, opening, open and closing, and round again. */
-#include "common/shape/bounds.h"
 #include "run.h"
 
 #define LINGER_SECONDS 1.0f /* a lift stays up this long after its rider has left */
 #define TOGGLE_SECONDS 1.0f /* between two turns of a toggling door that somebody stays near */
-/* A prop is taken to be caught once the door is this far into it, as a share of its thickness. */
-#define CAUGHT_SHARE 0.125f
+/* A prop is taken to be caught once the door is this share of the way to its centre. */
+#define CAUGHT_SHARE 0.25f
 
 enum {
     MOST_IN_DOORWAY = 32
@@ -219,6 +218,25 @@ void advance_door(entities *all, thing *item)
     }
 }
 
+/* The nearest of one object's surfaces within a margin of a point. */
+static bool find_contact(const entities *all, tn_id object, uint32_t contents, tn_vec3 point,
+                         float margin, tn_contact *nearest)
+{
+    const tn_world *view = all->queries->view(all->queries);
+    tn_contact_request request =
+        tn_contacts_at(tn_hull_sphere(TN_SKIN_INCHES * all->host->inch), point, contents);
+    request.margin = margin;
+    tn_contact contacts[MOST_IN_DOORWAY];
+    const uint32_t count = view->contacts(view, &request, contacts, MOST_IN_DOORWAY);
+    for (uint32_t i = 0; i < count; i++) {
+        if (contacts[i].object == object) {
+            *nearest = contacts[i];
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A solver keeps a free prop outside the door, so one that the door has got into is caught. */
 static bool is_caught(const entities *all, const thing *door, tn_id id)
 {
@@ -227,25 +245,15 @@ static bool is_caught(const entities *all, const thing *door, tn_id id)
         !all->bodies->collide(all->bodies, door->now.body, id)) {
         return false;
     }
-    tn_bounds own = shape_bounds(prop.shapes, prop.shapes->offset);
-    for (uint32_t i = 1; i < prop.shape_count; i++) {
-        own = tn_bounds_merge(own, shape_bounds(&prop.shapes[i], prop.shapes[i].offset));
-    }
-    const tn_vec3 half = tn_bounds_half(own);
-    const float inner = tn_min(half.x, tn_min(half.y, half.z));
     const tn_vec3 centre = tn_pose_apply(prop.pose, prop.centre);
-    tn_contact_request request =
-        tn_contacts_at(tn_hull_sphere(inner * (1 - 2 * CAUGHT_SHARE)), centre, TN_CONTENTS_SOLID);
-    const tn_world *view = all->queries->view(all->queries);
-    tn_contact contacts[4];
-    const uint32_t count = view->contacts(view, &request, contacts, TN_COUNT(contacts));
-    for (uint32_t i = 0; i < count; i++) {
-        if (contacts[i].object == door->now.body &&
-            tn_dot(contacts[i].velocity, contacts[i].normal) > 0) {
-            return true;
-        }
+    const float reach = tn_length(tn_bounds_half(tn_body_read(all->bodies, id).bounds));
+    tn_contact near;
+    if (!find_contact(all, door->now.body, TN_CONTENTS_SOLID, centre, reach, &near) ||
+        tn_dot(near.velocity, near.normal) <= 0) {
+        return false;
     }
-    return false;
+    const tn_vec3 beyond = tn_add_scaled(centre, near.normal, near.depth / (1 - CAUGHT_SHARE));
+    return near.depth >= 0 || find_contact(all, id, TN_CONTENTS_PROP, beyond, 0, &near);
 }
 
 static void look_for_caught_props(entities *all, thing *door)
