@@ -3,6 +3,7 @@
 #define ADAPTING_MOBILITY_H
 
 #include "adapter.h"
+#include "common/math/inertia.h"
 
 /* Without its parts along the axes whose locks are set, of which `lock_x` is the first. */
 static inline tn_vec3 unlocked_part(tn_vec3 v, uint32_t flags, uint32_t lock_x)
@@ -28,21 +29,7 @@ static inline float axle_inertia(uint32_t flags, tn_quat rotation, tn_vec3 d, tn
 {
     const tn_vec3 unlocked = allowed_spin(flags, tn_vec(1, 1, 1));
     const tn_vec3 n = tn_unrotate(rotation, unlocked);
-    return tn_dot(unlocked, unlocked) == 1
-               ? d.x * n.x * n.x + d.y * n.y * n.y + d.z * n.z * n.z +
-                     2 * (p.x * n.x * n.y + p.y * n.x * n.z + p.z * n.y * n.z)
-               : 0;
-}
-
-/* The inverse inertia, in the body's axes, times a vector. */
-static inline tn_vec3 inverse_inertia_times(const proxy *body, tn_vec3 torque)
-{
-    const float scale = 1 / (body->inertia.x + body->inertia.y + body->inertia.z);
-    const tn_vec3 d = tn_scale(body->inertia, scale), p = tn_scale(body->inertia_products, scale);
-    const tn_vec3 x = {d.x, p.x, p.y}, y = {p.x, d.y, p.z}, z = {p.y, p.z, d.z};
-    const tn_vec3 spin = {tn_dot(tn_cross(y, z), torque), tn_dot(tn_cross(z, x), torque),
-                          tn_dot(tn_cross(x, y), torque)};
-    return tn_scale(spin, scale / tn_dot(x, tn_cross(y, z)));
+    return tn_dot(unlocked, unlocked) == 1 ? inertia_about(d, p, n) : 0;
 }
 
 static inline tn_vec3 velocity_from_impulse(const proxy *body, tn_vec3 impulse)
@@ -63,7 +50,9 @@ static inline tn_vec3 spin_from_impulse(const proxy *body, tn_vec3 angular_impul
         return allowed_spin(body->flags, tn_scale(angular_impulse, 1 / axle));
     }
     const tn_vec3 own = tn_unrotate(rotation, allowed_spin(body->flags, angular_impulse));
-    return allowed_spin(body->flags, tn_rotate(rotation, inverse_inertia_times(body, own)));
+    return allowed_spin(
+        body->flags,
+        tn_rotate(rotation, inverse_inertia_times(body->inertia, body->inertia_products, own)));
 }
 
 #endif

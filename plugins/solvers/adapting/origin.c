@@ -24,7 +24,7 @@ static void shift(const tn_solver_origin *solver, tn_vec3 native)
             engine_place(adapter->engine, body->handle, body->pose);
         }
     }
-    for (uint32_t link = 0; link < adapter->touches.links.count; link++) {
+    for (uint32_t link = NO_TOUCH + 1; link <= adapter->touches.links.count; link++) {
         bearing *known = &adapter->touches.bearings.items[link];
         known->point = tn_sub(known->point, to);
     }

@@ -1,4 +1,5 @@
 /* What drives physics props. Each acts before the solver's step, for that step. */
+#include "common/math/inertia.h"
 #include "run.h"
 
 /* Of a pulley's stretch, the share that a tick takes up. More would ring under unequal loads. */
@@ -19,26 +20,10 @@ void start_force(const entities *all, thing *item)
     item->now.timer = item->wait > 0 ? ticks_in(all, item->wait) + 1 : 0;
 }
 
-/* `axis` is within the body. */
-static float inertia_about(const tn_body *body, tn_vec3 axis)
-{
-    const tn_vec3 squares = tn_vec(axis.x * axis.x, axis.y * axis.y, axis.z * axis.z);
-    const tn_vec3 products = tn_vec(axis.x * axis.y, axis.x * axis.z, axis.y * axis.z);
-    return tn_dot(body->inertia, squares) + 2 * tn_dot(body->inertia_products, products);
-}
-
-/* The reverse: `turn` times the inverse of the inertia tensor times `turn`, all within the body. */
+/* `turn` times the inverse of the inertia tensor times `turn`, all within the body. */
 static float mobility_about(const tn_body *body, tn_vec3 turn)
 {
-    const float scale = 1 / (body->inertia.x + body->inertia.y + body->inertia.z);
-    const tn_vec3 own = tn_scale(body->inertia, scale),
-                  mixed = tn_scale(body->inertia_products, scale);
-    const tn_vec3 x = tn_vec(own.x, mixed.x, mixed.y), y = tn_vec(mixed.x, own.y, mixed.z),
-                  z = tn_vec(mixed.y, mixed.z, own.z);
-    const tn_vec3 adjugate = tn_vec(tn_dot(tn_cross(y, z), turn), tn_dot(tn_cross(z, x), turn),
-                                    tn_dot(tn_cross(x, y), turn));
-    const float determinant = tn_dot(x, tn_cross(y, z));
-    return determinant > 0 ? scale * tn_dot(adjugate, turn) / determinant : 0;
+    return tn_dot(turn, inverse_inertia_times(body->inertia, body->inertia_products, turn));
 }
 
 /* At no speed it lets the body coast. */
@@ -59,7 +44,9 @@ static void run_motor(entities *all, thing *item)
     const tn_body body = tn_body_definition(all->bodies, joint.bodies[1]);
     const tn_vec3 axis = tn_rotate(joint.frames[1].rotation, tn_vec(1, 0, 0));
     const float torque =
-        item->figures[0] > 0 ? item->figures[0] * inertia_about(&body, axis) : INFINITY;
+        item->figures[0] > 0
+            ? item->figures[0] * inertia_about(body.inertia, body.inertia_products, axis)
+            : INFINITY;
     const tn_joint_drive drive =
         numbers[1] != 0 ? tn_drive_speed(numbers[1], torque) : (tn_joint_drive){TN_DRIVE_NONE};
     have_memory(all, tn_joint_set_drive(all->joints, item->now.joint, TN_JOINT_TWIST_X, drive,
