@@ -1,5 +1,7 @@
 #include "text.h"
 
+#include <tenon/nearest.h>
+
 #define LONGEST_SHOWN 60u
 
 tn_status text_read(const tn_host *host, const char *path, char **text, tn_error *error)
@@ -28,15 +30,10 @@ int span_shown_length(span text)
     return (int)length;
 }
 
-static int lower_case(char character)
-{
-    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
-}
-
 bool span_begins(span text, const char *prefix)
 {
     for (uint32_t i = 0; prefix[i]; i++) {
-        if (i == text.length || lower_case(text.start[i]) != lower_case(prefix[i])) {
+        if (i == text.length || tn_lower(text.start[i]) != tn_lower(prefix[i])) {
             return false;
         }
     }
