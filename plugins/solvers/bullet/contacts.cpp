@@ -182,18 +182,18 @@ bool is_active(const btBroadphaseProxy *proxy)
 }
 
 /* Without probes a cylinder or a hull gains one point a step. A round shape would trip on the
- * further ones.
- */
+ * further ones, and between dynamic bodies they make a heap take up to four times as long. */
 int probes_for(const btBroadphasePair &pair)
 {
-    bool needs_them = false, has_round = false;
+    bool needs_them = false, has_round = false, has_ground = false;
     for (const btBroadphaseProxy *proxy : {pair.m_pProxy0, pair.m_pProxy1}) {
         const auto *object = static_cast<const btCollisionObject *>(proxy->m_clientObject);
         const int type = object->getCollisionShape()->getShapeType();
         needs_them |= type == CYLINDER_SHAPE_PROXYTYPE || type == CONVEX_HULL_SHAPE_PROXYTYPE;
+        has_ground |= object->isStaticOrKinematicObject();
         has_round |= type == SPHERE_SHAPE_PROXYTYPE || type == CAPSULE_SHAPE_PROXYTYPE;
     }
-    return needs_them && !has_round ? probe_count : 0;
+    return needs_them && has_ground && !has_round ? probe_count : 0;
 }
 
 const btManifoldArray &manifolds_of(const btBroadphasePair &pair, btManifoldArray &found)
