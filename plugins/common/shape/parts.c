@@ -2,7 +2,6 @@
 
 #include "common/spatial/field.h"
 #include "common/spatial/tree_nodes.h"
-#include "piece_material.h"
 
 #define KINDS_A_FIELD 256u
 
@@ -205,30 +204,41 @@ void parts_place(part_set *set, dvec zero)
     set->bounds = bounds_moved(set->own_bounds, zero);
 }
 
+uint32_t parts_source(const part_set *set, uint32_t index)
+{
+    if (index < set->parts.count) {
+        return set->parts.items[index].source;
+    }
+    const tn_group *group = set->level->groups;
+    if (index < set->first_of_fields) {
+        return group->piece_count + (group->mesh_count > 1
+                                         ? set->shared->triangle_meshes[index - group->piece_count]
+                                         : 0);
+    }
+    uint32_t triangle = index - set->first_of_fields;
+    const tn_height_field *field = field_holding(set->level->height_fields, &triangle);
+    return group->piece_count + group->mesh_count +
+           KINDS_A_FIELD * (uint32_t)(field - set->level->height_fields) +
+           (field->cells ? field->cells[triangle / 2] : 0);
+}
+
 static bool make_triangle(const part_set *set, uint32_t index, convex_part *made)
 {
-    const tn_group *group = set->level->groups;
+    const uint32_t *indices = parts_corners(set, index);
     tn_vec3 corners[3];
-    uint32_t source = group->piece_count;
-    if (index < set->first_of_fields) {
-        const size_t triangle = index - group->piece_count;
-        const uint32_t *indices = &group->meshes->indices[3 * triangle];
+    if (indices) {
         for (uint32_t i = 0; i < 3; i++) {
-            corners[i] = group->meshes->vertices[indices[i]];
+            corners[i] = set->level->groups->meshes->vertices[indices[i]];
         }
-        source += group->mesh_count > 1 ? set->shared->triangle_meshes[triangle] : 0;
     } else {
         uint32_t triangle = index - set->first_of_fields;
         const tn_height_field *field = field_holding(set->level->height_fields, &triangle);
         tn_height_field_triangle(field, triangle, corners);
-        source += group->mesh_count +
-                  KINDS_A_FIELD * (uint32_t)(field - set->level->height_fields) +
-                  (field->cells ? field->cells[triangle / 2] : 0);
     }
     *made = (convex_part){.corner = corners[0],
                           .sides = {tn_sub(corners[1], corners[0]), tn_sub(corners[2], corners[0])},
                           .kind = SOLID_TRIANGLE,
-                          .source = source};
+                          .source = parts_source(set, index)};
     made->normal = tn_normalize(tn_cross(made->sides[0], made->sides[1]));
     return length_squared(made->normal) > 0;
 }
@@ -309,8 +319,16 @@ static tn_cell_kind kind_of_triangle(const tn_geometry *level, const tn_group *g
 uint32_t source_material(const tn_geometry *level, uint32_t group, uint32_t source, tn_vec3 normal)
 {
     const tn_group *listed = &level->groups[group];
-    return source < listed->piece_count ? piece_material(&listed->pieces[source], normal)
-                                        : kind_of_triangle(level, listed, source).material;
+    if (source >= listed->piece_count) {
+        return kind_of_triangle(level, listed, source).material;
+    }
+    const tn_piece *piece = &listed->pieces[source];
+    const tn_plane *planes = piece->convex.planes;
+    uint32_t face = 0;
+    for (uint32_t i = 1; i < piece->convex.face_count; i++) {
+        face = tn_dot(planes[i].normal, normal) > tn_dot(planes[face].normal, normal) ? i : face;
+    }
+    return piece->materials ? piece->materials[face] : 0;
 }
 
 uint32_t source_contents(const tn_geometry *level, uint32_t group, uint32_t source)

@@ -85,6 +85,62 @@ static inline const convex_part *parts_at(const part_set *set, uint32_t index, c
     return parts_make(set, index, spare) ? spare : NULL;
 }
 
+/* Of a triangle that lies in one of a level's meshes; or else NULL. */
+static inline const uint32_t *parts_corners(const part_set *set, uint32_t index)
+{
+    return index >= set->parts.count && index < set->first_of_fields
+               ? &set->level->groups->meshes->indices[3 * (size_t)(index - set->parts.count)]
+               : NULL;
+}
+
+/* What a part is made from comes from memory in these two steps. */
+static inline __attribute__((always_inline)) void parts_prefetch(const part_set *set,
+                                                                 uint32_t index)
+{
+    __builtin_prefetch(index < set->parts.count ? (const void *)&set->parts.items[index]
+                                                : parts_corners(set, index));
+}
+
+static inline __attribute__((always_inline)) void parts_prefetch_vertices(const part_set *set,
+                                                                          uint32_t index)
+{
+    const uint32_t *corners = parts_corners(set, index);
+    for (uint32_t i = 0; corners && i < 3; i++) {
+        __builtin_prefetch(&set->level->groups->meshes->vertices[corners[i]]);
+    }
+}
+
+/* Whether a part is a triangle, and then its corner and its two sides. It may have no area. */
+static inline bool parts_triangle(const part_set *set, uint32_t index, quad rows[3])
+{
+    const uint32_t *corners = parts_corners(set, index);
+    if (corners && !set->is_moved) {
+        const tn_vec3 *vertices = set->level->groups->meshes->vertices;
+        rows[0] = quad_load(&vertices[corners[0]]);
+        rows[1] = quad_load(&vertices[corners[1]]) - rows[0];
+        rows[2] = quad_load(&vertices[corners[2]]) - rows[0];
+        return true;
+    }
+    if (index < set->parts.count && set->parts.items[index].kind != SOLID_TRIANGLE) {
+        return false;
+    }
+    convex_part spare;
+    const convex_part *part = parts_at(set, index, &spare);
+    part = part ? part : &spare;
+    rows[0] = quad_load(&part->corner);
+    rows[1] = quad_load(&part->sides[0]);
+    rows[2] = quad_load(&part->sides[1]);
+    return true;
+}
+
+/* As in convex_part. */
+uint32_t parts_source(const part_set *set, uint32_t index);
+
+static inline uint32_t parts_shape(const part_set *set, uint32_t index)
+{
+    return index < set->parts.count ? set->parts.items[index].shape : 0;
+}
+
 /* Of the group that a part's source is in. The normal leaves the part, in the group's axes. */
 uint32_t source_material(const tn_geometry *level, uint32_t group, uint32_t source, tn_vec3 normal);
 uint32_t source_contents(const tn_geometry *level, uint32_t group, uint32_t source);

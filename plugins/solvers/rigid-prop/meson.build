@@ -1,6 +1,8 @@
 rigid_wide_sources = files(
   'broad/predict.c',
   'broad/search.c',
+  'collide/burial.c',
+  'collide/sieve.c',
   'collide/watch.c',
   'joints/assemblies.c',
   'joints/equations.c',

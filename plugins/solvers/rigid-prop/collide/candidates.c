@@ -1,33 +1,17 @@
 /* Which parts of two sets may meet: each set's tree, and then an axis or two, rule out the rest. */
-#include "parts.h"
+#include "search.h"
 
 #include "common/spatial/tree_nodes.h"
-#include "fence.h"
 
-#define FETCHED_PARTS 24u
 #define FEW_FACES 16u /* up to so many, it is quick to find the one that faces a point */
-
-typedef struct candidate_search {
-    const tn_host *host;
-    const set_encounter *encounter;
-    part_scratch *scratch;
-    const part_set *ground;
-    const tree_node *nodes; /* of its tree */
-    tn_bounds reach;        /* within which a moving part may meet that */
-    moving_part moving;
-    uint32_t vertex;                 /* its last support point */
-    solid_fence fence;               /* around that; it has no rows until a triangle asks for it */
-    uint32_t fetched[FETCHED_PARTS]; /* of the ground, and on their way from memory */
-    uint32_t fetched_count;
-    bool is_crowded; /* so many parts are near that the fence is put to the tree's nodes too */
-    bool is_listed;  /* the moving part is */
-    bool failed;
-} candidate_search;
 
 void part_scratch_release(const tn_host *host, part_scratch *scratch)
 {
     ARRAY_RELEASE(host, &scratch->moving);
+    ARRAY_RELEASE(host, &scratch->nodes);
+    ARRAY_RELEASE(host, &scratch->found);
     ARRAY_RELEASE(host, &scratch->candidates);
+    ARRAY_RELEASE(host, &scratch->batches);
     ARRAY_RELEASE(host, &scratch->queue);
     ARRAY_RELEASE(host, &scratch->exact);
     ARRAY_RELEASE(host, &scratch->points);
@@ -52,15 +36,8 @@ bool parts_are_near(part_sets sets, tn_bounds bounds)
     return found;
 }
 
-convex_solid ground_solid(const set_encounter *encounter, const convex_part *part, tn_vec3 facing)
+static convex_solid ground_solid(const set_encounter *encounter, const convex_part *part)
 {
-    if (part->kind == SOLID_TRIANGLE) {
-        const tn_vec3 corner = tn_sub(part->corner, encounter->origin);
-        const bool flips = encounter->two_sided && tn_dot(part->normal, tn_sub(facing, corner)) < 0;
-        const tn_vec3 normal = flips ? tn_negate(part->normal) : part->normal;
-        return (convex_solid){.frame = {{part->sides[flips], part->sides[!flips], normal}, corner},
-                              .kind = SOLID_TRIANGLE};
-    }
     const matrix axes =
         part->is_turned ? matrix_from_quat(part->offset.rotation) : matrix_diagonal(1);
     return (convex_solid){{axes, tn_sub(part->offset.position, encounter->origin)},
@@ -89,35 +66,6 @@ static tn_plane plane_facing(const convex_solid *solid, tn_vec3 point)
     return (tn_plane){normal, solid_extent(solid, normal)};
 }
 
-/* A triangle holds only what has its middle in front of it. A moving triangle sinks as far as its
- * middle, so its body's counts too, and so does the side that it was last held on. */
-static bool is_behind(const candidate_search *search, const convex_solid *ground, tn_plane plane)
-{
-    const set_encounter *encounter = search->encounter;
-    const float height = height_above(plane, search->moving.core);
-    if (ground->kind != SOLID_TRIANGLE || encounter->two_sided) {
-        return false;
-    }
-    if (search->moving.solid.kind != SOLID_TRIANGLE) {
-        return height < 0;
-    }
-    const bool was_held = tn_dot(encounter->way_out, plane.normal) > 0;
-    return plane.offset > 0 && height < (was_held ? -encounter->margin : encounter->slop);
-}
-
-static fence_verdict judge_triangle(candidate_search *search, const convex_part *part)
-{
-    const moving_part *moving = &search->moving;
-    if (part->kind != SOLID_TRIANGLE) {
-        return EDGE_INSIDE;
-    }
-    if (search->fence.row_count == 0) {
-        fence_around(&moving->solid, &moving->range, &search->fence);
-    }
-    return fence_judge(&search->fence, tn_sub(part->corner, search->encounter->origin),
-                       part->sides);
-}
-
 /* Whether a point of the moving part is over a face of the ground, or may come to be. */
 static bool is_over_face(const contact_range *range, const convex_solid *ground, tn_plane plane,
                          tn_vec3 point)
@@ -129,177 +77,58 @@ static bool is_over_face(const contact_range *range, const convex_solid *ground,
                           sideways / 2 + HIT_SLOPS * range->slop);
 }
 
-/* A part can be through a face though its lowest point is beside it. */
-static bool pierces_face(const moving_part *moving, const convex_solid *ground, tn_plane plane,
-                         tn_vec3 lowest)
+void try_ground_solid(candidate_search *search, uint32_t index)
 {
-    const float depth = -height_above(plane, lowest);
-    const float length = depth + height_above(plane, moving->core);
-    return depth > 0 && length > 0 &&
-           is_over_face(&moving->range, ground, plane,
-                        tn_lerp(lowest, moving->core, depth / length));
-}
-
-/* From a plane that has the moving part behind it. The normal leaves the ground. */
-static float gap_from_side(const candidate_search *search, const convex_part *part,
-                           const convex_solid *ground, tn_vec3 *normal)
-{
-    const convex_solid *solid = &search->moving.solid;
-    if (ground->kind == SOLID_TRIANGLE && search->fence.row_count > 0 &&
-        (!search->is_crowded || solid->kind == SOLID_BOX || solid->kind == SOLID_HULL)) {
-        const float gap = fence_gap(&search->fence, ground->frame.origin, part->sides, normal);
-        *normal = tn_negate(*normal);
-        return gap;
+    part_scratch *scratch = search->scratch;
+    if (!ARRAY_RESERVE(search->host, &scratch->candidates, scratch->candidates.count + 1ull)) {
+        search->failed = true;
+        return;
     }
-    const tn_plane own = plane_facing(solid, solid_core(ground));
-    *normal = tn_negate(own.normal);
-    return -own.offset - solid_extent(ground, *normal);
-}
-
-static void try_ground_part(candidate_search *search, uint32_t index)
-{
-    convex_part spare;
-    const convex_part *part = parts_at(search->ground, index, &spare);
-    const moving_part *moving = &search->moving;
+    const set_encounter *encounter = search->encounter;
+    const moving_part *moving = search->moving;
     const contact_range *range = &moving->range;
-    const fence_verdict verdict = part ? judge_triangle(search, part) : TRIANGLE_OUTSIDE;
-    if (verdict == TRIANGLE_OUTSIDE) {
-        return;
-    }
-    const convex_solid ground = ground_solid(search->encounter, part, moving->core);
-    const tn_plane plane = plane_facing(&ground, moving->core);
-    if (is_behind(search, &ground, plane)) {
-        return;
-    }
+    part_candidate *found = &scratch->candidates.items[scratch->candidates.count];
+    const convex_solid *ground = &found->ground;
+    convex_part spare;
+    found->ground = ground_solid(encounter, parts_at(search->ground, index, &spare));
+    const tn_plane plane = plane_facing(ground, moving->core);
     const tn_vec3 lowest = solid_support(&moving->solid, tn_negate(plane.normal), &search->vertex);
     const float gap = height_above(plane, lowest) - moving->solid.radius;
     if (gap > range_along(range, plane.normal)) {
         return;
     }
-    part_candidate found = {contact_rank(range, plane.normal, gap),
-                            0,
-                            *part,
-                            UINT32_MAX,
-                            (uint32_t)(search->ground - search->encounter->ground.items),
-                            index};
-    if (!is_over_face(range, &ground, plane, lowest)) {
-        if (verdict == EDGES_OUTSIDE && !pierces_face(moving, &ground, plane, lowest)) {
-            return;
-        }
-        found.rank += edge_delay(range);
+    found->rank = contact_rank(range, plane.normal, gap);
+    if (!is_over_face(range, ground, plane, lowest)) {
         /* A corner of the ground is most often nearest to a side of the part. With a good rank it
          * is buried before its turn comes, and never collided. */
-        tn_vec3 normal;
-        const float other_gap = gap_from_side(search, part, &ground, &normal);
+        const tn_plane own = plane_facing(&moving->solid, solid_core(ground));
+        const tn_vec3 normal = tn_negate(own.normal);
+        const float other_gap = -own.offset - solid_extent(ground, normal);
         if (other_gap > range_along(range, normal)) {
             return;
         }
-        found.rank = other_gap > gap ? contact_rank(range, normal, other_gap) + edge_delay(range)
-                                     : found.rank;
+        found->rank = (other_gap > gap ? contact_rank(range, normal, other_gap) : found->rank) +
+                      edge_delay(range);
     }
-    part_scratch *scratch = search->scratch;
-    search->is_listed = search->is_listed || ARRAY_PUSH(search->host, &scratch->moving, *moving);
-    found.moving = scratch->moving.count - 1;
-    search->failed |= !search->is_listed || !ARRAY_PUSH(search->host, &scratch->candidates, found);
-}
-
-static inline const uint32_t *corners_of(const part_set *ground, uint32_t triangle)
-{
-    return &ground->level->groups->meshes->indices[3 * (size_t)(triangle - ground->parts.count)];
-}
-
-/* A large level is seldom in the cache. Its triangles' indices are by now, and their vertices are
- * all asked for before any is waited for. */
-static void try_fetched_parts(candidate_search *search)
-{
-    const part_set *ground = search->ground;
-    for (uint32_t i = 0; i < search->fetched_count; i++) {
-        const uint32_t index = search->fetched[i];
-        for (uint32_t k = 0;
-             k < 3 && index >= ground->parts.count && index < ground->first_of_fields; k++) {
-            __builtin_prefetch(
-                &ground->level->groups->meshes->vertices[corners_of(ground, index)[k]]);
-        }
-    }
-    for (uint32_t i = 0; i < search->fetched_count; i++) {
-        try_ground_part(search, search->fetched[i]);
-    }
-    search->fetched_count = 0;
-}
-
-static inline bool fetch_ground_part(void *context, uint32_t index)
-{
-    candidate_search *search = context;
-    const part_set *ground = search->ground;
-    if (index < ground->parts.count) {
-        __builtin_prefetch(&ground->parts.items[index]);
-    } else if (index < ground->first_of_fields) {
-        __builtin_prefetch(corners_of(ground, index));
-    }
-    search->fetched[search->fetched_count++] = index;
-    if (search->fetched_count == FETCHED_PARTS) {
-        const moving_part *moving = &search->moving;
-        convex_part spare;
-        const convex_part *first =
-            search->is_crowded ? NULL : parts_at(ground, search->fetched[0], &spare);
-        if (first && first->kind == SOLID_TRIANGLE && moving->solid.kind != SOLID_TRIANGLE) {
-            search->is_crowded = true;
-            fence_around(&moving->solid, &moving->range, &search->fence);
-            fence_add_funnel(&moving->solid, &moving->range, first->normal, &search->fence);
-        }
-        try_fetched_parts(search);
-    }
-    return true;
-}
-
-static inline tn_bounds child_bounds(const tree_node *node, size_t i)
-{
-    return (tn_bounds){{node->bounds[0][i], node->bounds[1][i], node->bounds[2][i]},
-                       {node->bounds[3][i], node->bounds[4][i], node->bounds[5][i]}};
-}
-
-static inline uint32_t children_within_fence(void *context, const tree_node *node,
-                                             uint32_t children)
-{
-    const candidate_search *search = context;
-    for (uint32_t left = search->is_crowded ? children : 0; left; left &= left - 1) {
-        const size_t i = tree_first(left);
-        const tn_bounds bounds =
-            tn_bounds_shift(child_bounds(node, i), tn_negate(search->encounter->origin));
-        children &= ~((uint32_t)fence_excludes(&search->fence, tn_bounds_centre(bounds),
-                                               tn_bounds_half(bounds))
-                      << i);
-    }
-    for (uint32_t left = children; left; left &= left - 1) {
-        const uint32_t child = node->children[tree_first(left)];
-        for (size_t at = 0; at < sizeof *node && !(child & TREE_ITEM); at += TN_ALIGNMENT) {
-            __builtin_prefetch((const char *)&search->nodes[child] + at);
-        }
-    }
-    return children;
-}
-
-static void try_ground(candidate_search *search, tn_bounds bounds)
-{
-    const part_set *ground = search->ground;
-    search->is_listed = search->is_crowded = false;
-    search->fence.row_count = search->fetched_count = search->vertex = 0;
-    if ((ground->tree || ground->shared) && ground->field_count == 0 && !ground->is_moved) {
-        search->nodes = ground->tree ? ground->tree->nodes : ground->shared->nodes;
-        tree_search_nodes(search->nodes, quad_from(bounds.min), quad_from(bounds.max),
-                          ground->tree ? UINT32_MAX : ground->contents, children_within_fence,
-                          fetch_ground_part, search);
-    } else {
-        parts_overlap(ground, bounds, fetch_ground_part, search);
-    }
-    try_fetched_parts(search);
+    found->moving = scratch->moving.count;
+    found->patch = UINT32_MAX;
+    found->set = (uint32_t)(search->ground - encounter->ground.items);
+    found->part = index;
+    found->origin = origin_of(moving, &encounter->ground, found->set, index);
+    scratch->candidates.count++;
+    search->is_wanted = true;
 }
 
 static bool try_moving_part(void *context, uint32_t index)
 {
     candidate_search *search = context;
     const set_encounter *encounter = search->encounter;
-    moving_part *moving = &search->moving;
+    part_scratch *scratch = search->scratch;
+    if (!ARRAY_RESERVE(search->host, &scratch->moving, scratch->moving.count + 1ull)) {
+        search->failed = true;
+        return false;
+    }
+    moving_part *moving = search->moving = &scratch->moving.items[scratch->moving.count];
     moving->solid = part_solid(&encounter->moving->parts.items[index], &encounter->placed);
     moving->core = solid_core(&moving->solid);
     moving->shape = encounter->moving->parts.items[index].shape;
@@ -321,8 +150,14 @@ static bool try_moving_part(void *context, uint32_t index)
     const tn_bounds own = tight ? solid_bounds(&moving->solid)
                                 : frame_bounds(&moving->solid.frame, moving->solid.hull->bounds);
     const tn_bounds swept = tn_bounds_merge(own, tn_bounds_shift(own, moving->range.motion));
-    try_ground(search,
-               tn_bounds_shift(tn_bounds_grow(swept, moving->range.margin), encounter->origin));
+    const tn_bounds bounds =
+        tn_bounds_shift(tn_bounds_grow(swept, moving->range.margin), encounter->origin);
+    search->fence.count = search->vertex = 0;
+    search->is_wanted = false;
+    moving->first_batch = scratch->batches.count;
+    encounter->kernels->search(search, &bounds);
+    moving->batch_end = scratch->batches.count;
+    scratch->moving.count += search->is_wanted;
     return !search->failed;
 }
 
@@ -374,6 +209,7 @@ bool find_candidates(const tn_host *host, const set_encounter *encounter, part_s
     search.failed = false;
     const part_set *moving = encounter->moving;
     scratch->moving.count = scratch->candidates.count = 0;
+    scratch->batches.count = scratch->triangle_count = 0;
     for (uint32_t i = 0; i < encounter->ground.count && !search.failed; i++) {
         search.ground = &encounter->ground.items[i];
         if (moving->parts.count == 1) {

@@ -1,6 +1,5 @@
 #include "ghosts.h"
 
-#define CARRIES_ON 0.5f  /* the cosine of the sharpest bend that counts as one surface */
 #define SIDEWAYS 0.9f    /* the cosine beyond which one normal is to the side of another */
 #define BACKWARD (-0.1f) /* the cosine beyond which a normal leaves a triangle's back */
 #define SUNK_SLOPS 4.0f  /* how much deeper another part may be, and still be over a plane */
@@ -10,30 +9,30 @@ static bool is_over(const contact_plane *plane, float bottom, float slop)
     return bottom >= tn_min(plane->bottom, plane->top) - SUNK_SLOPS * slop;
 }
 
-/* The moving part's bottom, if the plane holds for it; or else minus infinity. */
-static float bottom_over(const set_collision *collision, known_plane *known, const part_pair *pair)
+/* A moving part's bottom, if it is over the plane; or else minus infinity. */
+static float bottom_of(const set_collision *collision, known_plane *known, uint32_t moving)
 {
-    if (known->moving == pair->candidate->moving) {
+    if (known->moving == moving) {
         return known->plane.bottom;
     }
-    if (known != collision->planes && (known->ground->set != pair->candidate->set ||
-                                       known->ground->part != pair->candidate->part)) {
-        return -INFINITY;
-    }
-    if (known->other != pair->candidate->moving) {
-        const float bottom = -solid_extent(&pair->moving->solid, tn_negate(known->plane.normal));
-        known->other = pair->candidate->moving;
+    if (known->other != moving) {
+        const float bottom = -solid_extent(&collision->scratch->moving.items[moving].solid,
+                                           tn_negate(known->plane.normal));
+        known->other = moving;
         known->other_bottom =
             is_over(&known->plane, bottom, collision->encounter->slop) ? bottom : -INFINITY;
     }
     return known->other_bottom;
 }
 
-static convex_solid solid_after(const convex_solid *solid, tn_vec3 advance)
+/* The same, if the plane holds for the pair. */
+static float bottom_over(const set_collision *collision, known_plane *known, const part_pair *pair)
 {
-    convex_solid moved = *solid;
-    moved.frame.origin = tn_add(solid->frame.origin, advance);
-    return moved;
+    const part_candidate *candidate = pair->candidate;
+    return known == collision->planes || known->moving == candidate->moving ||
+                   (known->ground->set == candidate->set && known->ground->part == candidate->part)
+               ? bottom_of(collision, known, candidate->moving)
+               : -INFINITY;
 }
 
 static bool is_face_normal(const convex_solid *solid, tn_vec3 normal)
@@ -65,7 +64,7 @@ static bool has_sunk_through_face(const set_encounter *encounter, const part_pai
         is_same_normal(patch->normal, way) || was_held_by(encounter, patch->normal, way)) {
         return false;
     }
-    const convex_solid *solid = &pair->moving->solid, *ground = &pair->ground;
+    const convex_solid *solid = &pair->moving->solid, *ground = pair->ground;
     uint32_t vertex = 0;
     const tn_vec3 lowest = solid_support(solid, tn_negate(way), &vertex);
     const float height = tn_dot(way, lowest) - solid_extent(ground, way);
@@ -76,7 +75,7 @@ static bool has_sunk_through_face(const set_encounter *encounter, const part_pai
 
 void collide_parts(const set_collision *collision, const part_pair *pair, contact_patch *patch)
 {
-    const convex_solid *solid = &pair->moving->solid, *ground = &pair->ground;
+    const convex_solid *solid = &pair->moving->solid, *ground = pair->ground;
     const contact_range *range = &pair->moving->range;
     collision_hint hint = {.way_out = collision->encounter->way_out};
     collide_ahead(solid, ground, range, &hint, patch);
@@ -114,32 +113,25 @@ static void bear_on_buried(set_collision *collision, const known_plane *known,
     if (collision->outline_plane != known || collision->outline_part != pair->candidate->moving) {
         const convex_solid moved = solid_after(&moving->solid, advance);
         find_incident(&moved, normal, 0, &range, outline);
-        collision->outline_sides = fence_shadow(outline, normal);
         collision->outline_plane = known;
         collision->outline_part = pair->candidate->moving;
-    }
-    const frame *triangle = &pair->ground.frame;
-    if (pair->ground.kind == SOLID_TRIANGLE &&
-        is_outside(&collision->outline_sides, triangle->origin, triangle->axes.x,
-                   triangle->axes.y)) {
-        return;
     }
     contact_patch patch;
     patch_begin(&patch, normal, 0);
     patch.advance = advance;
-    solid_feature_toward(&pair->ground, normal, 0, &surface.now);
+    solid_feature_toward(pair->ground, normal, 0, &surface.now);
     if (tn_dot(surface.now.normal, normal) > CARRIES_ON) {
         patch_clip(&patch, outline, moving->solid.radius, &surface.now, here, &range);
-    } else if (tn_dot(outline->now.normal, normal) < -ALONG_FACE && pair->ground.radius > 0) {
+    } else if (tn_dot(outline->now.normal, normal) < -ALONG_FACE && pair->ground->radius > 0) {
         const contact_range reversed = range_reversed(&range);
         patch.normal = tn_negate(normal);
         surface.later_count = 0;
-        patch_clip(&patch, &surface, pair->ground.radius, &outline->now, here, &reversed);
+        patch_clip(&patch, &surface, pair->ground->radius, &outline->now, here, &reversed);
         patch_reverse(&patch);
     } else if (outline->now.count > 1) {
         const convex_solid moved = solid_after(&moving->solid, patch.advance);
         collision_hint hint = {.way_out = collision->encounter->way_out};
-        collide(&moved, &pair->ground, &range, &hint, &patch);
+        collide(&moved, pair->ground, &range, &hint, &patch);
         patch.count = tn_dot(patch.normal, normal) > ALONG_FACE ? patch.count : 0;
         patch.normal = normal;
     }
@@ -154,7 +146,7 @@ bool settle_if_buried(set_collision *collision, const part_pair *pair)
         if (bottom == -INFINITY) {
             continue;
         }
-        const float top = solid_extent(&pair->ground, known->plane.normal);
+        const float top = solid_extent(pair->ground, known->plane.normal);
         if (bottom - top > range_along(&pair->moving->range, known->plane.normal)) {
             return true;
         }
@@ -164,6 +156,25 @@ bool settle_if_buried(set_collision *collision, const part_pair *pair)
         }
     }
     return false;
+}
+
+void bury_triangles(set_collision *collision, known_plane *known)
+{
+    const part_scratch *scratch = collision->scratch;
+    const bool is_first = known == collision->planes;
+    const uint32_t end = is_first ? scratch->moving.count : known->moving + 1;
+    for (uint32_t i = is_first ? 0 : known->moving; i < end; i++) {
+        const moving_part *moving = &scratch->moving.items[i];
+        uint32_t open = 0;
+        for (uint32_t batch = moving->first_batch; batch < moving->batch_end && !open; batch++) {
+            open = scratch->batches.items[batch].open;
+        }
+        contact_plane plane = known->plane;
+        plane.bottom = open ? bottom_of(collision, known, i) : -INFINITY;
+        if (plane.bottom > -INFINITY) {
+            collision->encounter->kernels->bury(collision->encounter, collision->merger, i, &plane);
+        }
+    }
 }
 
 static uint32_t count_behind(const contact_patch *patch, const contact_plane *plane, float slop)
@@ -184,7 +195,7 @@ static bool bends_up_from(const contact_plane *plane, float gap, const part_pair
 {
     const float bottom =
         -solid_extent(&pair->moving->solid, tn_negate(face)) - gap * tn_dot(face, plane->normal);
-    return bottom >= solid_extent(&pair->ground, face) - slop;
+    return bottom >= solid_extent(pair->ground, face) - slop;
 }
 
 /* Returns whether the patch was hidden, and is now that of the face which carries the surface on.
@@ -193,7 +204,7 @@ static bool replace_if_hidden(set_collision *collision, const part_pair *pair, c
 {
     static const uint32_t vertices[2] = {0, 0};
     const float slop = collision->encounter->slop;
-    const bool is_triangle = pair->ground.kind == SOLID_TRIANGLE;
+    const bool is_triangle = pair->ground->kind == SOLID_TRIANGLE;
     for (uint32_t i = 0; i < collision->plane_count && !(is_triangle && patch->on_face[1]); i++) {
         const contact_plane *plane = &collision->planes[i].plane;
         if (is_same_normal(patch->normal, plane->normal)) {
@@ -208,7 +219,7 @@ static bool replace_if_hidden(set_collision *collision, const part_pair *pair, c
             continue;
         }
         solid_feature face;
-        solid_feature_toward(&pair->ground, is_triangle ? pair->ground.frame.axes.z : plane->normal,
+        solid_feature_toward(pair->ground, is_triangle ? pair->ground->frame.axes.z : plane->normal,
                              0, &face);
         const patch_point *first = patch->points;
         const tn_vec3 met = tn_add_scaled(first->at, patch->normal, -first->separation);
@@ -219,7 +230,7 @@ static bool replace_if_hidden(set_collision *collision, const part_pair *pair, c
             (is_at_rim || bends_up_from(plane, bottom - plane->top, pair, face.normal, slop))) {
             const convex_solid moved = solid_after(&pair->moving->solid, patch->advance);
             const contact_range range = range_after(&pair->moving->range, patch->advance);
-            collide_with_face(&moved, &pair->ground, face.normal, vertices, range.motion, &range,
+            collide_with_face(&moved, pair->ground, face.normal, vertices, range.motion, &range,
                               patch);
             return true;
         }
@@ -239,7 +250,7 @@ static bool exposes_ghost(const set_collision *collision, const contact_plane *p
             continue;
         }
         const part_pair pair = pair_of(collision, collision->suspects[i].candidate);
-        if (solid_extent(&pair.ground, plane->normal) <= plane->top + slop &&
+        if (solid_extent(pair.ground, plane->normal) <= plane->top + slop &&
             is_over(plane, -solid_extent(&pair.moving->solid, tn_negate(plane->normal)), slop)) {
             return true;
         }
@@ -252,7 +263,7 @@ static void learn_plane(set_collision *collision, const part_pair *pair, const c
 {
     const contact_range *range = &pair->moving->range;
     const float travel = length_squared(range->motion);
-    const contact_plane plane = {patch->normal, solid_extent(&pair->ground, patch->normal),
+    const contact_plane plane = {patch->normal, solid_extent(pair->ground, patch->normal),
                                  -solid_extent(&pair->moving->solid, tn_negate(patch->normal)),
                                  travel > 0 ? tn_dot(patch->advance, range->motion) / travel : 0};
     const float gap = plane.bottom - plane.top + tn_dot(patch->normal, patch->advance);

@@ -15,12 +15,12 @@
 #ifndef RIGID_GHOSTS_H
 #define RIGID_GHOSTS_H
 
-#include "fence.h"
 #include "parts.h"
 
 #define MOST_PLANES 64u
 #define MOST_SUSPECTS 16u
 #define ANY_PART UINT32_MAX
+#define CARRIES_ON 0.5f /* the cosine of the sharpest bend that counts as one surface */
 
 /* A plane, and the parts that made it. The first holds for all parts. */
 typedef struct known_plane {
@@ -50,21 +50,26 @@ typedef struct set_collision {
     const known_plane *outline_plane;
     uint32_t outline_part;
     incident_feature outline;
-    plane_lanes outline_sides; /* of a rectangle around that */
 } set_collision;
 
 /* Two parts in hand. */
 typedef struct part_pair {
     const part_candidate *candidate;
     const moving_part *moving;
-    convex_solid ground;
+    const convex_solid *ground;
 } part_pair;
 
 static inline part_pair pair_of(const set_collision *collision, const part_candidate *candidate)
 {
-    const moving_part *moving = &collision->scratch->moving.items[candidate->moving];
-    return (part_pair){candidate, moving,
-                       ground_solid(collision->encounter, &candidate->ground, moving->core)};
+    return (part_pair){candidate, &collision->scratch->moving.items[candidate->moving],
+                       &candidate->ground};
+}
+
+static inline convex_solid solid_after(const convex_solid *solid, tn_vec3 advance)
+{
+    convex_solid moved = *solid;
+    moved.frame.origin = tn_add(solid->frame.origin, advance);
+    return moved;
 }
 
 /* Collides them on their own. Where that leaves the normal open, it is a face's of the ground. */
@@ -72,6 +77,9 @@ void collide_parts(const set_collision *collision, const part_pair *pair, contac
 
 /* Returns whether a plane has dealt with the pair. */
 bool settle_if_buried(set_collision *collision, const part_pair *pair);
+
+/* Deals with all the triangles in batches that a plane can. */
+void bury_triangles(set_collision *collision, known_plane *known);
 
 /* Gives the merger their patch, or what takes its place, and learns its plane. */
 void accept_patch(set_collision *collision, const part_pair *pair, contact_patch *patch);

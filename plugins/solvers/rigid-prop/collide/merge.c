@@ -2,16 +2,12 @@
  * them all. A crate on a thousand triangles then costs the solver what it would on one. */
 #include "parts.h"
 
-#define SAME_NORMAL 0.999f /* the cosine of two and a half degrees */
-#define ANY_NORMAL 0.7f    /* the same once there is no room for another manifold */
-#define RISE_SLOPS 0.2f /* how deep a slider may run into a slope that was merged with the flat */
+#define ANY_NORMAL 0.7f /* in place of SAME_NORMAL, once there is no room for another manifold */
 
-/* MOST_PATCHES if there is none for it. */
-static uint32_t home_of(patch_merger *merger, const contact_patch *patch,
-                        const part_candidate *candidate)
+uint32_t merge_home(patch_merger *merger, const contact_patch *patch, const contact_range *range,
+                    const part_origin *origin)
 {
-    const contact_range *range = &merger->scratch->moving.items[candidate->moving].range;
-    uint32_t best = MOST_PATCHES;
+    uint32_t best = NO_HOME;
     float most = merger->count < MOST_PATCHES ? SAME_NORMAL : ANY_NORMAL;
     for (uint32_t i = 0; i < merger->count; i++) {
         const float agreement = tn_dot(merger->patches[i].normal, patch->normal);
@@ -20,49 +16,57 @@ static uint32_t home_of(patch_merger *merger, const contact_patch *patch,
             (merger->count == MOST_PATCHES ||
              (rise < RISE_SLOPS * range->slop &&
               (!merger->are_alike ||
-               merger->are_alike(merger->context, merger->origins[i],
-                                 origin_of(merger->scratch, candidate), patch->normal))))) {
+               merger->are_alike(merger->context, merger->origins[i], *origin, patch->normal))))) {
             best = i;
             most = agreement;
         }
     }
-    if (best == MOST_PATCHES && merger->count < MOST_PATCHES) {
+    if (best == NO_HOME && merger->count < MOST_PATCHES) {
         best = merger->count++;
         merger->patches[best] = *patch;
         merger->patches[best].count = 0;
-        merger->origins[best] = origin_of(merger->scratch, candidate);
+        merger->origins[best] = *origin;
     }
     return best;
 }
 
-void merge_patch(patch_merger *merger, const contact_patch *patch, const part_candidate *candidate)
+void merge_points(patch_merger *merger, uint32_t home, const contact_patch *patch,
+                  const patch_point *points, uint32_t count)
 {
     part_scratch *scratch = merger->scratch;
-    scratch->points.count = merger->count > 0 ? scratch->points.count : 0;
-    merger->failed |=
-        !ARRAY_RESERVE(merger->host, &scratch->points, scratch->points.count + PATCH_POINTS);
-    const uint32_t index =
-        patch->count > 0 && !merger->failed ? home_of(merger, patch, candidate) : MOST_PATCHES;
-    if (index == MOST_PATCHES) {
+    merger->failed |= !ARRAY_RESERVE(merger->host, &scratch->points, scratch->points.count + count);
+    if (home == NO_HOME || merger->failed) {
         return;
     }
     /* As they would be had their solid been moved as far ahead as the first. */
-    contact_patch *home = &merger->patches[index];
-    const tn_vec3 further = tn_sub(home->advance, patch->advance);
-    const float opened =
-        tn_dot(home->normal, home->advance) - tn_dot(patch->normal, patch->advance);
-    for (uint32_t i = 0; i < patch->count; i++) {
-        const patch_point point = patch->points[i];
-        scratch->points.items[scratch->points.count++] =
-            (merged_point){{tn_add(point.at, further), point.separation + opened}, index};
+    contact_patch *merged = &merger->patches[home];
+    quad further = quad_from(tn_sub(merged->advance, patch->advance));
+    further[3] = tn_dot(merged->normal, merged->advance) - tn_dot(patch->normal, patch->advance);
+    merged_point *added = scratch->points.items + scratch->points.count;
+    for (uint32_t i = 0; i < count; i++) {
+        quad point;
+        memcpy(&point, &points[i], sizeof point);
+        point += further;
+        memcpy(&added[i].point, &point, sizeof point);
+        added[i].patch = home;
     }
-    home->count += patch->count;
+    scratch->points.count += count;
+    merged->count += count;
+}
+
+void merge_patch(patch_merger *merger, const contact_patch *patch, const part_candidate *candidate)
+{
+    if (patch->count > 0) {
+        const contact_range *range = &merger->scratch->moving.items[candidate->moving].range;
+        merge_points(merger, merge_home(merger, patch, range, &candidate->origin), patch,
+                     patch->points, patch->count);
+    }
 }
 
 void finish_merging(patch_merger *merger, const contact_range *range)
 {
     part_scratch *scratch = merger->scratch;
-    if (merger->count == 0 ||
+    if (merger->count == 0 || merger->failed ||
         (merger->failed |= !ARRAY_RESERVE(merger->host, &scratch->sorted, scratch->points.count))) {
         return;
     }

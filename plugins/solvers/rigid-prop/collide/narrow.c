@@ -205,6 +205,7 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
     const frame around = {matrix_from_quat(ground->rotation), {0, 0, 0}};
     const relative_motion motion = motion_of(collision, side);
     set_encounter encounter = {
+        .kernels = &collision->rigid->kernels->meshes,
         .moving = sets[side].items,
         .ground = sets[!side],
         .placed = frame_within(&around, &own),

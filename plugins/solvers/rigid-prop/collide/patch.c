@@ -158,7 +158,7 @@ void patch_clip(contact_patch *patch, const incident_feature *incident, float ra
         corners[count] = with_separation(incident->later[i], reference, per_height, radius);
         count += is_over_feature(reference, incident->later[i], normal, ahead);
     }
-    const float furthest = range->margin + SLAP * tn_max(0, -tn_dot(normal, range->motion));
+    const float furthest = furthest_point(range, normal);
     const quad inward = quad_from(tn_scale(normal, radius));
     patch_point points[POLYGON_CORNERS];
     uint32_t kept = 0;

@@ -55,6 +55,12 @@ static inline float range_along(const contact_range *range, tn_vec3 normal)
     return range->margin + tn_max(0, -tn_dot(normal, range->motion));
 }
 
+/* Of the points that a patch wants. */
+static inline float furthest_point(const contact_range *range, tn_vec3 normal)
+{
+    return range->margin + SLAP * tn_max(0, -tn_dot(normal, range->motion));
+}
+
 /* Whether the motion would close a gap, but at another place than where it is now. */
 static inline bool must_advance(const contact_range *range, tn_vec3 normal, float gap)
 {

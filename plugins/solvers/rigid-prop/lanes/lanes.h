@@ -104,6 +104,21 @@ INLINE void set_lane(wide3 *v, uint32_t lane, tn_vec3 value)
     v->z[lane] = value.z;
 }
 
+/* The value where the mask is set, and zero elsewhere. */
+INLINE wide wide_where(wide_mask mask, wide value)
+{
+    return (wide)(mask & (wide_mask)value);
+}
+
+/* The inverse of wide_bits. */
+INLINE wide_mask wide_mask_of(uint32_t lanes)
+{
+    static const int32_t powers[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    wide_mask own;
+    memcpy(&own, powers, sizeof own);
+    return (own & (int32_t)lanes) == own;
+}
+
 /* Zero where the value is not positive. */
 INLINE wide reciprocal(wide value)
 {

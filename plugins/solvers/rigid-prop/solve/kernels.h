@@ -124,6 +124,7 @@ typedef struct kernel_table {
     kernel *linearise; /* joint batches: makes their rows for the present poses */
     kernel *begin_assemblies;
     joint_kernels joints, assemblies;
+    mesh_kernels meshes;
 } kernel_table;
 
 const kernel_table *kernels_4(void);

@@ -1,4 +1,5 @@
 /* The sweeps over contacts and rows. Compiled for each width. */
+#include "../collide/triangle_lanes.h"
 #include "../joints/bundle.h"
 #include "../lanes/body_lanes.h"
 #include "friction.h"
@@ -382,6 +383,7 @@ const kernel_table *WIDE(kernels)(void)
         .begin_assemblies = WIDE(begin_assemblies),
         .joints = {WIDE(warm_start_joints), WIDE(biased_joints), WIDE(relax_joints)},
         .assemblies = {WIDE(warm_start_assemblies), WIDE(biased_assemblies),
-                       WIDE(relax_assemblies)}};
+                       WIDE(relax_assemblies)},
+        .meshes = {WIDE(search_ground), WIDE(bury_triangles)}};
     return &table;
 }
