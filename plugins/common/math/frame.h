@@ -2,6 +2,7 @@
 #ifndef COMMON_MATH_FRAME_H
 #define COMMON_MATH_FRAME_H
 
+#include <string.h>
 #include <tenon/pose.h>
 
 /* By columns. */
@@ -109,6 +110,26 @@ static inline tn_quat quat_from_turn(tn_vec3 turn)
 static inline float height_above(tn_plane plane, tn_vec3 point)
 {
     return tn_dot(plane.normal, point) - plane.offset;
+}
+
+/* The later of those that tie. It takes no branch, since none could be guessed. */
+static inline uint32_t greatest_axis(tn_vec3 v)
+{
+    const uint32_t is_z = (v.z >= v.x) & (v.z >= v.y);
+    return 2 * is_z + (~is_z & (v.y >= v.x));
+}
+
+/* These two pick by such a number, which is quickest from memory. */
+static inline float part_of(const tn_vec3 *v, uint32_t axis)
+{
+    float part;
+    memcpy(&part, (const char *)v + axis * sizeof part, sizeof part);
+    return part;
+}
+
+static inline const tn_vec3 *axis_of(const matrix *axes, uint32_t axis)
+{
+    return (const tn_vec3 *)((const char *)axes + axis * sizeof(tn_vec3));
 }
 
 static inline float length_squared(tn_vec3 v)

@@ -2,6 +2,7 @@
 #ifndef COMMON_MATH_QUAD_H
 #define COMMON_MATH_QUAD_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 #include <tenon/base.h>
@@ -59,6 +60,15 @@ static inline quad quad_max(quad a, quad b)
     return _mm_max_ps(a, b);
 #else
     return quad_select(a > b, a, b);
+#endif
+}
+
+static inline quad quad_sqrt(quad a)
+{
+#ifdef __SSE2__
+    return _mm_sqrt_ps(a);
+#else
+    return (quad){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
 #endif
 }
 

@@ -24,9 +24,11 @@ typedef struct simplex_vertex {
     uint32_t numbers[2];
 } simplex_vertex;
 
+/* Vertices stay in their slots, and only the pointers to them move. */
 typedef struct simplex {
-    simplex_vertex vertices[4];
+    simplex_vertex *vertices[4];
     uint32_t count;
+    simplex_vertex slots[4];
 } simplex;
 
 /* The point of a simplex that is nearest to the origin. */
@@ -34,87 +36,109 @@ typedef struct nearest_point {
     dvec at;
     double squared;
     double weights[3];
-    uint32_t kept[3]; /* the vertices that it lies between */
+    simplex_vertex *kept[3]; /* the vertices that it lies between */
     uint32_t count;
 } nearest_point;
 
-static inline nearest_point nearest_on_edge(const simplex *s, uint32_t i, uint32_t j)
+static inline void nearest_on_edge(simplex_vertex *from, simplex_vertex *to, nearest_point *nearest)
 {
-    const dvec from = s->vertices[i].at;
-    const dvec along = dvec_sub(s->vertices[j].at, from);
-    const double ahead = -dvec_dot(from, along);
+    const dvec along = dvec_sub(to->at, from->at);
+    const double ahead = -dvec_dot(from->at, along);
     const double length = dvec_dot(along, along);
     if (ahead <= 0 || ahead >= length) {
-        const uint32_t end = ahead <= 0 ? i : j;
-        const dvec at = s->vertices[end].at;
-        return (nearest_point){at, dvec_dot(at, at), {1}, {end}, 1};
+        nearest->kept[0] = ahead <= 0 ? from : to;
+        nearest->at = nearest->kept[0]->at;
+        nearest->weights[0] = 1;
+        nearest->count = 1;
+    } else {
+        const double share = ahead / length;
+        nearest->kept[0] = from;
+        nearest->kept[1] = to;
+        nearest->at = dvec_add_scaled(from->at, along, share);
+        nearest->weights[0] = 1 - share;
+        nearest->weights[1] = share;
+        nearest->count = 2;
     }
-    const double share = ahead / length;
-    const dvec at = dvec_add_scaled(from, along, share);
-    return (nearest_point){at, dvec_dot(at, at), {1 - share, share}, {i, j}, 2};
+    nearest->squared = dvec_dot(nearest->at, nearest->at);
 }
 
-static nearest_point nearest_on_triangle(const simplex *s, uint32_t i, uint32_t j, uint32_t k)
+static void nearest_on_triangle(simplex_vertex *a, simplex_vertex *b, simplex_vertex *c,
+                                nearest_point *nearest)
 {
-    const dvec a = s->vertices[i].at, b = s->vertices[j].at, c = s->vertices[k].at;
-    const dvec ab = dvec_sub(b, a), ac = dvec_sub(c, a);
+    const dvec ab = dvec_sub(b->at, a->at), ac = dvec_sub(c->at, a->at);
     const dvec normal = dvec_cross(ab, ac);
-    const dvec around = dvec_cross(normal, a);
+    const dvec around = dvec_cross(normal, a->at);
     const double area = dvec_dot(normal, normal);
     const double of_b = -dvec_dot(around, ac), of_c = dvec_dot(around, ab);
     const double of_a = area - of_b - of_c;
     if (of_a > 0 && of_b > 0 && of_c > 0) {
         const double share = 1 / area;
-        const dvec at = dvec_scale(normal, dvec_dot(normal, a) * share);
-        return (nearest_point){
-            at, dvec_dot(at, at), {of_a * share, of_b * share, of_c * share}, {i, j, k}, 3};
+        nearest->at = dvec_scale(normal, dvec_dot(normal, a->at) * share);
+        nearest->squared = dvec_dot(nearest->at, nearest->at);
+        nearest->weights[0] = of_a * share;
+        nearest->weights[1] = of_b * share;
+        nearest->weights[2] = of_c * share;
+        nearest->kept[0] = a;
+        nearest->kept[1] = b;
+        nearest->kept[2] = c;
+        nearest->count = 3;
+        return;
     }
-    nearest_point best = of_a <= 0   ? nearest_on_edge(s, j, k)
-                         : of_b <= 0 ? nearest_on_edge(s, k, i)
-                                     : nearest_on_edge(s, i, j);
-    if (best.count == 1 && (of_a <= 0) + (of_b <= 0) + (of_c <= 0) > 1) {
-        const nearest_point other = of_c <= 0 ? nearest_on_edge(s, i, j) : nearest_on_edge(s, k, i);
-        best = other.squared < best.squared ? other : best;
+    nearest_on_edge(of_a <= 0 ? b : of_b <= 0 ? c : a, of_a <= 0 ? c : of_b <= 0 ? a : b, nearest);
+    if (nearest->count == 1 && (of_a <= 0) + (of_b <= 0) + (of_c <= 0) > 1) {
+        nearest_point other;
+        nearest_on_edge(of_c <= 0 ? a : c, of_c <= 0 ? b : a, &other);
+        if (other.squared < nearest->squared) {
+            *nearest = other;
+        }
     }
-    return best;
 }
 
-/* Only a face with the newest vertex can be nearest. No vertices are kept if it holds the origin.
- */
-static nearest_point nearest_on_tetrahedron(const simplex *s)
+/* Only a face with the newest vertex can be nearest. NULL if it holds the origin. */
+static const nearest_point *nearest_on_tetrahedron(const simplex *s, nearest_point faces[3])
 {
-    const dvec top = s->vertices[3].at;
-    const dvec sides[] = {dvec_sub(s->vertices[0].at, top), dvec_sub(s->vertices[1].at, top),
-                          dvec_sub(s->vertices[2].at, top)};
+    const dvec top = s->vertices[3]->at;
+    const dvec sides[] = {dvec_sub(s->vertices[0]->at, top), dvec_sub(s->vertices[1]->at, top),
+                          dvec_sub(s->vertices[2]->at, top)};
     const dvec normals[] = {dvec_cross(sides[1], sides[2]), dvec_cross(sides[2], sides[0]),
                             dvec_cross(sides[0], sides[1])};
     const double volume = dvec_dot(normals[0], sides[0]);
-    nearest_point best = {.count = 0};
+    const nearest_point *best = NULL;
     for (uint32_t i = 0; i < 3; i++) {
         if (dvec_dot(normals[i], top) * volume >= 0) {
-            const nearest_point face = nearest_on_triangle(s, (i + 1) % 3, (i + 2) % 3, 3);
-            best = best.count == 0 || face.squared < best.squared ? face : best;
+            nearest_on_triangle(s->vertices[(i + 1) % 3], s->vertices[(i + 2) % 3], s->vertices[3],
+                                &faces[i]);
+            best = !best || faces[i].squared < best->squared ? &faces[i] : best;
         }
     }
     return best;
 }
 
-static nearest_point nearest_on(const simplex *s)
+static const nearest_point *nearest_on(const simplex *s, nearest_point room[3])
 {
-    return s->count == 4   ? nearest_on_tetrahedron(s)
-           : s->count == 3 ? nearest_on_triangle(s, 0, 1, 2)
-                           : nearest_on_edge(s, 0, s->count - 1);
+    if (s->count == 4) {
+        return nearest_on_tetrahedron(s, room);
+    }
+    if (s->count == 3) {
+        nearest_on_triangle(s->vertices[0], s->vertices[1], s->vertices[2], room);
+    } else {
+        nearest_on_edge(s->vertices[0], s->vertices[s->count - 1], room);
+    }
+    return room;
 }
 
-static void keep_vertices(simplex *s, const nearest_point *nearest)
+/* Also finds a slot for the next. Returns the nearest point on the first solid. */
+static tn_vec3 keep_vertices(simplex *s, const nearest_point *nearest)
 {
-    if (nearest->count < s->count) {
-        const simplex whole = *s;
-        for (uint32_t i = 0; i < nearest->count; i++) {
-            s->vertices[i] = whole.vertices[nearest->kept[i]];
-        }
-        s->count = nearest->count;
+    tn_vec3 point = {0, 0, 0};
+    uint32_t taken = 0;
+    for (s->count = 0; s->count < nearest->count; s->count++) {
+        simplex_vertex *kept = s->vertices[s->count] = nearest->kept[s->count];
+        point = tn_add_scaled(point, kept->on_a, (float)nearest->weights[s->count]);
+        taken |= 1u << (kept - s->slots);
     }
+    s->vertices[s->count] = &s->slots[__builtin_ctz(~taken)];
+    return point;
 }
 
 /* Two solids, the first of them lifted. */
@@ -128,7 +152,8 @@ static inline void place_vertex(const solid_pair *pair, simplex_vertex *vertex, 
     vertex->at = dvec_add(dvec_sub(dvec_from(vertex->on_a), dvec_from(on_b)), pair->lift);
 }
 
-static inline void find_vertex(const solid_pair *pair, tn_vec3 normal, simplex_vertex *vertex)
+static inline __attribute__((always_inline)) void
+find_vertex(const solid_pair *pair, tn_vec3 normal, simplex_vertex *vertex)
 {
     vertex->on_a = solid_support(pair->a, tn_negate(normal), &vertex->numbers[0]);
     place_vertex(pair, vertex, solid_support(pair->b, normal, &vertex->numbers[1]));
@@ -139,7 +164,7 @@ static void begin_simplex(const solid_pair *pair, const simplex_cache *cache, si
     const bool has_vertices = pair->a->kind != SOLID_CYLINDER && pair->b->kind != SOLID_CYLINDER;
     s->count = has_vertices && cache->count <= 3 ? cache->count : 0;
     for (uint32_t i = 0; i < s->count; i++) {
-        simplex_vertex *vertex = &s->vertices[i];
+        simplex_vertex *vertex = s->vertices[i] = &s->slots[i];
         vertex->numbers[0] = cache->vertices[i][0];
         vertex->numbers[1] = cache->vertices[i][1];
         vertex->on_a = solid_vertex(pair->a, vertex->numbers[0]);
@@ -147,11 +172,12 @@ static void begin_simplex(const solid_pair *pair, const simplex_cache *cache, si
     }
     if (s->count == 0) {
         const bool lifted = dvec_dot(pair->lift, pair->lift) > 0;
-        s->vertices[0].numbers[0] = s->vertices[0].numbers[1] = 0;
+        s->vertices[s->count++] = s->slots;
+        s->slots->numbers[0] = s->slots->numbers[1] = 0;
         find_vertex(pair,
                     lifted ? dvec_round(pair->lift)
                            : tn_sub(solid_core(pair->a), solid_core(pair->b)),
-                    &s->vertices[s->count++]);
+                    s->slots);
     }
 }
 
@@ -159,8 +185,8 @@ static void keep_simplex(const simplex *s, simplex_cache *cache)
 {
     *cache = (simplex_cache){.count = (uint16_t)s->count};
     for (uint32_t i = 0; i < s->count; i++) {
-        cache->vertices[i][0] = (uint16_t)s->vertices[i].numbers[0];
-        cache->vertices[i][1] = (uint16_t)s->vertices[i].numbers[1];
+        cache->vertices[i][0] = (uint16_t)s->vertices[i]->numbers[0];
+        cache->vertices[i][1] = (uint16_t)s->vertices[i]->numbers[1];
     }
 }
 
@@ -173,20 +199,17 @@ static bool search(const solid_pair *pair, float tolerance, float limit, simplex
     begin_simplex(pair, cache, &s);
     double before = INFINITY;
     for (uint32_t step = 0;; step++) {
-        const nearest_point nearest = nearest_on(&s);
-        if (nearest.count == 0 || !(nearest.squared > (double)tolerance * tolerance)) {
+        nearest_point room[3];
+        const nearest_point *nearest = nearest_on(&s, room);
+        if (!nearest || !(nearest->squared > (double)tolerance * tolerance)) {
             return false;
         }
-        tn_vec3 point = {0, 0, 0};
-        for (uint32_t i = 0; i < nearest.count; i++) {
-            point =
-                tn_add_scaled(point, s.vertices[nearest.kept[i]].on_a, (float)nearest.weights[i]);
-        }
-        keep_vertices(&s, &nearest);
-        const double distance = sqrt(nearest.squared);
-        const dvec normal = dvec_scale(nearest.at, 1 / distance);
-        simplex_vertex *next = &s.vertices[s.count];
-        memcpy(next->numbers, s.vertices[0].numbers, sizeof next->numbers);
+        const tn_vec3 point = keep_vertices(&s, nearest);
+        const double distance = sqrt(nearest->squared);
+        const dvec normal = dvec_scale(nearest->at, 1 / distance);
+        simplex_vertex *next = s.vertices[s.count];
+        next->numbers[0] = s.vertices[0]->numbers[0];
+        next->numbers[1] = s.vertices[0]->numbers[1];
         find_vertex(pair, dvec_round(normal), next);
         const double least = dvec_dot(next->at, normal);
         const double gap = least - dvec_dot(pair->lift, normal);

@@ -145,22 +145,35 @@ static inline uint32_t parts_shape(const part_set *set, uint32_t index)
 uint32_t source_material(const tn_geometry *level, uint32_t group, uint32_t source, tn_vec3 normal);
 uint32_t source_contents(const tn_geometry *level, uint32_t group, uint32_t source);
 
-/* A part's solid, given the frame of its set. */
+/* A part's solid, given the frame of its set. It is made where it is wanted, since a copy of what
+ * was just written would stall the processor. */
+static inline __attribute__((always_inline)) void
+place_part(const convex_part *part, const frame *placed, convex_solid *solid)
+{
+    const bool is_triangle = part->kind == SOLID_TRIANGLE;
+    solid->frame.origin = frame_apply(placed, is_triangle ? part->corner : part->offset.position);
+    solid->half = is_triangle ? tn_vec(0, 0, 0) : part->half;
+    solid->radius = is_triangle ? 0 : part->radius;
+    solid->kind = part->kind;
+    solid->hull = part->hull;
+    matrix *axes = &solid->frame.axes;
+    if (is_triangle || part->is_turned) {
+        const matrix own = is_triangle ? (matrix){part->sides[0], part->sides[1], part->normal}
+                                       : matrix_from_quat(part->offset.rotation);
+        axes->x = matrix_apply(&placed->axes, own.x);
+        axes->y = matrix_apply(&placed->axes, own.y);
+        axes->z = matrix_apply(&placed->axes, own.z);
+    } else {
+        axes->x = placed->axes.x;
+        axes->y = placed->axes.y;
+        axes->z = placed->axes.z;
+    }
+}
+
 static inline convex_solid part_solid(const convex_part *part, const frame *placed)
 {
-    if (part->kind == SOLID_TRIANGLE) {
-        const frame own = {{part->sides[0], part->sides[1], part->normal}, part->corner};
-        return (convex_solid){.frame = frame_multiply(placed, &own), .kind = SOLID_TRIANGLE};
-    }
-    convex_solid solid = {{placed->axes, frame_apply(placed, part->offset.position)},
-                          part->half,
-                          part->radius,
-                          part->kind,
-                          part->hull};
-    if (part->is_turned) {
-        const frame own = frame_of(part->offset);
-        solid.frame = frame_multiply(placed, &own);
-    }
+    convex_solid solid;
+    place_part(part, placed, &solid);
     return solid;
 }
 

@@ -2,6 +2,8 @@
 
 /* Up to this many vertices, trying them all in lanes beats climbing from one to the next. */
 #define MOST_LANE_VERTICES 32u
+#define MAP_SIDE 8u /* cells, of each face of the cube map */
+#define MAP_CELLS (6 * MAP_SIDE * MAP_SIDE)
 
 static uint64_t corner_count(const tn_convex *convex)
 {
@@ -22,9 +24,17 @@ static uint64_t padded(uint64_t size)
     return (size + sizeof(quad) - 1) / sizeof(quad) * sizeof(quad);
 }
 
+/* Its lanes, or else what climbing needs. */
+static uint64_t support_bytes(const tn_convex *convex)
+{
+    return lane_rows(convex) > 0
+               ? lane_rows(convex) * sizeof(vertex_lanes)
+               : convex->vertex_count * sizeof(neighbour_lanes) + MAP_CELLS * sizeof(uint16_t);
+}
+
 uint64_t polytope_bytes(const tn_convex *convex)
 {
-    return padded(sizeof(polytope)) + lane_rows(convex) * sizeof(vertex_lanes) +
+    return padded(sizeof(polytope)) + support_bytes(convex) +
            padded(corner_count(convex) * sizeof(half_edge) +
                   (convex->vertex_count + 2ull) * sizeof(uint32_t));
 }
@@ -87,13 +97,26 @@ static void measure_swings(polytope *shape)
     }
 }
 
-static uint32_t climb(const polytope *shape, tn_vec3 direction, uint32_t vertex)
+static inline quad distances_along(const vertex_lanes *row, tn_vec3 direction)
+{
+    return row->x * direction.x + row->y * direction.y + row->z * direction.z;
+}
+
+static inline uint32_t climb(const polytope *shape, tn_vec3 direction, uint32_t vertex)
 {
     const tn_vec3 *vertices = shape->convex.vertices;
     float furthest = tn_dot(direction, vertices[vertex]);
     for (uint32_t from = UINT32_MAX; from != vertex;) {
-        from = vertex;
-        for (uint32_t i = shape->first_edge[from]; i < shape->first_edge[from + 1]; i++) {
+        const neighbour_lanes *around = &shape->neighbours[from = vertex];
+        const quad first = distances_along(&around->rows[0], direction);
+        const quad second = distances_along(&around->rows[1], direction);
+        const quad most = quad_greatest(quad_max(first, second));
+        if (most[0] > furthest) {
+            vertex = around->vertices[__builtin_ctz(quad_bits(first == most) |
+                                                    quad_bits(second == most) << 4 | 0x80)];
+            furthest = most[0];
+        }
+        for (uint32_t i = around->more_first; i < around->more_end; i++) {
             const float distance = tn_dot(direction, vertices[shape->edges[i].to]);
             vertex = distance > furthest ? shape->edges[i].to : vertex;
             furthest = tn_max(distance, furthest);
@@ -102,42 +125,77 @@ static uint32_t climb(const polytope *shape, tn_vec3 direction, uint32_t vertex)
     return vertex;
 }
 
-static uint32_t cell_of(float part, float least)
+/* Each face of the cube is numbered by its axis and its sign, and lies over the next two axes. */
+static inline uint32_t cell_toward(tn_vec3 direction)
 {
-    return (uint32_t)(part > -least) + (part > least);
+    const float parts[] = {direction.x, direction.y, direction.z, direction.x, direction.y};
+    const uint32_t axis = greatest_axis(tn_vec_abs(direction));
+    const float scale = MAP_SIDE / 2.0f / fabsf(parts[axis]);
+    uint32_t cell = 2 * axis + (parts[axis] < 0);
+    for (uint32_t i = 1; i <= 2; i++) {
+        const float place = parts[axis + i] * scale + MAP_SIDE / 2.0f;
+        cell = cell * MAP_SIDE + (uint32_t)tn_clamp(place, 0, MAP_SIDE - 1);
+    }
+    return cell;
 }
 
-static uint32_t start_toward(const polytope *shape, tn_vec3 direction)
+static tn_vec3 direction_of(uint32_t cell)
 {
-    const tn_vec3 size = tn_vec_abs(direction);
-    const float least = 0.4f * tn_max(tn_max(size.x, size.y), size.z);
-    return shape->starts[cell_of(direction.x, least) + 3 * cell_of(direction.y, least) +
-                         9 * cell_of(direction.z, least)];
+    const uint32_t face = cell / (MAP_SIDE * MAP_SIDE), row = cell / MAP_SIDE % MAP_SIDE;
+    float parts[3];
+    parts[face / 2] = (face % 2 ? -0.5f : 0.5f) * MAP_SIDE;
+    parts[(face / 2 + 1) % 3] = (float)row - (MAP_SIDE - 1) / 2.0f;
+    parts[(face / 2 + 2) % 3] = (float)(cell % MAP_SIDE) - (MAP_SIDE - 1) / 2.0f;
+    return tn_vec(parts[0], parts[1], parts[2]);
+}
+
+static void put_in_lane(vertex_lanes *rows, uint32_t place, tn_vec3 vertex)
+{
+    rows[place / 4].x[place % 4] = vertex.x;
+    rows[place / 4].y[place % 4] = vertex.y;
+    rows[place / 4].z[place % 4] = vertex.z;
+}
+
+static void prepare_climbing(polytope *shape, neighbour_lanes *neighbours)
+{
+    const tn_convex *convex = &shape->convex;
+    for (uint32_t vertex = 0; vertex < convex->vertex_count; vertex++) {
+        neighbour_lanes *around = &neighbours[vertex];
+        const uint32_t first = shape->first_edge[vertex], end = shape->first_edge[vertex + 1];
+        for (uint32_t i = 0; i < LANE_NEIGHBOURS; i++) {
+            around->vertices[i] = (uint16_t)(first + i < end ? shape->edges[first + i].to : vertex);
+            put_in_lane(around->rows, i, convex->vertices[around->vertices[i]]);
+        }
+        around->more_first = first + LANE_NEIGHBOURS;
+        around->more_end = end;
+    }
+    uint16_t *starts = (uint16_t *)(neighbours + convex->vertex_count);
+    shape->neighbours = neighbours;
+    shape->starts = starts;
+    for (uint32_t cell = 0, vertex = 0; cell < MAP_CELLS; cell++) {
+        vertex = climb(shape, direction_of(cell), vertex);
+        starts[cell] = (uint16_t)vertex;
+    }
 }
 
 const polytope *polytope_prepare(const tn_convex *convex, void *memory)
 {
     polytope *shape = memory;
     const uint32_t rows = lane_rows(convex);
-    vertex_lanes *lanes = (vertex_lanes *)((uint8_t *)memory + padded(sizeof *shape));
-    uint32_t *first = (uint32_t *)(lanes + rows);
+    void *support = (uint8_t *)memory + padded(sizeof *shape);
+    uint32_t *first = (uint32_t *)((uint8_t *)support + support_bytes(convex));
     half_edge *edges = (half_edge *)(first + convex->vertex_count + 2);
     *shape = (polytope){
-        .convex = *convex, .lanes = rows ? lanes : NULL, .first_edge = first, .edges = edges};
+        .convex = *convex, .lanes = rows ? support : NULL, .first_edge = first, .edges = edges};
     for (uint32_t i = 0; i < 4 * rows; i++) {
         /* Spare lanes repeat the first vertex, which wins the tie. */
-        const tn_vec3 vertex = convex->vertices[i < convex->vertex_count ? i : 0];
-        lanes[i / 4].x[i % 4] = vertex.x;
-        lanes[i / 4].y[i % 4] = vertex.y;
-        lanes[i / 4].z[i % 4] = vertex.z;
+        put_in_lane(support, i, convex->vertices[i < convex->vertex_count ? i : 0]);
     }
     list_edges(convex, first, edges);
     measure(shape);
     measure_swings(shape);
-    for (uint32_t i = 0; i < TN_COUNT(shape->starts) && !rows; i++) {
-        const uint32_t cell[] = {i % 3, i / 3 % 3, i / 9};
-        shape->starts[i] = (uint16_t)climb(
-            shape, tn_vec((float)cell[0] - 1, (float)cell[1] - 1, (float)cell[2] - 1), 0);
+    if (!rows) {
+        prepare_climbing(shape, support);
     }
     return shape;
 }
@@ -148,14 +206,13 @@ uint32_t polytope_support(const polytope *shape, tn_vec3 direction, uint32_t sta
         return climb(shape, direction,
                      start > 0 && start < shape->convex.vertex_count
                          ? start
-                         : start_toward(shape, direction));
+                         : shape->starts[cell_toward(direction)]);
     }
     const uint32_t rows = (shape->convex.vertex_count + 3) / 4;
     quad distances[MOST_LANE_VERTICES / 4];
     quad most = quad_splat(-INFINITY);
     for (uint32_t i = 0; i < rows; i++) {
-        const vertex_lanes *row = &shape->lanes[i];
-        distances[i] = row->x * direction.x + row->y * direction.y + row->z * direction.z;
+        distances[i] = distances_along(&shape->lanes[i], direction);
         most = quad_max(distances[i], most);
     }
     most = quad_greatest(most);

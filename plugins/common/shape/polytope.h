@@ -17,12 +17,24 @@ typedef struct vertex_lanes {
     quad x, y, z;
 } vertex_lanes;
 
+#define LANE_NEIGHBOURS 8u
+
+/* The first of a vertex's neighbours. It stands in itself for those that it lacks. */
+typedef struct neighbour_lanes {
+    vertex_lanes rows[LANE_NEIGHBOURS / 4];
+    uint16_t vertices[LANE_NEIGHBOURS];
+    uint32_t more_first, more_end; /* the edges to the rest */
+} neighbour_lanes;
+
 typedef struct polytope {
     tn_convex convex;
     const vertex_lanes *lanes;  /* NULL where there are so many vertices that climbing is quicker */
     const uint32_t *first_edge; /* by vertex, and one more */
     const half_edge *edges;     /* in the order of the vertices that they leave */
-    uint16_t starts[27]; /* without lanes: the support points of a 3 by 3 by 3 grid of directions */
+    /* Without lanes: each vertex's neighbours, and the support points of a cube map of directions.
+     */
+    const neighbour_lanes *neighbours;
+    const uint16_t *starts;
     tn_bounds bounds;
     tn_vec3 core;    /* a point well inside it */
     float thickness; /* the radius of a ball about the core that fits into it */

@@ -9,15 +9,6 @@
 #define FLAT_LIFT 3.0f  /* unless that lifts its rim by more of its half lengths */
 #define END_CORNERS 14u
 
-tn_vec3 solid_core(const convex_solid *solid)
-{
-    const frame *placed = &solid->frame;
-    if (solid->kind == SOLID_TRIANGLE) {
-        return tn_add_scaled(placed->origin, tn_add(placed->axes.x, placed->axes.y), 1.0f / 3);
-    }
-    return solid->kind == SOLID_HULL ? frame_apply(placed, solid->hull->core) : placed->origin;
-}
-
 float solid_thickness(const convex_solid *solid)
 {
     const tn_vec3 half = solid->half;
@@ -97,21 +88,6 @@ tn_bounds solid_bounds(const convex_solid *solid)
                         solid_extent(solid, tn_vec(0, 0, 1))}};
 }
 
-static uint32_t greatest_axis(tn_vec3 v)
-{
-    return v.z >= v.x && v.z >= v.y ? 2 : v.y >= v.x;
-}
-
-static float part_of(tn_vec3 v, uint32_t axis)
-{
-    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
-}
-
-static tn_vec3 axis_of(const matrix *axes, uint32_t axis)
-{
-    return axis == 0 ? axes->x : axis == 1 ? axes->y : axes->z;
-}
-
 tn_vec3 solid_leading_normal(const convex_solid *solid, tn_vec3 direction, uint32_t vertex)
 {
     const matrix *axes = &solid->frame.axes;
@@ -125,19 +101,20 @@ tn_vec3 solid_leading_normal(const convex_solid *solid, tn_vec3 direction, uint3
         return tn_vec(0, 0, 0);
     }
     const uint32_t axis = solid->kind == SOLID_BOX ? greatest_axis(tn_vec_abs(local)) : 2;
-    return tn_scale(axis_of(axes, axis), copysignf(1, part_of(local, axis)));
+    return tn_scale(*axis_of(axes, axis), copysignf(1, part_of(&local, axis)));
 }
 
 static void box_face(const convex_solid *box, tn_vec3 local, solid_feature *face)
 {
     const matrix *axes = &box->frame.axes;
     const uint32_t axis = greatest_axis(tn_vec_abs(local));
-    const uint32_t next = (axis + 1) % 3, last = (axis + 2) % 3;
-    const float side = copysignf(1, part_of(local, axis));
-    face->normal = tn_scale(axis_of(axes, axis), side);
-    const tn_vec3 middle = tn_add_scaled(box->frame.origin, face->normal, part_of(box->half, axis));
-    const tn_vec3 u = tn_scale(axis_of(axes, next), part_of(box->half, next));
-    const tn_vec3 v = tn_scale(axis_of(axes, last), side * part_of(box->half, last));
+    const uint32_t next = 1u << axis & 3, last = 1u << next & 3;
+    const float side = copysignf(1, part_of(&local, axis));
+    face->normal = tn_scale(*axis_of(axes, axis), side);
+    const tn_vec3 middle =
+        tn_add_scaled(box->frame.origin, face->normal, part_of(&box->half, axis));
+    const tn_vec3 u = tn_scale(*axis_of(axes, next), part_of(&box->half, next));
+    const tn_vec3 v = tn_scale(*axis_of(axes, last), side * part_of(&box->half, last));
     face->corners[0] = tn_add(middle, tn_add(u, v));
     face->corners[1] = tn_sub(middle, tn_sub(u, v));
     face->corners[2] = tn_sub(middle, tn_add(u, v));
@@ -258,7 +235,8 @@ void solid_leading_feature(const convex_solid *solid, tn_vec3 direction, uint32_
     }
 }
 
-static tn_plane highest_local_plane(const convex_solid *solid, tn_vec3 at)
+/* Of a hull or a cylinder. */
+static inline tn_plane highest_local_plane(const convex_solid *solid, tn_vec3 at)
 {
     const tn_vec3 half = solid->half;
     if (solid->kind == SOLID_HULL) {
@@ -272,44 +250,22 @@ static tn_plane highest_local_plane(const convex_solid *solid, tn_vec3 at)
         }
         return convex->planes[best];
     }
-    if (solid->kind == SOLID_CYLINDER) {
-        const float across = sqrtf(at.x * at.x + at.y * at.y);
-        return across > 0 && across - half.x > fabsf(at.z) - half.z
-                   ? (tn_plane){{at.x / across, at.y / across, 0}, half.x}
-                   : (tn_plane){{0, 0, copysignf(1, at.z)}, half.z};
-    }
-    const uint32_t axis = greatest_axis(tn_sub(tn_vec_abs(at), half));
-    const matrix signs = matrix_diagonal(copysignf(1, part_of(at, axis)));
-    return (tn_plane){axis_of(&signs, axis), part_of(half, axis)};
+    const float across = sqrtf(at.x * at.x + at.y * at.y);
+    return across > 0 && across - half.x > fabsf(at.z) - half.z
+               ? (tn_plane){{at.x / across, at.y / across, 0}, half.x}
+               : (tn_plane){{0, 0, copysignf(1, at.z)}, half.z};
 }
 
-tn_plane solid_highest_plane(const convex_solid *solid, tn_vec3 point)
+tn_plane solid_search_planes(const convex_solid *solid, tn_vec3 point)
 {
     const frame *placed = &solid->frame;
-    const tn_plane local = solid->kind == SOLID_TRIANGLE
-                               ? (tn_plane){{0, 0, 1}, 0}
-                               : highest_local_plane(solid, frame_unapply(placed, point));
+    const tn_plane local = highest_local_plane(solid, frame_unapply(placed, point));
     const tn_vec3 normal = matrix_apply(&placed->axes, local.normal);
     return (tn_plane){normal, local.offset + tn_dot(normal, placed->origin)};
 }
 
-/* `beyond` is a distance from a side, times its length. */
-static inline bool is_within(float beyond, tn_vec3 side, float tolerance)
+bool solid_planes_contain(const convex_solid *solid, tn_vec3 point, float tolerance)
 {
-    return beyond * fabsf(beyond) <= tolerance * fabsf(tolerance) * length_squared(side);
-}
-
-bool solid_contains(const convex_solid *solid, tn_vec3 point, float tolerance)
-{
-    const frame *placed = &solid->frame;
-    if (solid->kind != SOLID_TRIANGLE) {
-        const tn_vec3 at = frame_unapply(placed, point);
-        return height_above(highest_local_plane(solid, at), at) <= tolerance;
-    }
-    const tn_vec3 at = tn_sub(point, placed->origin);
-    const tn_vec3 around = tn_cross(at, placed->axes.z);
-    const tn_vec3 first = placed->axes.x, last = placed->axes.y, far = tn_sub(last, first);
-    return is_within(-tn_dot(first, around), first, tolerance) &&
-           is_within(tn_dot(last, around), last, tolerance) &&
-           is_within(-tn_dot(far, tn_cross(tn_sub(at, first), placed->axes.z)), far, tolerance);
+    const tn_vec3 at = frame_unapply(&solid->frame, point);
+    return height_above(highest_local_plane(solid, at), at) <= tolerance;
 }

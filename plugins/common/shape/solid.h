@@ -51,7 +51,8 @@ static inline tn_vec3 solid_vertex(const convex_solid *solid, uint32_t vertex)
 
 /* The support point: the point of the core that is furthest in a direction. `vertex` says where to
  * start looking, and gets the point's number, except on a cylinder. */
-static inline tn_vec3 solid_support(const convex_solid *solid, tn_vec3 direction, uint32_t *vertex)
+static inline __attribute__((always_inline)) tn_vec3
+solid_support(const convex_solid *solid, tn_vec3 direction, uint32_t *vertex)
 {
     const tn_vec3 local = matrix_unapply(&solid->frame.axes, direction);
     const tn_vec3 half = solid->half;
@@ -100,7 +101,14 @@ static inline float solids_gap_along(const convex_solid *a, const convex_solid *
 }
 
 /* A point well inside it. */
-tn_vec3 solid_core(const convex_solid *solid);
+static inline tn_vec3 solid_core(const convex_solid *solid)
+{
+    const frame *placed = &solid->frame;
+    if (solid->kind == SOLID_TRIANGLE) {
+        return tn_add_scaled(placed->origin, tn_add(placed->axes.x, placed->axes.y), 1.0f / 3);
+    }
+    return solid->kind == SOLID_HULL ? frame_apply(placed, solid->hull->core) : placed->origin;
+}
 
 /* The radius of a ball about that point that fits into it. */
 float solid_thickness(const convex_solid *solid);
@@ -134,11 +142,54 @@ static inline void solid_feature_toward(const convex_solid *solid, tn_vec3 direc
     solid_leading_feature(solid, direction, start, feature);
 }
 
+/* The next two for a hull or a cylinder. */
+tn_plane solid_search_planes(const convex_solid *solid, tn_vec3 point);
+bool solid_planes_contain(const convex_solid *solid, tn_vec3 point, float tolerance);
+
 /* The plane of the face that a point is highest above. Not for a round solid. */
-tn_plane solid_highest_plane(const convex_solid *solid, tn_vec3 point);
+static inline __attribute__((always_inline)) tn_plane solid_highest_plane(const convex_solid *solid,
+                                                                          tn_vec3 point)
+{
+    const frame *placed = &solid->frame;
+    if (solid->kind == SOLID_TRIANGLE) {
+        return (tn_plane){placed->axes.z, tn_dot(placed->axes.z, placed->origin)};
+    }
+    if (solid->kind == SOLID_HULL || solid->kind == SOLID_CYLINDER) {
+        return solid_search_planes(solid, point);
+    }
+    const tn_vec3 at = frame_unapply(placed, point);
+    const uint32_t axis = greatest_axis(tn_sub(tn_vec_abs(at), solid->half));
+    const tn_vec3 normal =
+        tn_scale(*axis_of(&placed->axes, axis), copysignf(1, part_of(&at, axis)));
+    return (tn_plane){normal, part_of(&solid->half, axis) + tn_dot(normal, placed->origin)};
+}
+
+/* `beyond` is a distance from a side, times its length. */
+static inline bool is_within_side(float beyond, tn_vec3 side, float tolerance)
+{
+    return beyond * fabsf(beyond) <= tolerance * fabsf(tolerance) * length_squared(side);
+}
 
 /* Whether a point is inside it or within `tolerance` of it, which may be negative. A
  * point off a triangle's plane counts by its shadow. */
-bool solid_contains(const convex_solid *solid, tn_vec3 point, float tolerance);
+static inline __attribute__((always_inline)) bool solid_contains(const convex_solid *solid,
+                                                                 tn_vec3 point, float tolerance)
+{
+    const frame *placed = &solid->frame;
+    if (solid->kind == SOLID_HULL || solid->kind == SOLID_CYLINDER) {
+        return solid_planes_contain(solid, point, tolerance);
+    }
+    if (solid->kind != SOLID_TRIANGLE) {
+        const tn_vec3 out = tn_sub(tn_vec_abs(frame_unapply(placed, point)), solid->half);
+        return tn_max(tn_max(out.x, out.y), out.z) <= tolerance;
+    }
+    const tn_vec3 at = tn_sub(point, placed->origin);
+    const tn_vec3 around = tn_cross(at, placed->axes.z);
+    const tn_vec3 first = placed->axes.x, last = placed->axes.y, far = tn_sub(last, first);
+    return is_within_side(-tn_dot(first, around), first, tolerance) &&
+           is_within_side(tn_dot(last, around), last, tolerance) &&
+           is_within_side(-tn_dot(far, tn_cross(tn_sub(at, first), placed->axes.z)), far,
+                          tolerance);
+}
 
 #endif

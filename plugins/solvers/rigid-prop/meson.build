@@ -22,6 +22,7 @@ rigid_sources = rigid_wide_sources + files(
   'collide/advance.c',
   'collide/boxes.c',
   'collide/candidates.c',
+  'collide/clip.c',
   'collide/continuous.c',
   'collide/convex.c',
   'collide/fence.c',

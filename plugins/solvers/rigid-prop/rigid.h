@@ -29,6 +29,12 @@ typedef struct body_travel {
     float swing; /* how far turning advances its surface, at most */
 } body_travel;
 
+/* The visible part of its predicted turn, up to a radian. A row for the wide kernels. */
+typedef struct body_turn {
+    tn_vec3 turn;
+    float unused;
+} body_turn;
+
 /* Two rows for the wide kernels. */
 typedef struct contact_drag {
     tn_vec3 belt;      /* the first body's velocity against the second's, when they grip */
@@ -102,6 +108,7 @@ typedef struct rigid_solver {
     byte_list deflected;              /* whether it went far from where it was predicted to */
     index_list waking;                /* has room for every body */
     ARRAY(body_travel) travels;       /* by body; zero for one that does not move */
+    ARRAY(body_turn) turns;           /* by body; only for one whose travel has a swing */
     solve_plan plan;
     joint_plan joint_plan;
     ballast_plan ballast;

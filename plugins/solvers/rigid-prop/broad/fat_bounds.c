@@ -128,7 +128,9 @@ static void predict_driven(rigid_solver *rigid, uint32_t index)
         tn_quat_to_turn(tn_quat_multiply(body->target.rotation, tn_quat_invert(body->rotation)));
     body->velocity = tn_scale(shift, 1 / rigid->request.dt);
     body->spin = tn_scale(turn, 1 / rigid->request.dt);
-    rigid->travels.items[index] = (body_travel){shift, swing_by(body, visible_turn(body, turn))};
+    const tn_vec3 visible = visible_turn(body, turn);
+    rigid->travels.items[index] = (body_travel){shift, swing_by(body, visible)};
+    rigid->turns.items[index].turn = tn_limit(visible, 1);
 }
 
 void predict_travels(rigid_solver *rigid)

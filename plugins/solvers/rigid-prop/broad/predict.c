@@ -79,6 +79,8 @@ void WIDE(predict)(rigid_solver *rigid, index_span span, uint32_t job)
         const wide3 turn = visible_turns(&lanes, scale3(GATHER_BODY(&lanes, spin).xyz, dt));
         const wide swing = swings_by(&lanes, &sizes, turn);
         scatter_travels(rigid, &lanes, shift, swing);
+        const lane_places turns = lanes_in(rigid->turns.items, sizeof(body_turn), lanes.indices);
+        scatter(&turns, 0, at_most(turn, wide_splat(1)), swing);
         check_fits(rigid, &lanes, sizes.reach, shift, swing);
     }
 }

@@ -9,62 +9,68 @@ typedef struct face_axis {
     tn_vec3 normal; /* out of the face's box */
 } face_axis;
 
-/* In the second solid's frame. */
 typedef struct edge_axis {
     float gap;
-    tn_vec3 normal;
-    segment a, b;
+    const tn_vec3 *along[2]; /* each box's edge, in its own axes */
 } edge_axis;
 
 /* `placed` is the other's frame within the owner's. */
-static face_axis best_face(const convex_solid *owner, const convex_solid *other,
-                           const frame *placed)
+static inline __attribute__((always_inline)) face_axis
+best_face(const convex_solid *owner, const convex_solid *other, const frame *placed)
 {
-    const matrix *axes = &owner->frame.axes;
-    const tn_vec3 at = placed->origin;
-    const tn_vec3 gaps =
-        tn_sub(tn_vec_abs(at), tn_add(owner->half, matrix_span(&placed->axes, other->half)));
-    if (gaps.z >= gaps.x && gaps.z >= gaps.y) {
-        return (face_axis){gaps.z, tn_scale(axes->z, copysignf(1, at.z))};
-    }
-    return gaps.y >= gaps.x ? (face_axis){gaps.y, tn_scale(axes->y, copysignf(1, at.y))}
-                            : (face_axis){gaps.x, tn_scale(axes->x, copysignf(1, at.x))};
+    const tn_vec3 gaps = tn_sub(tn_vec_abs(placed->origin),
+                                tn_add(owner->half, matrix_span(&placed->axes, other->half)));
+    const uint32_t axis = greatest_axis(gaps);
+    return (face_axis){
+        tn_max(tn_max(gaps.x, gaps.y), gaps.z),
+        tn_scale(*axis_of(&owner->frame.axes, axis), copysignf(1, part_of(&placed->origin, axis)))};
 }
 
 /* A box's edge along one of its axes: the one that lies furthest in a direction. */
-static segment box_edge(tn_vec3 half, tn_vec3 axis, tn_vec3 direction)
+static inline segment box_edge(tn_vec3 half, tn_vec3 axis, tn_vec3 direction)
 {
     const tn_vec3 corner = {copysignf(half.x, direction.x), copysignf(half.y, direction.y),
                             copysignf(half.z, direction.z)};
     return (segment){corner, tn_add_scaled(corner, axis, -2 * tn_dot(corner, axis))};
 }
 
-static edge_axis best_edges(const convex_solid *a, const frame *placed, const convex_solid *b)
+/* Each lane takes the value of the next axis, or of the one after that. */
+static inline quad next_of(quad v)
+{
+    return __builtin_shufflevector(v, v, 1, 2, 0, 3);
+}
+
+static inline quad last_of(quad v)
+{
+    return __builtin_shufflevector(v, v, 2, 0, 1, 3);
+}
+
+/* A row for each edge of the first box, with the second's three in its lanes. */
+static inline edge_axis best_edges(const convex_solid *a, const frame *placed,
+                                   const convex_solid *b)
 {
     static const tn_vec3 units[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    const tn_vec3 axes[] = {placed->axes.x, placed->axes.y, placed->axes.z};
-    edge_axis best = {.gap = -INFINITY};
-    uint32_t chosen = 0;
-#pragma GCC unroll 9
-    for (uint32_t i = 0; i < 9; i++) {
-        const tn_vec3 across = tn_cross(axes[i / 3], units[i % 3]);
-        const float squared = length_squared(across);
-        const float apart = tn_dot(across, placed->origin);
-        const float spans = tn_dot(tn_vec_abs(across), b->half) +
-                            tn_dot(tn_vec_abs(matrix_unapply(&placed->axes, across)), a->half);
-        const float scale = 1 / sqrtf(tn_max(squared, PARALLEL_EDGES));
-        const float gap = (fabsf(apart) - spans) * scale;
-        if (gap > best.gap && squared > PARALLEL_EDGES) {
-            best.gap = gap;
-            best.normal = tn_scale(across, copysignf(scale, apart));
-            chosen = i;
-        }
+    const quad axes[] = {quad_from(placed->axes.x), quad_from(placed->axes.y),
+                         quad_from(placed->axes.z)};
+    const quad at = quad_from(placed->origin), half = quad_load(&b->half);
+    const float own_half[] = {a->half.x, a->half.y, a->half.z};
+    quad gaps[3];
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t j = (i + 1) % 3, k = (i + 2) % 3;
+        const quad next = next_of(axes[i]), last = last_of(axes[i]);
+        const quad squared = next * next + last * last;
+        const quad spans = quad_abs(last) * next_of(half) + quad_abs(next) * last_of(half) +
+                           quad_abs(axes[k]) * own_half[j] + quad_abs(axes[j]) * own_half[k];
+        const quad apart = quad_abs(last * next_of(at) - next * last_of(at));
+        gaps[i] = quad_select(squared > PARALLEL_EDGES, (apart - spans) / quad_sqrt(squared),
+                              quad_splat(-INFINITY));
     }
-    const segment own =
-        box_edge(a->half, units[chosen / 3], tn_negate(matrix_unapply(&placed->axes, best.normal)));
-    best.a = (segment){frame_apply(placed, own.from), frame_apply(placed, own.to)};
-    best.b = box_edge(b->half, units[chosen % 3], best.normal);
-    return best;
+    const quad widest = quad_greatest(quad_max(quad_max(gaps[0], gaps[1]), gaps[2]));
+    const int chosen =
+        __builtin_ctz(quad_bits(gaps[0] == widest) | quad_bits(gaps[1] == widest) << 4 |
+                      quad_bits(gaps[2] == widest) << 8 | 1u << 10);
+    return (edge_axis){widest[0], {&units[chosen / 4], &units[chosen % 4 % 3]}};
 }
 
 /* Collides along the best face of either box. Returns false if that wants no points. */
@@ -109,14 +115,22 @@ void collide_boxes(const convex_solid *a, const convex_solid *b, const contact_r
         return;
     }
     const edge_axis edges = best_edges(a, &placed, b);
-    const tn_vec3 normal = matrix_apply(&b->frame.axes, edges.normal);
     if (edges.gap <= patch->gap + (patch->count > 0 ? preference : -preference)) {
         return;
     }
+    /* In the second box's frame. */
+    const tn_vec3 across = tn_cross(matrix_apply(&placed.axes, *edges.along[0]), *edges.along[1]);
+    const tn_vec3 outward =
+        tn_scale(across, copysignf(1 / tn_length(across), tn_dot(across, placed.origin)));
+    const segment own =
+        box_edge(a->half, *edges.along[0], tn_negate(matrix_unapply(&placed.axes, outward)));
+    const segment shortest =
+        shortest_between((segment){frame_apply(&placed, own.from), frame_apply(&placed, own.to)},
+                         box_edge(b->half, *edges.along[1], outward));
     /* One point is a poor thing to rest on, so a face that does about as well is kept. So is one
      * whose rival edges would meet only if they were longer. */
-    const segment shortest = shortest_between(edges.a, edges.b);
-    const float miss = tn_length(tn_cross(tn_sub(shortest.from, shortest.to), edges.normal));
+    const tn_vec3 normal = matrix_apply(&b->frame.axes, outward);
+    const float miss = tn_length(tn_cross(tn_sub(shortest.from, shortest.to), outward));
     const bool meet = miss <= range->slop + tn_max(edges.gap, 0);
     if (patch->count > 0 && (tn_dot(normal, patch->normal) > ALONG_FACE ||
                              (edges.gap < 0 && (!meet || nearest >= edges.gap - preference)))) {
@@ -125,6 +139,13 @@ void collide_boxes(const convex_solid *a, const convex_solid *b, const contact_r
     }
     if (!patch_begin_within(patch, normal, edges.gap, range) || !meet) {
         return;
+    }
+    /* A long box's far corners hide the face that is next to the edges' axis, as at a kerb. */
+    if (edges.gap < range->slop) {
+        if (touch_by_face(a, b, &(solid_gap){.normal = normal, .gap = edges.gap}, range, patch)) {
+            return;
+        }
+        patch_begin(patch, normal, edges.gap);
     }
     /* Edges that are apart and pass each other are nearest at an end, and in another direction. */
     if (edges.gap > 0 && miss > HIT_SLOPS * range->slop) {

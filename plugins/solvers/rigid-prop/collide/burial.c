@@ -5,7 +5,6 @@
 
 #define LANE_POINTS (2 * FACE_CORNERS + 8) /* the most that one triangle gives */
 #define ON_EDGE 1e-6f                      /* in a triangle's own coordinates */
-#define EDGE_ON 1e-3f                      /* the cosine under which a face has no shadow */
 
 /* One moving part over one plane, at the place where the plane's contact was made. */
 typedef struct part_over_plane {

@@ -36,19 +36,23 @@ bool parts_are_near(part_sets sets, tn_bounds bounds)
     return found;
 }
 
-static convex_solid ground_solid(const set_encounter *encounter, const convex_part *part)
+static void place_ground(const set_encounter *encounter, const convex_part *part,
+                         convex_solid *solid)
 {
-    const matrix axes =
-        part->is_turned ? matrix_from_quat(part->offset.rotation) : matrix_diagonal(1);
-    return (convex_solid){{axes, tn_sub(part->offset.position, encounter->origin)},
-                          part->half,
-                          part->radius,
-                          part->kind,
-                          part->hull};
+    solid->frame.axes = matrix_diagonal(1);
+    if (part->is_turned) {
+        solid->frame.axes = matrix_from_quat(part->offset.rotation);
+    }
+    solid->frame.origin = tn_sub(part->offset.position, encounter->origin);
+    solid->half = part->half;
+    solid->radius = part->radius;
+    solid->kind = part->kind;
+    solid->hull = part->hull;
 }
 
 /* A plane that has the solid behind it and faces a point. */
-static tn_plane plane_facing(const convex_solid *solid, tn_vec3 point)
+static inline __attribute__((always_inline)) tn_plane plane_facing(const convex_solid *solid,
+                                                                   tn_vec3 point)
 {
     if (solid->kind != SOLID_ROUND &&
         (solid->kind != SOLID_HULL || solid->hull->convex.face_count <= FEW_FACES)) {
@@ -90,7 +94,7 @@ void try_ground_solid(candidate_search *search, uint32_t index)
     part_candidate *found = &scratch->candidates.items[scratch->candidates.count];
     const convex_solid *ground = &found->ground;
     convex_part spare;
-    found->ground = ground_solid(encounter, parts_at(search->ground, index, &spare));
+    place_ground(encounter, parts_at(search->ground, index, &spare), &found->ground);
     const tn_plane plane = plane_facing(ground, moving->core);
     const tn_vec3 lowest = solid_support(&moving->solid, tn_negate(plane.normal), &search->vertex);
     const float gap = height_above(plane, lowest) - moving->solid.radius;
@@ -129,7 +133,7 @@ static bool try_moving_part(void *context, uint32_t index)
         return false;
     }
     moving_part *moving = search->moving = &scratch->moving.items[scratch->moving.count];
-    moving->solid = part_solid(&encounter->moving->parts.items[index], &encounter->placed);
+    place_part(&encounter->moving->parts.items[index], &encounter->placed, &moving->solid);
     moving->core = solid_core(&moving->solid);
     moving->shape = encounter->moving->parts.items[index].shape;
     /* Two sheets would have no way to tell which is outside. */

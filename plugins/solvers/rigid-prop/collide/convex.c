@@ -34,9 +34,8 @@ static segment leading_edge(const convex_solid *solid, tn_vec3 direction, uint32
     return best;
 }
 
-/* False if no face stands for the separation. */
-static bool touch_by_face(const convex_solid *a, const convex_solid *b, const solid_gap *found,
-                          const contact_range *range, contact_patch *patch)
+bool touch_by_face(const convex_solid *a, const convex_solid *b, const solid_gap *found,
+                   const contact_range *range, contact_patch *patch)
 {
     const tn_vec3 here = {0, 0, 0};
     const tn_vec3 back = tn_negate(found->normal);

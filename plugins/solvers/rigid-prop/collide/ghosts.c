@@ -177,15 +177,26 @@ void bury_triangles(set_collision *collision, known_plane *known)
     }
 }
 
+/* What slides on the plane meets an overhang at its own height, and not where it is nearest. */
 static uint32_t count_behind(const contact_patch *patch, const contact_plane *plane, float slop)
 {
-    const float agreement = tn_dot(patch->normal, plane->normal);
+    const float agreement = tn_max(tn_dot(patch->normal, plane->normal), 0);
     uint32_t behind = 0;
     for (const patch_point *point = patch->points; point != patch->points + patch->count; point++) {
         behind +=
             tn_dot(plane->normal, point->at) - agreement * point->separation <= plane->top + slop;
     }
     return behind;
+}
+
+static bool reaches_face(const contact_patch *patch, const solid_feature *face, float slop)
+{
+    bool reaches = false;
+    for (const patch_point *point = patch->points; point != patch->points + patch->count; point++) {
+        const tn_vec3 met = tn_add_scaled(point->at, patch->normal, -point->separation);
+        reaches |= tn_dot(face->normal, tn_sub(face->corners[0], met)) <= slop;
+    }
+    return reaches;
 }
 
 /* Whether the face bends up from a plane that is `gap` under the moving part, as in a bowl or along
@@ -221,10 +232,7 @@ static bool replace_if_hidden(set_collision *collision, const part_pair *pair, c
         solid_feature face;
         solid_feature_toward(pair->ground, is_triangle ? pair->ground->frame.axes.z : plane->normal,
                              0, &face);
-        const patch_point *first = patch->points;
-        const tn_vec3 met = tn_add_scaled(first->at, patch->normal, -first->separation);
-        const bool is_at_rim =
-            behind == patch->count && tn_dot(face.normal, tn_sub(face.corners[0], met)) <= slop;
+        const bool is_at_rim = behind == patch->count && reaches_face(patch, &face, slop);
         if (tn_dot(face.normal, plane->normal) > CARRIES_ON &&
             !is_same_normal(face.normal, patch->normal) &&
             (is_at_rim || bends_up_from(plane, bottom - plane->top, pair, face.normal, slop))) {

@@ -3,55 +3,67 @@
 #include "narrow.h"
 
 #include "../solve/effort.h"
+#include "point_lanes.h"
 #include "surfaces.h"
 
 #define TURNED_NORMAL 0.98480775f /* the cosine of ten degrees */
 #define SAME_CONTACT 0.9f         /* the cosine within which a new normal inherits the old forces */
 
 /* Each old point's force goes to the nearest new one, so that none of the load is lost. */
-static void inherit_forces(const contact_manifold *old, uint32_t old_count, contact_manifold *new,
-                           uint32_t count)
+static quad inherit_forces(const contact_manifold *old, uint32_t old_count, const quad *points)
 {
+    const point_lanes new = lanes_of_points(points);
+    quad forces = {0};
     for (uint32_t i = 0; i < old_count; i++) {
-        uint32_t heir = 0;
-        float least = INFINITY;
-        for (uint32_t j = 0; j < count && old->forces[i] > 0; j++) {
-            const float distance = length_squared(tn_sub(old->points[i].at, new->points[j].at));
-            heir = distance < least ? j : heir;
-            least = tn_min(distance, least);
-        }
-        new->forces[heir] += old->forces[i];
+        const tn_vec3 at = old->points[i].at;
+        const quad x = new.x - at.x, y = new.y - at.y, z = new.z - at.z;
+        const quad nearness =
+            quad_select(new.separation < NO_POINT, -(x * x + y * y + z * z), quad_splat(-INFINITY));
+        const int heir = __builtin_ctz(quad_bits(nearness == quad_greatest(nearness)) | 16) % 4;
+        forces += quad_where((quad_mask){0, 1, 2, 3} == heir, quad_splat(old->forces[i]));
     }
-    new->friction_force = old->friction_force;
-    new->twist_torque = old->twist_torque;
+    return forces;
 }
 
-static contact_manifold manifold_from(const rigid_solver *rigid, const body_pair *pair,
-                                      const contact_patch *patch, const part_origin *origin)
+/* Of the old manifold, the first `old_count` points hand their forces on. */
+static void renew_manifold(const rigid_solver *rigid, const body_pair *pair,
+                           const contact_patch *patch, const part_origin *origin,
+                           uint32_t old_count, contact_manifold *manifold)
 {
     const rigid_body *a = &rigid->store.bodies.items[pair->key.bodies[0]];
     const rigid_body *b = &rigid->store.bodies.items[pair->key.bodies[1]];
     const float deepest = is_relentless(b) ? -rigid->tuning.deepest_push : -INFINITY;
-    const float advanced = tn_dot(patch->normal, patch->advance);
+    const tn_vec3 advance = patch->advance;
+    const quad advanced = {advance.x, advance.y, advance.z, tn_dot(patch->normal, advance)};
+    quad points[PATCH_POINTS];
+    for (uint32_t i = 0; i < PATCH_POINTS; i++) {
+        points[i] = (quad){0, 0, 0, NO_POINT};
+        if (i < patch->count) {
+            memcpy(&points[i], &patch->points[i], sizeof(quad));
+            points[i] =
+                quad_max(points[i] - advanced, (quad){-INFINITY, -INFINITY, -INFINITY, deepest});
+        }
+    }
+    const quad forces = inherit_forces(manifold, old_count, points);
+    memcpy(manifold->points, points, sizeof points);
+    memcpy(manifold->forces, &forces, sizeof forces);
+    if (old_count == 0) {
+        manifold->friction_force = tn_vec(0, 0, 0);
+        manifold->twist_torque = 0;
+    }
     const float friction =
         pair->key.bodies[1] == LEVEL ? rigid->request.world_friction : b->friction;
-    contact_manifold new = {.normal = patch->normal,
-                            .friction = sqrtf(a->friction * friction),
-                            .between = tn_add(tn_sub(a->centre, b->centre), patch->advance),
-                            .bounciness = tn_max(a->bounciness, b->bounciness),
-                            .rotations = {a->rotation, b->rotation}};
+    manifold->normal = patch->normal;
+    manifold->friction = sqrtf(a->friction * friction);
+    manifold->between = tn_add(tn_sub(a->centre, b->centre), advance);
+    manifold->bounciness = tn_max(a->bounciness, b->bounciness);
+    manifold->rotations[0] = a->rotation;
+    manifold->rotations[1] = b->rotation;
     if (has_surfaces(rigid, a, b)) {
         const tn_surface both = surface_between(rigid, pair, *origin, patch->normal);
-        new.friction = both.friction;
-        new.bounciness = both.bounciness;
+        manifold->friction = both.friction;
+        manifold->bounciness = both.bounciness;
     }
-    for (uint32_t i = 0; i < PATCH_POINTS; i++) {
-        new.points[i] = i < patch->count
-                            ? (patch_point){tn_sub(patch->points[i].at, patch->advance),
-                                            tn_max(patch->points[i].separation - advanced, deepest)}
-                            : (patch_point){.separation = NO_POINT};
-    }
-    return new;
 }
 
 static float girth_of(const rigid_body *body)
@@ -80,26 +92,23 @@ static void adopt_patch(rigid_solver *rigid, body_pair *pair, uint32_t place,
     const rigid_body *a = &store->bodies.items[first], *b = &store->bodies.items[second];
     pair_contact *contact = &store->contacts.items[place];
     contact_manifold *kept = &store->manifolds.items[place];
-    contact_manifold new = manifold_from(rigid, pair, patch, origin);
-    const bool carries_on =
-        contact->point_count > 0 && tn_dot(kept->normal, new.normal) > SAME_CONTACT;
-    if (carries_on) {
-        inherit_forces(kept, contact->point_count, &new, patch->count);
-    } else {
-        weigh_bodies(rigid, a, b, new.normal, contact);
+    const tn_vec3 normal = patch->normal;
+    const bool carries_on = contact->point_count > 0 && tn_dot(kept->normal, normal) > SAME_CONTACT;
+    if (!carries_on) {
+        weigh_bodies(rigid, a, b, normal, contact);
         store->extras.items[place] = (contact_extra){0};
     }
     store->extras.items[place].origin = *origin;
-    *kept = new;
+    renew_manifold(rigid, pair, patch, origin, carries_on ? contact->point_count : 0, kept);
 
     const float nearest = patch_nearest(patch) - tn_dot(patch->normal, patch->advance);
     const float closing = tn_dot(
-        new.normal, tn_sub(rigid->travels.items[second].shift, rigid->travels.items[first].shift));
+        normal, tn_sub(rigid->travels.items[second].shift, rigid->travels.items[first].shift));
     const bool touching = contact->flags & CONTACT_TOUCHING;
     const bool struck = closing > tn_max(nearest, rigid->tuning.impact_speed * rigid->request.dt);
     const bool deep = b->kind != TN_BODY_DYNAMIC && nearest < -SAFE_SHARE * a->outline.thickness;
     const bool forced = is_relentless(b) && nearest < -rigid->tuning.deepest_push;
-    const bool turned = touching && tn_dot(contact->reported_normal, new.normal) < TURNED_NORMAL;
+    const bool turned = touching && tn_dot(contact->reported_normal, normal) < TURNED_NORMAL;
     contact->point_count = (uint8_t)patch->count;
     contact->closing = 0;
     contact->nearness = nearest < rigid->tuning.slop                  ? MEETING

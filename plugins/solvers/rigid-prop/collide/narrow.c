@@ -13,8 +13,8 @@ typedef struct pair_collision {
     const rigid_solver *rigid;
     const body_pair *pair;
     const rigid_body *bodies[2];
-    body_travel travels[2];
-    tn_vec3 turns[2];
+    const body_travel *travels[2];
+    const tn_vec3 *turns[2];
     float thinner, slop, margin;
     float unused_margin; /* parts that are collided in every step need less */
     float clearance; /* if there are no patches: how far the bodies can move before there may be */
@@ -32,17 +32,8 @@ static bool first_is_ground(const pair_collision *collision)
         return false;
     }
     const float faster =
-        tn_length(collision->travels[0].shift) - tn_length(collision->travels[1].shift);
+        tn_length(collision->travels[0]->shift) - tn_length(collision->travels[1]->shift);
     return fabsf(faster) > collision->slop ? faster < 0 : a->outline.reach > b->outline.reach;
-}
-
-/* In this step, up to a radian. */
-static tn_vec3 turn_of(const rigid_solver *rigid, uint32_t index)
-{
-    const rigid_body *body = &rigid->store.bodies.items[index];
-    return rigid->travels.items[index].swing > 0
-               ? tn_limit(visible_turn(body, tn_scale(body->spin, rigid->request.dt)), 1)
-               : tn_vec(0, 0, 0);
 }
 
 /* How one body moves as the other sees it. */
@@ -51,23 +42,24 @@ typedef struct relative_motion {
     float margin; /* with what the other's turning bends the path by */
 } relative_motion;
 
-static relative_motion motion_of(const pair_collision *collision, uint32_t side)
+static inline __attribute__((always_inline)) relative_motion
+motion_of(const pair_collision *collision, uint32_t side)
 {
-    const tn_vec3 turn = collision->turns[!side];
+    const tn_vec3 turn = *collision->turns[!side];
     const tn_vec3 carried =
         tn_cross(turn, tn_sub(collision->bodies[side]->centre, collision->bodies[!side]->centre));
-    const tn_vec3 shift = tn_sub(collision->travels[side].shift, collision->travels[!side].shift);
+    const tn_vec3 shift = tn_sub(collision->travels[side]->shift, collision->travels[!side]->shift);
     const float bend = tn_length(tn_cross(turn, tn_add_scaled(shift, carried, -0.5f)));
-    return (relative_motion){tn_sub(shift, carried), tn_sub(collision->turns[side], turn),
+    return (relative_motion){tn_sub(shift, carried), tn_sub(*collision->turns[side], turn),
                              collision->margin + bend};
 }
 
 static contact_range convex_range(const pair_collision *collision)
 {
-    const body_travel *travels = collision->travels;
-    contact_range range = {.margin = collision->margin + travels[0].swing + travels[1].swing,
-                           .motion = tn_sub(travels[0].shift, travels[1].shift),
-                           .turn = tn_sub(collision->turns[0], collision->turns[1]),
+    const body_travel *const *travels = collision->travels;
+    contact_range range = {.margin = collision->margin + travels[0]->swing + travels[1]->swing,
+                           .motion = tn_sub(travels[0]->shift, travels[1]->shift),
+                           .turn = tn_sub(*collision->turns[0], *collision->turns[1]),
                            .slop = collision->slop,
                            .first_is_ground = first_is_ground(collision),
                            .wants_gap = true};
@@ -83,7 +75,7 @@ static contact_range convex_range(const pair_collision *collision)
 }
 
 /* For the first body, by the manifold that the pair had. */
-static tn_vec3 way_out_of(const pair_collision *collision)
+static inline __attribute__((always_inline)) tn_vec3 way_out_of(const pair_collision *collision)
 {
     if (collision->pair->manifold_count == 0) {
         return tn_vec(0, 0, 0);
@@ -100,7 +92,7 @@ static void collide_convex(pair_collision *collision, const part_sets sets[2])
     convex_solid solids[2];
     for (uint32_t side = 0; side < 2; side++) {
         const frame placed = body_frame(collision->bodies[side], collision->bodies[0]->centre);
-        solids[side] = part_solid(sets[side].items->parts.items, &placed);
+        place_part(sets[side].items->parts.items, &placed, &solids[side]);
     }
     collision_hint hint = {pair->features, way_out_of(collision)};
     const contact_range range = convex_range(collision);
@@ -204,16 +196,17 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
     const frame own = body_frame(moving, moving->centre);
     const frame around = {matrix_from_quat(ground->rotation), {0, 0, 0}};
     const relative_motion motion = motion_of(collision, side);
-    set_encounter encounter = {
-        .kernels = &collision->rigid->kernels->meshes,
-        .moving = sets[side].items,
-        .ground = sets[!side],
-        .placed = frame_within(&around, &own),
-        .origin = tn_add(matrix_unapply(&around.axes, tn_sub(moving->centre, ground->centre)),
-                         ground->local_centre),
-        .margin = motion.margin - collision->unused_margin,
-        .slop = collision->slop,
-        .two_sided = ground->kind == TN_BODY_DYNAMIC};
+    set_encounter encounter;
+    encounter.kernels = &collision->rigid->kernels->meshes;
+    encounter.moving = sets[side].items;
+    encounter.ground = sets[!side];
+    encounter.placed = frame_within(&around, &own);
+    encounter.origin = tn_add(matrix_unapply(&around.axes, tn_sub(moving->centre, ground->centre)),
+                              ground->local_centre);
+    encounter.margin = motion.margin - collision->unused_margin;
+    encounter.slop = collision->slop;
+    encounter.two_sided = ground->kind == TN_BODY_DYNAMIC;
+    encounter.held_count = 0;
     if (collision->pair->manifold_count == 0) {
         const float travel = relative_travel(collision->rigid, collision->pair);
         const float look = tn_max(tn_min(LOOK_TICKS * travel, travel + moving->outline.reach),
@@ -280,7 +273,7 @@ static void give_slack(const pair_collision *collision, body_pair *pair)
         collision->is_convex && found->count > 0 && found->patches->count == PATCH_POINTS;
     const float margin = tn_min(collision->margin, tuning->margin) - collision->unused_margin;
     const float most = tn_min(full ? tuning->most_slack : margin, SLACK_SHARE * collision->thinner);
-    float slack = found->count > 0 ? most : tn_max(collision->clearance, 0) + most / 2;
+    float slack = found->count > 0 ? most : tn_max(collision->clearance, 0) + GAP_SHARE * margin;
     float nearest = INFINITY;
     for (const contact_patch *patch = found->patches; patch != found->patches + found->count;
          patch++) {
@@ -310,6 +303,28 @@ static void end_pair(rigid_store *store, body_pair *pair)
     contacts_empty(store, pair);
 }
 
+/* Field by field, since zeroing it first would take as long as colliding two balls. */
+static void begin_collision(const rigid_solver *rigid, const body_pair *pair,
+                            pair_collision *collision)
+{
+    static const tn_vec3 unturned = {0, 0, 0};
+    collision->rigid = rigid;
+    collision->pair = pair;
+    for (uint32_t side = 0; side < 2; side++) {
+        const uint32_t body = pair->key.bodies[side];
+        collision->bodies[side] = &rigid->store.bodies.items[body];
+        collision->travels[side] = &rigid->travels.items[body];
+        collision->turns[side] =
+            collision->travels[side]->swing > 0 ? &rigid->turns.items[body].turn : &unturned;
+    }
+    const rigid_body *a = collision->bodies[0], *b = collision->bodies[1];
+    collision->thinner = tn_min(a->outline.thickness, b->outline.thickness);
+    collision->slop = tn_min(rigid->tuning.slop, SLOP_SHARE * collision->thinner);
+    collision->margin = margin_between(rigid, a, b);
+    collision->unused_margin = collision->clearance = 0;
+    collision->features = (simplex_cache){0};
+}
+
 void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plane, job_memory *job)
 {
     rigid_store *store = &rigid->store;
@@ -323,19 +338,11 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
     contact_patch patches[MOST_PATCHES];
     part_origin origins[MOST_PATCHES];
     const part_sets sets[] = {sets_of(rigid, first), sets_of(rigid, second)};
-    const float thinner = tn_min(a->outline.thickness, b->outline.thickness);
-    pair_collision collision = {
-        .rigid = rigid,
-        .pair = pair,
-        .bodies = {a, b},
-        .travels = {rigid->travels.items[first], rigid->travels.items[second]},
-        .turns = {turn_of(rigid, first), turn_of(rigid, second)},
-        .thinner = thinner,
-        .slop = tn_min(rigid->tuning.slop, SLOP_SHARE * thinner),
-        .margin = margin_between(rigid, a, b),
-        .is_convex = !plane && is_convex(sets[0]) && is_convex(sets[1]),
-        .found = {
-            .host = rigid->host, .scratch = &job->scratch, .patches = patches, .origins = origins}};
+    pair_collision collision;
+    begin_collision(rigid, pair, &collision);
+    collision.is_convex = !plane && is_convex(sets[0]) && is_convex(sets[1]);
+    collision.found = (patch_merger){
+        .host = rigid->host, .scratch = &job->scratch, .patches = patches, .origins = origins};
     if (collision.is_convex) {
         collide_convex(&collision, sets);
     } else {

@@ -11,6 +11,7 @@
 #define ABOUT_ALL 0.99f        /* of a gap: once so much is closed, rounding may do the rest */
 #define ALONG_FACE 0.995f      /* the cosine within which a normal is a face's: six degrees */
 #define PARALLEL_FACES 0.9998f /* the cosine of about one degree */
+#define EDGE_ON 1e-3f          /* the cosine under which a face has no shadow */
 #define SLAP 3.0f /* how much faster the far side may come down once the near one has landed */
 
 /* Which points are wanted. */
@@ -138,13 +139,13 @@ typedef struct incident_feature {
 void find_incident(const convex_solid *solid, tn_vec3 normal, uint32_t vertex,
                    const contact_range *range, incident_feature *incident);
 
-/* Gives a patch the points where a feature, with a radius around it, is over a face as
+/* clip.c: gives a patch the points where a feature, with a radius around it, is over a face as
  * seen along the patch's normal, or will be when it has moved by `ahead`. */
 void patch_clip(contact_patch *patch, const incident_feature *incident, float radius,
                 const solid_feature *reference, tn_vec3 ahead, const contact_range *range);
 
-/* That for the face of `b` that looks most nearly in a direction. The gap is that of the nearest
- * point. `vertices` are where the search for each solid's support point starts. */
+/* patch.c: that for the face of `b` that looks most nearly in a direction. The gap is that of the
+ * nearest point. `vertices` are where the search for each solid's support point starts. */
 void collide_with_face(const convex_solid *a, const convex_solid *b, tn_vec3 direction,
                        const uint32_t vertices[2], tn_vec3 ahead, const contact_range *range,
                        contact_patch *patch);
@@ -152,6 +153,10 @@ void collide_with_face(const convex_solid *a, const convex_solid *b, tn_vec3 dir
 /* convex.c: any two solids. A triangle as the second is met from its front. */
 void collide(const convex_solid *a, const convex_solid *b, const contact_range *range,
              collision_hint *hint, contact_patch *patch);
+
+/* Given their separation, clips the face that stands for it. False if there is none. */
+bool touch_by_face(const convex_solid *a, const convex_solid *b, const solid_gap *found,
+                   const contact_range *range, contact_patch *patch);
 
 /* advance.c: the same where the first solid's motion brings them together. Returns the gap that
  * they have now. */
@@ -173,8 +178,31 @@ typedef struct segment {
     tn_vec3 from, to;
 } segment;
 
+/* Of 0 over 0, either end does. */
+static inline float unit_ratio(float above, float below)
+{
+    /* In lanes, as the compiler would otherwise branch. */
+    return quad_min(quad_max(quad_splat(above / below), quad_splat(0)), quad_splat(1))[0];
+}
+
+static inline tn_vec3 nearest_on(segment line, tn_vec3 point)
+{
+    const tn_vec3 along = tn_sub(line.to, line.from);
+    const float share = unit_ratio(tn_dot(tn_sub(point, line.from), along), length_squared(along));
+    return tn_add_scaled(line.from, along, share);
+}
+
 /* The shortest segment from the first to the second. */
-segment shortest_between(segment first, segment second);
+static inline __attribute__((always_inline)) segment shortest_between(segment first, segment second)
+{
+    const tn_vec3 u = tn_sub(first.to, first.from);
+    const tn_vec3 v = tn_sub(second.to, second.from);
+    const tn_vec3 across = tn_cross(u, v);
+    const float share = unit_ratio(tn_dot(tn_cross(tn_sub(second.from, first.from), v), across),
+                                   length_squared(across));
+    const tn_vec3 on_second = nearest_on(second, tn_add_scaled(first.from, u, share));
+    return (segment){nearest_on(first, on_second), on_second};
+}
 
 /* Segments that lie side by side touch at both ends of the stretch that they share. Adds those to a
  * patch that has its normal, or returns false. */

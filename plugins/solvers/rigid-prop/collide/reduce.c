@@ -1,5 +1,5 @@
 /* Contact reduction: the four points that stand best for many. They are scored four at a time. */
-#include "patch.h"
+#include "point_lanes.h"
 
 /* Among points that do about as well, the choice should not flicker from tick to tick, and should
  * fall on a corner. This slope, in no special direction, settles it. */
@@ -10,10 +10,6 @@ static const tn_vec3 tie_break = {0.00071f, 0.00053f, 0.00037f};
 #define LEVEL_SLOPS 0.03f
 /* Of the closing in a step: in a hard landing, points that differ by this much all come to bear. */
 #define LANDING_SHARE 0.1f
-
-typedef struct point_lanes {
-    quad x, y, z, separation;
-} point_lanes;
 
 /* Points compete by how far out they lie, but one that stays higher than those which bear the load
  * counts for less. */
@@ -30,26 +26,6 @@ typedef struct point_contest {
 static inline uint32_t first_of(const point_contest *contest, uint32_t index)
 {
     return index + 4 <= contest->count ? index : contest->count - 4;
-}
-
-static inline point_lanes lanes_at(const patch_point *points)
-{
-    quad rows[4];
-    memcpy(rows, points, sizeof rows);
-    const quad low[] = {__builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5),
-                        __builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5)};
-    const quad high[] = {__builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7),
-                         __builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7)};
-    return (point_lanes){__builtin_shufflevector(low[0], low[1], 0, 1, 4, 5),
-                         __builtin_shufflevector(low[0], low[1], 2, 3, 6, 7),
-                         __builtin_shufflevector(high[0], high[1], 0, 1, 4, 5),
-                         __builtin_shufflevector(high[0], high[1], 2, 3, 6, 7)};
-}
-
-static inline quad lanes_above(const point_lanes *lanes, tn_plane plane)
-{
-    return lanes->x * plane.normal.x + lanes->y * plane.normal.y + lanes->z * plane.normal.z -
-           plane.offset;
 }
 
 static inline quad handicaps(const point_contest *contest, const point_lanes *lanes)
@@ -89,7 +65,7 @@ static void take_deepest(point_contest *contest, contact_patch *patch)
     contest->best_scores = depths;
     for (uint32_t i = 0; i < contest->count; i += 4) {
         const uint32_t first = first_of(contest, i);
-        const point_lanes lanes = lanes_at(contest->points + first);
+        const point_lanes lanes = lanes_of_points(contest->points + first);
         enter(contest, first, -lanes.separation - lanes_above(&lanes, (tn_plane){tie_break, 0}));
         depths = quad_max(-lanes.separation, depths);
     }
@@ -107,7 +83,7 @@ static bool take_sinking(point_contest *contest, float slop, contact_patch *patc
     const float limit = patch->points[0].separation - slop;
     for (uint32_t i = 0; i < contest->count; i += 4) {
         const uint32_t first = first_of(contest, i);
-        const point_lanes lanes = lanes_at(contest->points + first);
+        const point_lanes lanes = lanes_of_points(contest->points + first);
         enter(contest, first, limit - lanes.separation - lanes_above(&lanes, contest->tilt));
     }
     return take_winner(contest, patch);
@@ -118,7 +94,7 @@ static bool take_furthest(point_contest *contest, contact_patch *patch)
     const tn_vec3 from = patch->points[0].at;
     for (uint32_t i = 0; i < contest->count; i += 4) {
         const uint32_t first = first_of(contest, i);
-        const point_lanes lanes = lanes_at(contest->points + first);
+        const point_lanes lanes = lanes_of_points(contest->points + first);
         const quad x = lanes.x - from.x, y = lanes.y - from.y, z = lanes.z - from.z;
         const quad handicap = handicaps(contest, &lanes);
         enter(contest, first, (x * x + y * y + z * z) / (handicap * handicap));
@@ -148,7 +124,7 @@ static bool take_outermost(point_contest *contest, contact_patch *patch)
     }
     for (uint32_t i = 0; i < contest->count; i += 4) {
         const uint32_t first = first_of(contest, i);
-        const point_lanes lanes = lanes_at(contest->points + first);
+        const point_lanes lanes = lanes_of_points(contest->points + first);
         const quad beyond =
             quad_max(quad_max(lanes_above(&lanes, sides[0]), lanes_above(&lanes, sides[1])),
                      lanes_above(&lanes, sides[2]));

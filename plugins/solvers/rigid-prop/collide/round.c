@@ -3,29 +3,6 @@
 
 #define PARALLEL_SEGMENTS 0.01f /* the squared sine of about six degrees */
 
-static float unit_ratio(float above, float below)
-{
-    return below > 0 ? tn_clamp(above / below, 0, 1) : 0;
-}
-
-static tn_vec3 nearest_on(segment line, tn_vec3 point)
-{
-    const tn_vec3 along = tn_sub(line.to, line.from);
-    const float share = unit_ratio(tn_dot(tn_sub(point, line.from), along), length_squared(along));
-    return tn_add_scaled(line.from, along, share);
-}
-
-segment shortest_between(segment first, segment second)
-{
-    const tn_vec3 u = tn_sub(first.to, first.from);
-    const tn_vec3 v = tn_sub(second.to, second.from);
-    const tn_vec3 across = tn_cross(u, v);
-    const float share = unit_ratio(tn_dot(tn_cross(tn_sub(second.from, first.from), v), across),
-                                   length_squared(across));
-    const tn_vec3 on_second = nearest_on(second, tn_add_scaled(first.from, u, share));
-    return (segment){nearest_on(first, on_second), on_second};
-}
-
 static segment core_of(const convex_solid *round)
 {
     const frame *placed = &round->frame;

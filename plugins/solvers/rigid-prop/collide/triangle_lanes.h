@@ -50,7 +50,7 @@ INLINE wide contact_ranks(const contact_range *range, float travel, wide3 normal
 }
 
 /* `beyond` is a distance from a side, times its length. */
-INLINE wide_mask is_within_side(wide beyond, wide3 side, wide squared_tolerance)
+INLINE wide_mask are_within_sides(wide beyond, wide3 side, wide squared_tolerance)
 {
     return beyond * wide_abs(beyond) <= squared_tolerance * dot3(side, side);
 }
@@ -62,9 +62,10 @@ INLINE wide_mask shadows_fall_on(const triangle_lanes *triangles, wide3 point, w
     const wide3 first = triangles->sides[0], last = triangles->sides[1], far = sub3(last, first);
     const wide3 around = cross3(point, triangles->normal);
     const wide squared = tolerance * tolerance;
-    return is_within_side(-dot3(first, around), first, squared) &
-           is_within_side(dot3(last, around), last, squared) &
-           is_within_side(-dot3(far, cross3(sub3(point, first), triangles->normal)), far, squared);
+    return are_within_sides(-dot3(first, around), first, squared) &
+           are_within_sides(dot3(last, around), last, squared) &
+           are_within_sides(-dot3(far, cross3(sub3(point, first), triangles->normal)), far,
+                            squared);
 }
 
 /* The shortest way from each triangle to the core of a sphere or a capsule. */
