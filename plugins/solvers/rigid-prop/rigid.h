@@ -101,6 +101,7 @@ typedef struct rigid_solver {
     parted_list fresh; /* the active pairs with new manifolds; later, those with news to report */
     parted_list close; /* those that may have points */
     ARRAY(contact_plane) seams; /* for each fresh pair: a plane that hides it, or zeros */
+    byte_list ground_counts;    /* by body, up to two; or empty */
     atomic_uint contact_claims;
     bits outgrown; /* bodies that search only because their fat bounds are new, */
     ARRAY(tn_bounds) outgrown_bounds; /* and by body, their old ones */

@@ -4,7 +4,8 @@
 #include "triangle_lanes.h"
 
 #define LANE_POINTS (2 * FACE_CORNERS + 8) /* the most that one triangle gives */
-#define ON_EDGE 1e-6f                      /* in a triangle's own coordinates */
+#define SWELL_SLOPS 4.0f /* how far gentle ground may rise beside a solid, and count as buried */
+#define ON_EDGE 1e-6f    /* in a triangle's own coordinates */
 
 /* One moving part over one plane, at the place where the plane's contact was made. */
 typedef struct part_over_plane {
@@ -195,7 +196,8 @@ INLINE uint32_t bear_on_round(part_over_plane *over, uint32_t lanes,
 }
 
 /* Returns the lanes that are left. */
-INLINE uint32_t bury_lanes(part_over_plane *over, uint32_t lanes, const triangle_lanes *triangles)
+INLINE uint32_t bury_lanes(part_over_plane *over, uint32_t lanes, uint32_t passed,
+                           const triangle_lanes *triangles)
 {
     const contact_plane *plane = over->plane;
     const wide rise = wide_max(along(triangles->sides[0], plane->normal),
@@ -206,7 +208,11 @@ INLINE uint32_t bury_lanes(part_over_plane *over, uint32_t lanes, const triangle
     const uint32_t level =
         wide_bits(wide_abs(along(triangles->normal, plane->normal)) > CARRIES_ON);
     uint32_t settled = buried & level;
-    if (over->moving->solid.kind == SOLID_ROUND && lanes & ~buried) {
+    if (over->moving->solid.kind != SOLID_ROUND) {
+        settled |= lanes & passed &
+                   wide_bits((along(triangles->normal, plane->normal) > ALONG_FACE) &
+                             (top <= plane->top + SWELL_SLOPS * over->range.slop));
+    } else if (lanes & ~buried) {
         settled |= bear_on_round(over, lanes & ~buried, triangles);
     }
     if (settled & level) {
@@ -237,7 +243,8 @@ void WIDE(bury_triangles)(const set_encounter *encounter, patch_merger *merger, 
             const uint32_t lanes = batch->open >> lane & LANE_BITS;
             const triangle_lanes triangles = triangles_in(batch, lane);
             memset(over.counts, 0, sizeof over.counts);
-            const uint32_t settled = lanes & ~bury_lanes(&over, lanes, &triangles);
+            const uint32_t settled =
+                lanes & ~bury_lanes(&over, lanes, batch->passed >> lane, &triangles);
             batch->open &= ~(settled << lane);
             for (uint32_t left = settled; left; left &= left - 1) {
                 const uint32_t own = (uint32_t)__builtin_ctz(left);

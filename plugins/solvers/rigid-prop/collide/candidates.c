@@ -123,6 +123,15 @@ void try_ground_solid(candidate_search *search, uint32_t index)
     search->is_wanted = true;
 }
 
+/* Of a hull, by its box and its ball, which takes no support points. */
+static tn_bounds loose_bounds(const moving_part *moving)
+{
+    const polytope *hull = moving->solid.hull;
+    const tn_bounds box = frame_bounds(&moving->solid.frame, hull->bounds);
+    const tn_bounds ball = tn_bounds_grow((tn_bounds){moving->core, moving->core}, hull->reach);
+    return (tn_bounds){tn_vec_max(box.min, ball.min), tn_vec_min(box.max, ball.max)};
+}
+
 static bool try_moving_part(void *context, uint32_t index)
 {
     candidate_search *search = context;
@@ -150,9 +159,10 @@ static bool try_moving_part(void *context, uint32_t index)
                                     .motion = tn_add(encounter->shift, carried),
                                     .turn = encounter->turn,
                                     .slop = encounter->slop};
-    const bool tight = moving->solid.kind != SOLID_HULL || search->ground->has_triangles;
-    const tn_bounds own = tight ? solid_bounds(&moving->solid)
-                                : frame_bounds(&moving->solid.frame, moving->solid.hull->bounds);
+    const polytope *hull = moving->solid.hull;
+    const tn_bounds own = !hull || (hull->lanes && search->ground->has_triangles)
+                              ? solid_bounds(&moving->solid)
+                              : loose_bounds(moving);
     const tn_bounds swept = tn_bounds_merge(own, tn_bounds_shift(own, moving->range.motion));
     const tn_bounds bounds =
         tn_bounds_shift(tn_bounds_grow(swept, moving->range.margin), encounter->origin);

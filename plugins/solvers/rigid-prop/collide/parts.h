@@ -93,6 +93,7 @@ typedef struct triangle_batch {
     uint32_t parts[BATCH_TRIANGLES];
     uint32_t moving, set;
     uint32_t near, open; /* a bit for each that is no candidate, and that is not dealt with */
+    uint32_t passed;     /* the part is in front of these, and its lowest point is beside them */
 } triangle_batch;
 
 typedef struct merged_point {

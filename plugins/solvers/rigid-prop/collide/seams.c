@@ -4,6 +4,7 @@
 #include "narrow.h"
 
 #define PAIRS_A_JOB 128u
+#define COUNTED_SHARE 3u /* one close pair in so many is fresh */
 
 static float travel_of(const rigid_solver *rigid, uint32_t body)
 {
@@ -210,6 +211,41 @@ static bool is_about_to_touch(const rigid_solver *rigid, const body_pair *pair)
     return is_near;
 }
 
+/* Most bodies that tumble touch one ground at most, and so no seam. Where many pairs are fresh,
+ * that is quicker to count for all than to see from each body's list. */
+static void count_grounds(rigid_solver *rigid)
+{
+    const rigid_store *store = &rigid->store;
+    byte_list *counts = &rigid->ground_counts;
+    counts->count =
+        COUNTED_SHARE * rigid->fresh.count > rigid->close.count ? store->bodies.count : 0;
+    if (counts->count == 0) {
+        return;
+    }
+    for (uint32_t i = 0; i < rigid->awake.count; i++) {
+        counts->items[rigid->awake.items[i]] = 0;
+    }
+    const float slop = rigid->tuning.slop;
+    for (uint32_t i = 0; i < rigid->close.count; i++) {
+        const body_pair *pair = &store->pairs.items[rigid->close.items[i]];
+        for (uint32_t side = 0; side < 2; side++) {
+            const uint32_t other = pair->key.bodies[!side];
+            const body_travel *travel = &rigid->travels.items[other];
+            const bool is_steady =
+                (length_squared(travel->shift) < slop * slop) & (travel->swing < slop);
+            uint8_t *count = &counts->items[pair->key.bodies[side]];
+            const bool stands =
+                (pair->manifold_count > 0) & (is_steady | !bits_have(&store->awake, other));
+            *count = (uint8_t)(*count + (stands & (*count < 2)));
+        }
+    }
+}
+
+static bool stands_on_one(const rigid_solver *rigid, uint32_t body)
+{
+    return rigid->ground_counts.count > 0 && rigid->ground_counts.items[body] < 2;
+}
+
 static contact_plane find_plane(const rigid_solver *rigid, uint32_t index)
 {
     const rigid_store *store = &rigid->store;
@@ -217,8 +253,8 @@ static contact_plane find_plane(const rigid_solver *rigid, uint32_t index)
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t body = pair->key.bodies[side], other = pair->key.bodies[!side];
         const float travel = travel_of(rigid, body);
-        if (!bits_have(&store->awake, body) || !is_ground(rigid, other, travel) ||
-            !is_about_to_touch(rigid, pair)) {
+        if (!bits_have(&store->awake, body) || stands_on_one(rigid, body) ||
+            !is_ground(rigid, other, travel) || !is_about_to_touch(rigid, pair)) {
             continue;
         }
         seam_search search = {.rigid = rigid,
@@ -266,6 +302,7 @@ static void collide_again(rigid_solver *rigid, index_span span, uint32_t job)
 
 bool smooth_seams(rigid_solver *rigid)
 {
+    count_grounds(rigid);
     share_out(rigid, rigid->fresh.count, PAIRS_A_JOB, find_planes);
     uint32_t count = 0;
     for (uint32_t i = 0; i < rigid->fresh.count; i++) {

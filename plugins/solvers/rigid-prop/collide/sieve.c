@@ -237,7 +237,7 @@ INLINE wide_mask are_over_faces(const contact_range *range, const triangle_lanes
 
 /* Returns which of some lanes may be met, and their ranks. */
 INLINE uint32_t judge_triangles(candidate_search *search, triangle_lanes *triangles, uint32_t lanes,
-                                wide *ranks)
+                                wide *ranks, uint32_t *passed)
 {
     const moving_part *moving = search->moving;
     const convex_solid *solid = &moving->solid;
@@ -255,6 +255,7 @@ INLINE uint32_t judge_triangles(candidate_search *search, triangle_lanes *triang
     const wide_mask is_over = are_over_faces(range, triangles, lowest);
     const uint32_t beside = lanes & ~wide_bits(is_over);
     *ranks = contact_ranks(range, travel, triangles->normal, gap);
+    *passed = beside & wide_bits(gap >= -range->slop);
     if (!beside) {
         return lanes;
     }
@@ -305,7 +306,7 @@ static void sieve_batch(candidate_search *search, gathered_triangles *gathered)
         return;
     }
     triangle_batch *batch = &scratch->batches.items[scratch->batches.count];
-    uint32_t near = 0;
+    uint32_t near = batch->passed = 0;
     for (uint32_t lane = 0; lane < count; lane += LANES) {
         lane_places rows;
         for (uint32_t i = 0; i < LANES; i++) {
@@ -316,8 +317,10 @@ static void sieve_batch(candidate_search *search, gathered_triangles *gathered)
         triangles.sides[0] = gather(&rows, sizeof(quad)).xyz;
         triangles.sides[1] = gather(&rows, 2 * sizeof(quad)).xyz;
         wide ranks = {0};
-        near |= judge_triangles(search, &triangles, ((1u << count) - 1) >> lane & LANE_BITS, &ranks)
-                << lane;
+        const uint32_t lanes = ((1u << count) - 1) >> lane & LANE_BITS;
+        uint32_t passed = 0;
+        near |= judge_triangles(search, &triangles, lanes, &ranks, &passed) << lane;
+        batch->passed |= passed << lane;
         store_vectors(&batch->corner, lane, triangles.corner);
         store_vectors(&batch->sides[0], lane, triangles.sides[0]);
         store_vectors(&batch->sides[1], lane, triangles.sides[1]);

@@ -268,17 +268,20 @@ INLINE uint32_t note_deflections(const rigid_solver *rigid, const body_lanes *la
     return wide_bits((strayed > safe + covered) | arcs);
 }
 
-/* A fall that was cut short has not earned all its speed. */
+/* A fall that was cut short by `lost` has not earned all its speed. */
 INLINE wide3 without_lost_fall(const rigid_solver *rigid, const body_lanes *lanes, wide3 velocity,
-                               wide allowed)
+                               wide3 lost)
 {
-    wide3 gained = scale3(flight_of(rigid, lanes).acceleration, (1 - allowed) * rigid->request.dt);
+    wide3 pull = flight_of(rigid, lanes).acceleration;
     for (uint32_t lane = 0; lane < LANES && rigid->store.counts.locked > 0; lane++) {
         const uint32_t locks = ((const rigid_body *)lanes->bodies.at[lane])->locks;
-        set_lane(&gained, lane, unlocked_linear(locks, lane_of(&gained, lane)));
+        set_lane(&pull, lane, unlocked_linear(locks, lane_of(&pull, lane)));
     }
-    return select3((allowed < 1) & (dot3(gained, velocity) > dot3(gained, gained)),
-                   sub3(velocity, gained), velocity);
+    const wide squared = dot3(pull, pull), owed = 2 * dot3(pull, lost) * squared;
+    const wide falling = dot3(pull, velocity);
+    const wide earned = wide_sqrt(wide_max(falling * falling - owed, (wide){0}));
+    return select3((owed > 0) & (falling > 0),
+                   add3(velocity, scale3(pull, (earned - falling) / squared)), velocity);
 }
 
 /* The lanes whose principal moments differ. A lock bears the gyroscopic torque. */
@@ -365,15 +368,17 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
     const uint32_t unsafe =
         note_deflections(rigid, lanes, &notes, &sizes, (wide4){move.shift, swing}, visible) |
         notes.deep;
+    wide3 earned = linear;
     if (unsafe) {
+        const wide3 whole = move.shift;
         stop_lanes(rigid, lanes, unsafe, &move);
+        earned = without_lost_fall(rigid, lanes, linear, sub3(whole, move.shift));
     }
 
     const wide kept =
         wide_select(move.allowed < STALLED_SHARE, wide_splat(STALLED_SPEED_KEPT), wide_splat(1));
-    const wide3 velocity = scale3(
-        settled(unsafe ? without_lost_fall(rigid, lanes, linear, move.allowed) : linear, max_speed),
-        wide_select(move.slides, wide_splat(1), kept));
+    const wide3 velocity =
+        scale3(settled(earned, max_speed), wide_select(move.slides, wide_splat(1), kept));
     wide3 spin = wide_apply(&columns, gather(&rows, ANGULAR).xyz);
     const wide4 rotation = work->turns ? turn_jointed(work, lanes, &move, &spin)
                                        : turn_bodies(rigid, lanes, move.turn, &spin);

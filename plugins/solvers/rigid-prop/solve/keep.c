@@ -9,6 +9,7 @@
 #define CALM_SHARE 0.5f /* of the impact speed: the load on a faster contact is only passing */
 #define PREDICTED 0.01f /* the share of an impulse that a load from before may be, and be none */
 #define RELIEF 0.25f    /* the share of the allowed sag under which an effort is given up */
+#define IDLE_HASTE 3    /* more ticks that one counts down by, under that share of that share */
 #define OVERFLOWING 1e25f
 #define FLOAT_EXPONENT 23 /* where it begins, in bits */
 
@@ -35,7 +36,8 @@ INLINE wide_mask next_effort(wide_mask kept, wide allowed, const contact_outcome
     const wide limit = (wide)((wide_mask)allowed + (effort << FLOAT_EXPONENT));
     const wide_mask rises = calm & (outcome->sag > limit) & (effort < (int32_t)MOST_EFFORT);
     const wide_mask eases = (outcome->sag < RELIEF * limit) & (effort > 0);
-    return (eases & (kept - 1)) |
+    const wide_mask is_idle = outcome->sag < RELIEF * RELIEF * limit;
+    return (eases & (kept - 1 - (is_idle & IDLE_HASTE))) |
            (~eases & ((kept | (int32_t)EFFORT_TICKS) + (rises & 1 << EFFORT_SHIFT)));
 }
 

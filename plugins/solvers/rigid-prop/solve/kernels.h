@@ -45,6 +45,7 @@ typedef struct solve_terms {
     float push_speed, pull_speed, impact_speed, slop;
     float momentum;      /* the share of the last change that is carried on */
     bool is_gripping;    /* the settling sweep has friction */
+    bool lands_twice;    /* a landing has its head start in the relaxing sweep too */
     bool has_moved;      /* in this step */
     bool is_repeated;    /* the substep is not the first */
     bool is_first_sweep; /* of its kind in the substep */

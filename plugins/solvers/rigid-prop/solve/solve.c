@@ -315,17 +315,18 @@ static solve_terms terms_for(const rigid_solver *rigid, const island_group *grou
 {
     const float substep = rigid->request.dt / (float)group->substeps;
     const float longest = rigid->request.dt / (float)rigid->settings.substeps;
-    return (solve_terms){.rigid = rigid,
-                         .softness = {soften(MOVING_FREQUENCY, DAMPING_RATIO, substep, longest),
-                                      soften(STATIC_FREQUENCY, DAMPING_RATIO, substep, longest)},
-                         .joint_softness =
-                             soften(JOINT_FREQUENCY, JOINT_DAMPING_RATIO, substep, longest),
-                         .pull_speed = rigid->tuning.pull_speed,
-                         .substep = substep,
-                         .substep_count = group->substeps,
-                         .push_speed = rigid->tuning.push_speed,
-                         .impact_speed = rigid->tuning.impact_speed,
-                         .slop = rigid->tuning.slop};
+    return (solve_terms){
+        .rigid = rigid,
+        .softness = {soften(MOVING_FREQUENCY, DAMPING_RATIO, substep, longest),
+                     soften(STATIC_FREQUENCY, DAMPING_RATIO, substep, longest)},
+        .joint_softness = soften(JOINT_FREQUENCY, JOINT_DAMPING_RATIO, substep, longest),
+        .pull_speed = rigid->tuning.pull_speed,
+        .substep = substep,
+        .substep_count = group->substeps,
+        .lands_twice = is_small(group) && group->substeps <= 2 * (uint32_t)rigid->settings.substeps,
+        .push_speed = rigid->tuning.push_speed,
+        .impact_speed = rigid->tuning.impact_speed,
+        .slop = rigid->tuning.slop};
 }
 
 static solve_worker worker_on(solve_team *team, const island_group *group, uint8_t *memory,

@@ -158,7 +158,8 @@ INLINE wide_bodies solve_points(const workspace *work, batch_strip strip,
                                 const overlap_rule *spring, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
-    if (__builtin_expect(wide_bits(bundle->landing) != 0, false)) {
+    if (__builtin_expect(wide_bits(bundle->landing) != 0, false) &&
+        (spring || work->terms.lands_twice)) {
         land(work, strip, spring, is_static);
     }
     const wide substep_rate = wide_splat(1 / work->terms.substep);
