@@ -120,7 +120,7 @@ static inline uint32_t greatest_axis(tn_vec3 v)
 }
 
 /* These two pick by such a number, which is quickest from memory. */
-static inline float part_of(const tn_vec3 *v, uint32_t axis)
+static inline float component_of(const tn_vec3 *v, uint32_t axis)
 {
     float part;
     memcpy(&part, (const char *)v + axis * sizeof part, sizeof part);

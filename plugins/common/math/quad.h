@@ -85,6 +85,30 @@ static inline quad quad_greatest(quad a)
     return quad_max(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
 }
 
+/* Each of a vector's lanes takes the value of the next axis, or of the one after that. */
+static inline quad quad_next(quad v)
+{
+    return __builtin_shufflevector(v, v, 1, 2, 0, 3);
+}
+
+static inline quad quad_last(quad v)
+{
+    return __builtin_shufflevector(v, v, 2, 0, 1, 3);
+}
+
+/* Four by four, in place. */
+static inline void quad_transpose(quad rows[4])
+{
+    const quad low[] = {__builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5),
+                        __builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5)};
+    const quad high[] = {__builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7),
+                         __builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7)};
+    rows[0] = __builtin_shufflevector(low[0], low[1], 0, 1, 4, 5);
+    rows[1] = __builtin_shufflevector(low[0], low[1], 2, 3, 6, 7);
+    rows[2] = __builtin_shufflevector(high[0], high[1], 0, 1, 4, 5);
+    rows[3] = __builtin_shufflevector(high[0], high[1], 2, 3, 6, 7);
+}
+
 /* Bit i is set where lane i is. */
 static inline uint32_t quad_bits(quad_mask mask)
 {
@@ -116,6 +140,14 @@ static inline quad_box quad_box_load(const tn_bounds *bounds)
 #else
     return (quad_box){quad_from(bounds->min), quad_from(bounds->max)};
 #endif
+}
+
+static inline void quad_box_store(tn_bounds *bounds, quad_box box)
+{
+    const quad first = __builtin_shufflevector(box.min, box.max, 0, 1, 2, 4);
+    const quad last = __builtin_shufflevector(box.min, box.max, 2, 4, 5, 6);
+    memcpy(bounds, &first, sizeof first);
+    memcpy((char *)bounds + sizeof *bounds - sizeof last, &last, sizeof last);
 }
 
 /* Around a box that is carried from one offset to another. */

@@ -2,6 +2,7 @@
 
 #include "common/spatial/field.h"
 #include "common/spatial/tree_nodes.h"
+#include "piece_material.h"
 
 #define KINDS_A_FIELD 256u
 
@@ -319,16 +320,8 @@ static tn_cell_kind kind_of_triangle(const tn_geometry *level, const tn_group *g
 uint32_t source_material(const tn_geometry *level, uint32_t group, uint32_t source, tn_vec3 normal)
 {
     const tn_group *listed = &level->groups[group];
-    if (source >= listed->piece_count) {
-        return kind_of_triangle(level, listed, source).material;
-    }
-    const tn_piece *piece = &listed->pieces[source];
-    const tn_plane *planes = piece->convex.planes;
-    uint32_t face = 0;
-    for (uint32_t i = 1; i < piece->convex.face_count; i++) {
-        face = tn_dot(planes[i].normal, normal) > tn_dot(planes[face].normal, normal) ? i : face;
-    }
-    return piece->materials ? piece->materials[face] : 0;
+    return source < listed->piece_count ? piece_material(&listed->pieces[source], normal)
+                                        : kind_of_triangle(level, listed, source).material;
 }
 
 uint32_t source_contents(const tn_geometry *level, uint32_t group, uint32_t source)

@@ -101,7 +101,7 @@ tn_vec3 solid_leading_normal(const convex_solid *solid, tn_vec3 direction, uint3
         return tn_vec(0, 0, 0);
     }
     const uint32_t axis = solid->kind == SOLID_BOX ? greatest_axis(tn_vec_abs(local)) : 2;
-    return tn_scale(*axis_of(axes, axis), copysignf(1, part_of(&local, axis)));
+    return tn_scale(*axis_of(axes, axis), copysignf(1, component_of(&local, axis)));
 }
 
 static void box_face(const convex_solid *box, tn_vec3 local, solid_feature *face)
@@ -109,12 +109,12 @@ static void box_face(const convex_solid *box, tn_vec3 local, solid_feature *face
     const matrix *axes = &box->frame.axes;
     const uint32_t axis = greatest_axis(tn_vec_abs(local));
     const uint32_t next = 1u << axis & 3, last = 1u << next & 3;
-    const float side = copysignf(1, part_of(&local, axis));
+    const float side = copysignf(1, component_of(&local, axis));
     face->normal = tn_scale(*axis_of(axes, axis), side);
     const tn_vec3 middle =
-        tn_add_scaled(box->frame.origin, face->normal, part_of(&box->half, axis));
-    const tn_vec3 u = tn_scale(*axis_of(axes, next), part_of(&box->half, next));
-    const tn_vec3 v = tn_scale(*axis_of(axes, last), side * part_of(&box->half, last));
+        tn_add_scaled(box->frame.origin, face->normal, component_of(&box->half, axis));
+    const tn_vec3 u = tn_scale(*axis_of(axes, next), component_of(&box->half, next));
+    const tn_vec3 v = tn_scale(*axis_of(axes, last), side * component_of(&box->half, last));
     face->corners[0] = tn_add(middle, tn_add(u, v));
     face->corners[1] = tn_sub(middle, tn_sub(u, v));
     face->corners[2] = tn_sub(middle, tn_add(u, v));

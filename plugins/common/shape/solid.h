@@ -160,8 +160,8 @@ static inline __attribute__((always_inline)) tn_plane solid_highest_plane(const 
     const tn_vec3 at = frame_unapply(placed, point);
     const uint32_t axis = greatest_axis(tn_sub(tn_vec_abs(at), solid->half));
     const tn_vec3 normal =
-        tn_scale(*axis_of(&placed->axes, axis), copysignf(1, part_of(&at, axis)));
-    return (tn_plane){normal, part_of(&solid->half, axis) + tn_dot(normal, placed->origin)};
+        tn_scale(*axis_of(&placed->axes, axis), copysignf(1, component_of(&at, axis)));
+    return (tn_plane){normal, component_of(&solid->half, axis) + tn_dot(normal, placed->origin)};
 }
 
 /* `beyond` is a distance from a side, times its length. */

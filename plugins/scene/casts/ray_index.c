@@ -12,6 +12,7 @@ enum {
     OBJECTS_A_MOVE = 4,
     FEWEST_OBJECTS = 256,
     MOST_LATE_SLOTS = 16,
+    FETCH_AHEAD = 16,
 };
 
 /* Of the nodes' mean growth in area, past which the tree is built again. */
@@ -27,11 +28,33 @@ static ray_target target_of(const object *item)
     const bool is_one = body->shape_count == 1 && !body->shapes->world && !item->actor;
     const bool is_plain =
         is_one && !*body->material && !body->shape_materials && !(body->flags & TN_BODY_ONE_WAY);
+    const convex_part *part = is_plain ? item->definition->collider->parts.parts.items : NULL;
     return (ray_target){.contents = is_one ? contents_of(item) : TN_MASK_ALL,
-                        .part = is_plain ? item->definition->collider->parts.parts.items : NULL,
+                        .part = part,
                         .id = item->id,
                         .category = body->category,
                         .edition = item->edition};
+}
+
+/* A box, a sphere or a capsule that lies in its body's middle and axes, as most do. */
+static bool is_centred(const convex_part *part)
+{
+    return part->kind <= SOLID_BOX && !part->is_turned &&
+           quad_all(quad_load(&part->offset.position) == 0);
+}
+
+/* The rotation's matrix is its diagonal, and the two entries that follow it in each row. */
+static quad_box centred_bounds(const convex_part *part, const tn_pose *pose)
+{
+    const quad v = {pose->rotation.x, pose->rotation.y, pose->rotation.z, 0};
+    const quad twice = v + v, squares = v * twice, half = quad_load(&part->half);
+    const quad products = v * quad_next(twice), turns = twice * pose->rotation.w;
+    const quad span = quad_abs(1 - quad_next(squares) - quad_last(squares)) * half +
+                      quad_abs(products - quad_last(turns)) * quad_next(half) +
+                      quad_abs(quad_last(products) + quad_next(turns)) * quad_last(half) +
+                      part->radius;
+    const quad centre = quad_load(&pose->position);
+    return (quad_box){centre - span, centre + span};
 }
 
 /* An edition is enough to go by only while no state has been restored. */
@@ -42,7 +65,9 @@ static void aim_at(ray_index *index, uint32_t slot, const object *item, bool tru
         *target = target_of(item);
     }
     target->pose = item->pose;
-    if (target->part) {
+    if (target->part && is_centred(target->part)) {
+        quad_box_store(&index->bounds.items[slot], centred_bounds(target->part, &item->pose));
+    } else if (target->part) {
         const frame placed = frame_of(item->pose);
         const convex_solid solid = part_solid(target->part, &placed);
         index->bounds.items[slot] = solid_bounds(&solid);
@@ -52,71 +77,64 @@ static void aim_at(ray_index *index, uint32_t slot, const object *item, bool tru
     }
 }
 
-static quad quad_from_floats(const float *floats)
+static float area_of(quad_box box)
 {
-    quad four;
-    memcpy(&four, floats, sizeof four);
-    return four;
+    const quad size = quad_max(box.max - box.min, quad_splat(0)), faces = size * quad_next(size);
+    return faces[0] + faces[1] + faces[2];
 }
 
-static float least_of(const float row[TREE_WIDTH])
+/* Sets four of a node's children from their own bounds, and adds them to its summary. */
+static inline void fit_children(const ray_index *index, tree_node *node, uint32_t first,
+                                quad_box *whole, uint32_t *labels)
 {
-    const quad both = quad_min(quad_from_floats(row), quad_from_floats(row + 4));
-    return tn_min(tn_min(both[0], both[1]), tn_min(both[2], both[3]));
-}
-
-static float greatest_of(const float row[TREE_WIDTH])
-{
-    const quad both = quad_max(quad_from_floats(row), quad_from_floats(row + 4));
-    return tn_max(tn_max(both[0], both[1]), tn_max(both[2], both[3]));
-}
-
-static tn_bounds bounds_of_node(const tree_node *node)
-{
-    return (tn_bounds){
-        {least_of(node->bounds[0]), least_of(node->bounds[1]), least_of(node->bounds[2])},
-        {greatest_of(node->bounds[3]), greatest_of(node->bounds[4]), greatest_of(node->bounds[5])}};
-}
-
-static float area_of(tn_bounds bounds)
-{
-    const tn_vec3 size = tn_vec_max(tn_sub(bounds.max, bounds.min), tn_vec(0, 0, 0));
-    return size.x * size.y + size.y * size.z + size.z * size.x;
+    static const tn_bounds nothing = {{INFINITY, INFINITY, INFINITY},
+                                      {-INFINITY, -INFINITY, -INFINITY}};
+    quad least[4], greatest[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint32_t child = node->children[first + i], place = child & ~TREE_ITEM;
+        const tn_bounds *bounds = &nothing;
+        uint32_t own = 0;
+        if (child & TREE_ITEM) {
+            own = index->targets.items[place].contents;
+            bounds = own ? &index->bounds.items[place] : bounds;
+        } else if (child) {
+            own = index->summaries.items[place].labels;
+            bounds = &index->summaries.items[place].bounds;
+        }
+        const quad_box box = quad_box_load(bounds);
+        *whole = (quad_box){quad_min(box.min, whole->min), quad_max(box.max, whole->max)};
+        *labels |= node->labels[first + i] = own;
+        least[i] = box.min;
+        greatest[i] = box.max;
+    }
+    quad_transpose(least);
+    quad_transpose(greatest);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        memcpy(&node->bounds[axis][first], &least[axis], sizeof(quad));
+        memcpy(&node->bounds[axis + 3][first], &greatest[axis], sizeof(quad));
+    }
 }
 
 /* Returns the nodes' mean growth since they were built. A node comes after its parent. */
 static float refit(ray_index *index, bool is_new)
 {
-    const tn_bounds nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    tree_node *nodes = index->tree->nodes;
-    float growth = 1;
+    float growth = 0;
     for (uint32_t place = index->tree->node_count; place-- > 0;) {
-        tree_node *node = &nodes[place];
-        for (uint32_t i = 0; i < TREE_WIDTH && node->children[i]; i++) {
-            const uint32_t child = node->children[i] & ~TREE_ITEM;
-            tn_bounds bounds;
-            if (node->children[i] & TREE_ITEM) {
-                node->labels[i] = index->targets.items[child].contents;
-                bounds = node->labels[i] ? index->bounds.items[child] : nothing;
-            } else {
-                node->labels[i] = 0;
-                for (uint32_t k = 0; k < TREE_WIDTH; k++) {
-                    node->labels[i] |= nodes[child].labels[k];
-                }
-                bounds = bounds_of_node(&nodes[child]);
-                const float area = area_of(bounds);
-                float *built = &index->built_areas.items[child];
-                *built = is_new ? area : *built;
-                growth += area < MOST_COUNTED_GROWTH * *built ? area / *built
-                          : area > 0                          ? MOST_COUNTED_GROWTH
-                                                              : 1;
-            }
-            const float sides[] = {bounds.min.x, bounds.min.y, bounds.min.z,
-                                   bounds.max.x, bounds.max.y, bounds.max.z};
-            for (uint32_t side = 0; side < TN_COUNT(sides); side++) {
-                node->bounds[side][i] = sides[side];
-            }
+        tree_node *node = &index->tree->nodes[place];
+        quad_box whole = {quad_splat(INFINITY), quad_splat(-INFINITY)};
+        uint32_t labels = 0;
+        for (uint32_t first = 0; first < TREE_WIDTH && (is_new || node->children[first]);
+             first += 4) {
+            fit_children(index, node, first, &whole, &labels);
         }
+        node_summary *summary = &index->summaries.items[place];
+        const float area = area_of(whole), built = is_new ? area : summary->built_area;
+        quad_box_store(&summary->bounds, whole);
+        summary->labels = labels;
+        summary->built_area = built;
+        growth += area < MOST_COUNTED_GROWTH * built ? area / built
+                  : area > 0                         ? MOST_COUNTED_GROWTH
+                                                     : 1;
     }
     return growth / (float)index->tree->node_count;
 }
@@ -127,10 +145,14 @@ static bool fit(const tn_host *host, const population *all, ray_index *index, bo
     const uint32_t count = all->objects.count;
     if (!ARRAY_RESERVE(host, &index->targets, count) ||
         !ARRAY_RESERVE(host, &index->bounds, count) ||
-        !ARRAY_RESERVE(host, &index->built_areas, count + 1)) {
+        !ARRAY_RESERVE(host, &index->summaries, count + 1)) {
         return false;
     }
     for (uint32_t slot = 0; slot < count; slot++) {
+        if (slot + FETCH_AHEAD < count) {
+            __builtin_prefetch(&all->objects.items[slot + FETCH_AHEAD].pose);
+            __builtin_prefetch(&all->objects.items[slot + FETCH_AHEAD].edition);
+        }
         aim_at(index, slot, &all->objects.items[slot],
                trusts_editions && slot < index->targets.count);
     }
@@ -190,5 +212,5 @@ void ray_index_release(const tn_host *host, ray_index *index)
     host->release(host, index->tree);
     ARRAY_RELEASE(host, &index->targets);
     ARRAY_RELEASE(host, &index->bounds);
-    ARRAY_RELEASE(host, &index->built_areas);
+    ARRAY_RELEASE(host, &index->summaries);
 }

@@ -21,6 +21,12 @@ typedef struct ray_target {
     uint64_t edition;
 } ray_target;
 
+typedef struct node_summary {
+    tn_bounds bounds;
+    uint32_t labels;
+    float built_area;
+} node_summary;
+
 /* Zeroed, it is empty. */
 typedef struct ray_index {
     tree *tree;
@@ -31,7 +37,7 @@ typedef struct ray_index {
     uint64_t demand, last_demand; /* rays since that count was reached, and before */
     ARRAY(ray_target) targets;    /* by slot, like the next */
     ARRAY(tn_bounds) bounds;
-    ARRAY(float) built_areas; /* by node */
+    ARRAY(node_summary) summaries; /* by node */
 } ray_index;
 
 /* Brings up to date whichever tree is the better for so many more rays. */

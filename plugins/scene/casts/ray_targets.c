@@ -11,7 +11,8 @@ static inline float visit_target(void *context, uint32_t slot)
         return cast->limit / cast->traced;
     }
     const frame placed = frame_of(target->pose);
-    const convex_solid solid = part_solid(target->part, &placed);
+    convex_solid solid;
+    place_part(target->part, &placed, &solid);
     ray_span span;
     if (!solid_span(&solid, cast->origin, cast->direction, &span) || lies_behind(&span)) {
         return cast->limit / cast->traced;

@@ -21,9 +21,9 @@ best_face(const convex_solid *owner, const convex_solid *other, const frame *pla
     const tn_vec3 gaps = tn_sub(tn_vec_abs(placed->origin),
                                 tn_add(owner->half, matrix_span(&placed->axes, other->half)));
     const uint32_t axis = greatest_axis(gaps);
-    return (face_axis){
-        tn_max(tn_max(gaps.x, gaps.y), gaps.z),
-        tn_scale(*axis_of(&owner->frame.axes, axis), copysignf(1, part_of(&placed->origin, axis)))};
+    return (face_axis){tn_max(tn_max(gaps.x, gaps.y), gaps.z),
+                       tn_scale(*axis_of(&owner->frame.axes, axis),
+                                copysignf(1, component_of(&placed->origin, axis)))};
 }
 
 /* A box's edge along one of its axes: the one that lies furthest in a direction. */
@@ -32,17 +32,6 @@ static inline segment box_edge(tn_vec3 half, tn_vec3 axis, tn_vec3 direction)
     const tn_vec3 corner = {copysignf(half.x, direction.x), copysignf(half.y, direction.y),
                             copysignf(half.z, direction.z)};
     return (segment){corner, tn_add_scaled(corner, axis, -2 * tn_dot(corner, axis))};
-}
-
-/* Each lane takes the value of the next axis, or of the one after that. */
-static inline quad next_of(quad v)
-{
-    return __builtin_shufflevector(v, v, 1, 2, 0, 3);
-}
-
-static inline quad last_of(quad v)
-{
-    return __builtin_shufflevector(v, v, 2, 0, 1, 3);
 }
 
 /* A row for each edge of the first box, with the second's three in its lanes. */
@@ -58,11 +47,11 @@ static inline edge_axis best_edges(const convex_solid *a, const frame *placed,
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t j = (i + 1) % 3, k = (i + 2) % 3;
-        const quad next = next_of(axes[i]), last = last_of(axes[i]);
+        const quad next = quad_next(axes[i]), last = quad_last(axes[i]);
         const quad squared = next * next + last * last;
-        const quad spans = quad_abs(last) * next_of(half) + quad_abs(next) * last_of(half) +
+        const quad spans = quad_abs(last) * quad_next(half) + quad_abs(next) * quad_last(half) +
                            quad_abs(axes[k]) * own_half[j] + quad_abs(axes[j]) * own_half[k];
-        const quad apart = quad_abs(last * next_of(at) - next * last_of(at));
+        const quad apart = quad_abs(last * quad_next(at) - next * quad_last(at));
         gaps[i] = quad_select(squared > PARALLEL_EDGES, (apart - spans) / quad_sqrt(squared),
                               quad_splat(-INFINITY));
     }
