@@ -83,6 +83,34 @@ INLINE batch_strip strip_at(const workspace *work, uint32_t bundle)
         }                                                                                          \
     }
 
+/* A strip's sweep is one long chain of dependent steps, which leaves the processor half idle. Two
+ * of one colour share no body, so their steps can take turns. `count` is a constant at the call. */
+#define MOST_ABREAST 2u
+
+typedef struct strips_abreast {
+    batch_strip strips[MOST_ABREAST];
+    uint32_t count;
+} strips_abreast;
+
+#define FOR_EACH_ABREAST(k, abreast)                                                               \
+    _Pragma("GCC unroll 2") for (uint32_t k = 0; (k) < (abreast).count; (k)++)
+
+/* As FOR_EACH_STRIP, within one colour. Only its last strips can be empty. */
+#define FOR_STRIPS_ABREAST(work, span, work_on)                                                    \
+    for (uint32_t i = (span).first * BUNDLES_PER_BATCH,                                            \
+                  end = i + (span).count * BUNDLES_PER_BATCH;                                      \
+         i < end; i += MOST_ABREAST) {                                                             \
+        const batch_strip first = strip_at(work, i), second = strip_at(work, i + (i + 1 < end));   \
+        const bool is_alone = i + 1 == end || second.batch->pairs[second.lane] == NONE;            \
+        if (first.batch->is_static) {                                                              \
+            is_alone ? work_on(work, (strips_abreast){{first}, 1}, true)                           \
+                     : work_on(work, (strips_abreast){{first, second}, 2}, true);                  \
+        } else {                                                                                   \
+            is_alone ? work_on(work, (strips_abreast){{first}, 1}, false)                          \
+                     : work_on(work, (strips_abreast){{first, second}, 2}, false);                 \
+        }                                                                                          \
+    }
+
 INLINE lane_places places_of(void *records, size_t size, batch_strip strip, int side)
 {
     return lanes_in(records, size, strip.batch->rows[side] + strip.lane);

@@ -31,22 +31,23 @@ INLINE wide share_within(const wide wanted[2], wide most)
     return wide_select(size > most, most / size, wide_splat(1));
 }
 
-/* `belt` is NULL where no surface runs. */
-INLINE void resist_sliding(contact_bundle *bundle, wide grip, const wide3 *belt,
-                           wide_bodies *bodies, bool is_static)
+/* The impulses that would stop the sliding. `belt` is NULL where no surface runs. */
+INLINE void want_sliding(const contact_bundle *bundle, const wide3 *belt, const wide_bodies *bodies,
+                         wide wanted[2], bool is_static)
 {
     const wide3 own = relative_linear(bodies, is_static);
     const wide3 linear = belt ? sub3(own, *belt) : own;
-    wide wanted[2];
 #pragma GCC unroll 2
     for (uint32_t i = 0; i < 2; i++) {
         const wide speed = dot3(linear, bundle->tangents[i]) +
                            relative_angular(bodies, &bundle->slide_jacobians[i], is_static);
         wanted[i] = bundle->slide_impulses[i] - bundle->slide_mass * speed;
     }
-    const wide share = share_within(wanted, grip);
-    const wide first = wanted[0] * share;
-    const wide second = wanted[1] * share;
+}
+
+INLINE void set_sliding(contact_bundle *bundle, wide first, wide second, wide_bodies *bodies,
+                        bool is_static)
+{
     apply_sliding(bundle, first - bundle->slide_impulses[0], second - bundle->slide_impulses[1],
                   bodies, is_static);
     bundle->slide_impulses[0] = first;

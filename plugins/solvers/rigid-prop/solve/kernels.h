@@ -39,7 +39,7 @@ typedef struct solve_terms {
     const struct rigid_solver *rigid;
     contact_softness softness[2]; /* for moving contacts, then static ones */
     contact_softness joint_softness;
-    float substep; /* seconds */
+    float substep, substep_rate; /* seconds, and their inverse */
     uint32_t substep_count;
     float free_gap; /* a point that is further apart is left alone by the relaxing sweep */
     float push_speed, pull_speed, impact_speed, slop;

@@ -51,10 +51,11 @@ static void link_nodes(const rigid_store *store, const parted_list *pairs, solve
         const uint32_t own = plan->node_of.items[pair->key.bodies[0]];
         const uint32_t other =
             bits_have(&store->awake, second) ? plan->node_of.items[second] : NONE;
-        if (other != NONE) {
-            join_sets(nodes, sizeof *nodes, own, other);
-        } else if (store->bodies.items[second].kind == TN_BODY_DYNAMIC) {
+        if (other == NONE && store->bodies.items[second].kind == TN_BODY_DYNAMIC) {
             continue;
+        }
+        if (other != NONE && nodes[own].island != nodes[other].island) {
+            join_sets(nodes, sizeof *nodes, own, other);
         }
         bool is_struck = false;
         FOR_EACH_MANIFOLD (place, store, pair) {
@@ -167,6 +168,7 @@ static bool count_buckets(const tn_host *host, solve_plan *plan)
         !ARRAY_RESERVE(host, &plan->buckets, (uint64_t)colours * PATCH_POINTS + 1)) {
         return false;
     }
+    plan->colours.count = colours;
     memset(plan->buckets.items, 0, sizeof(uint32_t) * colours * PATCH_POINTS);
     for (uint32_t i = 0; i < plan->links.count; i++) {
         node_link *link = &plan->links.items[i];
@@ -216,10 +218,6 @@ static void fill_batches(const index_list *awake, solve_plan *plan)
         const island_group *group = &plan->groups.items[nodes[i].group];
         plan->members.items[group->rows.first + nodes[i].row] = awake->items[i];
     }
-    const contact_batch empty = {.pairs = {NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE}};
-    for (uint32_t i = 0; i < plan->batches.count; i++) {
-        plan->batches.items[i] = empty;
-    }
     for (uint32_t i = 0; i < plan->links.count; i++) {
         const node_link *link = &plan->links.items[i];
         const uint32_t place = plan->buckets.items[link->bucket]++;
@@ -227,7 +225,8 @@ static void fill_batches(const index_list *awake, solve_plan *plan)
         contact_batch *batch = &plan->batches.items[place / BATCH_LANES];
         batch->pairs[lane] = link->pair;
         batch->contacts[lane] = link->contact;
-        batch->point_count = larger(batch->point_count, link->point_count);
+        batch->point_count = lane == 0 ? link->point_count : batch->point_count;
+        batch->rows[1][lane] = 0;
         batch->is_static = link->is_static;
         batch->struck[lane] = -link->struck;
         batch->rows[0][lane] = nodes[link->nodes[0]].row;
@@ -237,6 +236,20 @@ static void fill_batches(const index_list *awake, solve_plan *plan)
             island_group *group = &plan->groups.items[nodes[link->nodes[0]].group];
             batch->rows[1][lane] = group->rows.count;
             plan->members.items[group->rows.first + group->rows.count++] = link->pair;
+        }
+    }
+}
+
+/* The lanes of each colour's last batch that no contact has taken. */
+static void blank_spare_lanes(solve_plan *plan)
+{
+    for (uint32_t colour = 1; colour <= plan->colours.count; colour++) {
+        const uint32_t end = plan->buckets.items[colour * PATCH_POINTS - 1];
+        contact_batch *batch = &plan->batches.items[end / BATCH_LANES];
+        for (uint32_t lane = end % BATCH_LANES; lane % BATCH_LANES != 0; lane++) {
+            batch->pairs[lane] = NONE;
+            batch->contacts[lane] = batch->rows[0][lane] = batch->rows[1][lane] = 0;
+            batch->struck[lane] = 0;
         }
     }
 }
@@ -287,6 +300,7 @@ bool plan_make(rigid_solver *rigid)
         return false;
     }
     fill_batches(awake, plan);
+    blank_spare_lanes(plan);
     place_constraints(plan);
     fill_joint_batches(rigid);
     return true;

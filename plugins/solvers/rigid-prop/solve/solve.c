@@ -322,6 +322,7 @@ static solve_terms terms_for(const rigid_solver *rigid, const island_group *grou
         .joint_softness = soften(JOINT_FREQUENCY, JOINT_DAMPING_RATIO, substep, longest),
         .pull_speed = rigid->tuning.pull_speed,
         .substep = substep,
+        .substep_rate = 1 / substep,
         .substep_count = group->substeps,
         .lands_twice = is_small(group) && group->substeps <= 2 * (uint32_t)rigid->settings.substeps,
         .push_speed = rigid->tuning.push_speed,

@@ -136,7 +136,7 @@ __attribute__((noinline)) static void land(const workspace *work, batch_strip st
                                            const overlap_rule *spring, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
-    const wide substep_rate = wide_splat(1 / work->terms.substep);
+    const wide substep_rate = wide_splat(work->terms.substep_rate);
     wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
     normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
     wide_mask lanes = bundle->landing;
@@ -153,26 +153,52 @@ __attribute__((noinline)) static void land(const workspace *work, batch_strip st
     scatter_bodies(work->velocities, strip, &bodies, is_static);
 }
 
-/* Returns the bodies, for the caller to scatter. */
-INLINE wide_bodies solve_points(const workspace *work, batch_strip strip,
-                                const overlap_rule *spring, bool is_static)
+INLINE void press_point(const workspace *work, constraint_point *point, const overlap_rule *spring,
+                        wide_bodies *bodies, normal_sweep *pressing, bool is_static)
 {
-    contact_bundle *bundle = strip.bundle;
-    if (__builtin_expect(wide_bits(bundle->landing) != 0, false) &&
-        (spring || work->terms.lands_twice)) {
-        land(work, strip, spring, is_static);
+    const wide speed = speed_at(point, bodies, pressing, is_static);
+    press(point,
+          wanted_at(&work->terms, point, speed, wide_splat(work->terms.substep_rate), spring),
+          bodies, pressing, is_static);
+}
+
+/* Leaves the bodies for the caller to scatter. No strip has more points than the one before. */
+INLINE void solve_points(const workspace *work, strips_abreast abreast, const overlap_rule *spring,
+                         wide_bodies *bodies, bool is_static)
+{
+    const batch_strip *strips = abreast.strips;
+    FOR_EACH_ABREAST (k, abreast) {
+        if (__builtin_expect(wide_bits(strips[k].bundle->landing) != 0, false) &&
+            (spring || work->terms.lands_twice)) {
+            land(work, strips[k], spring, is_static);
+        }
     }
-    const wide substep_rate = wide_splat(1 / work->terms.substep);
-    wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
-    normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
-    for (uint32_t i = 0, count = strip.batch->point_count; i < count; i++) {
-        constraint_point *point = &bundle->points[i];
-        const wide speed = speed_at(point, &bodies, &pressing, is_static);
-        press(point, wanted_at(&work->terms, point, speed, substep_rate, spring), &bodies,
-              &pressing, is_static);
+    normal_sweep pressing[MOST_ABREAST];
+    FOR_EACH_ABREAST (k, abreast) {
+        bodies[k] = gather_bodies(work->velocities, strips[k], is_static);
+        pressing[k] = begin_pressing(&bodies[k], strips[k].bundle, is_static);
     }
-    apply_linear(&bodies, scale3(bundle->normal, pressing.impulse), is_static);
-    return bodies;
+    uint32_t i = 0;
+    for (const uint32_t both = strips[abreast.count - 1].batch->point_count; i < both; i++) {
+        FOR_EACH_ABREAST (k, abreast) {
+            press_point(work, &strips[k].bundle->points[i], spring, &bodies[k], &pressing[k],
+                        is_static);
+        }
+    }
+    for (; abreast.count > 1 && i < strips->batch->point_count; i++) {
+        press_point(work, &strips->bundle->points[i], spring, bodies, pressing, is_static);
+    }
+    FOR_EACH_ABREAST (k, abreast) {
+        apply_linear(&bodies[k], scale3(strips[k].bundle->normal, pressing[k].impulse), is_static);
+    }
+}
+
+INLINE void scatter_abreast(const workspace *work, strips_abreast abreast,
+                            const wide_bodies *bodies, bool is_static)
+{
+    FOR_EACH_ABREAST (k, abreast) {
+        scatter_bodies(work->velocities, abreast.strips[k], &bodies[k], is_static);
+    }
 }
 
 INLINE overlap_rule spring_of(const solve_terms *terms, bool is_static)
@@ -182,11 +208,12 @@ INLINE overlap_rule spring_of(const solve_terms *terms, bool is_static)
                           wide_splat(-terms->push_speed)};
 }
 
-INLINE void biased_strip(const workspace *work, batch_strip strip, bool is_static)
+INLINE void biased_strips(const workspace *work, strips_abreast abreast, bool is_static)
 {
     const overlap_rule spring = spring_of(&work->terms, is_static);
-    const wide_bodies bodies = solve_points(work, strip, &spring, is_static);
-    scatter_bodies(work->velocities, strip, &bodies, is_static);
+    wide_bodies bodies[MOST_ABREAST];
+    solve_points(work, abreast, &spring, bodies, is_static);
+    scatter_abreast(work, abreast, bodies, is_static);
 }
 
 INLINE wide load_of(batch_strip strip)
@@ -198,27 +225,46 @@ INLINE wide load_of(batch_strip strip)
     return load;
 }
 
-/* Torques against rolling are not carried on with momentum, so they wait for the last sweep. */
-INLINE void resist(const workspace *work, batch_strip strip, wide load, bool has_drags,
-                   bool has_rolling, wide_bodies *bodies, bool is_static)
+/* Only the last sweep of a substep counts toward the step's loads. Torques against rolling are not
+ * carried on with momentum, so they wait for it too. */
+INLINE void resist(const workspace *work, strips_abreast abreast, bool has_drags, bool is_last,
+                   wide_bodies *bodies, bool is_static)
 {
-    contact_bundle *bundle = strip.bundle;
-    resist_twisting(bundle, load * bundle->friction, bodies, is_static);
-    contact_drag blank = {0};
-    wide_drag drag;
-    if (has_drags && gather_drags(work, strip, &blank, &drag, is_static) && has_rolling) {
-        resist_rolling(work, &drag, load, bodies, is_static);
+    wide loads[MOST_ABREAST];
+    FOR_EACH_ABREAST (k, abreast) {
+        contact_bundle *bundle = abreast.strips[k].bundle;
+        loads[k] = load_of(abreast.strips[k]);
+        if (is_last) {
+            bundle->pressed = wide_max(loads[k], bundle->pressed);
+            bundle->total += loads[k];
+        }
+        resist_twisting(bundle, loads[k] * bundle->friction, &bodies[k], is_static);
     }
-    resist_sliding(bundle, load * bundle->friction, has_drags ? &drag.belt : NULL, bodies,
-                   is_static);
+    wide wanted[MOST_ABREAST][2], shares[MOST_ABREAST];
+    FOR_EACH_ABREAST (k, abreast) {
+        const contact_bundle *bundle = abreast.strips[k].bundle;
+        contact_drag blank = {0};
+        wide_drag drag;
+        if (has_drags && gather_drags(work, abreast.strips[k], &blank, &drag, is_static) &&
+            is_last) {
+            resist_rolling(work, &drag, loads[k], &bodies[k], is_static);
+        }
+        want_sliding(bundle, has_drags ? &drag.belt : NULL, &bodies[k], wanted[k], is_static);
+        shares[k] = share_within(wanted[k], loads[k] * bundle->friction);
+    }
+    FOR_EACH_ABREAST (k, abreast) {
+        set_sliding(abreast.strips[k].bundle, wanted[k][0] * shares[k], wanted[k][1] * shares[k],
+                    &bodies[k], is_static);
+    }
 }
 
-INLINE void grip_strip(const workspace *work, batch_strip strip, bool is_static)
+INLINE void grip_strips(const workspace *work, strips_abreast abreast, bool is_static)
 {
     const overlap_rule spring = spring_of(&work->terms, is_static);
-    wide_bodies bodies = solve_points(work, strip, &spring, is_static);
-    resist(work, strip, load_of(strip), work->terms.rigid->has_drags, false, &bodies, is_static);
-    scatter_bodies(work->velocities, strip, &bodies, is_static);
+    wide_bodies bodies[MOST_ABREAST];
+    solve_points(work, abreast, &spring, bodies, is_static);
+    resist(work, abreast, work->terms.rigid->has_drags, false, bodies, is_static);
+    scatter_abreast(work, abreast, bodies, is_static);
 }
 
 INLINE void measure_separations(const workspace *work, batch_strip strip, bool is_static)
@@ -235,37 +281,33 @@ INLINE void measure_separations(const workspace *work, batch_strip strip, bool i
     }
 }
 
-INLINE void relax_with(const workspace *work, batch_strip strip, bool has_drags, bool is_static)
+INLINE void relax_with(const workspace *work, strips_abreast abreast, bool has_drags, bool is_last,
+                       bool is_static)
 {
-    contact_bundle *bundle = strip.bundle;
-    measure_separations(work, strip, is_static);
-    wide_bodies bodies = solve_points(work, strip, NULL, is_static);
-    const wide load = load_of(strip);
-    bundle->pressed = wide_max(load, bundle->pressed);
-    bundle->total += load;
-    resist(work, strip, load, has_drags, true, &bodies, is_static);
-    scatter_bodies(work->velocities, strip, &bodies, is_static);
-}
-
-INLINE void relax_strip(const workspace *work, batch_strip strip, bool is_static)
-{
-    relax_with(work, strip, false, is_static);
-}
-
-INLINE void relax_dragged_strip(const workspace *work, batch_strip strip, bool is_static)
-{
-    relax_with(work, strip, true, is_static);
-}
-
-INLINE void settle_strip(const workspace *work, batch_strip strip, bool is_static)
-{
-    measure_separations(work, strip, is_static);
-    wide_bodies bodies = solve_points(work, strip, NULL, is_static);
-    if (work->terms.is_gripping) {
-        resist(work, strip, load_of(strip), work->terms.rigid->has_drags, false, &bodies,
-               is_static);
+    FOR_EACH_ABREAST (k, abreast) {
+        measure_separations(work, abreast.strips[k], is_static);
     }
-    scatter_bodies(work->velocities, strip, &bodies, is_static);
+    wide_bodies bodies[MOST_ABREAST];
+    solve_points(work, abreast, NULL, bodies, is_static);
+    if (is_last || work->terms.is_gripping) {
+        resist(work, abreast, has_drags, is_last, bodies, is_static);
+    }
+    scatter_abreast(work, abreast, bodies, is_static);
+}
+
+INLINE void relax_strips(const workspace *work, strips_abreast abreast, bool is_static)
+{
+    relax_with(work, abreast, false, true, is_static);
+}
+
+INLINE void relax_dragged_strips(const workspace *work, strips_abreast abreast, bool is_static)
+{
+    relax_with(work, abreast, true, true, is_static);
+}
+
+INLINE void settle_strips(const workspace *work, strips_abreast abreast, bool is_static)
+{
+    relax_with(work, abreast, work->terms.rigid->has_drags, false, is_static);
 }
 
 /* By now `pressed` marks the lanes that bounce, `closing` has the speeds to part at, and `total`
@@ -306,26 +348,26 @@ static void warm_start(const workspace *work, index_span span)
 
 static void biased(const workspace *work, index_span span)
 {
-    FOR_EACH_STRIP(work, span, biased_strip)
+    FOR_STRIPS_ABREAST(work, span, biased_strips)
 }
 
 static void grip(const workspace *work, index_span span)
 {
-    FOR_EACH_STRIP(work, span, grip_strip)
+    FOR_STRIPS_ABREAST(work, span, grip_strips)
 }
 
 static void relax(const workspace *work, index_span span)
 {
     if (work->terms.rigid->has_drags) {
-        FOR_EACH_STRIP(work, span, relax_dragged_strip)
+        FOR_STRIPS_ABREAST(work, span, relax_dragged_strips)
     } else {
-        FOR_EACH_STRIP(work, span, relax_strip)
+        FOR_STRIPS_ABREAST(work, span, relax_strips)
     }
 }
 
 static void settle(const workspace *work, index_span span)
 {
-    FOR_EACH_STRIP(work, span, settle_strip)
+    FOR_STRIPS_ABREAST(work, span, settle_strips)
 }
 
 static void bounce(const workspace *work, index_span span)
