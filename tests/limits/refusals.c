@@ -1,5 +1,6 @@
 /* An input past a limit is refused by name, and never for want of the memory that it asks for. */
 #include <stdlib.h>
+#include <tenon/bodies.h>
 #include <unistd.h>
 
 #include "large.h"
@@ -189,6 +190,27 @@ static void a_want_of_memory_names_the_ini(void **state)
     sim_close(sim);
 }
 
+static void a_heap_on_one_spot_is_refused_until_it_is_thinned(void **state)
+{
+    const char *const solvers[] = {"rigid-prop", "body-world"};
+    for (size_t i = 0; i < TN_COUNT(solvers); i++) {
+        test_sim *sim =
+            sim_open("[modules]\nsolver = %s\n[body far]\nposition = 90 0 0\n"
+                     "[body heap]\ncount = 2000 1 1\nspacing = 0 0 0\nposition = 1 2 3\n",
+                     solvers[i]);
+        sim->memory.most_bytes = 64 * MEBIBYTE;
+        tn_error error = {""};
+        assert_int_equal(tn_sim_tick(sim->sim, &error), TN_BAD_INPUT);
+        assert_contains(error.message, "bodies lie on one spot, at 1 2 3");
+        const tn_bodies *bodies = sim_table(sim, TN_BODIES);
+        for (int removed = 0; removed < 1990; removed++) {
+            bodies->remove(bodies, bodies->next(bodies, TN_ID_NONE));
+        }
+        sim_tick(sim, 2);
+        sim_close(sim);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +224,7 @@ int main(void)
         cmocka_unit_test(a_packed_map_that_unpacks_too_far_is_not_unpacked),
         cmocka_unit_test(blocks_nested_a_million_deep_are_read_without_a_stack),
         cmocka_unit_test(a_want_of_memory_names_the_ini),
+        cmocka_unit_test(a_heap_on_one_spot_is_refused_until_it_is_thinned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,7 @@ static uint64_t support_bytes(const tn_convex *convex)
 {
     return lane_rows(convex) > 0
                ? lane_rows(convex) * sizeof(vertex_lanes)
-               : convex->vertex_count * sizeof(neighbour_lanes) + MAP_CELLS * sizeof(uint16_t);
+               : convex->vertex_count * sizeof(neighbour_lanes) + sizeof(uint16_t[MAP_CELLS]);
 }
 
 uint64_t polytope_bytes(const tn_convex *convex)

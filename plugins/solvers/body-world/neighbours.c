@@ -11,6 +11,8 @@ static const float FORESIGHT_HALVES = 8;
 /* Beyond so many neighbours it looks less far ahead, as they cost more than claiming again does. */
 static const float FEW_NEIGHBOURS = 5;
 
+static const uint32_t MOST_ON_A_SPOT = 1000;
+
 uint32_t find_ignored(const body_world *world, tn_id a, tn_id b)
 {
     for (uint32_t i = 0; i < world->ignored.count; i++) {
@@ -128,7 +130,38 @@ void renew_claim(body_world *world, const body *item, tn_bounds needed)
         list_neighbour(known, near.slots[i]);
         list_neighbour(&world->neighbourhoods.items[near.slots[i]], slot);
     }
+    world->has_throng |= near.count > MOST_ON_A_SPOT;
     grid_insert(&world->claims, slot, claimed);
     world->has_far |=
         is_dynamic(item) && (lies_far(world, claimed.min) || lies_far(world, claimed.max));
+}
+
+/* The dynamic bodies that hold this one's centre. */
+static uint32_t count_on_spot(body_world *world, const body *item)
+{
+    const tn_bounds spot = {item->centre, item->centre};
+    const neighbours near = search(world, item, spot);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < near.count; i++) {
+        const body *other = &world->bodies.items[near.slots[i]];
+        count += is_dynamic(other) && tn_bounds_contain(bounds_of(other), spot);
+    }
+    return count;
+}
+
+tn_status check_throngs(body_world *world, tn_error *error)
+{
+    for (uint32_t slot = 0; slot < world->bodies.count && world->has_throng; slot++) {
+        const body *item = &world->bodies.items[slot];
+        const uint32_t count = item->id && is_dynamic(item) ? count_on_spot(world, item) + 1 : 0;
+        if (count > MOST_ON_A_SPOT) {
+            return tn_fail(error, TN_BAD_INPUT,
+                           "%u bodies lie on one spot, at %g %g %g, and the limit is %u; spread "
+                           "them out, or give them masks that keep them from colliding",
+                           count, (double)item->centre.x, (double)item->centre.y,
+                           (double)item->centre.z, MOST_ON_A_SPOT);
+        }
+    }
+    world->has_throng = false;
+    return TN_OK;
 }

@@ -24,6 +24,9 @@ uint32_t find_ignored(const body_world *world, tn_id a, tn_id b);
 void renew_claim(body_world *world, const body *item, tn_bounds needed);
 void drop_claim(body_world *world, const body *item);
 
+/* Refuses a heap of bodies on one spot, whose step would take minutes. */
+tn_status check_throngs(body_world *world, tn_error *error);
+
 neighbours search_claim(body_world *world, const body *item);
 
 static inline neighbourhood *neighbourhood_of(const body_world *world, const body *item)

@@ -144,6 +144,10 @@ static void report_motion(body_world *world, body *item)
 tn_status step_world(body_world *world, const tn_step_request *request, tn_step_report *report,
                      tn_error *error)
 {
+    const tn_status status = check_throngs(world, error);
+    if (status != TN_OK) {
+        return status;
+    }
     const tn_vec3 up = tn_normalize(tn_sub(tn_vec(0, 0, 0), request->gravity));
     world->up = tn_dot(up, up) > 0 ? up : tn_vec(0, 0, 1);
     world->gravity = request->gravity;

@@ -97,6 +97,7 @@ typedef struct rigid_solver {
     float margin;                        /* the tuning's, or more where a tick's fall is longer */
     index_list awake, driven, searching; /* the store's sets, listed */
     bool some_sleep;                     /* or did when the step began */
+    uint32_t crowded_body;               /* one among too many pairs, or LEVEL */
     index_list active;
     parted_list fresh; /* the active pairs with new manifolds; later, those with news to report */
     parted_list close; /* those that may have points */

@@ -96,6 +96,15 @@ static void forget_travels(rigid_solver *rigid)
     }
 }
 
+static tn_status refuse_crowd(const rigid_solver *rigid, tn_error *error)
+{
+    const tn_vec3 at = rigid->store.bodies.items[rigid->crowded_body].centre;
+    return tn_fail(error, TN_BAD_INPUT,
+                   "so many bodies lie on one spot, at %g %g %g, that they make over %.0f pairs; "
+                   "spread them out, or give them masks that keep them from colliding",
+                   (double)at.x, (double)at.y, (double)at.z, (double)most_pairs(&rigid->store));
+}
+
 tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
                      tn_step_report *report, tn_error *error)
 {
@@ -105,6 +114,7 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
     rigid->margin = tn_max(rigid->tuning.margin, 2 * fall);
 
     rigid->step_count++;
+    rigid->crowded_body = LEVEL;
     if (rigid->request.surfaces_changed) {
         feel_surfaces_anew(rigid);
     }
@@ -116,7 +126,7 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
         take_off_ballast(rigid, false);
         take_off_loads(rigid, false);
         forget_travels(rigid);
-        return tn_fail_memory(error);
+        return rigid->crowded_body == LEVEL ? tn_fail_memory(error) : refuse_crowd(rigid, error);
     }
     if (rigid->awake.count > 0) {
         let_loads_rest(rigid);

@@ -87,6 +87,8 @@ static void nor_does_an_awkward_one(void **state)
         {11, 907},  /* so does a stick */
         {11, 1743}, /* a stick's far end slaps down beside a seam */
         {10, 1111}, /* a barrel rolls over one, a little sunk */
+        {15, 1215}, /* a whirling stick's fall is cut short */
+        {15, 1324},
     };
     for (size_t i = 0; i < TN_COUNT(awkward); i++) {
         yard in = open_numbered(awkward[i].ground);
@@ -104,6 +106,52 @@ static void no_throw_gains_energy_or_feels_a_seam(void **state)
         }
         yard_close(&in);
     }
+}
+
+static float swell(float x, float y)
+{
+    return 0.04f * tn_sin_cos(170 * x).sin * tn_sin_cos(115 * y).sin;
+}
+
+/* In metres: how far the deepest of a box's corners, or of a capsule's ends, is under the swell. */
+static float depth_in_swell(const yard *in, tn_id id, tn_vec3 half, float radius)
+{
+    const tn_pose pose = {yard_position(in, id), tn_body_read(in->bodies, id).pose.rotation};
+    float depth = 0;
+    for (int i = 0; i < 8; i++) {
+        const tn_vec3 at =
+            tn_pose_apply(pose, tn_vec(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,
+                                       i & 4 ? half.z : -half.z));
+        depth = tn_max(swell(at.x, at.y) + radius - at.z, depth);
+    }
+    return depth;
+}
+
+/* Most of its triangles are never collided, but buried under the plane of a few. */
+static void a_fine_swell_holds_what_tumbles_on_it(void **state)
+{
+    yard in = yard_open(METRIC, "");
+    yard_mesh(&in, 160, 0.06f, swell);
+    yard_build(&in);
+    uint64_t seed = 7;
+    float deepest = 0;
+    for (uint32_t i = 0; i < 12 * rounds; i++) {
+        tn_body body = random_throw(&seed, 0.3f);
+        body.velocity.z = 0;
+        const tn_vec3 half = i % 2 ? tn_vec(0, 0, 0.4f) : tn_vec(0.3f, 0.2f, 0.15f);
+        const float radius = i % 2 ? 0.15f : 0;
+        const tn_id id = yard_add_shape(&in, body,
+                                        i % 2 ? tn_shape_capsule(radius, 2 * half.z)
+                                              : tn_shape_box(0.6f, 0.4f, 0.3f));
+        for (int tick = 0; tick < 80; tick++) {
+            stage_run(&in.stage, 1);
+            deepest = tn_max(depth_in_swell(&in, id, half, radius), deepest);
+        }
+        assert_below(depth_in_swell(&in, id, half, radius), SLOP);
+        in.bodies->remove(in.bodies, id);
+    }
+    assert_below(deepest, 4 * SLOP);
+    yard_close(&in);
 }
 
 static tn_pose drop_level(yard *in, prop_kind kind, uint64_t seed)
@@ -217,6 +265,7 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_throw_gains_energy_or_feels_a_seam),
         cmocka_unit_test(nor_does_an_awkward_one),
+        cmocka_unit_test(a_fine_swell_holds_what_tumbles_on_it),
         cmocka_unit_test(a_level_drop_ends_as_on_one_slab),
         cmocka_unit_test(a_landing_where_blocks_meet_is_square),
         cmocka_unit_test(a_prop_that_starts_at_speed_feels_no_seam),

@@ -62,7 +62,19 @@ static inline bool bodies_are_near(const rigid_body *a, const rigid_body *b)
                     ((second.min <= first.max) | (second.min + other <= first.max + own)));
 }
 
-/* Adds the pairs of the bodies that are searching. False when memory runs out. */
+/* A heap on one spot has a pair for every two, and would take minutes to run out of memory. */
+#define PAIRS_A_BODY 128u
+#define LEAST_PAIR_LIMIT 1000000u
+
+static inline uint64_t most_pairs(const rigid_store *store)
+{
+    return (uint64_t)PAIRS_A_BODY * store->bodies.count > LEAST_PAIR_LIMIT
+               ? (uint64_t)PAIRS_A_BODY * store->bodies.count
+               : LEAST_PAIR_LIMIT;
+}
+
+/* Adds the pairs of the bodies that are searching. False when memory runs out, or when they would
+ * be too many, and then it sets `crowded_body`. */
 bool find_pairs(rigid_solver *rigid);
 
 #endif

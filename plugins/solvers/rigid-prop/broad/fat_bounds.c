@@ -153,6 +153,21 @@ void predict_travels(rigid_solver *rigid)
     }
 }
 
+/* The first body of the longest run among the new pairs. */
+static uint32_t most_crowded(const rigid_solver *rigid, uint32_t jobs)
+{
+    uint32_t body = LEVEL, longest = 0;
+    for (const job_memory *job = rigid->jobs; job != rigid->jobs + jobs; job++) {
+        const pair_key *keys = job->found.items;
+        for (uint32_t i = 0, run = 0; i < job->found.count; i++) {
+            run = i > 0 && keys[i].bodies[0] == keys[i - 1].bodies[0] ? run + 1 : 1;
+            body = run > longest ? keys[i].bodies[0] : body;
+            longest = run > longest ? run : longest;
+        }
+    }
+    return body;
+}
+
 bool find_pairs(rigid_solver *rigid)
 {
     rigid_store *store = &rigid->store;
@@ -167,14 +182,21 @@ bool find_pairs(rigid_solver *rigid)
     const uint32_t jobs =
         share_out(rigid, rigid->searching.count, SEARCHES_A_JOB, rigid->kernels->search);
     memset(rigid->outgrown.items, 0, rigid->outgrown.count * sizeof *rigid->outgrown.items);
-    uint32_t count = store->counts.pairs;
+    uint64_t count = store->counts.pairs;
     uint64_t visits = 0;
     for (uint32_t i = 0; i < jobs; i++) {
         count += rigid->jobs[i].found.count;
         visits += rigid->jobs[i].node_visits;
     }
     prop_tree_note_searches(&rigid->props, rigid->searching.count, visits);
-    if (jobs_failed(rigid, jobs) || !pairs_reserve(rigid->host, store, count)) {
+    if (jobs_failed(rigid, jobs)) {
+        return false;
+    }
+    if (count > most_pairs(store) && count > store->counts.pairs) {
+        rigid->crowded_body = most_crowded(rigid, jobs);
+        return false;
+    }
+    if (count > UINT32_MAX || !pairs_reserve(rigid->host, store, (uint32_t)count)) {
         return false;
     }
     for (uint32_t i = 0; i < jobs; i++) {

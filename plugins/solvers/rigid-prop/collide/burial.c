@@ -13,9 +13,8 @@ typedef struct part_over_plane {
     const contact_plane *plane;
     tn_vec3 advance;
     contact_range range;
-    float furthest; /* of the points that are wanted */
-    bool has_outline;
-    incident_feature outline;
+    float furthest;           /* of the points that are wanted */
+    incident_feature outline; /* it has no corners until it is asked for */
     uint32_t counts[LANES];
     patch_point points[LANES][LANE_POINTS];
 } part_over_plane;
@@ -140,10 +139,9 @@ INLINE void add_corners(part_over_plane *over, uint32_t lanes, const triangle_la
 /* As patch_clip: the corners of what the outline and each triangle have in common. */
 INLINE void clip_outline(part_over_plane *over, uint32_t lanes, const triangle_lanes *triangles)
 {
-    if (!over->has_outline) {
+    if (over->outline.now.count == 0) {
         const convex_solid moved = solid_after(&over->moving->solid, over->advance);
         find_incident(&moved, over->plane->normal, 0, &over->range, &over->outline);
-        over->has_outline = true;
     }
     const solid_feature *now = &over->outline.now;
     const triangle_axes axes = axes_along(triangles, over->plane->normal);
@@ -232,7 +230,7 @@ void WIDE(bury_triangles)(const set_encounter *encounter, patch_merger *merger, 
     over.advance = tn_scale(moving->range.motion, plane->share);
     over.range = range_after(&moving->range, over.advance);
     over.furthest = furthest_point(&over.range, plane->normal);
-    over.has_outline = false;
+    over.outline.now.count = 0;
     contact_patch patch;
     patch_begin(&patch, plane->normal, 0);
     patch.advance = over.advance;

@@ -7,6 +7,7 @@
  *
  * - A part that is wholly behind the plane is buried. It bears along the plane's normal where it is
  *   under the other, which takes no search, so most of a fine mesh is only clipped.
+ * - So does a triangle that rises gently beside the part, or would meet it along the same normal.
  * - A contact with a part that rises beyond the plane is hidden if it is behind the plane, or is
  *   only reached by crossing it. The face that carries the surface on takes its place, and is a
  *   plane for the parts after it.

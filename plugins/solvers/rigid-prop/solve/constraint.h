@@ -103,10 +103,10 @@ typedef struct strips_abreast {
         const batch_strip first = strip_at(work, i), second = strip_at(work, i + (i + 1 < end));   \
         const bool is_alone = i + 1 == end || second.batch->pairs[second.lane] == NONE;            \
         if (first.batch->is_static) {                                                              \
-            is_alone ? work_on(work, (strips_abreast){{first}, 1}, true)                           \
+            is_alone ? work_on(work, (strips_abreast){{first, first}, 1}, true)                    \
                      : work_on(work, (strips_abreast){{first, second}, 2}, true);                  \
         } else {                                                                                   \
-            is_alone ? work_on(work, (strips_abreast){{first}, 1}, false)                          \
+            is_alone ? work_on(work, (strips_abreast){{first, first}, 1}, false)                   \
                      : work_on(work, (strips_abreast){{first, second}, 2}, false);                 \
         }                                                                                          \
     }
