@@ -64,7 +64,7 @@ static inline bool bodies_are_near(const rigid_body *a, const rigid_body *b)
 
 /* A heap on one spot has a pair for every two, and would take minutes to run out of memory. */
 #define PAIRS_A_BODY 128u
-#define LEAST_PAIR_LIMIT 1000000u
+#define LEAST_PAIR_LIMIT 250000u
 
 static inline uint64_t most_pairs(const rigid_store *store)
 {

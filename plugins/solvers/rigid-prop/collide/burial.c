@@ -141,7 +141,8 @@ INLINE void clip_outline(part_over_plane *over, uint32_t lanes, const triangle_l
 {
     if (over->outline.now.count == 0) {
         const convex_solid moved = solid_after(&over->moving->solid, over->advance);
-        find_incident(&moved, over->plane->normal, 0, &over->range, &over->outline);
+        const contact_range range = over->range;
+        find_incident(&moved, over->plane->normal, 0, &range, &over->outline);
     }
     const solid_feature *now = &over->outline.now;
     const triangle_axes axes = axes_along(triangles, over->plane->normal);
