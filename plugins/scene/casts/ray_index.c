@@ -1,5 +1,6 @@
 #include "ray_index.h"
 
+#include "common/math/turned_box.h"
 #include "objects/definition.h"
 #include "ray_cast.h"
 #include "space/placement.h"
@@ -43,20 +44,6 @@ static bool is_centred(const convex_part *part)
            quad_all(quad_load(&part->offset.position) == 0);
 }
 
-/* The rotation's matrix is its diagonal, and the two entries that follow it in each row. */
-static quad_box centred_bounds(const convex_part *part, const tn_pose *pose)
-{
-    const quad v = {pose->rotation.x, pose->rotation.y, pose->rotation.z, 0};
-    const quad twice = v + v, squares = v * twice, half = quad_load(&part->half);
-    const quad products = v * quad_next(twice), turns = twice * pose->rotation.w;
-    const quad span = quad_abs(1 - quad_next(squares) - quad_last(squares)) * half +
-                      quad_abs(products - quad_last(turns)) * quad_next(half) +
-                      quad_abs(quad_last(products) + quad_next(turns)) * quad_last(half) +
-                      part->radius;
-    const quad centre = quad_load(&pose->position);
-    return (quad_box){centre - span, centre + span};
-}
-
 /* An edition is enough to go by only while no state has been restored. */
 static void aim_at(ray_index *index, uint32_t slot, const object *item, bool trusts_editions)
 {
@@ -66,7 +53,11 @@ static void aim_at(ray_index *index, uint32_t slot, const object *item, bool tru
     }
     target->pose = item->pose;
     if (target->part && is_centred(target->part)) {
-        quad_box_store(&index->bounds.items[slot], centred_bounds(target->part, &item->pose));
+        const quad centre = quad_load(&item->pose.position);
+        const quad span =
+            bands_span(bands_of(&item->pose.rotation), quad_load(&target->part->half)) +
+            target->part->radius;
+        quad_box_store(&index->bounds.items[slot], (quad_box){centre - span, centre + span});
     } else if (target->part) {
         const frame placed = frame_of(item->pose);
         const convex_solid solid = part_solid(target->part, &placed);

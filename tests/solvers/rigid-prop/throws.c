@@ -88,7 +88,8 @@ static void nor_does_an_awkward_one(void **state)
         {11, 1743}, /* a stick's far end slaps down beside a seam */
         {10, 1111}, /* a barrel rolls over one, a little sunk */
         {15, 1215}, /* a whirling stick's fall is cut short */
-        {15, 1324},
+        {15, 1324}, {14, 90}, /* a plate lands on a hump between its corners */
+        {15, 68},   {14, 166},
     };
     for (size_t i = 0; i < TN_COUNT(awkward); i++) {
         yard in = open_numbered(awkward[i].ground);

@@ -1,37 +1,45 @@
 /* Keeping each body within its fat bounds, and finding the pairs of those that have new ones. */
 #include "broad.h"
 
+#include "common/math/turned_box.h"
+
 #define SEARCHES_A_JOB 32u
 #define BODIES_A_JOB 512u
 
+static inline quad_box box_around(const rigid_body *body)
+{
+    const matrix_bands axes = bands_of(&body->rotation);
+    const quad_box own = quad_box_load(&body->outline.bounds);
+    const quad middle = bands_apply(axes, (own.min + own.max) * 0.5f);
+    const quad half = bands_span(axes, (own.max - own.min) * 0.5f);
+    const quad reach = quad_splat(body->outline.reach), centre = quad_load(&body->centre);
+    return (quad_box){quad_max(middle - half, -reach) + centre,
+                      quad_min(middle + half, reach) + centre};
+}
+
 tn_bounds body_bounds(const rigid_body *body)
 {
-    const matrix axes = matrix_from_quat(body->rotation);
-    const tn_bounds turned =
-        tn_bounds_around(matrix_apply(&axes, tn_bounds_centre(body->outline.bounds)),
-                         matrix_span(&axes, tn_bounds_half(body->outline.bounds)));
-    const tn_vec3 reach = tn_vec(body->outline.reach, body->outline.reach, body->outline.reach);
-    const tn_bounds bounds = {tn_vec_max(turned.min, tn_negate(reach)),
-                              tn_vec_min(turned.max, reach)};
-    return tn_bounds_shift(bounds, body->centre);
+    tn_bounds bounds;
+    quad_box_store(&bounds, box_around(body));
+    return bounds;
 }
 
 /* Only dynamic bodies need the margin, since every pair has one. */
-static tn_bounds padded_bounds(const rigid_solver *rigid, uint32_t index, float margin)
+static inline quad_box padded_bounds(const rigid_solver *rigid, uint32_t index, float margin)
 {
     const rigid_body *body = &rigid->store.bodies.items[index];
-    return tn_bounds_grow(body_bounds(body), rigid->travels.items[index].swing +
-                                                 (body->kind == TN_BODY_DYNAMIC ? margin : 0));
+    return quad_box_grow(box_around(body), rigid->travels.items[index].swing +
+                                               (body->kind == TN_BODY_DYNAMIC ? margin : 0));
 }
 
 /* Between steps, when the next one's gravity and length are not known. */
-static tn_bounds resting_bounds(const rigid_solver *rigid, uint32_t index)
+static quad_box resting_bounds(const rigid_solver *rigid, uint32_t index)
 {
     const float own = MARGIN_SHARE * rigid->store.bodies.items[index].outline.reach;
     return padded_bounds(rigid, index, tn_clamp(own, 2 * rigid->tuning.slop, rigid->tuning.margin));
 }
 
-static void fatten(rigid_solver *rigid, uint32_t index, tn_bounds padded)
+static inline void fatten(rigid_solver *rigid, uint32_t index, quad_box padded)
 {
     rigid_store *store = &rigid->store;
     rigid_body *body = &store->bodies.items[index];
@@ -42,11 +50,13 @@ static void fatten(rigid_solver *rigid, uint32_t index, tn_bounds padded)
             ? 0
             : tn_clamp(rigid->tuning.room, ROOM_SHARE * reach, MOST_ROOM_SHARE * reach);
     if (body->kind == TN_BODY_DYNAMIC && length_squared(shift) > (reach + room) * (reach + room)) {
-        body->fat_bounds = padded;
+        quad_box_store(&body->fat_bounds, padded);
         body->fat_shift = shift;
     } else {
         const tn_vec3 ahead = tn_add(shift, tn_limit(tn_scale(shift, TICKS_AHEAD), reach));
-        body->fat_bounds = tn_bounds_grow(swept_bounds(padded, ahead), room);
+        quad_box_store(
+            &body->fat_bounds,
+            quad_box_grow(quad_box_swept(padded, quad_splat(0), quad_from(ahead)), room));
         body->fat_shift = tn_vec(0, 0, 0);
     }
     if (body->kind != TN_BODY_DYNAMIC) {
@@ -79,9 +89,10 @@ void leave_tree(rigid_solver *rigid, uint32_t index)
 static bool keep_within_bounds(rigid_solver *rigid, uint32_t index)
 {
     const rigid_body *body = &rigid->store.bodies.items[index];
-    const tn_bounds padded = resting_bounds(rigid, index);
-    if (tn_bounds_contain(body->fat_bounds,
-                          swept_bounds(padded, rigid->travels.items[index].shift))) {
+    const quad_box padded = resting_bounds(rigid, index);
+    const quad shift = quad_load(&rigid->travels.items[index].shift);
+    if (quad_box_contain(quad_box_load(&body->fat_bounds),
+                         quad_box_swept(padded, quad_splat(0), shift))) {
         return false;
     }
     if (body->kind != TN_BODY_DYNAMIC) {

@@ -2,6 +2,7 @@
  * them all. A crate on a thousand triangles then costs the solver what it would on one. */
 #include "parts.h"
 
+#define HUMP_SLOPS 0.5f
 #define ANY_NORMAL 0.7f /* in place of SAME_NORMAL, once there is no room for another manifold */
 
 uint32_t merge_home(patch_merger *merger, const contact_patch *patch, const contact_range *range,
@@ -63,6 +64,43 @@ void merge_patch(patch_merger *merger, const contact_patch *patch, const part_ca
     }
 }
 
+/* Moves to the front the points that would be sunk in once a patch's first three bear. */
+static uint32_t gather_humps(const contact_patch *patch, patch_point *points, uint32_t count,
+                             float slop)
+{
+    const patch_point *own = patch->points;
+    const tn_vec3 first = tn_sub(own[1].at, own[0].at), last = tn_sub(own[2].at, own[0].at);
+    const float area = tn_dot(tn_cross(first, last), patch->normal);
+    const tn_vec3 rise = tn_sub(tn_scale(last, own[1].separation - own[0].separation),
+                                tn_scale(first, own[2].separation - own[0].separation));
+    const tn_vec3 slope = tn_scale(tn_cross(rise, patch->normal), 1 / area);
+    const float offset = tn_dot(slope, own[0].at) - own[0].separation + HUMP_SLOPS * slop;
+    uint32_t humps = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const patch_point point = points[i];
+        points[humps] = point;
+        humps += point.separation < tn_dot(slope, point.at) - offset;
+    }
+    return humps;
+}
+
+/* What lands on curved ground could sink between four points, so the humps get a manifold too. */
+static void bear_on_humps(patch_merger *merger, uint32_t index, patch_point *points, uint32_t count,
+                          const contact_range *range)
+{
+    const contact_patch *patch = &merger->patches[index];
+    if (count <= PATCH_POINTS || patch->count < 3 || merger->count == MOST_PATCHES ||
+        -tn_dot(patch->normal, range->motion) < LANDING_SLOPS * range->slop) {
+        return;
+    }
+    const uint32_t humps = gather_humps(patch, points, count, range->slop);
+    if (humps > 0) {
+        merger->origins[merger->count] = merger->origins[index];
+        merger->patches[merger->count] = *patch;
+        patch_take_points(&merger->patches[merger->count++], points, humps, range);
+    }
+}
+
 void finish_merging(patch_merger *merger, const contact_range *range)
 {
     part_scratch *scratch = merger->scratch;
@@ -78,9 +116,10 @@ void finish_merging(patch_merger *merger, const contact_range *range)
         const merged_point *merged = &scratch->points.items[i];
         scratch->sorted.items[ends[merged->patch]++] = merged->point;
     }
-    for (uint32_t i = 0; i < merger->count; i++) {
-        contact_patch *patch = &merger->patches[i];
-        patch_take_points(patch, scratch->sorted.items + ends[i] - patch->count, patch->count,
-                          range);
+    for (uint32_t i = 0, merged = merger->count; i < merged; i++) {
+        const uint32_t count = merger->patches[i].count;
+        patch_point *points = scratch->sorted.items + ends[i] - count;
+        patch_take_points(&merger->patches[i], points, count, range);
+        bear_on_humps(merger, i, points, count, range);
     }
 }

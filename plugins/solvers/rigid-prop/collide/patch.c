@@ -1,7 +1,6 @@
 #include "patch.h"
 
-#define NO_TILT 0.01f      /* radians a step */
-#define LANDING_SLOPS 4.0f /* of closing in a step */
+#define NO_TILT 0.01f /* radians a step */
 
 void patch_reverse(contact_patch *patch)
 {

@@ -12,6 +12,7 @@
 #define ALONG_FACE 0.995f      /* the cosine within which a normal is a face's: six degrees */
 #define PARALLEL_FACES 0.9998f /* the cosine of about one degree */
 #define EDGE_ON 1e-3f          /* the cosine under which a face has no shadow */
+#define LANDING_SLOPS 4.0f     /* of closing in a step */
 #define SLAP 3.0f /* how much faster the far side may come down once the near one has landed */
 
 /* Which points are wanted. */
