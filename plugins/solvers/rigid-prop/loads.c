@@ -25,10 +25,7 @@ static void weigh_contacts_anew(rigid_solver *rigid, uint32_t index)
             continue;
         }
         FOR_EACH_MANIFOLD (place, store, pair) {
-            pair_contact now = store->contacts.items[place];
-            weigh_masses(rigid, a->inverse_mass, b->inverse_mass,
-                         store->manifolds.items[place].normal, &now);
-            store->contacts.items[place].imbalance = now.imbalance;
+            store->contacts.items[place].imbalance = imbalance_of(a->inverse_mass, b->inverse_mass);
         }
     }
 }

@@ -2,6 +2,7 @@ rigid_wide_sources = files(
   'broad/predict.c',
   'broad/search.c',
   'collide/burial.c',
+  'collide/gather.c',
   'collide/sieve.c',
   'collide/watch.c',
   'joints/assemblies.c',

@@ -24,7 +24,7 @@ struct candidate_search;
 struct patch_merger;
 struct set_encounter;
 
-/* sieve.c: lists what a moving part may meet among the ground's parts within some bounds. */
+/* gather.c: lists what a moving part may meet among the ground's parts within some bounds. */
 typedef void ground_search(struct candidate_search *search, const tn_bounds *bounds);
 
 /* burial.c: closes the triangles that a plane deals with for a moving part, whose bottom it has. */

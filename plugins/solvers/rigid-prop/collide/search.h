@@ -1,5 +1,5 @@
 /* The search for the parts of the ground that one moving part may meet. candidates.c leads it and
- * judges solids, and sieve.c walks the ground's tree and judges triangles. */
+ * judges solids, gather.c walks the ground's tree, and sieve.c judges triangles. */
 #ifndef RIGID_SEARCH_H
 #define RIGID_SEARCH_H
 

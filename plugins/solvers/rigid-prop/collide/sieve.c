@@ -1,118 +1,14 @@
 /* Which triangles of the ground a moving solid may meet, and how soon. They are judged a batch at a
  * time, by their own planes and by the solid's fence. Compiled for each width. */
-#include "common/spatial/tree_nodes.h"
-#include "search.h"
-#include "triangle_lanes.h"
+#include "sieve.h"
 
-#define CROWDED_NODES 10u    /* once so many are met, their children are held against the fence */
-#define FETCHED_PARTS 32u    /* whose vertices are on their way from memory at a time */
-#define FEW_VERTICES 16u     /* of a hull: all are tried, and none is climbed to */
-#define ROUNDING_SHARE 1e-5f /* of its reach: vertices that lead by less are level */
-
-static solid_fence *fence_of(candidate_search *search)
-{
-    if (search->fence.count == 0) {
-        fence_around(&search->moving->solid, &search->moving->range, &search->fence);
-    }
-    return &search->fence;
-}
-
-INLINE wide3 turned_back(const matrix *axes, wide3 v)
-{
-    return (wide3){along(v, axes->x), along(v, axes->y), along(v, axes->z)};
-}
-
-INLINE wide3 placed_in(const frame *placed, wide3 v)
-{
-    const matrix *axes = &placed->axes;
-    return add3(add3(add3(scale3(splat3(axes->x), v.x), scale3(splat3(axes->y), v.y)),
-                     scale3(splat3(axes->z), v.z)),
-                splat3(placed->origin));
-}
-
-INLINE wide with_sign_of(float size, wide sign)
-{
-    return (wide)((wide_mask)wide_splat(size) | ((wide_mask)sign & INT32_MIN));
-}
-
-INLINE wide3 furthest_of(const tn_vec3 *points, uint32_t count, wide3 direction)
-{
-    wide3 best = splat3(points[0]);
-    wide most = along(direction, points[0]);
-    for (uint32_t i = 1; i < count; i++) {
-        const wide distance = along(direction, points[i]);
-        best = select3(distance > most, splat3(points[i]), best);
-        most = wide_max(distance, most);
-    }
-    return best;
-}
-
-/* Neighbouring triangles mostly have the same support point, which is quicker to check than to
- * find. A tie is climbed again, so that no lane depends on those beside it. */
-static wide3 climb_together(const polytope *hull, wide3 direction, uint32_t lanes)
-{
-    const tn_vec3 *vertices = hull->convex.vertices;
-    wide3 best = direction;
-    while (lanes) {
-        const uint32_t first = (uint32_t)__builtin_ctz(lanes);
-        const uint32_t vertex = polytope_support(hull, lane_of(&direction, first), 0);
-        wide rival = wide_splat(-INFINITY);
-        for (uint32_t i = hull->first_edge[vertex]; i < hull->first_edge[vertex + 1]; i++) {
-            rival = wide_max(along(direction, vertices[hull->edges[i].to]), rival);
-        }
-        const uint32_t found =
-            (wide_bits(along(direction, vertices[vertex]) > rival + ROUNDING_SHARE * hull->reach) |
-             1u << first) &
-            lanes;
-        best = select3(wide_mask_of(found), splat3(vertices[vertex]), best);
-        lanes &= ~found;
-    }
-    return best;
-}
-
-/* As solid_support, for the lanes that are wanted. */
-INLINE wide3 support_points(const convex_solid *solid, wide3 direction, uint32_t lanes)
-{
-    const frame *placed = &solid->frame;
-    const tn_vec3 half = solid->half;
-    if (solid->kind == SOLID_ROUND) {
-        return add3(
-            splat3(placed->origin),
-            scale3(splat3(placed->axes.z), with_sign_of(half.z, along(direction, placed->axes.z))));
-    }
-    if (solid->kind == SOLID_TRIANGLE) {
-        const tn_vec3 corners[] = {solid_vertex(solid, 0), solid_vertex(solid, 1),
-                                   solid_vertex(solid, 2)};
-        return furthest_of(corners, 3, direction);
-    }
-    const wide3 own = turned_back(&placed->axes, direction);
-    if (solid->kind == SOLID_HULL) {
-        const tn_convex *convex = &solid->hull->convex;
-        return placed_in(placed, convex->vertex_count <= FEW_VERTICES
-                                     ? furthest_of(convex->vertices, convex->vertex_count, own)
-                                     : climb_together(solid->hull, own, lanes));
-    }
-    wide3 point = {with_sign_of(half.x, own.x), with_sign_of(half.y, own.y),
-                   with_sign_of(half.z, own.z)};
-    if (solid->kind == SOLID_CYLINDER) {
-        const wide across = wide_sqrt(own.x * own.x + own.y * own.y);
-        const wide out = wide_where(across > 1e-12f, half.x / across);
-        point = (wide3){own.x * out, own.y * out, point.z};
-    }
-    return placed_in(placed, point);
-}
+#include "support_lanes.h"
 
 /* The solid is at least a gap from each triangle, along a normal that leaves the triangle. */
 typedef struct gap_lanes {
     wide3 normal;
     wide gap;
 } gap_lanes;
-
-INLINE wide heights_over(const solid_fence *fence, uint32_t plane, wide3 point)
-{
-    return point.x * fence->x[plane] + point.y * fence->y[plane] + point.z * fence->z[plane] -
-           fence->offset[plane];
-}
 
 /* What the fence's planes say of each triangle. */
 typedef struct fence_verdict {
@@ -289,14 +185,7 @@ INLINE uint32_t judge_triangles(candidate_search *search, triangle_lanes *triang
     return lanes & ~(beside & wide_bits(side.gap > ranges_along(range, side.normal)));
 }
 
-/* A batch as it is gathered: for each triangle its corner and its two sides. */
-typedef struct gathered_triangles {
-    quad rows[BATCH_TRIANGLES][3];
-    uint32_t parts[BATCH_TRIANGLES];
-    uint32_t count;
-} gathered_triangles;
-
-static void sieve_batch(candidate_search *search, gathered_triangles *gathered)
+void WIDE(sieve_batch)(candidate_search *search, gathered_triangles *gathered)
 {
     part_scratch *scratch = search->scratch;
     const uint32_t count = gathered->count;
@@ -336,129 +225,4 @@ static void sieve_batch(candidate_search *search, gathered_triangles *gathered)
         scratch->triangle_count += (uint32_t)__builtin_popcount(near);
         search->is_wanted = true;
     }
-}
-
-/* A large level is seldom in the cache, so many vertices are asked for before any is waited for. */
-static void try_found_parts(candidate_search *search)
-{
-    const part_set *ground = search->ground;
-    const uint32_t *found = search->scratch->found.items, count = search->scratch->found.count;
-    gathered_triangles gathered;
-    gathered.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t j = i; i % FETCHED_PARTS == 0 && j < count && j < i + FETCHED_PARTS; j++) {
-            parts_prefetch_vertices(ground, found[j]);
-        }
-        if (!parts_triangle(ground, found[i], gathered.rows[gathered.count])) {
-            try_ground_solid(search, found[i]);
-            continue;
-        }
-        gathered.parts[gathered.count++] = found[i];
-        if (gathered.count == BATCH_TRIANGLES) {
-            sieve_batch(search, &gathered);
-        }
-    }
-    if (gathered.count > 0) {
-        sieve_batch(search, &gathered);
-    }
-}
-
-INLINE uint32_t children_outside(candidate_search *search, const tree_node *node)
-{
-    const solid_fence *fence = fence_of(search);
-    const wide3 origin = splat3(search->encounter->origin);
-    uint32_t outside = 0;
-    for (uint32_t lane = 0; lane < TREE_WIDTH; lane += LANES) {
-        wide3 ends[2];
-        for (uint32_t i = 0; i < 2; i++) {
-            const float(*rows)[TREE_WIDTH] = &node->bounds[(size_t)3 * i];
-            ends[i] = sub3((wide3){wide_load(rows[0] + lane), wide_load(rows[1] + lane),
-                                   wide_load(rows[2] + lane)},
-                           origin);
-        }
-        wide highest = wide_splat(-INFINITY);
-        for (uint32_t plane = 0; plane < fence->count; plane++) {
-            const wide3 lowest = {ends[fence->x[plane] < 0].x, ends[fence->y[plane] < 0].y,
-                                  ends[fence->z[plane] < 0].z};
-            highest = wide_max(heights_over(fence, plane, lowest), highest);
-        }
-        outside |= wide_bits(highest > 0) << lane;
-    }
-    return outside;
-}
-
-/* The ground is taken to be where it was, or else ahead. */
-static void add_funnel(candidate_search *search)
-{
-    const moving_part *moving = search->moving;
-    const tn_vec3 held = search->encounter->way_out;
-    const tn_vec3 up =
-        tn_normalize(length_squared(held) > 0 ? held : tn_negate(moving->range.motion));
-    if (length_squared(up) > 0) {
-        fence_add_funnel(&moving->solid, &moving->range, up, fence_of(search));
-    }
-}
-
-/* Level by level, so that all of a level's nodes come from memory at once. */
-static bool walk_tree(candidate_search *search, const tree_node *nodes, uint32_t labels,
-                      const tn_bounds *bounds)
-{
-    const tree_box box = {{wide_splat(bounds->min.x), wide_splat(bounds->min.y),
-                           wide_splat(bounds->min.z), wide_splat(bounds->max.x),
-                           wide_splat(bounds->max.y), wide_splat(bounds->max.z)}};
-    const wide_mask wanted = (int32_t)labels + (wide_mask){0};
-    part_scratch *scratch = search->scratch;
-    const part_set *ground = search->ground;
-    uint32_t waiting = 0, found = 0;
-    for (uint32_t next = 0, index = 0;; index = scratch->nodes.items[next++]) {
-        if (!ARRAY_RESERVE(search->host, &scratch->nodes, waiting + TREE_WIDTH) ||
-            !ARRAY_RESERVE(search->host, &scratch->found, found + TREE_WIDTH)) {
-            return false;
-        }
-        const tree_node *node = &nodes[index];
-        uint32_t met = tree_children_in(node, &box) & ~tree_children_without(node, wanted);
-        if (ground->has_triangles && next == CROWDED_NODES) {
-            add_funnel(search);
-        }
-        if (ground->has_triangles && next >= CROWDED_NODES && met) {
-            met &= ~children_outside(search, node);
-        }
-        for (; met; met &= met - 1) {
-            const uint32_t child = node->children[tree_first(met)];
-            if (child & TREE_ITEM) {
-                scratch->found.items[found++] = child & ~TREE_ITEM;
-                parts_prefetch(ground, child & ~TREE_ITEM);
-            } else {
-                scratch->nodes.items[waiting++] = child;
-                for (size_t at = 0; at < sizeof *node; at += TN_ALIGNMENT) {
-                    __builtin_prefetch((const char *)&nodes[child] + at);
-                }
-            }
-        }
-        if (next == waiting) {
-            scratch->found.count = found;
-            return true;
-        }
-    }
-}
-
-static bool note_found(void *context, uint32_t index)
-{
-    candidate_search *search = context;
-    search->failed |= !ARRAY_PUSH(search->host, &search->scratch->found, index);
-    return !search->failed;
-}
-
-void WIDE(search_ground)(candidate_search *search, const tn_bounds *bounds)
-{
-    const part_set *ground = search->ground;
-    search->scratch->found.count = 0;
-    if ((ground->tree || ground->shared) && ground->field_count == 0 && !ground->is_moved) {
-        search->failed |=
-            !walk_tree(search, ground->tree ? ground->tree->nodes : ground->shared->nodes,
-                       ground->tree ? UINT32_MAX : ground->contents, bounds);
-    } else {
-        parts_overlap(ground, *bounds, note_found, search);
-    }
-    try_found_parts(search);
 }

@@ -31,19 +31,23 @@ void guess_efforts(const rigid_solver *rigid, pair_contact *contact, float load)
     }
 }
 
+uint8_t imbalance_of(float inverse_a, float inverse_b)
+{
+    const float heavier = tn_min(inverse_a, inverse_b), lighter = tn_max(inverse_a, inverse_b);
+    uint8_t imbalance = 0;
+    while (imbalance < MOST_IMBALANCE && heavier * (float)(2u << imbalance) <= lighter) {
+        imbalance++;
+    }
+    return imbalance;
+}
+
 void weigh_masses(const rigid_solver *rigid, float inverse_a, float inverse_b, tn_vec3 normal,
                   pair_contact *contact)
 {
-    contact->imbalance = 0;
-    const float heavier = tn_min(inverse_a, inverse_b);
-    const float lighter = tn_max(inverse_a, inverse_b);
-    while (contact->imbalance < MOST_IMBALANCE &&
-           heavier * (float)(2u << contact->imbalance) <= lighter) {
-        contact->imbalance++;
-    }
+    contact->imbalance = imbalance_of(inverse_a, inverse_b);
     const float pull = -tn_dot(rigid->request.gravity, normal);
     const float upper = pull > 0 ? inverse_a : inverse_b;
-    guess_efforts(rigid, contact, fabsf(pull) * (heavier + lighter) / upper);
+    guess_efforts(rigid, contact, fabsf(pull) * (inverse_a + inverse_b) / upper);
 }
 
 uint32_t island_effort(const body_node *first)

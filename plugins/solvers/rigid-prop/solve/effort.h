@@ -52,6 +52,9 @@ static inline bool bears(const pair_contact *contact)
     return contact->nearness != APART || contact->flags & CONTACT_STRUCK;
 }
 
+/* As in pair_contact, by inverse masses. */
+uint8_t imbalance_of(float inverse_a, float inverse_b);
+
 /* Sets the imbalance of a contact of two dynamic bodies by their inverse masses, and guesses its
  * efforts. */
 void weigh_masses(const rigid_solver *rigid, float inverse_a, float inverse_b, tn_vec3 normal,
