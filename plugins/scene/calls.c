@@ -149,6 +149,7 @@ DEFINE_CONTROL(uint32_t, handbrake)
 #define NET_CALLS(CALL, HELPER) \
     CALL(tn_netcode, tn_status, apply_delta, "takes on what a server has sent", \
          TN_ARG_ARRAY(bytes, uint8_t), TN_ARG_UNSIGNED(byte_count), TN_ARG_ERROR) \
+    CALL(tn_netcode, tn_status, restart, "forgets what a server has sent", TN_ARG_ERROR) \
     CALL(tn_netcode, tn_status, catch_up, "has the next tick run one more command for an actor", \
          TN_ARG_ID(id), TN_ARG_STRUCT(command, tn_command), TN_ARG_ERROR)
 

@@ -308,6 +308,7 @@ const tn_plugin *tn_plugin_entry(void)
         {.interface = TN_SOLVER_JOINTS, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_SOLVER_CONTACTS, .flags = TN_NEED_OPTIONAL},
         {.interface = TN_SOLVER_ORIGIN, .flags = TN_NEED_OPTIONAL},
+        {.interface = TN_SYSTEM, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE},
         {.interface = TN_PREDICTOR, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE},
         {.interface = TN_ORIGIN_FOLLOWER, .flags = TN_NEED_OPTIONAL | TN_NEED_LATE},
         {.interface = TN_LEVEL_OBJECTS, .flags = TN_NEED_OPTIONAL},

@@ -53,8 +53,9 @@ typedef struct object {
     uint64_t moved_at; /* `previous` counts only during this tick, so sleepers need no upkeep */
     uint8_t kind;
     uint8_t flags;         /* TN_OBJECT_ */
-    bool dirty;            /* it is listed in `dirty` */
-    bool sensed;           /* the sensors have already seen its way from `previous` */
+    bool dirty : 1;        /* it is listed in `dirty` */
+    bool sensed : 1;       /* the sensors have already seen its way from `previous` */
+    uint8_t teleports;     /* counts them, and wraps; no part of the state */
     uint32_t leaf;         /* in the tree, or NO_INDEX */
     uint32_t first_touch;  /* or NO_INDEX */
     uint32_t next;         /* in its name's bucket, or in the free list */
@@ -116,6 +117,13 @@ typedef struct late_command {
     tn_command command;
 } late_command;
 
+/* On a client, which of the server's objects or joints one of its own stands for. */
+typedef struct replica {
+    tn_id local, shared;
+    uint64_t edition;    /* an object's own, as the last delta left it */
+    uint32_t defined_at; /* the frame that its definition came in */
+} replica;
+
 /* More about one of the frame's events. */
 typedef struct impact_record {
     uint32_t event;
@@ -129,6 +137,7 @@ typedef ARRAY(material) material_list; /* in the order of their names */
 typedef ARRAY(uint32_t) index_list;
 typedef ARRAY(tn_id) id_list;
 typedef ARRAY(id_pair) pair_list;
+typedef ARRAY(replica) replica_list;
 typedef ARRAY(char) text_store;
 
 /* All that a restore replaces. state/checkpoint.c names every field. */
@@ -157,6 +166,7 @@ typedef struct population {
     /* By the slot that it began in, the id of each object and joint that was there at the start.
      * They are empty unless a snapshot from before a patch has given them others. */
     id_list restored_objects, restored_joints;
+    replica_list replicas, joint_replicas; /* by slot; in checkpoints, but in no snapshot */
     uint64_t changes; /* counts those to objects' places and shapes; no part of the state */
 } population;
 
@@ -230,6 +240,7 @@ struct scene {
     struct patch *patch;   /* how the last snapshot that was checked differs from that */
     const char *const *stored_plugins; /* as tn_migration.expect, or NULL */
     struct net_history *history;       /* NULL until there is a frame */
+    uint32_t restore_count;
     bool is_predicting;
     population now;
     population staged;     /* a snapshot that has been checked but not yet committed */

@@ -4,6 +4,8 @@
 
 #include <glob.h>
 #include <stdlib.h>
+#include <tenon/bodies.h>
+#include <tenon/materials.h>
 #include <tenon/netcode.h>
 #include <unistd.h>
 
@@ -36,7 +38,14 @@ static const char *quake3_bsp(void)
 static const char *delta(void)
 {
     test_sim *sim = sim_open("[modules]\nmover = source\nsolver = rigid-prop\n[actor a]\n[body b]\n"
-                             "position = 2 0 0.5\n[body c]\nkind = sensor\nsphere = 1\n");
+                             "position = 2 0 0.5\n[body c]\nkind = sensor\nsphere = 1\n"
+                             "[joint j]\nkind = hinge\na = world\nb = b\nlimits = 0 9\n");
+    const tn_bodies *bodies = sim_table(sim, TN_BODIES);
+    const tn_materials *materials = sim_table(sim, TN_MATERIALS);
+    const tn_surface surface = tn_surface_unset();
+    assert_ok(
+        bodies->ignore(bodies, bodies->find(bodies, "a"), bodies->find(bodies, "b"), 1, &error));
+    assert_ok(materials->define(materials, "ice", &surface, &error));
     const tn_netcode *net = sim_table(sim, TN_NETCODE);
     saved bytes = {0};
     const tn_sink sink = saved_sink(&bytes, 0);

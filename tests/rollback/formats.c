@@ -1,4 +1,4 @@
-/* Files that earlier versions wrote. Nothing here depends on how a plugin rounds. If one is
+/* Files that earlier versions wrote. If one is
  * refused, a stored layout has changed without a new version: see tests/README.md. */
 #include <stdlib.h>
 
@@ -46,6 +46,25 @@ static void a_snapshot_of_format_1_follows_a_level_that_is_now_read_otherwise(vo
     assert_null(strstr(rows, "func_door.2"));
 }
 
+/* The first door is on its way up, the second is shut, and a relay is about to open the third. */
+static void a_snapshot_of_format_1_finds_its_doors_after_lights_are_put_before_them(void **state)
+{
+    succeeds(run_shell("cp " KEPT
+                       "/doors.ini . && sed 's/^\\/\\/ gap/{\\n\"classname\" \"light\"\\n}/' " KEPT
+                       "/doors.map >doors.map"));
+    const char *rows =
+        succeeds(run_shell("tenon run doors.ini --load " KEPT "/doors.state --ticks 400 --csv -"));
+    assert_contains(rows, "\n460,func_door.2,68,0,184,");
+    assert_contains(rows, "\n460,func_door.3,908,0,64,");
+    assert_contains(rows, "\n460,gate,508,0,184,");
+    assert_null(strstr(rows, "func_door.1"));
+
+    /* Nothing says which of two relays is the old one. */
+    succeeds(
+        run_shell("sed -i 's/\"light\"/&\\n}\\n{\\n\"classname\" \"trigger_relay\"/' doors.map"));
+    is_refused(run_shell("tenon run doors.ini --load " KEPT "/doors.state"), "in another order");
+}
+
 static void a_recording_of_format_1_replays_and_says_that_it_compared_nothing(void **state)
 {
     assert_contains(succeeds(run_shell("tenon replay " KEPT "/exact.recording --csv -")),
@@ -55,13 +74,12 @@ static void a_recording_of_format_1_replays_and_says_that_it_compared_nothing(vo
     assert_null(strstr(messages, "matches"));
 }
 
-/* Its hashes are those of the arithmetic of its day, so they may differ. */
 static void every_call_in_a_recording_of_format_1_is_understood(void **state)
 {
     const outcome result =
         run_shell("tenon replay " KEPT "/every-call.recording --csv - --save end");
-    assert_true(result.status == 0 || result.status == 1);
-    assert_null(strstr(result.messages, ": at tick"));
+    assert_int_equal(result.status, 0);
+    assert_contains(result.messages, "no hash was compared");
     assert_contains(result.output, "\n40,gem,");
     assert_contains(result.output, "\n40,late,");
     assert_null(strstr(result.output, "\n40,ball,"));
@@ -80,12 +98,19 @@ static void the_files_of_the_present_formats_open(void **state)
                                                yard_options(i), name)),
                             succeeds(run_shell("cat " KEPT "/../2/%s.csv", name)));
     }
-    assert_contains(succeeds(run_shell("tenon replay " KEPT "/../2/exact.recording --csv -")),
-                    "\n8,cart,3,8,0,");
+    const outcome exact = run_shell("tenon replay " KEPT "/../2/exact.recording --csv -");
+    assert_contains(exact.output, "\n8,cart,3,8,0,");
+    assert_contains(exact.messages, "every hash matches");
+}
+
+/* Other arithmetic needs another version number, or before a release new fixtures. */
+static void the_present_recording_matches_unless_it_is_from_another_version(void **state)
+{
     const outcome result =
         run_shell("tenon replay " KEPT "/../2/every-call.recording --folder " KEPT " --csv -");
-    assert_true(result.status == 0 || result.status == 1);
     assert_contains(result.output, "\n40,late,");
+    assert_contains(result.messages,
+                    result.status == 0 ? "every hash matches" : "recorded with another version");
 }
 
 int main(void)
@@ -93,7 +118,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_of_format_1_gives_back_what_was_stored_and_runs_on),
         cmocka_unit_test(a_snapshot_of_format_1_follows_a_level_that_is_now_read_otherwise),
+        cmocka_unit_test(a_snapshot_of_format_1_finds_its_doors_after_lights_are_put_before_them),
         cmocka_unit_test(the_files_of_the_present_formats_open),
+        cmocka_unit_test(the_present_recording_matches_unless_it_is_from_another_version),
         cmocka_unit_test(a_recording_of_format_1_replays_and_says_that_it_compared_nothing),
         cmocka_unit_test(every_call_in_a_recording_of_format_1_is_understood),
     };

@@ -1,67 +1,9 @@
-#include <tenon/netcode.h>
+#include <tenon/carry.h>
+#include <tenon/origin.h>
 
 #include "common/base/hash.h"
 #include "match.h"
-
-#define METRE (1 / 0.0254)
-#define YARD                                                                                       \
-    IN_INCHES "world = boxes\nmover = source\nsolver = rigid-prop\n%s[block floor]\n"              \
-              "min = -900 -900 -16\nmax = 900 900 0\n[body coin]\nkind = sensor\nbox = 2 900 90\n" \
-              "position = 30 0 0\n[body crate]\nbox = 9 9 9\nposition = 0 200 50\n[body lift]\n"   \
-              "kind = kinematic\nbox = 200 200 8\nposition = 0 0 300\nvelocity = 40 0 64\n"        \
-              "[actor rider]\nposition = 0 0 304\n[actor player]\n"
-#define LOCAL "[body litter]\nbox = 9 9 9\nposition = 800 800 4.5\n"
-
-static const tn_netcode *net_of(const stage *on)
-{
-    return sim_table(on->sim, TN_NETCODE);
-}
-
-static saved next_delta(const stage *server, uint32_t baseline)
-{
-    const tn_netcode *net = net_of(server);
-    saved delta = {0};
-    const tn_sink sink = saved_sink(&delta, 0);
-    assert_ok(net->capture(net, 0, NULL, &error));
-    assert_ok(net->write_delta(net, baseline, &sink, &error));
-    return delta;
-}
-
-static tn_status apply(const stage *client, saved delta, tn_error *error)
-{
-    return net_of(client)->apply_delta(net_of(client), delta.bytes, (uint32_t)delta.size, error);
-}
-
-/* Returns the delta's size. */
-static uint64_t send_state(const stage *server, const stage *client)
-{
-    const saved delta = next_delta(server, net_of(client)->latest(net_of(client), NULL));
-    assert_ok(apply(client, delta, &error));
-    saved_free(delta);
-    return delta.size;
-}
-
-static void assert_mirrored(const stage *server, const stage *client)
-{
-    const tn_netcode *net = net_of(client);
-    for (tn_id id = TN_ID_NONE; (id = server->bodies->next(server->bodies, id));) {
-        const tn_object truth = tn_body_read(server->bodies, id);
-        const tn_object shown = tn_body_read(client->bodies, net->local_id(net, id));
-        const double steps = truth.kind == TN_BODY_DYNAMIC ? 0.51 : 0; /* with a float's rounding */
-        assert_int_equal(net->shared_id(net, shown.id), id);
-        assert_string_equal(shown.name, truth.name);
-        assert_int_equal(shown.kind, truth.kind);
-        const tn_vec3 way = tn_vec_abs(tn_sub(shown.pose.position, truth.pose.position));
-        const tn_vec3 pace = tn_vec_abs(tn_sub(shown.velocity, truth.velocity));
-        assert_between(tn_max(way.x, tn_max(way.y, way.z)), 0,
-                       steps * TN_NET_POSITION_METRES * METRE);
-        assert_between(tn_max(pace.x, tn_max(pace.y, pace.z)), 0,
-                       steps * TN_NET_VELOCITY_METRES * METRE);
-        const tn_vec3 arm = tn_vec(0.6f, 0, 0.8f);
-        assert_vec_near(tn_rotate(shown.pose.rotation, arm), tn_rotate(truth.pose.rotation, arm),
-                        4 * steps * TN_NET_ROTATION);
-    }
-}
+#include "mirror.h"
 
 static void a_tick_of_16_players_and_20_tumbling_props_is_under_1500_bytes(void **state)
 {
@@ -135,7 +77,7 @@ static void a_state_with_the_servers_ids_is_predicted_on_the_right_ground(void *
 /* The seal is made good again, as whoever forges a delta would. */
 static void a_damaged_delta_is_refused_whole_or_leaves_a_scene_that_runs(void **state)
 {
-    stage server = stage_open(YARD, 64, "");
+    stage server = stage_open(YARD, 64, ROPE);
     stage_run(&server, 9);
     const saved delta = next_delta(&server, 0);
     stage client = stage_open(YARD, 64, LOCAL);
@@ -215,6 +157,68 @@ static void late_commands_end_where_timely_ones_do_and_the_sensors_see_each(void
     stage_close(&late);
 }
 
+static uint32_t capture(const stage *server)
+{
+    uint32_t frame = 0;
+    assert_ok(net_of(server)->capture(net_of(server), 0, &frame, &error));
+    return frame;
+}
+
+/* What a ray from the south meets at that x and z. */
+static tn_id met_in(const stage *on, uint32_t frame, float fraction, float x, float z)
+{
+    const tn_trace_request ray =
+        tn_trace_between(tn_hull_ray(), tn_vec(x, -99, z), tn_vec(x, 99, z), TN_MASK_SOLID);
+    tn_trace_hit hit;
+    assert_true(net_of(on)->trace_past(net_of(on), frame, fraction, &ray, &hit));
+    return hit.fraction < 1 ? hit.object : TN_ID_NONE;
+}
+
+static void the_past_holds_through_teleports_shifts_and_rollbacks(void **state)
+{
+    stage on = stage_open(YARD, 64, "");
+    const tn_id player = stage_id(&on, "player");
+    const saved checkpoint = sim_save(on.sim, TN_STATE_CHECKPOINT);
+    const tn_id pebble =
+        tn_body_add(on.bodies, TN_BODY_FIXED, tn_vec(-500, 0, 30), tn_shape_sphere(1), NULL, NULL);
+    const uint32_t frame = capture(&on);
+    on.bodies->place(on.bodies, player, tn_pose_at(tn_vec(400, 0, 0)));
+    stage_run(&on, 1);
+    (void)capture(&on);
+    assert_int_equal(met_in(&on, frame, 0.5f, 0, 30), player);
+    assert_int_equal(met_in(&on, frame, 0.5f, 200, 30), TN_ID_NONE);
+
+    const tn_origin *origin = sim_table(on.sim, TN_ORIGIN);
+    assert_ok(origin->shift(origin, tn_vec(100, 0, 0), &error));
+    assert_int_equal(met_in(&on, frame, 0, -100, 30), player);
+    assert_int_equal(met_in(&on, frame, 0, -600, 30), pebble);
+
+    sim_restore(on.sim, checkpoint);
+    assert_int_equal(
+        tn_body_add(on.bodies, TN_BODY_FIXED, tn_vec(0, 700, 0), tn_shape_sphere(99), NULL, NULL),
+        pebble);
+    assert_int_equal(met_in(&on, frame, 0, -500, 30), TN_ID_NONE);
+    (void)capture(&on);
+    assert_int_equal(met_in(&on, frame, 0, -500, 30), TN_ID_NONE);
+    assert_int_equal(met_in(&on, frame, 0, 0, 30), player);
+    saved_free(checkpoint);
+    stage_close(&on);
+}
+
+static void a_button_in_a_late_command_still_grabs(void **state)
+{
+    stage on =
+        stage_open(YARD, 64, "systems = carry\n[body tin]\nbox = 9 9 9\nposition = 40 0 64\n");
+    for (uint32_t i = 0; i < 3; i++) {
+        const tn_command command = {.buttons = i == 1 ? TN_BUTTON_USE : 0};
+        assert_ok(net_of(&on)->catch_up(net_of(&on), stage_id(&on, "player"), &command, &error));
+    }
+    stage_run(&on, 2);
+    const tn_carry *carry = sim_table(on.sim, TN_CARRY);
+    assert_int_equal(carry->held(carry, stage_id(&on, "player")), stage_id(&on, "tin"));
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -224,6 +228,8 @@ int main(void)
         cmocka_unit_test(a_damaged_delta_is_refused_whole_or_leaves_a_scene_that_runs),
         cmocka_unit_test(a_trace_in_the_past_meets_the_old_place_and_hull_and_changes_nothing),
         cmocka_unit_test(late_commands_end_where_timely_ones_do_and_the_sensors_see_each),
+        cmocka_unit_test(the_past_holds_through_teleports_shifts_and_rollbacks),
+        cmocka_unit_test(a_button_in_a_late_command_still_grabs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,51 +7,7 @@
 
 #include "brushes.h"
 #include "common/base/hash.h"
-#include "support/stage.h"
-
-#define FLOOR "[body floor]\nkind = fixed\nbox = 90 90 1\nposition = 0 0 -0.5\n"
-#define BLOCK "[block floor]\nmin = -45 -45 -1\nmax = 45 45 0\n"
-#define CRATE "[body crate]\nposition = 0 0 0.5\nvelocity = 5 0 0\n"
-#define PLAYER "[actor player]\nposition = 0 5 0\n"
-#define RIGID "solver = rigid-prop\nmover = source\n"
-
-static stage open_game(const char *text)
-{
-    return stage_open(IN_METRES "%s", 60, text);
-}
-
-/* Ends the first game, and goes on with it in the second. */
-static stage carry_over(stage *old, const char *text)
-{
-    const saved snapshot = sim_save(old->sim, TN_STATE_SNAPSHOT);
-    stage_close(old);
-    stage patched = open_game(text);
-    sim_restore(patched.sim, snapshot);
-    saved_free(snapshot);
-    return patched;
-}
-
-static stage played(const char *text, int ticks)
-{
-    stage on = open_game(text);
-    stage_run(&on, ticks);
-    return on;
-}
-
-static void assert_refused(const char *before, const char *after, const char *cause)
-{
-    stage old = played(before, 30), patched = open_game(after);
-    const saved snapshot = sim_save(old.sim, TN_STATE_SNAPSHOT);
-    const uint64_t hash = tn_sim_hash(patched.sim->sim);
-    tn_error error;
-    assert_int_equal(tn_sim_restore(patched.sim->sim, snapshot.bytes, snapshot.size, &error),
-                     TN_BAD_INPUT);
-    assert_contains(error.message, cause);
-    assert_int_equal(tn_sim_hash(patched.sim->sim), hash);
-    saved_free(snapshot);
-    stage_close(&old);
-    stage_close(&patched);
-}
+#include "patching.h"
 
 static void other_systems_leave_the_run_as_it_was_bit_for_bit(void **state)
 {
@@ -281,6 +237,30 @@ static void a_door_goes_on_opening_after_entities_come_and_go_around_it(void **s
     stage_close(&patched);
 }
 
+/* It rises 32 a second, through 120. */
+static void a_door_that_is_moved_while_it_opens_stops_at_its_top(void **state)
+{
+    const char *door =
+        "\"classname\" \"func_door\"\n\"angle\" \"-1\"\n\"speed\" \"32\"\n\"wait\" \"-1\"";
+    const char *relay = "{\n\"classname\" \"trigger_relay\"\n\"targetname\" \"bell\"\n}\n";
+    scratch_text("level.map", "%s%s%s", FLOOR_ENTITY, brush_entity(door, 500, 516, 0, 128), relay);
+    stage old = stage_open(ON_THE_MAP, 64, "entities", "quake");
+    scratch_text("level.map", "%s%s", FLOOR_ENTITY, brush_entity(door, 900, 916, 0, 128));
+    stage patched = stage_open(ON_THE_MAP, 64, "entities", "quake");
+    const tn_entities *entities = sim_table(old.sim, TN_ENTITIES);
+    assert_int_equal(entities->send(entities, "func_door.1", "Open", TN_ID_NONE), 1);
+    stage_run(&old, 64);
+    const saved snapshot = sim_save(old.sim, TN_STATE_SNAPSHOT);
+    sim_restore(patched.sim, snapshot);
+    assert_contains(patched.sim->log.warnings, "\"bell\": its state is left out");
+    assert_vec_near(stage_read(&patched, "func_door.1").bounds.min, tn_vec(900, -64, 32), 1);
+    stage_run(&patched, 400);
+    assert_vec_near(stage_read(&patched, "func_door.1").bounds.min, tn_vec(900, -64, 120), 0.1);
+    saved_free(snapshot);
+    stage_close(&old);
+    stage_close(&patched);
+}
+
 static void a_module_that_the_game_loaded_is_saved(void **state)
 {
     stage on = open_game(FLOOR);
@@ -367,6 +347,7 @@ int main(void)
         cmocka_unit_test(the_objects_of_new_systems_and_sections_work_under_other_ids),
         cmocka_unit_test(a_text_map_follows_its_edits),
         cmocka_unit_test(a_door_goes_on_opening_after_entities_come_and_go_around_it),
+        cmocka_unit_test(a_door_that_is_moved_while_it_opens_stops_at_its_top),
         cmocka_unit_test(a_module_that_the_game_loaded_is_saved),
         cmocka_unit_test(a_damaged_snapshot_in_a_patched_game_is_refused_whole_or_runs),
         cmocka_unit_test(running_out_of_memory_in_a_patch_changes_nothing),

@@ -1,3 +1,5 @@
+#include <tenon/netcode.h>
+
 #include "brushes.h"
 #include "cli/expect.h"
 #include "support/stage.h"
@@ -78,38 +80,87 @@ static void a_rider_is_predicted_onto_its_lift_as_that_is_now(void **state)
     stage_close(&on);
 }
 
+static const char *const volumes[][3] = {
+    {"quake", "\"classname\" \"trigger_push\"\n\"angle\" \"-1\"\n\"speed\" \"70\"", "launched"},
+    {"quake3", "\"classname\" \"trigger_push\"\n\"target\" \"far\"", "launched"},
+    {"quake", "\"classname\" \"trigger_teleport\"\n\"target\" \"far\"", "teleported"},
+    {"source",
+     "\"classname\" \"trigger_push\"\n\"pushdir\" \"-30 0 0\"\n\"speed\" \"300\"\n"
+     "\"spawnflags\" \"1\"",
+     "entered"},
+    {"quake",
+     "\"classname\" \"trigger_push\"\n\"angle\" \"-1\"\n\"speed\" \"70\"\n\"spawnflags\" \"1\"",
+     "launched"}};
+
+static stage open_with_volume(uint32_t index)
+{
+    scratch_text("level.map",
+                 "%s%s{\n\"classname\" \"info_teleport_destination\"\n\"targetname\" "
+                 "\"far\"\n\"origin\" \"600 0 200\"\n}\n",
+                 FLOOR_ENTITY, brush_entity(volumes[index][1], 100, 164, 0, 16));
+    return stage_open(ON_THE_MAP, 64, "entities", volumes[index][0]);
+}
+
+/* Runs both east, and closes the client. */
+static void assert_predicted(stage *server, stage *client)
+{
+    const uint64_t hash = tn_sim_hash(client->sim->sim);
+    tn_actor_state predicted = stage_actor(client, "player");
+    for (int tick = 0; tick < 90; tick++) {
+        const tn_command command = {.forward = 1};
+        stage_command(server, "player", command);
+        stage_run(server, 1);
+        predicted =
+            tn_actor_predict(client->actors, stage_id(client, "player"), predicted, &command, 1);
+        const tn_actor_state truth = stage_actor(server, "player");
+        assert_memory_equal(&predicted, &truth, sizeof truth);
+    }
+    assert_int_equal(tn_sim_hash(client->sim->sim), hash);
+    stage_close(client);
+}
+
 static void pads_teleporters_and_currents_are_predicted_bit_for_bit(void **state)
 {
-    static const char *const cases[][3] = {
-        {"quake", "\"classname\" \"trigger_push\"\n\"angle\" \"-1\"\n\"speed\" \"70\"", "launched"},
-        {"quake3", "\"classname\" \"trigger_push\"\n\"target\" \"far\"", "launched"},
-        {"quake", "\"classname\" \"trigger_teleport\"\n\"target\" \"far\"", "teleported"},
-        {"source",
-         "\"classname\" \"trigger_push\"\n\"pushdir\" \"-30 0 0\"\n\"speed\" \"300\"\n"
-         "\"spawnflags\" \"1\"",
-         "entered"}};
-    for (uint32_t i = 0; i < TN_COUNT(cases); i++) {
-        scratch_text("level.map",
-                     "%s%s{\n\"classname\" \"info_teleport_destination\"\n\"targetname\" "
-                     "\"far\"\n\"origin\" \"600 0 200\"\n}\n",
-                     FLOOR_ENTITY, brush_entity(cases[i][1], 100, 164, 0, 16));
-        stage server = stage_open(ON_THE_MAP, 64, "entities", cases[i][0]);
-        stage client = stage_open(ON_THE_MAP, 64, "entities", cases[i][0]);
-        const uint64_t hash = tn_sim_hash(client.sim->sim);
-        tn_actor_state predicted = stage_actor(&client, "player");
-        for (int tick = 0; tick < 90; tick++) {
-            const tn_command command = {.forward = 1};
-            stage_command(&server, "player", command);
-            stage_run(&server, 1);
-            predicted = tn_actor_predict(client.actors, stage_id(&client, "player"), predicted,
-                                         &command, 1);
-            const tn_actor_state truth = stage_actor(&server, "player");
-            assert_memory_equal(&predicted, &truth, sizeof truth);
-        }
-        assert_above(stage_count(&server, cases[i][2]), 1);
-        assert_int_equal(tn_sim_hash(client.sim->sim), hash);
+    for (uint32_t i = 0; i < TN_COUNT(volumes); i++) {
+        stage server = open_with_volume(i), client = open_with_volume(i);
+        assert_predicted(&server, &client);
+        assert_above(stage_count(&server, volumes[i][2]), 1);
         stage_close(&server);
-        stage_close(&client);
+    }
+}
+
+static void the_pad_among_the_shared_cases_is_predicted_bit_for_bit(void **state)
+{
+    size_t size = 0;
+    const char *map = file_contents(data_path("cases/saves/pad.map"), &size);
+    (void)scratch_bytes("level.map", map, size);
+    stage server = stage_open(ON_THE_MAP, 64, "entities", "quake");
+    stage client = stage_open(ON_THE_MAP, 64, "entities", "quake");
+    assert_predicted(&server, &client);
+    assert_above(stage_position(&server, "player").z, 100);
+    stage_close(&server);
+}
+
+static void they_act_on_each_command_that_is_caught_up(void **state)
+{
+    for (uint32_t i = 0; i < TN_COUNT(volumes); i++) {
+        stage timely = open_with_volume(i), late = open_with_volume(i);
+        const tn_netcode *net = sim_table(late.sim, TN_NETCODE);
+        const tn_command command = {.forward = 1};
+        for (int tick = 1; tick <= 96; tick++) {
+            stage_command(&timely, "player", command);
+            stage_run(&timely, 1);
+            if (tick % 8) {
+                assert_ok(net->catch_up(net, stage_id(&late, "player"), &command, &error));
+                continue;
+            }
+            stage_command(&late, "player", command);
+            stage_run(&late, 1);
+            assert_vec_near(stage_position(&late, "player"), stage_position(&timely, "player"), 0);
+        }
+        assert_int_equal(stage_count(&late, volumes[i][2]), stage_count(&timely, volumes[i][2]));
+        stage_close(&timely);
+        stage_close(&late);
     }
 }
 
@@ -128,6 +179,8 @@ int main(void)
         cmocka_unit_test(replayed_commands_end_bit_for_bit_where_the_server_does),
         cmocka_unit_test(a_rider_is_predicted_onto_its_lift_as_that_is_now),
         cmocka_unit_test(pads_teleporters_and_currents_are_predicted_bit_for_bit),
+        cmocka_unit_test(the_pad_among_the_shared_cases_is_predicted_bit_for_bit),
+        cmocka_unit_test(they_act_on_each_command_that_is_caught_up),
         cmocka_unit_test(the_example_is_corrected_only_for_the_blast_and_hits_what_it_saw),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,14 +38,16 @@ struct tn_netcode {
     tn_status (*write_delta)(const tn_netcode *net, uint32_t baseline, const tn_sink *sink,
                              tn_error *error);
 
-    /* For a client on the same level: adds, removes, redefines and places objects as the server has
-     * them. One of its own is taken for the server's of that name, and the rest are left alone. A
-     * delta that is older than the last changes nothing, and neither does one that is refused. */
+    /* For a client on the same level: adds, removes, redefines and places objects and joints as the
+     * server has them, with its gravity, origin, materials and ignored pairs. One of its own is
+     * taken for the server's of that name, and the rest are left alone. A delta that is older than
+     * the last changes nothing, and neither does one that is refused. */
     tn_status (*apply_delta)(const tn_netcode *net, const uint8_t *bytes, uint32_t byte_count,
                              tn_error *error);
 
-    /* The last frame captured or applied, which a client acknowledges; 0 before the first. `tick`,
-     * which may be NULL, is the server's. */
+    /* The last frame captured or applied, which a client acknowledges. It is 0 before the first,
+     * and while a client lacks something that it was sent, as after a rollback, so that it is sent
+     * everything. `tick`, which may be NULL, is the server's. */
     uint32_t (*latest)(const tn_netcode *net, uint64_t *tick);
 
     /* A shared id is the server's own, and the one to send. Each gives TN_ID_NONE for an object
@@ -54,16 +56,21 @@ struct tn_netcode {
     tn_id (*local_id)(const tn_netcode *net, tn_id shared);
 
     /* Lag compensation: traces with every object where it was, and every actor in the hull that it
-     * had, `fraction` of the way from that frame to the next. What has since been removed is not
-     * hit. It changes nothing. Returns 0, with a miss, for a frame that is not kept. */
+     * had, `fraction` of the way from that frame to the next. A teleport is not blended. A body has
+     * its present shapes, and what has since been removed is not hit. It changes nothing. Returns
+     * 0, with a miss, for a frame that is not kept. */
     uint32_t (*trace_past)(const tn_netcode *net, uint32_t frame, float fraction,
                            const tn_trace_request *request, tn_trace_hit *hit);
 
     /* Has the next tick run one more command for an actor, before its present one. Each is a whole
-     * step, with its events, and the sensors see each. An id that is no actor's does nothing, and
-     * more than TN_MOST_LATE_COMMANDS are refused. */
+     * step, with its events, and the sensors and predictors see each. An id that is no actor's does
+     * nothing, and more than TN_MOST_LATE_COMMANDS are refused. */
     tn_status (*catch_up)(const tn_netcode *net, tn_id actor, const tn_command *command,
                           tn_error *error);
+
+    /* For a client that joins another server, or one that has started again: forgets the frames.
+     * The objects stay until the next delta replaces them. */
+    tn_status (*restart)(const tn_netcode *net, tn_error *error);
 };
 
 #endif

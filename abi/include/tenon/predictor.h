@@ -1,13 +1,14 @@
 /* A system whose sensors move actors, as jump pads and teleporters do, offers this to take part in
- * client prediction. The scene calls it within tn_actors.step. Since ABI 1.1.
+ * client prediction. One that answers an actor's buttons or steps offers it to hear of the commands
+ * that a server catches up. Any of its calls may be NULL. Since ABI 1.1.
  *
- * Meanwhile the actor itself has the state that is being predicted, and it is put back afterwards.
- * So a system reads, places and pushes it by the same calls as in a tick. It must change nothing
- * else, and raise no event. */
+ * The first two are made within tn_actors.step. Meanwhile the actor itself has the state that is
+ * being predicted, and it is put back afterwards. So a system reads, places and pushes it by the
+ * same calls as in a tick. It must change nothing else, and raise no event. */
 #ifndef TENON_PREDICTOR_H
 #define TENON_PREDICTOR_H
 
-#include "base.h"
+#include "error.h"
 
 #define TN_PREDICTOR "tenon.predictor/1"
 
@@ -26,12 +27,17 @@ struct tn_predictor {
     uint32_t reserved;
     void *self;
 
-    /* Before the actor moves, and after; neither may be NULL. The scene calls them where it meets a
+    /* Before the actor moves, and after. The scene calls them where it meets a
      * sensor or a liquid, and need not elsewhere. */
     void (*before_step)(const tn_predictor *predictor, tn_id actor,
                         const tn_predicted_visit *visits, uint32_t count);
     void (*after_step)(const tn_predictor *predictor, tn_id actor, const tn_predicted_visit *visits,
                        uint32_t count);
+
+    /* Within TN_PHASE_ACTORS, after each step of tn_netcode.catch_up. The actor has that step's
+     * command and result, and its events have been raised. This one is no rehearsal: do what a tick
+     * would have done for that actor. A failure ends the tick. */
+    tn_status (*caught_up)(const tn_predictor *predictor, tn_id actor, tn_error *error);
 };
 
 #endif

@@ -1,5 +1,7 @@
 #include "turns.h"
 
+#include <tenon/predictor.h>
+
 #include "actors.h"
 #include "events/event_list.h"
 #include "events/sensors.h"
@@ -180,17 +182,33 @@ static tn_status move_itself(struct scene *scene, object *item, tn_error *error)
     return status == TN_OK && eventful ? raise_step_events(scene, item, &before, error) : status;
 }
 
+static tn_status tell_of_late_step(const struct scene *scene, tn_id id, tn_error *error)
+{
+    const tn_host *host = scene->host;
+    const tn_provider *provider = NULL;
+    tn_status status = TN_OK;
+    for (uint32_t i = 0; status == TN_OK && (provider = host->find(host, TN_PREDICTOR, i)); i++) {
+        const tn_predictor *system = provider->table;
+        status = system->caught_up ? system->caught_up(system, id, error) : TN_OK;
+    }
+    return status;
+}
+
 static tn_status catch_up(struct scene *scene, object *item, tn_command command, tn_error *error)
 {
-    actor *character = item->actor;
-    const tn_command present = character->command;
+    const tn_id id = item->id;
+    const tn_command present = item->actor->command;
     const tn_pose from = item->pose;
-    character->command = command;
+    item->actor->command = command;
     tn_status status = move_itself(scene, item, error);
     status = status == TN_OK ? sense_travel(scene, item, from, error) : status;
     item->previous = item->pose;
-    character->command = present;
-    character->result.move = (tn_move_result){0};
+    status = status == TN_OK ? tell_of_late_step(scene, id, error) : status;
+    item = find_object(&scene->now, id); /* a system may have added or removed objects */
+    if (item) {
+        item->actor->command = present;
+        item->actor->result.move = (tn_move_result){0};
+    }
     return status;
 }
 

@@ -90,8 +90,8 @@ static bool are_coupled_axes(uint32_t axes)
     return axes <= 7 && __builtin_popcount(axes) >= 2;
 }
 
-static tn_status refuse_bad_numbers(const struct scene *scene, const tn_joint *joint,
-                                    tn_error *error)
+tn_status refuse_bad_joint_numbers(const struct scene *scene, const tn_joint *joint,
+                                   tn_error *error)
 {
     for (uint32_t side = 0; side < 2; side++) {
         const tn_quat q = joint->frames[side].rotation;
@@ -194,6 +194,6 @@ tn_status refuse_bad_joint(const struct scene *scene, const population *all, con
                              "\"solver = rigid-prop\"");
     }
     tn_status status = refuse_bad_bodies(all, joint, error);
-    status = status == TN_OK ? refuse_bad_numbers(scene, joint, error) : status;
+    status = status == TN_OK ? refuse_bad_joint_numbers(scene, joint, error) : status;
     return status == TN_OK ? refuse_unsupported(scene, joint, error) : status;
 }

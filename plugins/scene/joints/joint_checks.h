@@ -8,4 +8,8 @@
 tn_status refuse_bad_joint(const struct scene *scene, const population *all, const tn_joint *joint,
                            tn_error *error);
 
+/* By the first alone. */
+tn_status refuse_bad_joint_numbers(const struct scene *scene, const tn_joint *joint,
+                                   tn_error *error);
+
 #endif

@@ -1,7 +1,7 @@
 /* A server's side: writing the way from one frame to another. */
 #include "objects/slots.h"
 #include "state/outset.h"
-#include "wire.h"
+#include "ties.h"
 
 typedef struct delta_writer {
     struct scene *scene;
@@ -22,12 +22,6 @@ static void append(const tn_sink *sink, const void *bytes, uint64_t count)
     }
 }
 
-static void write_edit(delta_writer *to, enum edit kind)
-{
-    (void)transfer_varint(&to->way, to->unchanged << EDIT_BITS | kind);
-    to->unchanged = 0;
-}
-
 static void write_addition(delta_writer *to, const net_frame *moment, const frame_object *added)
 {
     static const uint32_t zeros[MOST_WORDS];
@@ -38,7 +32,7 @@ static void write_addition(delta_writer *to, const net_frame *moment, const fram
         to->is_late = true;
         return;
     }
-    write_edit(to, EDIT_ADD);
+    write_edit(&to->way, &to->unchanged, EDIT_ADD);
     (void)transfer_varint(way, added->shared);
     (void)transfer_text(way, item->name);
     tn_body body = design_as_given(scene, item->definition);
@@ -66,7 +60,7 @@ static void write_edits(delta_writer *to, const net_frame *from, const net_frame
             if (slot > tn_id_slot(item->shared) || (slot == tn_id_slot(item->shared) && is_known)) {
                 break;
             }
-            write_edit(to, EDIT_REMOVE);
+            write_edit(&to->way, &to->unchanged, EDIT_REMOVE);
         }
         if (!is_known || passed == from->objects.count) {
             write_addition(to, moment, item);
@@ -77,14 +71,14 @@ static void write_edits(delta_writer *to, const net_frame *from, const net_frame
         if (memcmp(old, words, word_count(item->kind) * sizeof *words) == 0) {
             to->unchanged++;
         } else {
-            write_edit(to, EDIT_CHANGE);
+            write_edit(&to->way, &to->unchanged, EDIT_CHANGE);
             transfer_differences(&to->way, old, words, word_count(item->kind));
         }
     }
     for (; passed < from->objects.count; passed++) {
-        write_edit(to, EDIT_REMOVE);
+        write_edit(&to->way, &to->unchanged, EDIT_REMOVE);
     }
-    write_edit(to, EDIT_END);
+    write_edit(&to->way, &to->unchanged, EDIT_END);
 }
 
 /* A client that has just come still has what the level began with. */
@@ -96,6 +90,27 @@ static void write_names_of_the_gone(delta_writer *to)
         if (name && find_named(&to->scene->now, name) == TN_ID_NONE) {
             (void)transfer_text(&to->way, name);
         }
+    }
+}
+
+static void write_frame(delta_writer *to, const net_frame *from, const net_frame *moment)
+{
+    transfer *way = &to->way;
+    const uint64_t header[] = {DELTA_VERSION, moment->number, from->number, moment->tick};
+    for (uint32_t i = 0; i < TN_COUNT(header); i++) {
+        (void)transfer_varint(way, header[i]);
+    }
+    (void)transfer_word(way, moment->digest);
+    (void)transfer_word(way, from->digest);
+    surroundings around = moment->around;
+    transfer_surroundings(way, &from->around, &around);
+    if (around.materials_at != from->around.materials_at) {
+        (void)transfer_materials(way, to->scene->host, &to->scene->now.materials);
+    }
+    write_edits(to, from, moment);
+    to->is_late |= !write_ties(way, to->scene, from, moment);
+    if (from->number == 0) {
+        write_names_of_the_gone(to);
     }
 }
 
@@ -112,22 +127,15 @@ tn_status write_delta(struct scene *scene, uint32_t baseline, const tn_sink *sin
     delta_writer to = {.scene = scene};
     const tn_sink gathering = {sizeof gathering, TN_STATE_SNAPSHOT, &to, append};
     transfer_to(&to.way, &gathering, DELTA_VERSION);
-    const uint64_t header[] = {DELTA_VERSION, moment->number, from->number, moment->tick};
-    for (uint32_t i = 0; i < TN_COUNT(header); i++) {
-        (void)transfer_varint(&to.way, header[i]);
-    }
-    write_edits(&to, from, moment);
-    if (from == &nothing) {
-        write_names_of_the_gone(&to);
-    }
+    write_frame(&to, from, moment);
     transfer_finish(&to.way);
     if (to.is_out_of_memory) {
         return tn_fail_memory(error);
     }
     if (to.is_late) {
         return tn_fail(error, TN_BAD_INPUT,
-                       "an object has been removed or redefined since the last frame; capture "
-                       "another");
+                       "an object or a joint has been removed or redefined since the last frame; "
+                       "capture another");
     }
     const uint32_t seal = seal_of(history->bytes.items, history->bytes.count);
     memcpy(history->bytes.items + history->bytes.count, &seal, SEAL_BYTES);

@@ -1,6 +1,7 @@
 #include "frames.h"
 
 #include "objects/slots.h"
+#include "ties.h"
 
 tn_status begin_history(struct scene *scene, bool is_client, tn_error *error)
 {
@@ -13,7 +14,8 @@ tn_status begin_history(struct scene *scene, bool is_client, tn_error *error)
                        "a simulation either captures frames or applies deltas, not both");
     }
     scene->history->is_client = is_client;
-    scene->history->spare.objects.count = scene->history->spare.words.count = 0;
+    net_frame *spare = &scene->history->spare;
+    spare->objects.count = spare->words.count = spare->ignored.count = spare->joints.count = 0;
     return TN_OK;
 }
 
@@ -25,9 +27,12 @@ void release_history(struct scene *scene)
         net_frame *moment = i < TN_NET_FRAMES_KEPT ? &history->ring[i] : &history->spare;
         ARRAY_RELEASE(host, &moment->objects);
         ARRAY_RELEASE(host, &moment->words);
+        ARRAY_RELEASE(host, &moment->ignored);
+        ARRAY_RELEASE(host, &moment->joints);
     }
     if (history) {
-        ARRAY_RELEASE(host, &history->shared_ids);
+        ARRAY_RELEASE(host, &history->joint_marks);
+        ARRAY_RELEASE(host, &history->local_joints);
         ARRAY_RELEASE(host, &history->bytes);
     }
     host->release(host, history);
@@ -77,6 +82,13 @@ frame_object *add_frame_object(struct scene *scene, frame_object item)
     return &moment->objects.items[moment->objects.count - 1];
 }
 
+uint32_t teleports_in(const net_frame *moment, const frame_object *item)
+{
+    const size_t at = item->kind == TN_BODY_ACTOR ? offsetof(actor_words, teleports)
+                                                  : offsetof(body_words, teleports);
+    return ((const uint8_t *)(moment->words.items + item->first_word))[at];
+}
+
 void keep_spare_frame(net_history *history)
 {
     net_frame *place = &history->ring[history->spare.number % TN_NET_FRAMES_KEPT];
@@ -98,7 +110,10 @@ static float step_of(const struct scene *scene, uint32_t component)
 static body_words words_of_body(const struct scene *scene, const object *item)
 {
     const body_motion motion = {item->pose, item->velocity, item->spin};
-    body_words words = {.facing = item->facing, .pitch = item->pitch, .flags = item->flags};
+    body_words words = {.facing = item->facing,
+                        .pitch = item->pitch,
+                        .flags = item->flags,
+                        .teleports = item->teleports};
     _Static_assert(sizeof motion == sizeof words.motion, "a word for each number");
     memcpy(words.motion, &motion, sizeof motion);
     memcpy(words.user_data, &item->user_data, sizeof words.user_data);
@@ -126,19 +141,25 @@ body_motion motion_of_words(const struct scene *scene, uint32_t kind, const body
 static bool capture_object(struct scene *scene, const object *item, uint32_t number)
 {
     const frame_object *last = find_shared(latest_frame(scene), item->id);
+    const bool is_as_defined = last && last->edition == item->edition;
+    const bool is_same =
+        is_as_defined || (last && scene->history->restore_count == scene->restore_count);
     const frame_object *added = add_frame_object(
-        scene, (frame_object){
-                   .shared = item->id,
-                   .local = item->id,
-                   .edition = item->edition,
-                   .defined_at = last && last->edition == item->edition ? last->defined_at : number,
-                   .kind = item->kind,
-                   .pose = item->pose});
+        scene, (frame_object){.shared = item->id,
+                              .local = item->id,
+                              .edition = item->edition,
+                              .born_at = is_same ? last->born_at : number,
+                              .defined_at = is_as_defined ? last->defined_at : number,
+                              .kind = item->kind,
+                              .pose = item->pose});
     uint32_t *to = added ? scene->history->spare.words.items + added->first_word : NULL;
     if (to && item->actor) {
         const actor *character = item->actor;
-        actor_words words = {
-            character->state, character->command.yaw, character->command.pitch, {0}};
+        actor_words words = {character->state,
+                             character->command.yaw,
+                             character->command.pitch,
+                             {0},
+                             item->teleports};
         memcpy(words.user_data, &item->user_data, sizeof words.user_data);
         memcpy(to, &words, sizeof words);
     } else if (to) {
@@ -146,6 +167,35 @@ static bool capture_object(struct scene *scene, const object *item, uint32_t num
         memcpy(to, &words, sizeof words);
     }
     return to;
+}
+
+static void capture_surroundings(struct scene *scene)
+{
+    net_history *history = scene->history;
+    const material_list *materials = &scene->now.materials;
+    const net_frame *last = latest_frame(scene);
+    const uint64_t digest = materials->count ? hash_words(HASH_START, materials->items,
+                                                          materials->count * sizeof(material))
+                                             : 0;
+    const uint32_t materials_at = digest != history->materials_digest ? history->spare.number
+                                  : last                              ? last->around.materials_at
+                                                                      : 0;
+    history->spare.around = (surroundings){scene->now.origin, scene->now.gravity, materials_at};
+    history->materials_digest = digest;
+}
+
+static uint32_t digest_of_frame(const net_frame *moment)
+{
+    uint64_t hash = hash_words(moment->tick, &moment->around, sizeof moment->around);
+    for (uint32_t i = 0; i < moment->objects.count; i++) {
+        const frame_object *item = &moment->objects.items[i];
+        hash = hash_mix(hash_mix(hash, item->shared), item->defined_at);
+    }
+    hash = hash_words(hash, moment->words.items, moment->words.count * sizeof(uint32_t));
+    hash = hash_words(hash, moment->ignored.items, moment->ignored.count * sizeof(id_pair));
+    return (
+        uint32_t)(hash_words(hash, moment->joints.items, moment->joints.count * sizeof(id_pair)) >>
+                  32);
 }
 
 tn_status capture_frame(struct scene *scene, uint64_t local_categories, tn_error *error)
@@ -166,6 +216,12 @@ tn_status capture_frame(struct scene *scene, uint64_t local_categories, tn_error
             return tn_fail_memory(error);
         }
     }
+    if (!capture_ties(scene)) {
+        return tn_fail_memory(error);
+    }
+    capture_surroundings(scene);
+    history->spare.digest = digest_of_frame(&history->spare);
+    history->restore_count = scene->restore_count;
     keep_spare_frame(history);
     return TN_OK;
 }

@@ -11,7 +11,7 @@
 typedef struct body_words {
     uint32_t motion[13]; /* position, rotation, velocity, spin */
     float facing, pitch;
-    uint32_t flags;
+    uint16_t flags, teleports;
     uint32_t user_data[2];
 } body_words;
 
@@ -19,14 +19,23 @@ typedef struct actor_words {
     tn_actor_state state;
     float yaw, pitch;
     uint32_t user_data[2];
+    uint64_t teleports;
 } actor_words;
 
 #define MOST_WORDS (sizeof(actor_words) / sizeof(uint32_t))
 
+/* What a frame has beside its objects and their ties. */
+typedef struct surroundings {
+    dvec origin;
+    tn_vec3 gravity;
+    uint32_t materials_at; /* the first frame to have the game's present materials, or 0 */
+} surroundings;
+
 typedef struct frame_object {
     tn_id shared, local;
     uint64_t edition;    /* a server's */
-    uint32_t defined_at; /* likewise: the first frame to have that edition */
+    uint32_t born_at;    /* likewise: in earlier frames, its id may be another object's */
+    uint32_t defined_at; /* the first frame to have its definition */
     uint32_t kind;
     uint32_t first_word;
     tn_pose pose;             /* exactly, on a server */
@@ -35,18 +44,37 @@ typedef struct frame_object {
 
 typedef struct net_frame {
     uint32_t number; /* or 0 */
+    uint32_t digest; /* which tells it from a frame of that number in another run */
     uint64_t tick;
+    surroundings around;
     ARRAY(frame_object) objects; /* by the slots of their shared ids */
     ARRAY(uint32_t) words;
+    pair_list ignored;
+    pair_list joints; /* each one's shared id, and the first frame to have its definition */
 } net_frame;
+
+typedef struct joint_mark {
+    uint64_t digest;
+    uint32_t defined_at;
+} joint_mark;
 
 typedef struct net_history {
     net_frame ring[TN_NET_FRAMES_KEPT];
     net_frame spare; /* the next, while it is made */
     uint32_t latest;
     bool is_client;
-    ARRAY(tn_id) shared_ids; /* by local slot; stale unless the latest frame agrees */
-    ARRAY(uint8_t) bytes;    /* of the delta being written */
+
+    /* A server's. */
+    ARRAY(joint_mark) joint_marks; /* by slot, as last captured */
+    uint64_t materials_digest;     /* likewise */
+    uint32_t restore_count;        /* the scene's, likewise */
+    ARRAY(uint8_t) bytes;          /* of the delta being written */
+
+    /* A client's. */
+    bool is_behind;       /* only a delta without a baseline can put it right */
+    bool has_refusals;    /* not even that can */
+    uint64_t applied_at;  /* its own tick */
+    id_list local_joints; /* for the spare frame's */
 } net_history;
 
 static inline uint32_t word_count(uint32_t kind)
@@ -67,6 +95,8 @@ const frame_object *find_shared(const net_frame *moment, tn_id shared);
 
 /* Appends to the spare frame, with zeros for its words. NULL when memory runs out. */
 frame_object *add_frame_object(struct scene *scene, frame_object item);
+
+uint32_t teleports_in(const net_frame *moment, const frame_object *item);
 
 /* Makes the spare frame the latest. */
 void keep_spare_frame(net_history *history);

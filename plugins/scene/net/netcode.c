@@ -1,7 +1,7 @@
 /* The scene behind TN_NETCODE. */
 #include "actors/actors.h"
-#include "frames.h"
 #include "objects/slots.h"
+#include "replica.h"
 
 static tn_status capture(const tn_netcode *net, uint64_t local_categories, uint32_t *moment,
                          tn_error *error)
@@ -26,26 +26,43 @@ static tn_status apply(const tn_netcode *net, const uint8_t *bytes, uint32_t siz
 
 static uint32_t latest(const tn_netcode *net, uint64_t *tick)
 {
-    const net_frame *moment = latest_frame(net->self);
+    const struct scene *scene = net->self;
+    const net_frame *moment = latest_frame(scene);
     if (tick) {
         *tick = moment ? moment->tick : 0;
     }
-    return moment ? moment->number : 0;
+    return moment && !scene->history->is_behind ? moment->number : 0;
+}
+
+static tn_id shared_id(const tn_netcode *net, tn_id local)
+{
+    const struct scene *scene = net->self;
+    const replica *known = find_replica(&scene->now.replicas, local);
+    const frame_object *item = find_shared(latest_frame(scene), known ? known->shared : local);
+    if (item && item->local == local && (known || !scene->history->is_client)) {
+        return item->shared;
+    }
+    return local == TN_ID_WORLD ? TN_ID_WORLD : TN_ID_NONE;
 }
 
 static tn_id local_id(const tn_netcode *net, tn_id shared)
 {
     const frame_object *item = find_shared(latest_frame(net->self), shared);
-    return item ? item->local : shared == TN_ID_WORLD ? TN_ID_WORLD : TN_ID_NONE;
+    const tn_id local = item ? item->local : shared;
+    return shared_id(net, local) == shared ? local : TN_ID_NONE;
 }
 
-static tn_id shared_id(const tn_netcode *net, tn_id local)
+static tn_status restart(const tn_netcode *net, tn_error *error)
 {
-    const net_history *history = ((const struct scene *)net->self)->history;
-    const bool is_listed = history && history->is_client && local > TN_ID_WORLD &&
-                           tn_id_slot(local) < history->shared_ids.capacity;
-    const tn_id shared = is_listed ? history->shared_ids.items[tn_id_slot(local)] : local;
-    return local_id(net, shared) == local ? shared : TN_ID_NONE;
+    struct scene *scene = net->self;
+    const tn_status status = begin_history(scene, true, error);
+    if (status == TN_OK) {
+        for (uint32_t i = 0; i < TN_NET_FRAMES_KEPT; i++) {
+            scene->history->ring[i].number = 0;
+        }
+        scene->history->latest = 0;
+    }
+    return status;
 }
 
 static uint32_t trace_in(const tn_netcode *net, uint32_t moment, float fraction,
@@ -71,6 +88,6 @@ static tn_status catch_up(const tn_netcode *net, tn_id id, const tn_command *com
 
 tn_netcode netcode_table(struct scene *scene)
 {
-    return (tn_netcode){sizeof(tn_netcode), 0,        scene,    capture, write_from, apply, latest,
-                        shared_id,          local_id, trace_in, catch_up};
+    return (tn_netcode){sizeof(tn_netcode), 0,        scene,    capture,  write_from, apply, latest,
+                        shared_id,          local_id, trace_in, catch_up, restart};
 }

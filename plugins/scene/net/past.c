@@ -1,11 +1,12 @@
 /* Traces against a kept frame. Each object is shown to the trace as a copy, so nothing is moved. */
 #include "actors/actors.h"
-#include "frames.h"
 #include "objects/slots.h"
+#include "replica.h"
 #include "space/placement.h"
 #include "space/search.h"
 
-static tn_pose pose_in(const struct scene *scene, const net_frame *moment, const frame_object *item)
+static tn_pose stored_pose(const struct scene *scene, const net_frame *moment,
+                           const frame_object *item)
 {
     const uint32_t *words = moment->words.items + item->first_word;
     if (!scene->history->is_client) {
@@ -21,6 +22,31 @@ static tn_pose pose_in(const struct scene *scene, const net_frame *moment, const
     memcpy(&own, words, sizeof own);
     const tn_pose pose = motion_of_words(scene, item->kind, &own).pose;
     return (tn_pose){pose.position, tn_quat_normalize(pose.rotation)};
+}
+
+/* From the present origin. */
+static tn_pose pose_in(const struct scene *scene, const net_frame *moment, const frame_object *item)
+{
+    const tn_pose pose = stored_pose(scene, moment, item);
+    const dvec shift = dvec_sub(moment->around.origin, scene->now.origin);
+    return (tn_pose){dvec_round(dvec_add(dvec_from(pose.position), shift)), pose.rotation};
+}
+
+/* After a rollback, an id that a frame has may have gone to another object. */
+static bool is_still_it(const struct scene *scene, const net_frame *moment,
+                        const frame_object *then, const object *item)
+{
+    const net_history *history = scene->history;
+    if (history->is_client) {
+        const replica *known = find_replica(&scene->now.replicas, item->id);
+        return known && known->shared == then->shared;
+    }
+    if (then->edition == item->edition) {
+        return true;
+    }
+    const frame_object *last = find_shared(latest_frame(scene), then->shared);
+    return last && last->born_at <= moment->number &&
+           (last->edition == item->edition || history->restore_count == scene->restore_count);
 }
 
 static bool is_filtered_out(const tn_filter *filter, const object *item)
@@ -69,12 +95,15 @@ bool trace_past(struct scene *scene, uint32_t number, float fraction,
     for (uint32_t i = 0; i < moment->objects.count; i++) {
         const frame_object *then = &moment->objects.items[i];
         const object *item = find_object(&scene->now, then->local);
-        if (!item || is_filtered_out(&request->filter, item)) {
+        if (!item || !is_still_it(scene, moment, then, item) ||
+            is_filtered_out(&request->filter, item)) {
             continue;
         }
         const frame_object *later = next ? find_shared(next, then->shared) : NULL;
         tn_pose pose = pose_in(scene, moment, then);
-        pose = later ? tn_pose_lerp(pose, pose_in(scene, next, later), tn_min(fraction, 1)) : pose;
+        if (later && (fraction >= 1 || teleports_in(moment, then) == teleports_in(next, later))) {
+            pose = tn_pose_lerp(pose, pose_in(scene, next, later), tn_min(fraction, 1));
+        }
         const tn_trace_hit own =
             trace_as_it_was(scene, item, pose, moment->words.items + then->first_word, request);
         const uint32_t flags = hit->flags | own.flags;

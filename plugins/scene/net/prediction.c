@@ -4,6 +4,7 @@
 
 #include "actors/actors.h"
 #include "actors/step.h"
+#include "events/event_list.h"
 #include "objects/ignoring.h"
 #include "objects/slots.h"
 #include "space/passage.h"
@@ -125,8 +126,10 @@ static void call_predictors(const struct scene *scene, tn_id id, const visit_lis
     const tn_provider *provider = NULL;
     for (uint32_t i = 0; (provider = scene->host->find(scene->host, TN_PREDICTOR, i)); i++) {
         const tn_predictor *system = provider->table;
-        (has_moved ? system->after_step : system->before_step)(system, id, visits->items,
-                                                               visits->count);
+        if (has_moved ? system->after_step : system->before_step) {
+            (has_moved ? system->after_step : system->before_step)(system, id, visits->items,
+                                                                   visits->count);
+        }
     }
 }
 
@@ -216,7 +219,7 @@ void predict_step(struct scene *scene, object *item, tn_command command, tn_acto
     for (uint32_t i = 0; i < aboard.count; i++) {
         aboard.states[i]->ground_pose = aboard.ground_poses[i];
     }
-    scene->event_list.count = event_count;
+    retract_events(scene, event_count);
     scene->solver_is_behind = was_behind;
     scene->is_predicting = false;
     note_change(&scene->now, item);

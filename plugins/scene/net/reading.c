@@ -2,9 +2,9 @@
 #include "objects/magnitudes.h"
 #include "objects/refusals.h"
 #include "objects/slots.h"
-#include "replica.h"
+#include "space/origin.h"
 #include "state/records.h"
-#include "wire.h"
+#include "ties.h"
 
 #define fail_delta(error) tn_fail((error), TN_BAD_INPUT, "the delta is damaged")
 
@@ -98,6 +98,7 @@ static tn_status read_arrival(transfer *way, struct scene *scene, delta *read, t
         return status;
     }
     const frame_object item = {.shared = shared,
+                               .defined_at = scene->history->spare.number,
                                .kind = new->definition->body.kind,
                                .mover = new->actor ? new->actor->mover : NULL};
     return read_object(way, scene, item, NULL, true, error);
@@ -130,10 +131,58 @@ static tn_status read_edits(transfer *way, struct scene *scene, const net_frame 
     }
 }
 
+static void read_surroundings(transfer *way, struct scene *scene, const net_frame *from,
+                              delta *read)
+{
+    surroundings *around = &scene->history->spare.around;
+    *around = from->around;
+    transfer_surroundings(way, &from->around, around);
+    transfer_require(way, is_on_map(around->origin) && tn_vec_finite(around->gravity));
+    if (around->materials_at != from->around.materials_at) {
+        (void)transfer_materials(way, scene->host, &read->materials);
+    }
+}
+
+/* A server that has started again counts from 1, and only the digests tell its frames apart. */
+static tn_status read_header(transfer *way, struct scene *scene, delta *read,
+                             const net_frame **from, tn_error *error)
+{
+    static const net_frame nothing;
+    net_history *history = scene->history;
+    if (transfer_varint(way, 0) != DELTA_VERSION) {
+        return tn_fail(error, TN_UNSUPPORTED, "the delta is from another version of Tenon");
+    }
+    const uint64_t number = transfer_varint(way, 0);
+    const uint64_t baseline = transfer_varint(way, 0);
+    history->spare.number = (uint32_t)number;
+    history->spare.tick = transfer_varint(way, 0);
+    history->spare.digest = transfer_word(way, 0);
+    const uint32_t baseline_digest = transfer_word(way, 0);
+    if (way->reader->failed || number == 0 || number > UINT32_MAX || baseline > number) {
+        return fail_delta(error);
+    }
+    const net_frame *same = kept_frame(scene, (uint32_t)number);
+    *from = baseline ? kept_frame(scene, (uint32_t)baseline) : &nothing;
+    read->is_stale = number <= history->latest;
+    read->is_whole = baseline == 0;
+    if ((same && same->digest != history->spare.digest) ||
+        (*from && (*from)->digest != baseline_digest) ||
+        number + TN_NET_FRAMES_KEPT <= history->latest) {
+        return tn_fail(error, TN_BAD_INPUT,
+                       "frame %u does not belong with this client's, whose last is %u; if the "
+                       "server has started again, call restart",
+                       (uint32_t)number, history->latest);
+    }
+    return read->is_stale || *from
+               ? TN_OK
+               : tn_fail(error, TN_BAD_INPUT,
+                         "the delta starts from frame %u, which this client lacks",
+                         (uint32_t)baseline);
+}
+
 tn_status read_delta(struct scene *scene, const uint8_t *bytes, uint32_t size, delta *read,
                      tn_error *error)
 {
-    static const net_frame nothing;
     uint32_t seal = 0;
     if (size > SEAL_BYTES) {
         memcpy(&seal, bytes + size - SEAL_BYTES, SEAL_BYTES);
@@ -144,29 +193,23 @@ tn_status read_delta(struct scene *scene, const uint8_t *bytes, uint32_t size, d
     byte_reader reader = byte_reader_over(bytes, size - SEAL_BYTES);
     transfer way;
     transfer_from(&way, &reader, DELTA_VERSION);
-    if (transfer_varint(&way, 0) != DELTA_VERSION) {
-        return tn_fail(error, TN_UNSUPPORTED, "the delta is from another version of Tenon");
+    const net_frame *from = NULL;
+    tn_status status = read_header(&way, scene, read, &from, error);
+    if (status != TN_OK || read->is_stale || !from) {
+        return status;
     }
-    const uint64_t number = transfer_varint(&way, 0), baseline = transfer_varint(&way, 0);
-    if (number == 0 || number > UINT32_MAX || baseline > number) {
-        return fail_delta(error);
+    read_surroundings(&way, scene, from, read);
+    status = read_edits(&way, scene, from, read, error);
+    if (status == TN_OK) {
+        read_ties(&way, scene, from, read);
     }
-    read->is_stale = number <= scene->history->latest;
-    const net_frame *from = baseline ? kept_frame(scene, (uint32_t)baseline) : &nothing;
-    if (read->is_stale || !from) {
-        return read->is_stale ? TN_OK
-                              : tn_fail(error, TN_BAD_INPUT,
-                                        "the delta starts from frame %u, which this client lacks",
-                                        (uint32_t)baseline);
-    }
-    scene->history->spare.number = (uint32_t)number;
-    scene->history->spare.tick = transfer_varint(&way, 0);
-    const tn_status status = read_edits(&way, scene, from, read, error);
     read->gone = reader;
     while (reader.left > 0 && !reader.failed) {
         (void)read_text(&reader);
     }
-    return status == TN_OK && reader.failed ? fail_delta(error) : status;
+    return way.is_out_of_memory               ? tn_fail_memory(error)
+           : status == TN_OK && reader.failed ? fail_delta(error)
+                                              : status;
 }
 
 void release_delta(const tn_host *host, delta *read)
@@ -176,4 +219,6 @@ void release_delta(const tn_host *host, delta *read)
         actor_release(host, read->arrivals.items[i].actor);
     }
     ARRAY_RELEASE(host, &read->arrivals);
+    ARRAY_RELEASE(host, &read->joints);
+    ARRAY_RELEASE(host, &read->materials);
 }

@@ -3,48 +3,50 @@
 #include "actors/actors.h"
 #include "objects/lifecycle.h"
 #include "objects/slots.h"
+#include "space/placement.h"
 #include "state/outset.h"
 
 static bool is_taken(const struct scene *scene, tn_id local)
 {
-    const net_history *history = scene->history;
-    const frame_object *item =
-        find_shared(&history->spare, history->shared_ids.items[tn_id_slot(local)]);
-    return item && item->local == local;
+    return find_replica(&scene->now.replicas, local);
 }
 
-static void take(struct scene *scene, frame_object *item, tn_id local)
-{
-    item->local = local;
-    if (local != TN_ID_NONE) {
-        scene->history->shared_ids.items[tn_id_slot(local)] = item->shared;
-    }
-}
-
-/* Each keeps the object that it had in the last frame, and the objects of the rest go. */
-static void follow_last_frame(struct scene *scene, byte_reader gone)
+/* Each of the frame's objects gets the one that stands for it, and the rest of those go. That is
+ * kept with the scene, so it holds after a rollback too. */
+static void match_objects(struct scene *scene, byte_reader gone)
 {
     const tn_bodies *bodies = &scene->bodies;
-    const net_frame *last = latest_frame(scene);
+    const population *all = &scene->now;
     net_frame *moment = &scene->history->spare;
     for (uint32_t i = 0; i < moment->objects.count; i++) {
-        frame_object *item = &moment->objects.items[i];
-        const frame_object *old = find_shared(last, item->shared);
-        const object *own = old ? find_object(&scene->now, old->local) : NULL;
-        const bool is_alike = own && !own->actor == (item->kind != TN_BODY_ACTOR);
-        take(scene, item, is_alike ? own->id : TN_ID_NONE);
+        moment->objects.items[i].local = TN_ID_NONE;
     }
-    for (uint32_t i = 0; last && i < last->objects.count; i++) {
-        const tn_id local = last->objects.items[i].local;
-        if (find_object(&scene->now, local) && !is_taken(scene, local)) {
-            bodies->remove(bodies, local);
+    for (uint32_t slot = 0; slot < all->replicas.count; slot++) {
+        const replica *known = &all->replicas.items[slot];
+        const object *own = find_object(all, known->local);
+        const frame_object *item = own ? find_shared(moment, known->shared) : NULL;
+        if (item && !item->local && !own->actor == (item->kind != TN_BODY_ACTOR)) {
+            moment->objects.items[item - moment->objects.items].local = own->id;
+        } else if (own) {
+            bodies->remove(bodies, own->id);
         }
     }
     while (gone.left > 0) {
-        const tn_id local = find_named(&scene->now, read_text(&gone));
+        const tn_id local = find_named(all, read_text(&gone));
         if (local != TN_ID_NONE && !is_taken(scene, local)) {
             bodies->remove(bodies, local);
         }
+    }
+}
+
+/* A server that has rolled back or started again gives an id to another object. */
+static void remove_if_misnamed(struct scene *scene, const arrival *new)
+{
+    frame_object *item = &scene->history->spare.objects.items[new->index];
+    const object *own = find_object(&scene->now, item->local);
+    if (own && strcmp(own->name ? own->name : "", new->name) != 0) {
+        scene->bodies.remove(&scene->bodies, item->local);
+        item->local = TN_ID_NONE;
     }
 }
 
@@ -97,7 +99,12 @@ static tn_status define(struct scene *scene, const arrival *new, uint32_t *next_
     } else if (own->definition->digest != new->definition->digest) {
         status = redefine_object(scene, find_object(&scene->now, id), &body, error);
     }
-    take(scene, item, id);
+    own = find_object(&scene->now, id);
+    item->local = own ? id : TN_ID_NONE;
+    if (own) {
+        note_replica(&scene->now.replicas,
+                     (replica){id, item->shared, own->edition, item->defined_at});
+    }
     return status;
 }
 
@@ -138,39 +145,104 @@ static void set_body(struct scene *scene, object *item, uint32_t kind, const uin
     item->flags = (uint8_t)((item->flags & ~TN_OBJECT_ASLEEP) | (own.flags & TN_OBJECT_ASLEEP));
 }
 
+/* Leaves `previous` where the last delta had it, so that the client can draw it on its way. */
+static void set_object(struct scene *scene, const frame_object *shown, object *item)
+{
+    const net_frame *moment = &scene->history->spare, *last = latest_frame(scene);
+    const uint32_t *words = moment->words.items + shown->first_word;
+    const frame_object *old = find_shared(last, shown->shared);
+    const tn_pose before = item->pose;
+    if (item->actor) {
+        set_actor(scene, item, words);
+    } else {
+        set_body(scene, item, shown->kind, words);
+    }
+    const bool has_travelled =
+        old && old->local == item->id && teleports_in(last, old) == teleports_in(moment, shown);
+    if (!tn_pose_equal(before, item->pose) || scene->history->applied_at == scene->now.tick) {
+        item->previous = has_travelled ? before : item->pose;
+        item->moved_at = scene->now.tick;
+    }
+}
+
 /* The actors go last, since placing a body leaves its riders behind. */
-static void set_objects(struct scene *scene)
+static void set_objects(struct scene *scene, outcome *result)
 {
     const net_frame *moment = &scene->history->spare;
     for (uint32_t round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < moment->objects.count; i++) {
             const frame_object *shown = &moment->objects.items[i];
-            const uint32_t *words = moment->words.items + shown->first_word;
+            if ((shown->kind == TN_BODY_ACTOR) != round) {
+                continue;
+            }
             object *item = find_object(&scene->now, shown->local);
-            if (item && item->actor && round == 1) {
-                set_actor(scene, item, words);
-            } else if (item && !item->actor && round == 0) {
-                set_body(scene, item, shown->kind, words);
+            const replica *known = find_replica(&scene->now.replicas, shown->local);
+            result->is_behind |= !item || !known || known->edition != item->edition ||
+                                 known->defined_at < shown->defined_at;
+            if (item) {
+                set_object(scene, shown, item);
             }
         }
+    }
+}
+
+/* Twice, as the way there may be more than one float can say. */
+static tn_status follow_origin(struct scene *scene, tn_error *error)
+{
+    const dvec wanted = scene->history->spare.around.origin;
+    tn_status status = TN_OK;
+    for (uint32_t round = 0; round < 2 && status == TN_OK; round++) {
+        const tn_vec3 way = dvec_round(dvec_sub(wanted, scene->now.origin));
+        if (!tn_vec_equal(way, tn_vec(0, 0, 0))) {
+            status = scene->origin.shift(&scene->origin, way, error);
+        }
+    }
+    return status;
+}
+
+static void follow_surroundings(struct scene *scene, const delta *read, outcome *result)
+{
+    scene->bodies.set_gravity(&scene->bodies, scene->history->spare.around.gravity);
+    for (uint32_t i = 0; i < read->materials.count; i++) {
+        const material *item = &read->materials.items[i];
+        note_outcome(result,
+                     scene->materials.define(&scene->materials, item->name, &item->surface, NULL));
     }
 }
 
 /* What has been checked can still fail for want of memory. The rest is applied all the same. */
 static tn_status commit(struct scene *scene, const delta *read, tn_error *error)
 {
-    const uint64_t most_slots = (uint64_t)scene->now.objects.count + read->arrivals.count;
-    if (!ARRAY_RESERVE(scene->host, &scene->history->shared_ids, most_slots)) {
+    const tn_host *host = scene->host;
+    population *all = &scene->now;
+    net_history *history = scene->history;
+    if (!ARRAY_RESERVE(host, &all->replicas, (uint64_t)all->objects.count + read->arrivals.count) ||
+        !ARRAY_RESERVE(host, &all->joint_replicas,
+                       (uint64_t)all->joints.count + read->joints.count) ||
+        !ARRAY_RESERVE(host, &history->local_joints, history->spare.joints.count)) {
         return tn_fail_memory(error);
     }
-    follow_last_frame(scene, read->gone);
-    bool is_whole = true;
-    for (uint32_t i = 0, next_unnamed = 0; i < read->arrivals.count; i++) {
-        is_whole &= define(scene, &read->arrivals.items[i], &next_unnamed, NULL) != TN_NO_MEMORY;
+    const tn_status status = follow_origin(scene, error);
+    if (status != TN_OK) {
+        return status;
     }
-    set_objects(scene);
-    keep_spare_frame(scene->history);
-    return is_whole ? TN_OK : tn_fail_memory(error);
+    outcome result = {.is_refused = history->has_refusals && !read->is_whole};
+    follow_surroundings(scene, read, &result);
+    match_objects(scene, read->gone);
+    for (uint32_t i = 0; i < read->arrivals.count; i++) {
+        remove_if_misnamed(scene, &read->arrivals.items[i]);
+    }
+    for (uint32_t i = 0, next_unnamed = 0; i < read->arrivals.count; i++) {
+        note_outcome(&result, define(scene, &read->arrivals.items[i], &next_unnamed, NULL));
+    }
+    set_objects(scene, &result);
+    follow_ignored_pairs(scene, &result);
+    follow_joints(scene, read, &result);
+    keep_spare_frame(history);
+    history->applied_at = all->tick;
+    history->has_refusals = result.is_refused;
+    history->is_behind = result.is_out_of_memory || (result.is_behind && !result.is_refused);
+    return result.is_out_of_memory ? tn_fail_memory(error) : TN_OK;
 }
 
 tn_status apply_delta(struct scene *scene, const uint8_t *bytes, uint32_t size, tn_error *error)

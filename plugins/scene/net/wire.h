@@ -35,6 +35,13 @@ static inline uint64_t transfer_varint(transfer *way, uint64_t value)
     return 0;
 }
 
+/* With the count of the baseline's items since the last, which starts again. */
+static inline void write_edit(transfer *way, uint64_t *unchanged, enum edit kind)
+{
+    (void)transfer_varint(way, *unchanged << EDIT_BITS | kind);
+    *unchanged = 0;
+}
+
 /* Masks of the groups and the words that differ from `old`, and their differences in zigzag form.
  * For reading, `words` begins as a copy of those. */
 static inline void transfer_differences(transfer *way, const uint32_t *old, uint32_t *words,
@@ -59,6 +66,17 @@ static inline void transfer_differences(transfer *way, const uint32_t *old, uint
             words[i] = old[i] + (zigzag >> 1 ^ (0 - (zigzag & 1)));
         }
     }
+}
+
+/* For reading, `around` begins as a copy of the baseline's. */
+static inline void transfer_surroundings(transfer *way, const surroundings *old,
+                                         surroundings *around)
+{
+    uint32_t words[2][sizeof *old / sizeof(uint32_t)];
+    memcpy(words[0], old, sizeof *old);
+    memcpy(words[1], around, sizeof *around);
+    transfer_differences(way, words[0], words[1], TN_COUNT(words[0]));
+    memcpy(around, words[1], sizeof *around);
 }
 
 static inline uint32_t seal_of(const uint8_t *bytes, uint32_t size)

@@ -265,5 +265,7 @@ void population_release(const tn_host *host, population *all)
     ARRAY_RELEASE(host, &all->late_commands);
     ARRAY_RELEASE(host, &all->restored_objects);
     ARRAY_RELEASE(host, &all->restored_joints);
+    ARRAY_RELEASE(host, &all->replicas);
+    ARRAY_RELEASE(host, &all->joint_replicas);
     *all = population_empty();
 }

@@ -38,6 +38,7 @@ static inline void move_object(population *all, object *item, tn_pose pose)
 static inline void teleport_object(population *all, object *item, tn_pose pose)
 {
     item->pose = item->previous = pose;
+    item->teleports++;
     note_change(all, item);
 }
 

@@ -17,7 +17,8 @@
                   ARRAY_HANDLE(&(all)->joint_buckets), ARRAY_HANDLE(&(all)->watched_joints),       \
                   ARRAY_HANDLE(&(all)->materials), ARRAY_HANDLE(&(all)->loads),                    \
                   ARRAY_HANDLE(&(all)->late_commands), ARRAY_HANDLE(&(all)->restored_objects),     \
-                  ARRAY_HANDLE(&(all)->restored_joints))
+                  ARRAY_HANDLE(&(all)->restored_joints), ARRAY_HANDLE(&(all)->replicas),           \
+                  ARRAY_HANDLE(&(all)->joint_replicas))
 
 #define NAMES_AHEAD 16u
 

@@ -3,6 +3,7 @@
 #include <tenon/nearest.h>
 
 #include "actors/actors.h"
+#include "keys.h"
 #include "objects/slots.h"
 #include "patch.h"
 
@@ -19,6 +20,14 @@ bool patch_reserve(struct scene *scene, uint32_t slot_count)
         const tn_id id = marks->items[i].id;
         if (id != TN_ID_NONE && tn_id_slot(id) < slot_count) {
             changes->slots.items[tn_id_slot(id)].mark = i + 1;
+        }
+    }
+    for (uint32_t i = 0; i < changes->footholds.count; i++) {
+        const foothold *item = &changes->footholds.items[i];
+        if (tn_id_slot(item->id) < slot_count) {
+            slot_note *note = &changes->slots.items[tn_id_slot(item->id)];
+            note->traits = item->traits & (SLOT_AIRBORNE | SLOT_CLEAR);
+            note->height = item->height;
         }
     }
     return true;
@@ -104,12 +113,15 @@ static collider *share_collider(const object *model)
 }
 
 /* For a body whose group is not to be found: the shapes of what it began as, or a stand-in until it
- * is removed. Version 1 has no marks, so there a name has to do. */
+ * is removed. Version 1 has no marks, so there a name has to do, and one with a number
+ * waits for patch_format_1.c. */
 static tn_status replace_shapes(struct scene *scene, object *item, const tn_body *body,
                                 const object *model, collider **taken, tn_error *error)
 {
     const population *first = &scene->outset->first;
-    if (scene->patch->flags & TN_PATCH_UNKNOWN) {
+    const bool is_unmarked = scene->patch->flags & TN_PATCH_UNKNOWN;
+    const bool waits = is_unmarked && body->name[0] && is_numbered(body->name);
+    if (is_unmarked && !waits) {
         model = find_object(first, find_named(first, body->name));
         model = model && strcmp(model->definition->body.tag, body->tag) == 0 ? model : NULL;
         item->user_data = model ? model->user_data : item->user_data;
@@ -118,9 +130,8 @@ static tn_status replace_shapes(struct scene *scene, object *item, const tn_body
         *taken = share_collider(model);
         return TN_OK;
     }
-    if (body->kind == TN_BODY_DYNAMIC) {
-        return tn_fail(error, TN_BAD_INPUT,
-                       "it was saved on another level, whose brushes this body is made of");
+    if (body->kind == TN_BODY_DYNAMIC && !waits) {
+        return fail_lost_brushes(error);
     }
     scene->patch->slots.items[tn_id_slot(item->id)].traits |= SLOT_GOES;
     const tn_shape ball = tn_shape_sphere(scene->host->metre);
@@ -131,22 +142,24 @@ static tn_status replace_shapes(struct scene *scene, object *item, const tn_body
 static void follow_model(const struct scene *scene, object *item, const object *model,
                          const first_mark *mark, tn_body *body)
 {
-    const uint32_t stored_kind = body->kind;
-    if ((mark->flags & KEEPS_DESIGN) && !model->actor == (stored_kind != TN_BODY_ACTOR)) {
+    const tn_body stored = *body;
+    if (!model->actor == (stored.kind != TN_BODY_ACTOR)) {
         *body = design_as_given(scene, model->definition);
+        keep_body_keys(body, &stored, mark->changed_keys);
     }
-    const bool is_put = body->kind != stored_kind && body->kind != TN_BODY_DYNAMIC;
+    const first_mark *own =
+        &scene->patch->objects.marks[1].items[model - scene->outset->first.objects.items];
+    slot_note *note = &scene->patch->slots.items[tn_id_slot(item->id)];
+    const bool is_put = body->kind != stored.kind && body->kind != TN_BODY_DYNAMIC;
     const tn_pose pose = first_pose_in(scene, &scene->staged, model->pose);
-    const bool moves =
-        !model->actor && ((mark->flags & KEEPS_POSE) || is_put) && !tn_pose_equal(item->pose, pose);
-    if (moves) {
+    if ((is_put || ((mark->flags & KEEPS_POSE) && mark->pose != own->pose)) &&
+        !tn_pose_equal(item->pose, pose)) {
+        note->moved_by = tn_sub(pose.position, item->pose.position);
+        note->traits = SLOT_ALTERED | SLOT_MOVED;
         item->pose = item->previous = pose;
     }
     item->user_data = mark->flags & KEEPS_USER_DATA ? model->user_data : item->user_data;
-    const uint32_t slot = (uint32_t)(model - scene->outset->first.objects.items);
-    if (moves || mark->design != scene->patch->objects.marks[1].items[slot].design) {
-        scene->patch->slots.items[tn_id_slot(item->id)].traits |= SLOT_ALTERED;
-    }
+    note->traits |= mark->design != own->design ? SLOT_ALTERED : 0;
 }
 
 tn_status patched_definition(struct scene *scene, object *item, tn_body body, byte_reader shapes,
@@ -160,7 +173,7 @@ tn_status patched_definition(struct scene *scene, object *item, tn_body body, by
     if (model) {
         follow_model(scene, item, model, mark, &body);
     }
-    if (model && !model->actor && (mark->flags & KEEPS_DESIGN)) {
+    if (model && !model->actor && !(mark->changed_keys & KEY_SHAPES)) {
         taken = share_collider(model);
     } else if ((status = read_shapes(scene, shapes, &taken, error)) == TN_OK && !taken) {
         status = replace_shapes(scene, item, &body, model, &taken, error);
@@ -175,27 +188,51 @@ tn_status patched_definition(struct scene *scene, object *item, tn_body body, by
                            : status;
 }
 
+/* With the mover and the settings that it is to have now. */
+static tn_status make_patched_actor(struct scene *scene, object *item, const char *mover,
+                                    const char *changes, tn_error *error)
+{
+    const first_mark *mark = NULL;
+    const object *model = model_of(scene, item, &mark);
+    const actor *first = model && !(mark->changed_keys & KEY_MOVER) ? model->actor : NULL;
+    if (first && !mark->settings) {
+        return actor_make(scene, first->mover->plugin, first->changes, &item->actor, error);
+    }
+    const tn_provider *provider = NULL;
+    if (find_mover(scene, mover, &provider, NULL) != TN_OK) {
+        return actor_make(scene, first ? first->mover->plugin : NULL, first ? first->changes : "",
+                          &item->actor, error);
+    }
+    if (!first || first->mover != provider || strcmp(first->changes, mark->settings) == 0) {
+        return actor_make(scene, mover, changes, &item->actor, error);
+    }
+    char *merged = merge_settings(scene->host, mark->settings, changes, first->changes);
+    const tn_status status =
+        merged ? actor_make(scene, mover, merged, &item->actor, error) : tn_fail_memory(error);
+    scene->host->release(scene->host, merged);
+    return status;
+}
+
 tn_status patched_actor(struct scene *scene, object *item, const char *mover, const char *changes,
                         const actor *stored, tn_error *error)
 {
     const first_mark *mark = NULL;
     const object *model = model_of(scene, item, &mark);
-    const tn_provider *provider = NULL;
-    const char *wanted = mover;
-    if (model && model->actor && (mark->flags & KEEPS_MOVER)) {
-        wanted = model->actor->mover->plugin;
-        changes = model->actor->changes;
-    } else if (find_mover(scene, mover, &provider, NULL) != TN_OK) {
-        wanted = NULL;
-        changes = "";
-    }
-    const tn_status status = actor_make(scene, wanted, changes, &item->actor, error);
+    const tn_status status = make_patched_actor(scene, item, mover, changes, error);
     if (status != TN_OK) {
         return status;
     }
     tn_actor_state *state = &item->actor->state;
     const tn_mover_state fresh = state->mover;
     memcpy(item->actor, stored, offsetof(actor, mover));
+    if (model && model->actor && !(mark->changed_keys & KEY_ACTOR_FLAGS)) {
+        item->actor->flags = model->actor->flags;
+    }
+    if (scene->patch->slots.items[tn_id_slot(item->id)].traits & SLOT_MOVED) {
+        state->mover.position = item->pose.position;
+        state->mover.ground = TN_ID_NONE;
+        state->flags |= TN_ACTOR_PLACED;
+    }
     if (!tn_same_name(item->actor->mover->plugin, mover)) {
         state->mover = fresh;
         state->mover.position = item->pose.position;

@@ -2,7 +2,12 @@
 
 #include "common/io/joint_bytes.h"
 #include "joints/joint_slots.h"
+#include "keys.h"
 #include "objects/slots.h"
+
+#define SETTLING_METRES 0.02f
+#define SETTLING_COSINE 0.9998f /* of half its turn, which is then 2.3 degrees */
+#define DROP_METRES 1.0f        /* straight down, from where it was put */
 
 bool begin_outset(struct scene *scene)
 {
@@ -55,6 +60,11 @@ static uint64_t digest_of_outset(const struct scene *scene)
 {
     const population *first = &scene->outset->first;
     uint64_t hash = hash_words(HASH_START, &first->gravity, sizeof first->gravity);
+    hash = hash_mix(hash_words(hash, &scene->world_friction, sizeof(float)), scene->sleep);
+    for (uint32_t i = 0; i < scene->ini_materials.count; i++) {
+        const material *item = &scene->ini_materials.items[i];
+        hash = hash_words(hash_of_text(hash, item->name), &item->surface, sizeof item->surface);
+    }
     for (uint32_t slot = 0; slot < first->objects.count; slot++) {
         const object *item = &first->objects.items[slot];
         hash = hash_mix(mix_mark(hash, mark_of_object(scene, first, slot)), item->user_data);
@@ -63,6 +73,18 @@ static uint64_t digest_of_outset(const struct scene *scene)
         hash = mix_mark(hash, mark_of_joint(scene, first, slot));
     }
     return hash;
+}
+
+/* A sum, since their order is nothing to a body that sleeps. */
+static uint64_t digest_of_forces(const tn_host *host)
+{
+    uint64_t sum = 0;
+    const tn_provider *provider = NULL;
+    for (uint32_t i = 0; (provider = host->find(host, TN_SYSTEM, i)); i++) {
+        const tn_system *system = provider->table;
+        sum += system->phases & TN_PHASE_FORCES ? hash_of_text(HASH_START, provider->plugin) : 0;
+    }
+    return sum;
 }
 
 static bool keep_outset(struct scene *scene)
@@ -80,6 +102,7 @@ static bool keep_outset(struct scene *scene)
     }
     first->gravity = all->gravity;
     first->origin = all->origin;
+    scene->outset->forces = digest_of_forces(host);
     scene->outset->digest = fits ? digest_of_outset(scene) : 0;
     return fits;
 }
@@ -134,25 +157,26 @@ tn_pose first_pose_in(const struct scene *scene, const population *all, tn_pose 
     return pose;
 }
 
-/* Each shift of the origin rounds a position. */
-static bool is_unmoved(const struct scene *scene, const population *all, tn_pose pose,
+/* Each shift of the origin rounds a position. What stands free may also have settled. */
+static bool is_unmoved(const struct scene *scene, const population *all, const object *item,
                        tn_pose first)
 {
     const tn_vec3 shifted = first_pose_in(scene, all, first).position;
+    const tn_vec3 way = tn_sub(item->pose.position, shifted);
     const float rounding = 1e-6f * tn_length(tn_sub(shifted, first.position));
-    return tn_quat_equal(pose.rotation, first.rotation) &&
-           tn_length(tn_sub(pose.position, shifted)) <= rounding;
+    if (item->first_joint || !(item->actor || item->kind == TN_BODY_DYNAMIC)) {
+        return tn_quat_equal(item->pose.rotation, first.rotation) && tn_length(way) <= rounding;
+    }
+    const float slack = SETTLING_METRES * scene->host->metre + rounding;
+    const tn_quat turn = tn_quat_multiply(item->pose.rotation, tn_quat_invert(first.rotation));
+    return tn_length(tn_vec(way.x, way.y, tn_max(way.z, 0))) <= slack &&
+           -way.z <= DROP_METRES * scene->host->metre && fabsf(turn.w) >= SETTLING_COSINE;
 }
 
-static bool is_numbered(const char *name)
+bool is_numbered(const char *name)
 {
     const char *dot = name ? strchr(name, '.') : NULL;
     return !name || !*name || (dot && dot[1] >= '0' && dot[1] <= '9');
-}
-
-static bool has_same_mover(const actor *a, const actor *b)
-{
-    return a->mover == b->mover && strcmp(a->changes, b->changes) == 0;
 }
 
 /* One that was removed and made again under its name, as a level's walls can be, is the same. */
@@ -168,19 +192,21 @@ first_mark mark_of_object(const struct scene *scene, const population *all, uint
         .design = made->definition->digest,
         .place = hash_words(hash_of_text(HASH_START + !character, made->definition->body.tag),
                             &made->pose, sizeof made->pose),
+        .pose = hash_words(HASH_START, &made->pose, sizeof made->pose),
         .flags = is_numbered(made->name) && !(character && made->name) ? IS_NUMBERED : 0};
     if (character) {
-        mark.design =
-            hash_of_text(hash_of_text(mark.design, character->mover->plugin), character->changes);
+        mark.design = hash_of_text(
+            hash_of_text(hash_mix(mark.design, character->flags), character->mover->plugin),
+            character->changes);
     }
     const object *item = find_object(all, restored_object(scene, all, slot));
     item = item || !made->name ? item : find_object(all, find_named(all, made->name));
     if (item && !item->actor == !character) {
         mark.id = item->id;
-        mark.flags |= (item->definition->digest == made->definition->digest ? KEEPS_DESIGN : 0u) |
-                      (is_unmoved(scene, all, item->pose, made->pose) ? KEEPS_POSE : 0u) |
-                      (item->user_data == made->user_data ? KEEPS_USER_DATA : 0u) |
-                      (character && has_same_mover(item->actor, character) ? KEEPS_MOVER : 0u);
+        mark.flags |= (is_unmoved(scene, all, item, made->pose) ? KEEPS_POSE : 0u) |
+                      (item->user_data == made->user_data ? KEEPS_USER_DATA : 0u);
+        mark.changed_keys = changed_object_keys(scene, made, item);
+        mark.settings = character && (mark.changed_keys & KEY_SETTINGS) ? character->changes : NULL;
     }
     return mark;
 }
@@ -223,10 +249,8 @@ first_mark mark_of_joint(const struct scene *scene, const population *all, uint3
     const joint_slot *item = find_joint(all, restored_joint(scene, all, slot));
     item = item ? item : find_joint(all, find_named_joint(all, made->name));
     if (item) {
-        const bool is_same = digest_of_joint(item->joint) == digest_of_joint(joint) &&
-                             memcmp(item->joint.bodies, joint.bodies, sizeof joint.bodies) == 0;
         mark.id = item->id;
-        mark.flags |= is_same ? KEEPS_DESIGN : 0u;
+        mark.changed_keys = changed_joint_keys(&joint, &item->joint);
     }
     return mark;
 }

@@ -6,14 +6,10 @@
 
 #include "records.h"
 
-/* What the game has left as it was made. */
 enum {
-    KEEPS_DESIGN = 1 << 0,
-    KEEPS_POSE = 1 << 1,
-    KEEPS_USER_DATA = 1 << 2,
-    KEEPS_MOVER = 1 << 3, /* and its settings */
-    IS_NUMBERED =
-        1 << 4, /* its name is none, or such as "crate.7", and so may be another's next time */
+    KEEPS_POSE = 1 << 0, /* the game has left it where it was made */
+    KEEPS_USER_DATA = 1 << 1,
+    IS_NUMBERED = 1 << 2, /* see is_numbered */
 };
 
 /* By which an object or a joint is known again. */
@@ -21,7 +17,10 @@ typedef struct first_mark {
     tn_id id; /* when the snapshot was made; none if it was gone */
     uint64_t name, design;
     uint64_t place; /* an object's pose and tag; a joint's bodies */
+    uint64_t pose;
     uint32_t flags;
+    uint32_t changed_keys; /* see keys.h */
+    const char *settings;  /* its mover's at the start, if the game has changed any */
 } first_mark;
 
 typedef ARRAY(first_mark) mark_list;
@@ -35,7 +34,8 @@ typedef struct maker {
 typedef struct outset {
     population first; /* only its gravity, objects, names, ignored pairs and joints */
     ARRAY(maker) makers;
-    uint64_t digest; /* of `first` */
+    uint64_t digest; /* of `first`, and of the ini's settings that act on all bodies */
+    uint64_t forces; /* a hash of the names of the systems that push bodies */
 } outset;
 
 /* False when memory runs out. */
@@ -44,6 +44,9 @@ void release_outset(struct scene *scene);
 
 /* As tn_migration.attribute. */
 tn_status attribute_outset(struct scene *scene, const char *plugin, tn_error *error);
+
+/* Whether a name is none, or such as "crate.7", and so may be another's next time. */
+bool is_numbered(const char *name);
 
 /* The plugin that made the object that began in a slot. */
 const char *maker_of(const struct scene *scene, uint32_t slot);

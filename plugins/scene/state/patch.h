@@ -18,13 +18,33 @@ enum slot_trait {
     SLOT_ALTERED = 1 << 1,  /* the patch has added or changed it */
     SLOT_IS_NEW = 1 << 2,   /* to the snapshot */
     SLOT_GROUNDED = 1 << 3, /* it stood on the level or on a fixed body */
+    SLOT_AIRBORNE = 1 << 4, /* it stood on nothing, and had something below it */
+    SLOT_CLEAR = 1 << 5,    /* it has joints, and was not built into a solid */
+    SLOT_MOVED = 1 << 6,    /* by the patch */
+    SLOT_GATHERED = 1 << 7, /* within reseating.c */
 };
 
 /* Of a slot in the snapshot. */
 typedef struct slot_note {
     uint32_t mark; /* the snapshot's, from 1; or 0 */
     uint32_t traits;
+    float height; /* of one that is airborne */
+    tn_vec3 moved_by;
 } slot_note;
+
+/* What a snapshot says of the surroundings of a body that stands on nothing or has joints. */
+typedef struct foothold {
+    tn_id id;
+    uint32_t traits;
+    float height;
+} foothold;
+
+/* Of a staged joint's slot. */
+typedef struct joint_note {
+    bool is_patched, is_new;
+    uint32_t model;          /* the slot in which it began */
+    tn_vec3 frame_shifts[2]; /* by the patch, within each body */
+} joint_note;
 
 /* Things that could not be carried over as they were. */
 typedef enum loss_kind {
@@ -33,13 +53,16 @@ typedef enum loss_kind {
     LOSS_NAME_TAKEN,
     LOSS_MOVER,
     LOSS_SUPPORT,
+    LOSS_LIFTED,
     LOSS_JOINT,
+    LOSS_JOINT_ASTRAY,
+    LOSS_JOINT_PULLS,
     LOSS_KINDS
 } loss_kind;
 
 typedef struct loss {
-    uint32_t count;
-    char first[64]; /* its name */
+    char names[600];  /* as many as fit */
+    uint32_t unnamed; /* the rest */
 } loss;
 
 /* A movable group of the snapshot's level. */
@@ -51,12 +74,15 @@ typedef struct stored_group {
 typedef struct patch {
     uint32_t flags;                          /* TN_PATCH_ */
     bool is_staged;                          /* it is yet to be committed */
-    bool has_other_worlds, has_other_bodies; /* fixed ones */
+    bool has_other_worlds, has_other_bodies; /* that are in the way of others, or moved */
     bool rebuilds_solver;
+    bool has_other_forces;
     bool keeps_gravity; /* as it was at the start */
     ARRAY(stored_group) groups;
     lineage objects, joints;
     ARRAY(slot_note) slots;
+    ARRAY(foothold) footholds;
+    ARRAY(joint_note) joint_notes;
     loss losses[LOSS_KINDS];
 } patch;
 
@@ -97,10 +123,20 @@ tn_status patched_definition(struct scene *scene, object *item, tn_body body, by
 tn_status patched_actor(struct scene *scene, object *item, const char *mover, const char *changes,
                         const actor *stored, tn_error *error);
 
-/* patch_objects.c, patch_joints.c and placing.c: the steps of apply_patch, in order. */
+#define fail_lost_brushes(error)                                                                   \
+    tn_fail((error), TN_BAD_INPUT,                                                                 \
+            "it was saved on another level, whose brushes this body is made of")
+
+/* placing.c: of a body in `now`, whose tree is up to date. With no traits, there is nothing to say.
+ */
+foothold foothold_of(const struct scene *scene, const object *item);
+
+/* The steps of apply_patch, in order. */
+tn_status mark_objects_of_version_1(struct scene *scene, tn_error *error);
 tn_status note_restored_objects(struct scene *scene, tn_error *error);
 tn_status patch_objects(struct scene *scene, tn_error *error);
 tn_status patch_joints(struct scene *scene, tn_error *error);
+tn_status reseat_joined_bodies(struct scene *scene, tn_error *error);
 tn_status remove_what_goes(struct scene *scene, tn_error *error);
 tn_status check_places(struct scene *scene, tn_error *error);
 

@@ -1,8 +1,25 @@
 /* Adds, changes and removes staged joints as a patch has. */
 #include "joints/joint_checks.h"
 #include "joints/joint_slots.h"
+#include "keys.h"
 #include "objects/slots.h"
 #include "patch.h"
+
+/* Bodies that are kept though the patch has removed them, as a ragdoll's are, stay joined. */
+static bool holds_only_orphans(const struct scene *scene, const joint_slot *item)
+{
+    bool any = false, all = true;
+    for (uint32_t side = 0; side < 2; side++) {
+        const object *end = find_object(&scene->staged, item->joint.bodies[side]);
+        const first_mark *mark = NULL;
+        if (end && end->kind == TN_BODY_DYNAMIC) {
+            all &= !model_of(scene, end, &mark) && mark;
+            any = true;
+        }
+        all &= !end || !(scene->patch->slots.items[tn_id_slot(end->id)].traits & SLOT_GOES);
+    }
+    return any && all;
+}
 
 /* Each that the patch has changed or removed is withdrawn first, since one may take another's name.
  */
@@ -17,7 +34,7 @@ static void withdraw_changed(struct scene *scene)
         joint_slot *item = find_joint(all, old->id);
         const bool is_same =
             own && own->name == old->name && own->design == old->design && own->place == old->place;
-        if (!item || is_same || (own && !(old->flags & KEEPS_DESIGN))) {
+        if (!item || is_same || (!own && holds_only_orphans(scene, item))) {
             continue;
         }
         if (!own) {
@@ -32,12 +49,25 @@ static void withdraw_changed(struct scene *scene)
     }
 }
 
-/* Into a slot that is claimed and not listed. */
-static tn_id install(struct scene *scene, joint_slot *item, uint32_t slot)
+/* Into a slot that is claimed and not listed. With a mark, that has the stored joint. */
+static tn_id install(struct scene *scene, joint_slot *item, uint32_t slot, const first_mark *old)
 {
     population *all = &scene->staged;
     const joint_slot *model = &scene->outset->first.joints.items[slot];
+    const tn_joint stored = item->joint;
     item->joint = first_joint_in(scene, all, slot);
+    if (old && old->changed_keys) {
+        keep_joint_keys(&item->joint, &stored, old->changed_keys);
+        item->joint =
+            refuse_bad_joint(scene, all, &item->joint, NULL) == TN_OK ? item->joint : stored;
+    }
+    joint_note *note = &scene->patch->joint_notes.items[tn_id_slot(item->id)];
+    *note = (joint_note){.is_patched = true, .model = slot};
+    note->is_new = !old || memcmp(stored.bodies, item->joint.bodies, sizeof stored.bodies) != 0;
+    for (uint32_t side = 0; !note->is_new && side < 2; side++) {
+        note->frame_shifts[side] =
+            tn_sub(item->joint.frames[side].position, stored.frames[side].position);
+    }
     if (refuse_bad_joint(scene, all, &item->joint, NULL) != TN_OK ||
         find_named_joint(all, model->name)) {
         note_loss(scene->patch, LOSS_JOINT, model->name);
@@ -55,7 +85,9 @@ static bool pair_joints(struct scene *scene)
     lineage *family = &scene->patch->joints;
     population *all = &scene->staged;
     if (!pair_marks(scene, family, count, mark_of_joint) ||
-        !ARRAY_RESERVE(scene->host, &all->restored_joints, count)) {
+        !ARRAY_RESERVE(scene->host, &all->restored_joints, count) ||
+        !ARRAY_RESERVE(scene->host, &scene->patch->joint_notes,
+                       (uint64_t)all->joints.count + count)) {
         return false;
     }
     /* From here on, a mark has an id only if its joint is there and no other mark has it. */
@@ -92,7 +124,9 @@ tn_status patch_joints(struct scene *scene, tn_error *error)
         const uint32_t partner = family->pairs.partners[1].items[slot];
         const tn_id id = partner == UNPAIRED ? TN_ID_NONE : family->marks[0].items[partner].id;
         joint_slot *item = id == TN_ID_NONE ? NULL : &all->joints.items[tn_id_slot(id)];
-        ids->items[slot] = item && !item->is_used ? install(scene, item, slot) : id;
+        ids->items[slot] = item && !item->is_used
+                               ? install(scene, item, slot, &family->marks[0].items[partner])
+                               : id;
     }
     /* Version 1 has no joints, so there every one is new. */
     for (uint32_t slot = 0; slot < first->joints.count; slot++) {
@@ -104,7 +138,7 @@ tn_status patch_joints(struct scene *scene, tn_error *error)
             return tn_fail_memory(error);
         }
         const tn_id namesake = find_named_joint(all, model->name);
-        ids->items[slot] = namesake ? namesake : install(scene, claim_joint_slot(all), slot);
+        ids->items[slot] = namesake ? namesake : install(scene, claim_joint_slot(all), slot, NULL);
         scene->patch->flags |= TN_PATCH_LEVEL;
     }
     ids->count = first->joints.count;

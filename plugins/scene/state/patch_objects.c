@@ -14,10 +14,15 @@ static uint32_t *traits_of(const struct scene *scene, const object *item)
 }
 
 /* For version 1, by its name, or for want of one its id. */
-static const object *stored_twin(const population *all, const object *model)
+static const object *stored_twin(const struct scene *scene, const object *model)
 {
+    const population *all = &scene->staged;
     const object *item = find_object(all, model->name ? find_named(all, model->name) : model->id);
-    return item && !item->actor == !model->actor && !item->name == !model->name ? item : NULL;
+    const slot_note *note = item ? &scene->patch->slots.items[tn_id_slot(item->id)] : NULL;
+    return item && !note->mark && !(note->traits & SLOT_GOES) && !item->actor == !model->actor &&
+                   !item->name == !model->name
+               ? item
+               : NULL;
 }
 
 tn_status note_restored_objects(struct scene *scene, tn_error *error)
@@ -34,7 +39,7 @@ tn_status note_restored_objects(struct scene *scene, tn_error *error)
         const object *item = partner != UNPAIRED
                                  ? find_object(&scene->staged, family->marks[0].items[partner].id)
                              : model->definition && (scene->patch->flags & TN_PATCH_UNKNOWN)
-                                 ? stored_twin(&scene->staged, model)
+                                 ? stored_twin(scene, model)
                                  : NULL;
         ids->items[ids->count] = item ? item->id : TN_ID_NONE;
     }
@@ -151,7 +156,7 @@ static tn_status add_newcomer(struct scene *scene, const object *model, object *
     }
     item->edition = ++scene->last_edition;
     enrol_object(all, item);
-    scene->patch->slots.items[tn_id_slot(item->id)] = (slot_note){0, SLOT_ALTERED};
+    scene->patch->slots.items[tn_id_slot(item->id)] = (slot_note){.traits = SLOT_ALTERED};
     return TN_OK;
 }
 
@@ -219,7 +224,9 @@ static void note_grounds(struct scene *scene)
     const population *all = &scene->staged;
     for (uint32_t slot = 0; slot < all->objects.count; slot++) {
         const object *item = &all->objects.items[slot];
-        const tn_id ground = item->definition ? ground_of(all, item) : TN_ID_NONE;
+        const tn_id ground = item->definition && !(*traits_of(scene, item) & SLOT_MOVED)
+                                 ? ground_of(all, item)
+                                 : TN_ID_NONE;
         const object *under = find_object(all, ground);
         if (ground == TN_ID_WORLD ||
             (under && (under->kind == TN_BODY_FIXED || (*traits_of(scene, under) & SLOT_GOES)))) {
@@ -237,7 +244,9 @@ tn_status remove_what_goes(struct scene *scene, tn_error *error)
         object *item = &all->objects.items[slot];
         const uint32_t traits = item->definition ? *traits_of(scene, item) : 0;
         scene->patch->has_other_bodies |=
-            (traits & SLOT_GOES) || ((traits & SLOT_ALTERED) && item->kind == TN_BODY_FIXED);
+            (traits & (SLOT_GOES | SLOT_MOVED)) ||
+            ((traits & SLOT_ALTERED) &&
+             (item->kind == TN_BODY_FIXED || item->kind == TN_BODY_KINEMATIC));
         if (!(traits & SLOT_GOES)) {
             continue;
         }

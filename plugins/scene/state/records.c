@@ -146,12 +146,11 @@ void transfer_actor(transfer *way, actor *character)
     }
 }
 
-bool transfer_materials(transfer *way, const tn_host *host, population *all)
+bool transfer_materials(transfer *way, const tn_host *host, material_list *list)
 {
-    all->surfaces_changed = transfer_word(way, all->surfaces_changed);
-    const bool fits = TRANSFER_LENGTH(way, host, &all->materials, LEAST_MATERIAL_BYTES);
-    for (uint32_t i = 0; i < all->materials.count; i++) {
-        material *item = &all->materials.items[i];
+    const bool fits = TRANSFER_LENGTH(way, host, list, LEAST_MATERIAL_BYTES);
+    for (uint32_t i = 0; i < list->count; i++) {
+        material *item = &list->items[i];
         const char *name = transfer_text(way, item->name);
         tn_surface surface = item->surface;
         TRANSFER_FLOATS(way, surface.friction);

@@ -23,7 +23,7 @@ void read_object_of_version_1(transfer *way, const struct scene *scene, object *
 void transfer_actor(transfer *way, actor *character);
 
 /* False when memory runs out. */
-bool transfer_materials(transfer *way, const tn_host *host, population *all);
+bool transfer_materials(transfer *way, const tn_host *host, material_list *list);
 bool transfer_loads(transfer *way, const tn_host *host, population *all);
 bool transfer_late_commands(transfer *way, const tn_host *host, population *all);
 

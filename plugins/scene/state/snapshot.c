@@ -247,8 +247,11 @@ tn_status transfer_population(transfer *way, struct scene *scene, tn_error *erro
     population *all = way->reader ? &scene->staged : &scene->now;
     TRANSFER_INTEGERS(way, all->tick);
     TRANSFER_FINITE(way, all->gravity);
+    if (way->version > 1) {
+        all->surfaces_changed = transfer_word(way, all->surfaces_changed);
+    }
     if (way->version > 1 &&
-        (!transfer_materials(way, host, all) || !transfer_loads(way, host, all) ||
+        (!transfer_materials(way, host, &all->materials) || !transfer_loads(way, host, all) ||
          !transfer_late_commands(way, host, all))) {
         return tn_fail_memory(error);
     }

@@ -136,7 +136,19 @@ static void take_on(struct scene *scene, const tn_chunk *chunk)
     scene->sensors_in_doubt = true;
     scene->rays.is_fitted = scene->in_frame = scene->is_moving_objects = false;
     note_materials(scene);
+    scene->restore_count++;
     clear_events(scene);
+}
+
+static void wake_sleepers(struct scene *scene)
+{
+    for (uint32_t slot = 0; slot < scene->now.objects.count; slot++) {
+        object *item = find_simulated(scene, scene->now.objects.items[slot].id);
+        if (item && (item->flags & TN_OBJECT_ASLEEP)) {
+            item->flags = 0;
+            scene->solver->wake(scene->solver, item->id);
+        }
+    }
 }
 
 static void commit(const tn_state *state, const tn_chunk *chunk)
@@ -149,6 +161,9 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
         if (solver && TN_HAS(tn_solver, solver, dropped_state) && solver->dropped_state &&
             solver->dropped_state(solver)) {
             (void)fill_solver(scene, NULL);
+        }
+        if (solver && scene->patch && scene->patch->has_other_forces) {
+            wake_sleepers(scene);
         }
         return;
     }

@@ -23,6 +23,7 @@ struct car {
     tn_controls controls;
     float speed;
     float load;
+    float ini_load; /* while it still has that, a patch to the ini applies */
     /* Doubles, since a step changes them by too little for a float. */
     double tank, fuel; /* litres; both infinite without a tank */
     double odometer;

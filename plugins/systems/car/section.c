@@ -99,6 +99,7 @@ tn_status add_car_section(const struct fleet *fleet, const tn_section *section, 
     find_car(fleet, id)->has_ini_model = true;
     cars->set_speed(cars, id, values->speed);
     cars->set_load(cars, id, values->load);
+    find_car(fleet, id)->ini_load = find_car(fleet, id)->load;
     cars->fit_tank(cars, id, values->fuel);
     return TN_OK;
 }

@@ -58,9 +58,11 @@ static void transfer_car(transfer *way, struct car *car)
     transfer_between(way, &car->freedom, 0, 1);
     TRANSFER_FINITE(way, car->velocity);
     if (way->version < 2) {
+        car->ini_load = -1;
         return;
     }
     TRANSFER_INTEGERS(way, car->has_ini_model);
+    TRANSFER_FINITE(way, car->ini_load);
     TRANSFER_FINITE(way, car->skid);
     TRANSFER_FINITE(way, car->remainder);
     for (meeting *entry = car->meetings; entry != car->meetings + MOST_MEETINGS; entry++) {
@@ -93,13 +95,14 @@ static void save(const tn_state *state, const tn_sink *sink)
     }
 }
 
-static void take_ini_model(struct car *car, const tn_car_model *model)
+static void take_ini_settings(struct car *car, const struct car *fresh)
 {
-    if (car && car->has_ini_model) {
-        car->model = *model;
-        car->speed = tn_clamp(car->speed, -model->reverse_speed, model->top_speed);
-        car->load = tn_min(car->load, model->max_load);
+    if (car->has_ini_model) {
+        car->model = fresh->model;
+        car->speed = tn_clamp(car->speed, -car->model.reverse_speed, car->model.top_speed);
     }
+    car->load = tn_min(car->load == car->ini_load ? fresh->load : car->load, car->model.max_load);
+    car->ini_load = fresh->ini_load;
 }
 
 /* The ini's cars: those that the snapshot is without, and the models of the others. */
@@ -112,7 +115,10 @@ static tn_status follow_ini(struct fleet *fleet, const tn_chunk *chunk, tn_error
         transfer_check(describe, &(listing){host, &fresh}, chunk->fresh, VERSION, "car", error);
     for (uint32_t i = 0; i < fresh.count && status == TN_OK; i++) {
         struct car *car = &fresh.items[i];
-        take_ini_model(find_by_id(staged, tn_chunk_restored_id(chunk, car->id)), &car->model);
+        struct car *stored = find_by_id(staged, tn_chunk_restored_id(chunk, car->id));
+        if (stored) {
+            take_ini_settings(stored, car);
+        }
         car->id = tn_chunk_newcomer(chunk, car->id);
         if (lacks_newcomer(staged, car->id) && !insert_newcomer(host, staged, car)) {
             status = tn_fail_memory(error);

@@ -8,6 +8,7 @@
 #include <tenon/events.h>
 #include <tenon/joints.h>
 #include <tenon/origin.h>
+#include <tenon/predictor.h>
 #include <tenon/queries.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
@@ -71,6 +72,7 @@ struct carry {
 
     tn_carry table;
     tn_origin_follower follower;
+    tn_predictor predictor;
     tn_system system;
     tn_state state;
 };
@@ -99,6 +101,7 @@ bool steer_prop(const struct carry *carry, const holder *who, const hand *grasp)
 
 /* hands.c */
 tn_id held_by(const struct carry *carry, tn_id actor);
+tn_status answer_late_command(struct carry *carry, tn_id actor, tn_error *error);
 tn_status carry_tick(struct carry *carry, tn_error *error);
 
 /* state.c */

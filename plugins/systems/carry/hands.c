@@ -95,7 +95,8 @@ static tn_status let_go(const struct carry *carry, const holder *who, hand *gras
     return announce(carry, thrown ? TN_EVENT_THROWN : TN_EVENT_DROPPED, who->id, prop, error);
 }
 
-static tn_status use_hand(struct carry *carry, const holder *who, hand *grasp, tn_error *error)
+static tn_status answer_buttons(struct carry *carry, const holder *who, hand *grasp,
+                                tn_error *error)
 {
     const uint32_t pressed = who->command.buttons & ~grasp->buttons;
     grasp->buttons = who->command.buttons & OUR_BUTTONS;
@@ -103,7 +104,12 @@ static tn_status use_hand(struct carry *carry, const holder *who, hand *grasp, t
     if (grasp->prop && (pressed & OUR_BUTTONS)) {
         return let_go(carry, who, grasp, pressed & TN_BUTTON_ATTACK, error);
     }
-    const tn_status status = pressed & TN_BUTTON_USE ? grab(carry, who, grasp, error) : TN_OK;
+    return pressed & TN_BUTTON_USE ? grab(carry, who, grasp, error) : TN_OK;
+}
+
+static tn_status use_hand(struct carry *carry, const holder *who, hand *grasp, tn_error *error)
+{
+    const tn_status status = answer_buttons(carry, who, grasp, error);
     if (status != TN_OK || !grasp->prop || steer_prop(carry, who, grasp)) {
         return status;
     }
@@ -113,14 +119,30 @@ static tn_status use_hand(struct carry *carry, const holder *who, hand *grasp, t
     return announce(carry, TN_EVENT_DROPPED, who->id, lost, error);
 }
 
+/* Gives it a hand, if it is using one. False when memory runs out. */
+static bool begin_turn(struct carry *carry, tn_id actor, holder *who)
+{
+    who->id = actor;
+    who->command = tn_actor_command(carry->actors, actor);
+    carry->actors->read(carry->actors, actor, &who->state, &who->result);
+    return !(who->command.buttons & OUR_BUTTONS) || hand_of(carry, actor) ||
+           ARRAY_PUSH(carry->host, &carry->hands, (hand){.actor = actor, .grip = {0, 0, 0, 1}});
+}
+
+tn_status answer_late_command(struct carry *carry, tn_id actor, tn_error *error)
+{
+    holder who;
+    if (!begin_turn(carry, actor, &who)) {
+        return tn_fail_memory(error);
+    }
+    hand *grasp = hand_of(carry, actor);
+    return grasp ? answer_buttons(carry, &who, grasp, error) : TN_OK;
+}
+
 static tn_status take_turn(struct carry *carry, tn_id actor, tn_error *error)
 {
     holder who;
-    who.id = actor;
-    who.command = tn_actor_command(carry->actors, actor);
-    carry->actors->read(carry->actors, actor, &who.state, &who.result);
-    if ((who.command.buttons & OUR_BUTTONS) && !hand_of(carry, actor) &&
-        !ARRAY_PUSH(carry->host, &carry->hands, (hand){.actor = actor, .grip = {0, 0, 0, 1}})) {
+    if (!begin_turn(carry, actor, &who)) {
         return tn_fail_memory(error);
     }
     hand *grasp = hand_of(carry, actor);

@@ -49,6 +49,11 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
     return carry_tick(carry, error);
 }
 
+static tn_status caught_up(const tn_predictor *predictor, tn_id actor, tn_error *error)
+{
+    return answer_late_command(predictor->self, actor, error);
+}
+
 static void follow_origin(const tn_origin_follower *follower, tn_vec3 to)
 {
     const struct carry *carry = follower->self;
@@ -74,6 +79,8 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     carry->table = (tn_carry){.size = sizeof(tn_carry), .self = carry, .held = held};
     carry->system = (tn_system){sizeof(tn_system), TN_PHASE_FORCES, carry, tick};
     carry->follower = (tn_origin_follower){sizeof carry->follower, 0, carry, follow_origin};
+    carry->predictor =
+        (tn_predictor){.size = sizeof(tn_predictor), .self = carry, .caught_up = caught_up};
     carry->state = state_table(carry);
     return TN_OK;
 }
@@ -94,6 +101,7 @@ static const void *table(void *instance, const char *interface)
     return strcmp(interface, TN_CARRY) == 0             ? &carry->table
            : strcmp(interface, TN_SYSTEM) == 0          ? (const void *)&carry->system
            : strcmp(interface, TN_ORIGIN_FOLLOWER) == 0 ? (const void *)&carry->follower
+           : strcmp(interface, TN_PREDICTOR) == 0       ? (const void *)&carry->predictor
            : strcmp(interface, TN_STATE) == 0           ? (const void *)&carry->state
                                                         : NULL;
 }
@@ -105,7 +113,8 @@ static const tn_input inputs[] = {{"use", "grab", TN_INPUT_BUTTON, 0},
 
 const tn_plugin *tn_plugin_entry(void)
 {
-    static const char *const offers[] = {TN_SYSTEM, TN_CARRY, TN_ORIGIN_FOLLOWER, TN_STATE, NULL};
+    static const char *const offers[] = {TN_SYSTEM,    TN_CARRY, TN_ORIGIN_FOLLOWER,
+                                         TN_PREDICTOR, TN_STATE, NULL};
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
                                                TN_CAN_NO_GLOBALS, NULL};
     static const tn_need needs[] = {{.interface = TN_BODIES},

@@ -182,6 +182,7 @@ typedef struct entities {
     ARRAY(addition) additions;
     ARRAY(player) players; /* by slot */
     uint32_t next_spawn;
+    uint32_t next_event; /* within a tick: the first that the visits have yet to follow */
     bool any_unbuilt;
     bool any_reattached; /* whether a thing that is not restless may be attached to another */
 

@@ -4,6 +4,7 @@ plugins += {
       'addressing.c',
       'connection.c',
       'format_1.c',
+      'format_1_numbers.c',
       'load/classes.c',
       'load/copies.c',
       'load/doors.c',

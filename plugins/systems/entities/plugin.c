@@ -80,11 +80,17 @@ static tn_status take_status(entities *all, tn_error *error)
 static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *error)
 {
     if (tick->phase == TN_PHASE_KINEMATIC) {
-        plan_moves(system->self);
+        plan_moves(system->self, tick->number + 1);
     } else {
         react(system->self, tick->number + 1);
     }
     return take_status(system->self, error);
+}
+
+static tn_status caught_up(const tn_predictor *predictor, tn_id actor, tn_error *error)
+{
+    react_to_late_step(predictor->self, actor);
+    return take_status(predictor->self, error);
 }
 
 static void destroy(void *instance)
@@ -131,6 +137,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
         (tn_system){sizeof(tn_system), TN_PHASE_KINEMATIC | TN_PHASE_REACTIONS, all, tick};
     all->state = state_table(all);
     all->predictor = predictor_table(all);
+    all->predictor.caught_up = caught_up;
 
     load_levels(all);
     const tn_status status = take_status(all, error);

@@ -54,6 +54,7 @@ static void transfer_thing(transfer *way, stored_thing *item)
     if (way->version > 1 && !way->is_hash) {
         TRANSFER_INTEGERS(way, item->wire_count);
         TRANSFER_INTEGERS(way, item->marks);
+        item->label = transfer_text(way, item->label);
     }
     transfer_condition(way, &item->now);
 }
@@ -154,9 +155,12 @@ static void describe_running(transfer *way, void *state)
     (void)transfer_word(way, wire_count);
     for (uint32_t i = 0; i < all->active.count; i++) {
         const thing *item = &all->things.items[all->active.items[i]];
-        transfer_thing(way, &(stored_thing){all->active.items[i], 0, item->wire_count,
-                                            way->is_hash ? (thing_marks){0} : marks_of(item),
-                                            item->now});
+        transfer_thing(way,
+                       &(stored_thing){.number = all->active.items[i],
+                                       .wire_count = item->wire_count,
+                                       .label = item->label,
+                                       .marks = way->is_hash ? (thing_marks){0} : marks_of(item),
+                                       .now = item->now});
     }
     for (uint32_t i = 0; i < all->active.count; i++) {
         const thing *item = &all->things.items[all->active.items[i]];

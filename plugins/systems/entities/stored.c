@@ -28,10 +28,26 @@ thing_marks marks_of(const thing *item)
     return marks;
 }
 
+/* The last round takes the scene's word for it, and is all that format 1 has. */
+enum {
+    BY_BODY = 4,
+    ROUNDS
+};
+
 static uint64_t key_of_thing(const void *context, uint32_t round, uint32_t side, uint32_t index)
 {
     const entities *all = context;
-    const thing_marks marks = side == 0 ? all->staged->saved.things.items[index].marks
+    const staged_state *staged = all->staged;
+    if (round == BY_BODY) {
+        return side == 0 ? staged->saved.things.items[index].now.body
+               : index < staged->fresh.things.count
+                   ? tn_chunk_restored_id(staged->chunk, staged->fresh.things.items[index].now.body)
+                   : TN_ID_NONE;
+    }
+    if (staged->chunk->version == 1) {
+        return 0;
+    }
+    const thing_marks marks = side == 0 ? staged->saved.things.items[index].marks
                                         : marks_of(&all->things.items[all->active.items[index]]);
     const uint64_t keys[] = {marks.whole, hash_mix(marks.name, marks.place), marks.name,
                              marks.place};
@@ -51,26 +67,17 @@ static const stored_thing *find_stored(const stored_state *state, uint32_t numbe
                : NULL;
 }
 
-/* Format 1 has only the numbers to go by, and counts no copies of a template's members. */
-static uint32_t number_of_original(const entities *all, uint32_t number)
-{
-    return number < all->originals.count ? all->originals.items[number] : NO_THING;
-}
-
-/* NO_THING for one that is gone. An inert thing is in no list. */
+/* NO_THING for one that is gone. An inert thing is in no list, and format 1 counts no copies. */
 static uint32_t number_now(const entities *all, const tn_chunk *chunk, uint32_t number)
 {
-    const staged_state *staged = all->staged;
+    const stored_thing *old = find_stored(&all->staged->saved, number);
+    if (old || (tn_chunk_patch(chunk) & TN_PATCH_LEVEL)) {
+        return old ? old->number_now : NO_THING;
+    }
     if (chunk->version == 1) {
-        return number_of_original(all, number);
+        return number < all->originals.count ? all->originals.items[number] : NO_THING;
     }
-    const stored_thing *old = find_stored(&staged->saved, number);
-    if (!old) {
-        const bool is_same = !(tn_chunk_patch(chunk) & TN_PATCH_LEVEL);
-        return is_same && number < all->things.count ? number : NO_THING;
-    }
-    const uint32_t partner = staged->pairs.partners[0].items[old - staged->saved.things.items];
-    return partner == UNPAIRED ? NO_THING : all->active.items[partner];
+    return number < all->things.count ? number : NO_THING;
 }
 
 static void renumber_lists(const entities *all, const tn_chunk *chunk, entities *lists)
@@ -110,24 +117,10 @@ static void renumber_lists(const entities *all, const tn_chunk *chunk, entities 
     }
 }
 
-/* Whether the level has changed under a snapshot of format 1 so that a number is another's. */
-static bool is_misnumbered(const entities *all, const tn_chunk *chunk, const stored_thing *old)
-{
-    const uint32_t number = number_of_original(all, old->number);
-    const stored_thing *fresh = find_stored(&all->staged->fresh, number);
-    const tn_id own = fresh ? tn_chunk_restored_id(chunk, fresh->now.body) : TN_ID_NONE;
-    return number == NO_THING ||
-           ((tn_chunk_patch(chunk) & TN_PATCH_LEVEL) && own != TN_ID_NONE && own != old->now.body);
-}
-
 static tn_status check_thing(const entities *all, const tn_chunk *chunk, stored_thing *old,
                              tn_error *error)
 {
-    if (chunk->version == 1 && is_misnumbered(all, chunk, old)) {
-        return tn_fail(error, TN_BAD_INPUT,
-                       "it was saved by 1.0 on another level, whose entities are in another order");
-    }
-    const uint32_t number = number_now(all, chunk, old->number);
+    const uint32_t number = old->number_now;
     condition *now = &old->now;
     now->corner = number_now(all, chunk, now->corner);
     const thing *item = number == NO_THING ? NULL : &all->things.items[number];
@@ -166,10 +159,16 @@ tn_status fit_to_level(entities *all, const tn_chunk *chunk, tn_error *error)
 {
     staged_state *staged = all->staged;
     const uint32_t counts[] = {staged->saved.things.count, all->active.count};
-    if (chunk->version > 1 && !pair_up(all->host, &staged->pairs, counts, 4, key_of_thing, all)) {
+    staged->chunk = chunk;
+    if (!pair_up(all->host, &staged->pairs, counts, ROUNDS, key_of_thing, all)) {
         return tn_fail_memory(error);
     }
-    tn_status status = TN_OK;
+    for (uint32_t i = 0; i < staged->saved.things.count; i++) {
+        const uint32_t partner = staged->pairs.partners[0].items[i];
+        staged->saved.things.items[i].number_now =
+            partner == UNPAIRED ? NO_THING : all->active.items[partner];
+    }
+    tn_status status = chunk->version == 1 ? number_format_1(all, chunk, error) : TN_OK;
     for (uint32_t i = 0; i < staged->saved.things.count && status == TN_OK; i++) {
         status = check_thing(all, chunk, &staged->saved.things.items[i], error);
     }
@@ -203,6 +202,13 @@ static void remove_if_disowned(const entities *all, tn_id id)
     }
 }
 
+/* The next tick steers it, if its thing is moving. */
+static void put_body(const entities *all, const thing *item)
+{
+    all->bodies->place(all->bodies, item->now.body, pose_of(all, item));
+    all->bodies->set_velocity(all->bodies, item->now.body, tn_vec(0, 0, 0), tn_vec(0, 0, 0));
+}
+
 static void claim_bodies(entities *all, thing *item, bool was_there, bool is_edited)
 {
     condition *now = &item->now;
@@ -217,7 +223,7 @@ static void claim_bodies(entities *all, thing *item, bool was_there, bool is_edi
         now->body = now->field = TN_ID_NONE;
         now->flags |= wants_body && !was_removed ? IS_UNBUILT : 0;
     } else if (is_edited && item->kind != KIND_PROP) {
-        all->bodies->place(all->bodies, now->body, pose_of(all, item));
+        put_body(all, item);
     }
 }
 
@@ -261,28 +267,55 @@ static void follow_edits(entities *all)
         claim_bodies(all, item, tn_body_read(all->bodies, item->now.body).id != TN_ID_NONE,
                      !old || old->marks.whole != marks_of(item).whole);
     }
-    uint32_t gone = 0;
+    char names[600] = "";
     for (uint32_t i = 0; i < staged->saved.things.count; i++) {
-        remove_if_disowned(all, staged->saved.things.items[i].now.body);
-        remove_if_disowned(all, staged->saved.things.items[i].now.field);
-        gone += staged->pairs.partners[0].items[i] == UNPAIRED;
+        const stored_thing *old = &staged->saved.things.items[i];
+        remove_if_disowned(all, old->now.body);
+        remove_if_disowned(all, old->now.field);
+        const size_t used = strlen(names);
+        if (old->number_now == NO_THING) {
+            (void)snprintf(names + used, sizeof names - used, "%s\"%s\"", used ? ", " : "",
+                           old->label);
+        }
     }
-    if (gone > 0) {
+    if (names[0]) {
         tn_log(all->host, TN_LOG_WARNING,
-               "the state of %u entities is left out, as they are no longer in the level", gone);
+               "%s%s: its state is left out, as no such entity is in the level", names,
+               strlen(names) + 1 == sizeof names ? "..." : "");
+    }
+}
+
+/* An edit may have moved it, or taken the brushes of a body that the level began without. */
+static void follow_edit_in_format_1(entities *all, thing *item)
+{
+    if (!item->now.body || item->kind == KIND_PROP) {
+        return;
+    }
+    const tn_object body = tn_body_read(all->bodies, item->now.body);
+    if (!body.id) {
+        remove_bodies(all, item);
+    } else if (tn_length(tn_sub(body.pose.position, pose_of(all, item).position)) >
+               all->host->inch) {
+        put_body(all, item);
     }
 }
 
 /* Format 1 is from when fewer classes, outputs and inputs ran, so it lists only some of the things
  * and wires. The others start afresh. */
-static void take_format_1(entities *all)
+static void take_format_1(entities *all, const tn_chunk *chunk)
 {
     const stored_state *saved = &all->staged->saved;
     start_afresh(all);
     for (uint32_t i = 0; i < saved->things.count; i++) {
         const stored_thing *old = &saved->things.items[i];
-        take_format_1_condition(all, &all->things.items[number_of_original(all, old->number)],
-                                old->now);
+        if (old->number_now != NO_THING) {
+            take_format_1_condition(all, &all->things.items[old->number_now], old->now);
+        } else {
+            all->bodies->remove(all->bodies, old->now.field);
+        }
+    }
+    for (uint32_t i = 0; (tn_chunk_patch(chunk) & TN_PATCH_LEVEL) && i < all->active.count; i++) {
+        follow_edit_in_format_1(all, &all->things.items[all->active.items[i]]);
     }
     for (uint32_t i = 0; i < all->wires.count; i++) {
         wire *link = &all->wires.items[i];
@@ -296,7 +329,7 @@ static void take_format_1(entities *all)
 void take_conditions(entities *all, const tn_chunk *chunk)
 {
     if (chunk->version == 1) {
-        take_format_1(all);
+        take_format_1(all, chunk);
         return;
     }
     for (uint32_t i = 0; i < all->active.count; i++) {

@@ -14,7 +14,9 @@ typedef struct thing_marks {
 
 typedef struct stored_thing {
     uint32_t number;
+    uint32_t number_now; /* or NO_THING */
     uint32_t first_use, wire_count;
+    const char *label; /* within the chunk */
     thing_marks marks;
     condition now;
 } stored_thing;
@@ -27,7 +29,8 @@ typedef struct stored_state {
 
 typedef struct staged_state {
     stored_state saved, fresh;
-    pairing pairs; /* of the saved things with the active ones */
+    const tn_chunk *chunk; /* while they are paired */
+    pairing pairs;         /* of the saved things with the active ones */
 } staged_state;
 
 thing_marks marks_of(const thing *item);

@@ -4,7 +4,7 @@
 
 #include "common/io/transfer.h"
 
-#define VERSION 1u
+#define VERSION 2u /* the first has the same field, and another hash */
 
 static void describe(transfer *way, void *state)
 {

@@ -3,6 +3,7 @@
 #include <tenon/record.h>
 
 #include "hills.h"
+#include "support/replays.h"
 #include "support/stage.h"
 
 #define SKIN (0.0254 / 32)
@@ -212,14 +213,7 @@ static void a_rollback_brings_back_the_chunks_and_a_recording_holds_them(void **
         stage_close(&on);
         tn_recorder_destroy(recorder);
 
-        tn_replay *replay = NULL;
-        assert_ok(tn_replay_open(scratch_bytes("game.recording", tape.bytes, tape.size), NULL, NULL,
-                                 &replay, &error));
-        for (int tick = 0; tick < 12 + 2 * 63; tick++) {
-            assert_ok(tn_replay_step(replay, &error));
-        }
-        assert_int_equal(tn_sim_hash(tn_replay_sim(replay)), end);
-        tn_replay_close(replay);
+        assert_replays(tape, 12 + 2 * 63, end);
         saved_free(tape);
     }
 }

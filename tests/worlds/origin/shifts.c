@@ -5,6 +5,7 @@
 #include <tenon/record.h>
 #include <tenon/slide.h>
 
+#include "support/replays.h"
 #include "support/stage.h"
 
 #define SKIN (0.0254 / 32)
@@ -151,14 +152,7 @@ static void rollback_snapshots_and_recordings_work_across_it(void **state)
     stage_close(&other);
     tn_recorder_destroy(recorder);
 
-    tn_replay *replay = NULL;
-    assert_ok(tn_replay_open(scratch_bytes("game.recording", tape.bytes, tape.size), NULL, NULL,
-                             &replay, &error));
-    for (int tick = 0; tick < 10 + 2 * 47; tick++) {
-        assert_ok(tn_replay_step(replay, &error));
-    }
-    assert_int_equal(tn_sim_hash(tn_replay_sim(replay)), recorded);
-    tn_replay_close(replay);
+    assert_replays(tape, 10 + 2 * 47, recorded);
     saved_free(tape);
     saved_free(checkpoint);
     saved_free(snapshot);

@@ -46,6 +46,9 @@ static thing *mover_behind(const entities *all, tn_id sensor)
 static void rehearse(rehearsal *trial, thing *item, tn_id sensor, bool is_new, bool is_over)
 {
     entities *all = &trial->all;
+    if ((item->traits & ONCE) && !is_new) {
+        return;
+    }
     const condition before = item->now;
     const uint32_t wire_count = item->wire_count;
     const uint32_t flags = (passes_filter(all, item->filter, trial->who.id) ? VISIT_ADMITTED : 0u) |
@@ -97,5 +100,5 @@ static void after_step(const tn_predictor *predictor, tn_id actor, const tn_pred
 
 tn_predictor predictor_table(entities *all)
 {
-    return (tn_predictor){sizeof(tn_predictor), 0, all, before_step, after_step};
+    return (tn_predictor){sizeof(tn_predictor), 0, all, before_step, after_step, NULL};
 }

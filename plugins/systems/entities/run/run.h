@@ -6,7 +6,9 @@
 #include "../connection.h"
 
 /* tick.c */
-void plan_moves(entities *all);
+void plan_moves(entities *all, uint64_t tick);
+/* Between the two, for an actor that has caught up one command. */
+void react_to_late_step(entities *all, tn_id actor);
 void react(entities *all, uint64_t tick);
 
 /* bodies.c: things as the scene sees them. */
@@ -134,7 +136,7 @@ void tell_player(entities *all, player *who, const message *sent);
 void scale_gravity(const entities *all, tn_id actor, float factor);
 
 /* visits.c: who is in which sensor. */
-void follow_visits(entities *all, uint64_t tick);
+void follow_visits(entities *all, tn_id visitor); /* or for TN_ID_NONE, everybody's */
 bool is_visited(const entities *all, tn_id sensor);
 void act_on(entities *all, const visit *stay);
 

@@ -49,8 +49,9 @@ static void build_the_unbuilt(entities *all)
     all->any_unbuilt = false;
 }
 
-void plan_moves(entities *all)
+void plan_moves(entities *all, uint64_t tick)
 {
+    all->next_event = first_event_of(all, tick);
     enrol_players(all);
     if (all->any_unbuilt) {
         build_the_unbuilt(all);
@@ -76,6 +77,21 @@ void plan_moves(entities *all)
     }
 }
 
+/* The end of a tick for that actor alone, and the start of its next. Messages wait. */
+void react_to_late_step(entities *all, tn_id actor)
+{
+    player *who = player_of(all, actor);
+    if (who) {
+        follow_visits(all, actor);
+        answer_player(all, who);
+        settle_pushes(all, who);
+        if (all->restrains) {
+            settle_restraints(all, who);
+        }
+        prepare_player(all, who);
+    }
+}
+
 void react(entities *all, uint64_t tick)
 {
     answer_crushing(all, tick);
@@ -88,7 +104,7 @@ void react(entities *all, uint64_t tick)
             finish_door_move(all, restless_thing(all, i));
         }
     }
-    follow_visits(all, tick);
+    follow_visits(all, TN_ID_NONE);
     for (uint32_t i = 0; i < all->players.count; i++) {
         answer_player(all, &all->players.items[i]);
     }

@@ -70,10 +70,10 @@ static void end_visit(entities *all, visit *stay)
     }
 }
 
-static void read_events(entities *all, uint64_t tick)
+static void read_events(entities *all)
 {
     tn_event event;
-    for (uint32_t at = first_event_of(all, tick); event_at(all, at, &event); at++) {
+    for (; event_at(all, all->next_event, &event); all->next_event++) {
         if (tn_event_is(&event, TN_EVENT_ENTERED)) {
             begin_visit(all, event.a, event.b);
         } else if (tn_event_is(&event, TN_EVENT_LEFT)) {
@@ -193,35 +193,41 @@ void act_on(entities *all, const visit *stay)
     }
 }
 
-static void act_on_all(entities *all, bool teleporters)
+static bool is_of(const visit *stay, tn_id visitor)
+{
+    return visitor == TN_ID_NONE || stay->visitor == visitor;
+}
+
+static void act_on_all(entities *all, tn_id visitor, bool teleporters)
 {
     for (uint32_t i = 0; i < all->visits.count; i++) {
         const visit *stay = &all->visits.items[i];
-        if ((all->things.items[stay->thing].kind == KIND_TELEPORTER) == teleporters) {
+        if (is_of(stay, visitor) &&
+            (all->things.items[stay->thing].kind == KIND_TELEPORTER) == teleporters) {
             act_on(all, stay);
         }
     }
 }
 
-void follow_visits(entities *all, uint64_t tick)
+void follow_visits(entities *all, tn_id visitor)
 {
-    read_events(all, tick);
+    read_events(all);
     for (uint32_t i = 0; i < all->visits.count; i++) {
         visit *stay = &all->visits.items[i];
-        if (!(stay->flags & VISIT_OVER) && ended_unseen(all, stay)) {
+        if (is_of(stay, visitor) && !(stay->flags & VISIT_OVER) && ended_unseen(all, stay)) {
             end_visit(all, stay);
         }
     }
     /* Teleporters first: one that lies over a pit must save even a fast faller from it. */
-    act_on_all(all, true);
-    act_on_all(all, false);
+    act_on_all(all, visitor, true);
+    act_on_all(all, visitor, false);
 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < all->visits.count; i++) {
-        if (!(all->visits.items[i].flags & VISIT_OVER)) {
-            all->visits.items[kept] = all->visits.items[i];
-            all->visits.items[kept++].age++;
-        }
+        visit stay = all->visits.items[i];
+        stay.age += is_of(&stay, visitor);
+        all->visits.items[kept] = stay;
+        kept += !is_of(&stay, visitor) || !(stay.flags & VISIT_OVER);
     }
     all->visits.count = kept;
 }
