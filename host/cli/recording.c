@@ -61,6 +61,30 @@ static void compare_path(void *context, const char *path)
     free(other);
 }
 
+/* What a crash has left is the one recording that is wanted, so it gets the first free number. */
+static tn_status set_aside(const char *path, const tn_host *host, tn_error *error)
+{
+    for (unsigned number = 1; file_examine(path).kind == FILE_IS_REGULAR; number++) {
+        char *other = NULL;
+        if (asprintf(&other, "%s.%u", path, number) < 0) {
+            return tn_fail_memory(error);
+        }
+        const bool is_free = file_examine(other).kind == FILE_IS_ABSENT;
+        const bool has_failed = is_free && !file_rename(path, other);
+        if (has_failed) {
+            tn_error_write(error, "%s: cannot set it aside: %s", path, strerror(errno));
+        } else if (is_free) {
+            tn_log(host, TN_LOG_WARNING, "%s, from a run that did not finish, is now %s", path,
+                   other);
+        }
+        free(other);
+        if (has_failed) {
+            return TN_BAD_INPUT;
+        }
+    }
+    return TN_OK;
+}
+
 tn_status recording_go_live(recording *record, const session *state, const char *loaded,
                             tn_error *error)
 {
@@ -76,6 +100,10 @@ tn_status recording_go_live(recording *record, const session *state, const char 
     if (search.is_found) {
         return tn_fail(error, TN_BAD_INPUT, "--record would overwrite %s, which this run reads",
                        path);
+    }
+    const tn_status status = set_aside(path, state->host, error);
+    if (status != TN_OK) {
+        return status;
     }
     if (!(record->partial = file_open(path, "w"))) {
         return tn_fail(error, TN_BAD_INPUT, "%s: cannot write it: %s", path, strerror(errno));

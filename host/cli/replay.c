@@ -29,6 +29,13 @@ static tn_status play_back(tn_replay *replay, reports *written, session *state, 
         }
     }
     status = status == TN_OK ? tn_replay_step(replay, error) : status;
+    uint32_t recorded = 0;
+    const uint32_t compared = tn_replay_compares(replay, &recorded);
+    (void)snprintf(
+        written->totals.verdict, sizeof written->totals.verdict,
+        ",\"plugins_recorded\":%u,\"plugins_compared\":%u,\"differs\":%s,\"cut_short\":%s",
+        recorded, compared, tn_replay_difference(replay) ? "true" : "false",
+        tn_replay_is_cut(replay) ? "true" : "false");
     return status == TN_OK ? reports_finish(written, error) : status;
 }
 

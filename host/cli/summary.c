@@ -114,5 +114,5 @@ void summary_print_json(FILE *to, const summary *totals, const session *state)
         write_json_text(to, hashes[i].plugin);
         (void)fprintf(to, ":\"%016" PRIx64 "\"", hashes[i].hash);
     }
-    (void)fputs("}}\n", to);
+    (void)fprintf(to, "}%s}\n", totals->verdict);
 }

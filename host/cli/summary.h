@@ -10,6 +10,7 @@
 typedef struct summary {
     uint64_t ticks;
     double total_ms, worst_ms;
+    char verdict[128]; /* a replay's further JSON members, each after a comma */
     uint32_t name_count;
     struct event_count {
         char name[64];

@@ -11,6 +11,7 @@ typedef struct file_draft {
     FILE *stream;
     char *target;    /* the path with its links followed */
     char *temporary; /* NULL while the file has no name */
+    bool needs_copy; /* to get one */
 } file_draft;
 
 /* For a regular file that may be written, or one that does not exist yet. Close the draft after a

@@ -51,7 +51,7 @@ static tn_status check_files(const survey *found, const char *folder, tn_error *
         if (entries.failed) {
             status = tn_fail_memory(error); /* They have all been read once already. */
         } else if (item.kind == ENTRY_FILE) {
-            char *named = replace_folder(item.texts[0], HOME_MARK, found->home);
+            char *named = reveal_user_in_text(item.texts[0], found->home);
             char *path = named ? path_in(folder, named) : NULL;
             free(named);
             status = path ? check_file(path, item.numbers[0], item.numbers[1], error)
@@ -81,39 +81,89 @@ static tn_status try_folder(const survey *found, const char *path, bool is_folde
     return status;
 }
 
-static tn_status try_home(survey *found, const char *home, size_t length, const char *chosen,
-                          char **folder, tn_error *error)
+typedef struct home_search {
+    survey *found;
+    const char *chosen;
+    char **folder;
+    tn_status status;
+    tn_error *error;
+} home_search;
+
+/* The first failure stands, unless a later one found the files. Returns whether to go on. */
+static bool try_home(void *context, const char *home)
 {
+    home_search *search = context;
+    survey *found = search->found;
+    const bool is_first = !found->home;
     free(found->home);
-    found->home = strndup(home, length);
-    char *ini = found->home ? replace_folder(found->ini_path, HOME_MARK, found->home) : NULL;
-    const tn_status status =
-        ini ? try_folder(found, chosen ? chosen : ini, chosen != NULL, folder, error)
-            : tn_fail_memory(error);
+    found->home = strdup(home);
+    char *ini = found->home ? reveal_user_in_text(found->ini_path, home) : NULL;
+    tn_error cause;
+    const tn_status status = ini ? try_folder(found, search->chosen ? search->chosen : ini,
+                                              search->chosen, search->folder, &cause)
+                                 : tn_fail_memory(&cause);
     free(ini);
-    return status;
+    if (status == TN_OK || status == TN_NO_MEMORY || is_first ||
+        (status != FILE_IS_MISSING && search->status == FILE_IS_MISSING)) {
+        search->status =
+            status == TN_OK ? TN_OK : tn_fail(search->error, status, "%s", cause.message);
+    }
+    return status != TN_OK && status != TN_NO_MEMORY;
 }
 
-/* The home that was left out is the user's, or else a folder above the recording or above here. */
+/* The first path that has a hidden name, for free(); or NULL. */
+static char *first_hidden_path(const survey *found, const char *chosen)
+{
+    char *path = found->ini_path[0] == HIDDEN_PATH && !chosen ? strdup(found->ini_path + 1) : NULL;
+    char *start = NULL;
+    if (asprintf(&start, "%.*s/",
+                 (int)(chosen ? strlen(chosen) : path_folder_length(found->ini_path)),
+                 chosen ? chosen : found->ini_path) < 0) {
+        return path;
+    }
+    tape entries = found->entries;
+    while (entries.left > 0 && !entries.failed && !path) {
+        entry item;
+        tape_entry(&entries, &found->known, &item);
+        if (!entries.failed && item.kind == ENTRY_FILE && item.texts[0][0] == HIDDEN_PATH) {
+            path = path_in(start, item.texts[0] + 1);
+        }
+    }
+    tape_drop_scraps(&entries);
+    free(start);
+    return path;
+}
+
+static bool try_folders_above(home_search *search, const char *path)
+{
+    char *folder = path_absolute(path);
+    bool goes_on = true;
+    for (size_t at = folder ? strlen(folder) : 0; goes_on && at-- > 1;) {
+        if (folder[at] == '/') {
+            folder[at] = '\0';
+            goes_on = try_home(search, folder);
+        }
+    }
+    free(folder);
+    return goes_on;
+}
+
+/* The name that was left out is this user's, or any that there is in its place. On another machine,
+ * the path up to it is this user's home, or a folder above the recording or above here. */
 static tn_status try_homes(survey *found, const char *chosen, const char *recording, char **folder,
                            tn_error *error)
 {
-    const char *own = users_home();
-    tn_status status = try_home(found, own, strlen(own), chosen, folder, error);
-    const bool is_hidden = strncmp(found->ini_path, HOME_MARK, strlen(HOME_MARK)) == 0;
-    for (uint32_t i = 0; i < 2 && is_hidden && status == FILE_IS_MISSING; i++) {
-        char *start = path_absolute(i == 0 ? recording : "here");
-        for (size_t at = start ? strlen(start) : 0; at-- > 1 && status == FILE_IS_MISSING;) {
-            tn_error cause;
-            const tn_status tried =
-                start[at] == '/' ? try_home(found, start, at, chosen, folder, &cause) : status;
-            status = tried == TN_OK || tried == status ? tried
-                                                       : tn_fail(error, tried, "%s", cause.message);
-        }
-        free(start);
+    home_search search = {.found = found, .chosen = chosen, .error = error};
+    search.folder = folder;
+    char *hidden = try_home(&search, users_name()) ? first_hidden_path(found, chosen) : NULL;
+    char *name = hidden ? strchr(hidden, HIDDEN_NAME) : NULL;
+    if (name) {
+        *name = '\0';
+        (void)(folder_visit(hidden, try_home, &search) && try_home(&search, users_home()) &&
+               try_folders_above(&search, recording) && try_folders_above(&search, "here"));
     }
-    return status == FILE_IS_MISSING ? try_home(found, own, strlen(own), chosen, folder, error)
-                                     : status;
+    free(hidden);
+    return search.status;
 }
 
 tn_status find_levels(survey *found, const char *chosen, const char *recording, char **folder,

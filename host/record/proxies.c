@@ -107,6 +107,9 @@ static const char *write_call(const proxy *self, const tn_call *call, const void
     for (uint32_t i = 0; signature[i]; i++) {
         argument *value = &item.arguments[i];
         *value = take_argument(self, &call->parameters[i], arguments);
+        if (signature[i] == TN_PARAMETER_ARRAY && call->parameters[i].size == 1) {
+            recorder_expect_packet(recorder);
+        }
         if (signature[i] == TN_PARAMETER_PATH && value->text) {
             value->text = paths[i] = recorder_locate(recorder, value->text);
         }

@@ -8,12 +8,13 @@
 #include "home.h"
 #include "platform/checksum.h"
 #include "platform/path.h"
+#include "platform/text.h"
 
 void recorder_write(tn_recorder *recorder, entry *item)
 {
     char *hidden[TN_COUNT(item->texts)] = {0};
-    for (uint32_t i = 0; recorder->home && i < TN_COUNT(hidden) && item->texts[i]; i++) {
-        item->texts[i] = hidden[i] = replace_folder(item->texts[i], recorder->home, HOME_MARK);
+    for (uint32_t i = 0; i < TN_COUNT(hidden) && item->texts[i]; i++) {
+        item->texts[i] = hidden[i] = hide_user_in_text(item->texts[i]);
         if (!hidden[i]) {
             recorder_fail_memory(recorder);
         }
@@ -63,14 +64,14 @@ char *recorder_locate(tn_recorder *recorder, const char *path)
     const char *folder = recorder->folder ? recorder->folder : "";
     if (strncmp(path, folder, strlen(folder)) != 0 || path_is_absolute(path + strlen(folder))) {
         char *whole = made_absolute(recorder, path);
-        char *hidden = whole ? replace_folder(whole, recorder->home, HOME_MARK) : NULL;
+        char *hidden = whole ? hide_user_in_text(whole) : NULL;
         free(whole);
         if (!hidden) {
             recorder_fail_memory(recorder);
         }
         return hidden;
     }
-    char *rest = strdup(path + strlen(folder));
+    char *rest = hide_user_in_text(path + strlen(folder));
     if (!rest) {
         recorder_fail_memory(recorder);
     }
@@ -88,6 +89,21 @@ static void write_hashes(tn_recorder *recorder, entry_kind kind)
     recorder_write(recorder, &item);
 }
 
+/* One in UTF-16 is decoded, so that its paths can be seen. */
+static char *stored_ini(const char *path, const void *ini, uint64_t *size)
+{
+    const tn_sim_options plain = {.size = sizeof plain};
+    char *decoded = NULL;
+    if (*size == 0 || !memchr(ini, 0, *size) ||
+        text_decode(&plain, path, ini, *size, STRAYS_ARE_MARKED, &decoded, NULL) != TN_OK) {
+        return hide_user(ini, size);
+    }
+    *size = strlen(decoded);
+    char *text = hide_user(decoded, size);
+    memory_release(&plain, decoded);
+    return text;
+}
+
 static void opening(const tn_observer *observer, const char *path, const void *ini, uint64_t size,
                     const tn_sim_options *options)
 {
@@ -103,8 +119,7 @@ static void opening(const tn_observer *observer, const char *path, const void *i
         recorder_fail_memory(recorder);
     }
     char *whole = made_absolute(recorder, path);
-    recorder->home = whole ? home_in(whole) : NULL;
-    char *text = replace_folder_in(ini, &size, recorder->home, HOME_MARK);
+    char *text = stored_ini(path, ini, &size);
     if (!text) {
         recorder_fail_memory(recorder);
     }
@@ -202,14 +217,28 @@ static const tn_provider *found(const tn_observer *observer, const char *interfa
     return proxy ? proxy : provider;
 }
 
-static void ticked(const tn_observer *observer)
+static void end_step(tn_recorder *recorder, entry_kind kind)
 {
-    tn_recorder *recorder = observer->self;
-    write_hashes(recorder, ENTRY_TICK);
+    write_hashes(recorder, kind);
     if (!recorder->has_ended &&
         ((double)++recorder->unsealed_ticks + 0.5) * tn_sim_host(recorder->sim)->dt > 1) {
         write_seal(recorder);
     }
+}
+
+static void ticked(const tn_observer *observer)
+{
+    tn_recorder *recorder = observer->self;
+    end_step(recorder, ENTRY_TICK);
+    recorder->has_taken_packet = false;
+}
+
+void recorder_expect_packet(tn_recorder *recorder)
+{
+    if (recorder->has_taken_packet) {
+        end_step(recorder, ENTRY_COMPARE);
+    }
+    recorder->has_taken_packet = true;
 }
 
 static void advancing(const tn_observer *observer, float start, float end)
@@ -304,7 +333,6 @@ void tn_recorder_destroy(tn_recorder *recorder)
         numbering_release(&recorder->known);
         roster_release(&recorder->warned);
         free(recorder->folder);
-        free(recorder->home);
         free(recorder);
     }
 }

@@ -13,9 +13,9 @@ struct tn_recorder {
     tape reel;
     tn_sim *sim;  /* once it is open */
     char *folder; /* of the ini, as the game wrote it */
-    char *home;   /* which is left out of every text; or NULL */
     uint32_t unsealed_ticks;
-    bool has_ended; /* by a finish or a failure */
+    bool has_taken_packet; /* since the last tick */
+    bool has_ended;        /* by a finish or a failure */
     tn_status status;
     tn_error failure;
     uint32_t checkpoints;
@@ -25,6 +25,10 @@ struct tn_recorder {
 };
 
 void recorder_write(tn_recorder *recorder, entry *item);
+
+/* Before a call that takes an array of bytes. A client may never tick, and then each packet from
+ * its server counts as a tick for hashes and checksums. */
+void recorder_expect_packet(tn_recorder *recorder);
 
 /* Ends the recording. The first failure is the one reported. */
 void recorder_fail(tn_recorder *recorder, tn_status status, const char *message);

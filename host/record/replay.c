@@ -32,10 +32,10 @@ struct tn_replay {
 /* NULL for NULL, and when memory runs out. */
 static const char *with_home(tn_replay *replay, const char *text)
 {
-    if (!text || !strstr(text, HOME_MARK)) {
+    if (!text || !strchr(text, HIDDEN_PATH)) {
         return text;
     }
-    char *whole = replace_folder(text, HOME_MARK, replay->found.home);
+    char *whole = reveal_user_in_text(text, replay->found.home);
     if (whole && !roster_add(&replay->texts, whole)) {
         free(whole);
         return NULL;
@@ -268,7 +268,7 @@ static tn_status open_simulation(tn_replay *replay, const tn_sim_options *given,
     const char *name = found->ini_path + path_folder_length(found->ini_path);
     char *ini = fitted ? path_in(replay->folder, name) : NULL;
     uint64_t size = found->ini_size;
-    char *text = ini ? replace_folder_in(found->ini, &size, HOME_MARK, found->home) : NULL;
+    char *text = ini ? reveal_user(found->ini, &size, found->home) : NULL;
     const tn_status status = text
                                  ? tn_sim_open_bytes(text, size, ini, &options, &replay->sim, error)
                                  : tn_fail_memory(error);

@@ -1,6 +1,6 @@
 subdir('fixtures')
 
-foreach name : ['ini', 'loader', 'outsiders', 'settings', 'snapshot', 'threads', 'tick', 'values', 'wiring']
+foreach name : ['drafts', 'ini', 'loader', 'outsiders', 'settings', 'snapshot', 'threads', 'tick', 'values', 'wiring']
   test_programs += {
     'host/' + name: {
       'sources': files(name + '.c'),

@@ -1,5 +1,4 @@
 /* Every configuration, through the command. */
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -96,13 +95,6 @@ static void a_kill_leaves_the_old_files(void **state)
             .output,
         "137\n");
     succeeds(run_shell("tenon replay kept/recording.partial && rm kept/recording.partial"));
-    const int nameless = open(scratch_path("kept"), O_TMPFILE | O_WRONLY, 0600);
-    if (nameless < 0) {
-        /* Such a file system keeps the temporary files. */
-        succeeds(run_shell("rm kept/*.??????"));
-    } else {
-        close(nameless);
-    }
     assert_old_files_are_all_there_is();
 }
 

@@ -4,6 +4,7 @@
 #include "game.h"
 #include "host/fixtures/greedy.h"
 #include "host/probing.h"
+#include "support/replays.h"
 
 #define FIXTURES source_path("tests/rollback/fixtures/1")
 
@@ -14,15 +15,6 @@ static tn_replay *open_replay(const char *path, const char *override)
     tn_replay *replay = NULL;
     assert_ok(tn_replay_open(path, NULL, &options, &replay, &error));
     return replay;
-}
-
-static tn_status play_out(tn_replay *replay, tn_error *error)
-{
-    tn_status status = TN_OK;
-    while (status == TN_OK && tn_replay_ticks_left(replay) > 0) {
-        status = tn_replay_step(replay, error);
-    }
-    return status == TN_OK ? tn_replay_step(replay, error) : status;
 }
 
 /* "" if there is none. */
@@ -162,6 +154,41 @@ static void a_run_that_is_killed_leaves_a_recording_that_names_no_user(void **st
     assert_contains(result.messages, "every hash matches");
 }
 
+static void the_next_run_keeps_what_a_crash_has_left(void **state)
+{
+    scratch_text("again.ini", "[simulation]\nrate = 4\n");
+    scratch_text("again.partial", "second");
+    scratch_text("again.partial.1", "first");
+    const outcome result = run_shell("tenon run again.ini --ticks 1 --record again");
+    assert_contains(result.messages, "is now again.partial.2");
+    assert_string_equal(succeeds(run_shell("cat again.partial.1 again.partial.2")), "firstsecond");
+}
+
+/* Each replays from a folder that is neither above the level nor in any home. */
+static void no_way_of_naming_a_level_gives_its_user_away(void **state)
+{
+    succeeds(run_shell("set -e; mkdir -p opt out home/carol media/carol/usb\n"
+                       "cp %s/doors.map home/carol; cp %s/doors.* media/carol/usb",
+                       FIXTURES, FIXTURES));
+    const char *ini =
+        "printf '[modules]\\nworld = brush\\n[simulation]\\nunits = inch\\n[body b]\\n"
+        "kind = fixed\\ntag = <home>/x\\n[brush]\\nfile = %s/home/carol/doors.map\\n'";
+    const char *const runs[] = {
+        text_of("%s \"$PWD\" >opt/a.ini; HOME=/nowhere USER=nobody; run opt/a.ini", ini),
+        text_of("%s .. >opt/b.ini; run opt/b.ini", ini),
+        text_of("%s \"$PWD\" | iconv -t UTF-16 >opt/c.ini; run opt/c.ini", ini),
+        "USER=carol; run media/carol/usb/doors.ini"};
+    for (uint32_t i = 0; i < TN_COUNT(runs); i++) {
+        const outcome result = run_shell(
+            "set -e; export HOME USER; run() { tenon run $1 --ticks 3 --record out/r; }\n%s\n"
+            "test $(tr -d '\\0' <out/r | grep -c carol) = 0\n"
+            "cd out; USER=dave; tenon replay r",
+            runs[i]);
+        assert_int_equal(result.status, 0);
+        assert_contains(result.messages, "every hash matches");
+    }
+}
+
 /* With FNV-1a by its published constants, so that the damage gets past the checksum. */
 static void reseal(uint8_t *bytes, size_t size)
 {
@@ -172,6 +199,31 @@ static void reseal(uint8_t *bytes, size_t size)
     for (int i = 0; i < 8; i++) {
         bytes[size - 8 + i] = (uint8_t)(sum >> 8 * i);
     }
+}
+
+static void a_difference_under_another_version_says_so(void **state)
+{
+    succeeds(run_shell("tenon run %s/doors.ini --ticks 9 --record doors", FIXTURES));
+    const char *replay = "tenon replay doors --json --set 'scene.gravity=0 0 -9'";
+    outcome result = run_shell("%s", replay);
+    assert_contains(result.messages, "first differs at tick 0");
+    assert_contains(result.output, "\"plugins_compared\":2,\"differs\":true,\"cut_short\":false}");
+    assert_null(strstr(result.messages, "version"));
+
+    size_t size = 0;
+    uint8_t *bytes = (uint8_t *)file_contents(scratch_path("doors"), &size);
+    uint8_t *entry = bytes; /* the last to name the mover is its version */
+    for (uint8_t *next;
+         (next = memmem(entry + 1, size - (size_t)(entry + 1 - bytes), "source", 6));) {
+        entry = next;
+    }
+    ((uint8_t *)memchr(entry, '.', size - (size_t)(entry - bytes)))[-1] = '0';
+    reseal(bytes, size);
+    (void)scratch_bytes("doors", bytes, size);
+    assert_contains(run_shell("tenon replay doors").messages, "every hash matches");
+    result = run_shell("%s", replay);
+    assert_int_equal(result.status, 1);
+    assert_contains(result.messages, "; it was recorded with another version of \"source\", 0.");
 }
 
 static void damaged_calls_under_a_good_checksum_are_refused_or_played(void **state)
@@ -285,6 +337,9 @@ int main(void)
         cmocka_unit_test(a_cut_at_any_byte_keeps_every_whole_second),
         cmocka_unit_test(a_run_that_is_killed_leaves_a_recording_that_names_no_user),
         cmocka_unit_test(any_flipped_bit_is_refused_by_name),
+        cmocka_unit_test(the_next_run_keeps_what_a_crash_has_left),
+        cmocka_unit_test(no_way_of_naming_a_level_gives_its_user_away),
+        cmocka_unit_test(a_difference_under_another_version_says_so),
         cmocka_unit_test(damaged_calls_under_a_good_checksum_are_refused_or_played),
         cmocka_unit_test(a_world_of_the_games_own_cannot_be_recorded),
         cmocka_unit_test(an_interface_that_is_not_recorded_is_warned_of_once),

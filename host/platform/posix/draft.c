@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <tenon/base.h>
 #include <unistd.h>
@@ -55,55 +56,93 @@ static mode_t mode_of_new_files(void)
     return 0666 & ~mask;
 }
 
+#define DRAFT_SUFFIX ".draft-" /* and the number of the process */
+
 /* A file without a name leaves nothing behind, even after SIGKILL. It gets one at the commit, by
  * way of /proc. */
-static int open_nameless(file_draft *draft)
+static int open_nameless(const char *folder)
 {
-    char *folder = strndup(draft->target, path_folder_length(draft->target));
-    const int descriptor = folder && access("/proc/self/fd", X_OK) == 0
-                               ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600)
-                               : -1;
-    free(folder);
-    return descriptor;
+    return access("/proc/self/fd", X_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600)
+                                              : -1;
 }
 
-/* A link cannot replace a file, so it takes a free name first. */
-static bool give_name(file_draft *draft)
-{
-    char own[64];
-    (void)snprintf(own, sizeof own, "/proc/self/fd/%d", fileno(draft->stream));
-    for (unsigned attempt = 0;; attempt++) {
-        char *name = NULL;
-        if (asprintf(&name, "%s.%u", draft->target, (unsigned)getpid() + attempt) < 0) {
-            return false;
-        }
-        if (linkat(AT_FDCWD, own, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0) {
-            draft->temporary = name;
-            replace_unfinished(NULL, name);
-            return true;
-        }
-        free(name);
-        if (errno != EEXIST) {
-            return false;
-        }
-    }
-}
-
-/* For a file system that has no nameless files. */
-static int open_named(file_draft *draft)
+static bool choose_name(file_draft *draft)
 {
     char *name = NULL;
-    if (asprintf(&name, "%s.XXXXXX", draft->target) < 0) {
-        return -1;
-    }
-    const int descriptor = mkstemp(name);
-    if (descriptor < 0) {
-        free(name);
-        return -1;
+    if (asprintf(&name, "%s" DRAFT_SUFFIX "%ld", draft->target, (long)getpid()) < 0 || !name) {
+        return false;
     }
     draft->temporary = name;
-    replace_unfinished(NULL, name);
+    replace_unfinished(NULL, draft->temporary);
+    (void)unlink(draft->temporary); /* an earlier process had this number */
+    return true;
+}
+
+static void forget_temporary(file_draft *draft)
+{
+    replace_unfinished(draft->temporary, NULL);
+    free(draft->temporary);
+    draft->temporary = NULL;
+}
+
+static int open_named(file_draft *draft)
+{
+    return choose_name(draft) ? open(draft->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)
+                              : -1;
+}
+
+/* For a file system that has no nameless files. One that has lost its name cannot get another, so
+ * it is copied at the end. */
+static int open_unlinked(file_draft *draft)
+{
+    const int descriptor = open_named(draft);
+    if (descriptor >= 0) {
+        (void)unlink(draft->temporary);
+    }
+    forget_temporary(draft);
+    draft->needs_copy = true;
     return descriptor;
+}
+
+static bool copy_to_named(file_draft *draft)
+{
+    struct stat own;
+    const int from = fileno(draft->stream);
+    const int to = fflush(draft->stream) == 0 && !ferror(draft->stream) && fstat(from, &own) == 0
+                       ? open_named(draft)
+                       : -1;
+    if (to < 0) {
+        return false;
+    }
+    (void)fchmod(to, own.st_mode & 0777);
+    off_t copied = 0;
+    while (copied < own.st_size &&
+           sendfile(to, from, &copied, (size_t)(own.st_size - copied)) > 0) {
+    }
+    const bool is_whole = copied == own.st_size && fsync(to) == 0;
+    const int cause = errno;
+    (void)close(to);
+    errno = cause;
+    return is_whole;
+}
+
+/* A kill in the instant before a rename does leave a draft, which the next one clears away. */
+static bool remove_if_abandoned(void *context, const char *name)
+{
+    const char *target = context, *own = target + path_folder_length(target);
+    const size_t length = strlen(own) + strlen(DRAFT_SUFFIX);
+    if (strncmp(name, own, strlen(own)) != 0 ||
+        strncmp(name + strlen(own), DRAFT_SUFFIX, strlen(DRAFT_SUFFIX)) != 0) {
+        return true;
+    }
+    char *end = NULL, *path = NULL;
+    const long process = strtol(name + length, &end, 10);
+    if (!*end && process > 0 && process <= INT32_MAX && kill((pid_t)process, 0) != 0 &&
+        errno == ESRCH && asprintf(&path, "%s%s", target, name + strlen(own)) >= 0) {
+        (void)unlink(path);
+        free(path);
+    }
+    return true;
 }
 
 bool draft_open(file_draft *draft, const char *path)
@@ -115,8 +154,14 @@ bool draft_open(file_draft *draft, const char *path)
         return false;
     }
     watch_signals();
-    int descriptor = open_nameless(draft);
-    if (descriptor < 0 && (descriptor = open_named(draft)) < 0) {
+    char *folder = strndup(draft->target, path_folder_length(draft->target));
+    if (!folder) {
+        return false;
+    }
+    (void)folder_visit(folder, remove_if_abandoned, draft->target);
+    int descriptor = open_nameless(folder);
+    free(folder);
+    if (descriptor < 0 && (descriptor = open_unlinked(draft)) < 0) {
         return false;
     }
     (void)fchmod(descriptor, exists ? old.st_mode & 0777 : mode_of_new_files());
@@ -126,18 +171,25 @@ bool draft_open(file_draft *draft, const char *path)
 
 bool draft_finish(file_draft *draft)
 {
-    return file_sync(draft->stream) && (draft->temporary || give_name(draft));
+    return draft->needs_copy ? copy_to_named(draft) : file_sync(draft->stream);
 }
 
-static void forget_temporary(file_draft *draft)
+static bool link_as(const file_draft *draft, const char *path)
 {
-    replace_unfinished(draft->temporary, NULL);
-    free(draft->temporary);
-    draft->temporary = NULL;
+    char own[64];
+    (void)snprintf(own, sizeof own, "/proc/self/fd/%d", fileno(draft->stream));
+    return linkat(AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
+/* A link cannot replace a file, so then it takes a free name first. */
 bool draft_commit(file_draft *draft)
 {
+    if (!draft->temporary && link_as(draft, draft->target)) {
+        return true;
+    }
+    if (!draft->temporary && !(choose_name(draft) && link_as(draft, draft->temporary))) {
+        return false;
+    }
     if (!file_rename(draft->temporary, draft->target)) {
         return false;
     }
