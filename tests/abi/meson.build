@@ -13,6 +13,7 @@ if cxx.found()
   test('c++-headers', files('headers.sh'), args: ['c++', source_root, cxx.full_path()], suite: 'abi', timeout: 600)
 endif
 test('layout', files('layout.sh'), args: [source_root, cc.cmd_array()], suite: 'abi')
+test('layout-breaker', files('layout_breaker.sh'), args: [source_root, cc.cmd_array()], suite: 'abi')
 test('kernel', files('kernel.sh'), args: [source_root, libtenon], suite: 'abi')
 
 # An adapter cannot hold its engine to these rules.
