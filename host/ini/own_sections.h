@@ -34,11 +34,18 @@ typedef struct role_rule {
 
 enum {
     ROLE_SCENE, /* it comes first, and has a default */
-    ROLE_COUNT = 5
+    ROLE_WORLD,
+    ROLE_MOVER,
+    ROLE_SOLVER,
+    ROLE_SYSTEMS,
+    ROLE_COUNT
 };
 
 /* In the order of that section's settings. */
 extern const role_rule role_rules[ROLE_COUNT];
+
+/* Of a system that the program adds to an ini's own, as `tenon play` does. */
+#define ADDED_BY_THE_PROGRAM "tenon.viewer/1"
 
 /* The two kinds of section, as if a plugin read them. */
 extern const tn_plugin own_sections;

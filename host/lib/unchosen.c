@@ -1,5 +1,7 @@
 #include "unchosen.h"
 
+#include "ini/own_sections.h"
+#include "module.h"
 #include "outline.h"
 
 typedef struct section_survey {
@@ -39,6 +41,24 @@ static void consider_kinds(tn_nearest *nearest, const tn_plugin *plugin)
     }
 }
 
+/* The key of [modules] that seems to have been forgotten; NULL if the plugin has been swapped for
+ * another of its role, or is not the ini's to choose. */
+static const char *forgotten_key(const section_survey *survey, const plugin_file *owner)
+{
+    const tn_sim *sim = survey->sim;
+    uint32_t role = ROLE_WORLD;
+    while (role < ROLE_COUNT && !outline_offers(owner, role_rules[role].interface)) {
+        role++;
+    }
+    bool is_meant = role == ROLE_COUNT || sim->options.flags & TN_SIM_NO_SCENE ||
+                    outline_offers(owner, role_rules[ROLE_SCENE].interface) ||
+                    outline_offers(owner, ADDED_BY_THE_PROGRAM);
+    for (uint32_t i = 0; i < sim->chosen_count && role < ROLE_SYSTEMS; i++) {
+        is_meant |= module_offers(sim->chosen[i], role_rules[role].interface);
+    }
+    return is_meant ? NULL : own_sections.section_kinds[KIND_MODULES].settings[role].name;
+}
+
 static tn_status check_section(section_survey *survey, const ini_section *section, tn_error *error)
 {
     tn_sim *sim = survey->sim;
@@ -65,11 +85,13 @@ static tn_status check_section(section_survey *survey, const ini_section *sectio
         return tn_fail_at(error, section->place, "no plugin reads a section [%.200s]%s",
                           section->title, nearest.hint);
     }
+    const char *key = forgotten_key(survey, owner);
     tn_error note;
-    tn_error_write(&note, "[%s%s] is ignored, since \"%s\" is not chosen", section->kind,
-                   *section->name ? " ..." : "", owner->name);
+    tn_error_write(&note, "[%s%s] is ignored, since \"%s\" is not chosen%s%s%s", section->kind,
+                   *section->name ? " ..." : "", owner->name, key ? "; list it under \"" : "",
+                   key ? key : "", key ? "\" in [modules]" : "");
     tn_error_locate(&note, section->place);
-    sim->kernel.host.log(&sim->kernel.host, TN_LOG_NOTE, note.message);
+    sim->kernel.host.log(&sim->kernel.host, key ? TN_LOG_WARNING : TN_LOG_NOTE, note.message);
     return name_add(&survey->ignored, survey->arena, NULL, section->kind) ? TN_OK
                                                                           : tn_fail_memory(error);
 }

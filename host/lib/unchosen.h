@@ -1,5 +1,6 @@
 /* A section that no chosen plugin reads is ignored if it belongs to a plugin on the search path, so
- * that a swap is one line. Any other is a mistake. */
+ * that a swap is one line. Unless there was a swap, that is warned about. Any other is a mistake.
+ */
 #ifndef HOST_UNCHOSEN_H
 #define HOST_UNCHOSEN_H
 

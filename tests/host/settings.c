@@ -84,6 +84,34 @@ static void unknown_names_are_refused_with_the_nearest(void **state)
     }
 }
 
+static void only_a_name_that_is_near_is_suggested(void **state)
+{
+    assert_null(strchr(sim_refusal("[body a]\nkind = static\n"), ';'));
+    assert_contains(sim_refusal("[body a]\nkind = dinamyc\n"), "did you mean \"dynamic\"?");
+    assert_contains(sim_refusal("[body a]\nweight = 1\n"), "the nearest is");
+}
+
+static void an_ignored_section_is_warned_about_unless_there_was_a_swap(void **state)
+{
+    static const char *const cases[][2] = {
+        {"solver = rigid-prop\n[ragdoll bob]",
+         "test.ini:3: [ragdoll ...] is ignored, since \"ragdoll\" is not chosen; list it under "
+         "\"systems\" in [modules]"},
+        {"systems = script\n[buoyancy]", "list it under \"systems\""},
+        {"[block floor]", "\"boxes\" is not chosen; list it under \"world\""},
+        {"[source]", "list it under \"mover\""},
+        {"mover = parkour\n[source]", NULL},
+        {"solver = body-world\n[rigid-prop]\n[jolt]", NULL},
+        {"[viewer]", NULL}};
+    for (uint32_t i = 0; i < TN_COUNT(cases); i++) {
+        test_sim *sim = sim_open("[modules]\n%s\n", cases[i][0]);
+        assert_int_equal(sim->log.warning_count, cases[i][1] != NULL);
+        assert_contains(cases[i][1] ? sim->log.warnings : sim->log.notes,
+                        cases[i][1] ? cases[i][1] : "is ignored");
+        sim_close(sim);
+    }
+}
+
 /* "crasher" is asked before "twin", and dies as it loads. */
 static void what_belongs_to_an_unchosen_plugin_is_ignored(void **state)
 {
@@ -151,6 +179,8 @@ int main(void)
         cmocka_unit_test(the_ini_wins_over_a_preset_wherever_that_is_named),
         cmocka_unit_test(simulation_settings_reach_the_host),
         cmocka_unit_test(unknown_names_are_refused_with_the_nearest),
+        cmocka_unit_test(only_a_name_that_is_near_is_suggested),
+        cmocka_unit_test(an_ignored_section_is_warned_about_unless_there_was_a_swap),
         cmocka_unit_test(what_belongs_to_an_unchosen_plugin_is_ignored),
         cmocka_unit_test(changes_go_on_top_of_the_ini_and_are_made_once),
         cmocka_unit_test(each_value_is_reported_with_its_origin),

@@ -53,13 +53,16 @@ static void a_damaged_or_foreign_snapshot_is_refused_by_name(void **state)
         {"--load empty", "empty: not a Tenon snapshot"},
         {"--load good --set brush.file=../../../../config/levels/arena.map",
          "good: \"scene\" refuses its part of the snapshot: it was saved on another level"},
-        {"--load good --set modules.world=", "would have nothing under it"},
     };
     succeeds(run_shell("tenon run " YARD " --ticks 50 --save good && head -c 3000 good >cut && "
                        "sed s/porter/portal/ good >changed && : >empty"));
     for (uint32_t i = 0; i < TN_COUNT(cases); i++) {
         is_refused(run_shell("tenon run " YARD " %s", cases[i][0]), cases[i][1]);
     }
+    /* This one also warns of the sections that no world now reads. */
+    const outcome bare = run_shell("tenon run " YARD " --load good --set modules.world=");
+    assert_contains(bare.messages, "would have nothing under it");
+    assert_int_equal(bare.status, 2);
 }
 
 static void assert_old_files_are_all_there_is(void)
