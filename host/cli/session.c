@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <tenon/inspect.h>
+#include <tenon/origin.h>
 
 #include "level_ini.h"
 #include "platform/clock.h"
@@ -67,6 +68,13 @@ tn_status session_around(session *opened, tn_sim *sim, const char *path, tn_erro
             TN_BODIES, TN_ACTORS, TN_EVENTS, TN_QUERIES);
     }
     return TN_OK;
+}
+
+tn_vec3 session_origin(const session *state)
+{
+    const tn_origin *origin = tn_sim_table(state->sim, TN_ORIGIN);
+    const tn_site site = origin ? origin->site(origin) : (tn_site){0, 0, 0};
+    return tn_vec((float)site.x, (float)site.y, (float)site.z);
 }
 
 typedef struct file_guard {

@@ -21,6 +21,9 @@ typedef struct session {
     const tn_queries *queries;
 } session;
 
+/* The sum of the origin's shifts: add it to a position in the scene for one in the level. */
+tn_vec3 session_origin(const session *state);
+
 /* Warnings go to standard error, and notes too if they are wanted. */
 tn_sim_options session_options(const arguments *given, bool with_notes);
 

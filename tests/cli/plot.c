@@ -76,6 +76,15 @@ static void a_closed_room_is_drawn_without_its_roof(void **state)
     assert_int_equal(count_of(plot_of(room, ""), "<polygon class='floor'"), 1);
 }
 
+static void a_shift_of_the_origin_moves_nothing_in_the_plot(void **state)
+{
+    const char *svg = plot_of(text_of("%s[script scene]\n100 = shift 300 -40 7\n", room),
+                              "--set modules.systems=script");
+    assert_vec_near(path_end(svg, "map", true), tn_vec(5, 3, 0), 0.03);
+    assert_vec_near(path_end(svg, "height", true), tn_vec(5, 1, 0), 0.03);
+    assert_int_equal(count_of(svg, "<polygon class='floor'"), 1);
+}
+
 static void a_long_run_is_thinned_and_keeps_its_last_tick(void **state)
 {
     const char *svg = plot_of(room, "--ticks 30001 --set 'body ball.velocity=0.02 0 0' "
@@ -138,6 +147,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_read_true_against_their_axes),
         cmocka_unit_test(a_closed_room_is_drawn_without_its_roof),
+        cmocka_unit_test(a_shift_of_the_origin_moves_nothing_in_the_plot),
         cmocka_unit_test(a_long_run_is_thinned_and_keeps_its_last_tick),
         cmocka_unit_test(a_crowd_is_counted_in_the_legend),
         cmocka_unit_test(an_empty_scene_and_no_ticks_still_give_numbers),

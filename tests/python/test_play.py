@@ -285,3 +285,12 @@ def test_the_librarys_notes_are_logged(caplog):
     caplog.set_level("INFO", "tenon")
     tenon.Simulation.from_text("[parkour]\n")
     assert "parkour" in caplog.text
+
+
+def test_a_text_maps_points_keep_their_place_among_its_walls_when_the_origin_shifts():
+    sim = tenon.Simulation()
+    sim.shift_origin((5, 0, 0))
+    level = sim.build_level("#P", tile_size=2)
+    sim.shift_origin((100, 20, 0))
+    assert level.point("P") == (-97, -19, 0)
+    assert sim.raycast((-97, -19, 0.5), (-1, 0, 0)).distance == approx(1)

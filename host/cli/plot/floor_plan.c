@@ -32,6 +32,7 @@ typedef struct facet {
 typedef struct plan {
     const panel *area;
     const tn_world *level;
+    tn_vec3 origin; /* from which `level` and the bodies are measured */
     float metre;
     bool is_enclosed, out_of_memory;
     facet *facets;
@@ -40,6 +41,7 @@ typedef struct plan {
 
 static bool meets_level(const plan *drawn, tn_vec3 from, tn_vec3 direction)
 {
+    from = tn_sub(from, drawn->origin);
     const tn_vec3 end = tn_add_scaled(from, direction, FAR_METRES * drawn->metre);
     return tn_world_trace(drawn->level, tn_hull_ray(), from, end, TN_CONTENTS_SOLID).fraction < 1;
 }
@@ -47,7 +49,7 @@ static bool meets_level(const plan *drawn, tn_vec3 from, tn_vec3 direction)
 static bool is_solid(const plan *drawn, tn_vec3 point, float rise)
 {
     point.z += rise * drawn->metre;
-    return drawn->level->contents(drawn->level, point, TN_CONTENTS_SOLID);
+    return drawn->level->contents(drawn->level, tn_sub(point, drawn->origin), TN_CONTENTS_SOLID);
 }
 
 static tn_vec3 centre_of(const facet *face)
@@ -268,7 +270,8 @@ static void add_scene(plan *drawn, const session *state)
     }
     uint32_t props = 0;
     for (tn_id id = TN_ID_NONE; (id = state->bodies->next(state->bodies, id));) {
-        const tn_body body = tn_body_definition(state->bodies, id);
+        tn_body body = tn_body_definition(state->bodies, id);
+        body.pose.position = tn_add(body.pose.position, drawn->origin);
         const paint kind = body.kind == TN_BODY_SENSOR                 ? SENSOR
                            : body.kind != TN_BODY_FIXED                ? PROP
                            : body.tag && strcmp(body.tag, "wall") == 0 ? WALL
@@ -327,7 +330,7 @@ void floor_plan_bounds(const session *state, tn_bounds *bounds)
     }
     for (tn_id id = TN_ID_NONE; (id = state->bodies->next(state->bodies, id));) {
         const tn_object object = tn_body_read(state->bodies, id);
-        *bounds = tn_bounds_merge(*bounds, object.bounds);
+        *bounds = tn_bounds_merge(*bounds, tn_bounds_shift(object.bounds, session_origin(state)));
     }
 }
 
@@ -337,6 +340,7 @@ tn_status floor_plan_write(FILE *to, const panel *area, const session *state, tn
     static const tn_vec3 ways_out[] = {{0, 0, 1}, {1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}};
     plan drawn = {.area = area,
                   .level = state->queries->level(state->queries),
+                  .origin = session_origin(state),
                   .metre = state->host->metre,
                   .is_enclosed = true};
     for (uint32_t i = 0; i < TN_COUNT(ways_out); i++) {

@@ -81,17 +81,19 @@ tn_status tracks_sample(tracks *all, const session *state, tn_error *error)
             return tn_fail_memory(error);
         }
     }
+    const tn_vec3 origin = session_origin(state);
     for (track *path = all->items; path < all->items + all->count; path++) {
         const tn_object object = tn_body_read(state->bodies, path->id);
         if (object.id == TN_ID_NONE) {
             continue;
         }
+        const tn_vec3 position = tn_add(object.pose.position, origin);
         if (path->count > 0) {
             const tn_vec3 before = path->samples[path->count - 1].position;
-            path->distance += tn_length(tn_sub(object.pose.position, before));
+            path->distance += tn_length(tn_sub(position, before));
         }
-        path->samples[path->count++] = (sample){(float)tick * state->host->dt, object.pose.position,
-                                                tn_length(object.velocity)};
+        path->samples[path->count++] =
+            (sample){(float)tick * state->host->dt, position, tn_length(object.velocity)};
     }
     return TN_OK;
 }

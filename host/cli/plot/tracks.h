@@ -9,7 +9,7 @@
 
 typedef struct sample {
     float time;
-    tn_vec3 position;
+    tn_vec3 position; /* in the level, however the origin has been shifted */
     float speed;
 } sample;
 

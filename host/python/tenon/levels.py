@@ -22,19 +22,21 @@ class TextMap:
         self._points: dict[str, list[Vec3]] = {}
         for marker in (tiles.markers + i for i in range(tiles.marker_count)):
             self._points.setdefault(chr(marker.character), []).append(read_vec3(marker.position))
+        self._site = read_vec3(session.invoke("origin", "site"))  # of its south-west corner
         self._session = session
         # Copies of this object share the list, so only one of them releases the map.
         self._unreleased = [tiles]
 
     def points(self, character: str) -> list[Vec3]:
         """The middles of the tiles with that character, from north-west to south-east."""
-        return list(self._points.get(character, ()))
+        corner = self._site - read_vec3(self._session.call("origin", "site"))
+        return [corner + point for point in self._points.get(character, ())]
 
     def point(self, character: str) -> Vec3:
         """The first of those."""
         if character not in self._points:
             raise NotFoundError(f'the map has no "{character}"')
-        return self._points[character][0]
+        return self.points(character)[0]
 
     def _remove(self) -> None:
         if self._unreleased:
