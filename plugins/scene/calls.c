@@ -197,7 +197,9 @@ DEFINE_CONTROL(uint32_t, handbrake)
          TN_ARG_STRUCT(site, tn_site), TN_ARG_ERROR)
 
 #define EVENT_CALLS(CALL, HELPER) \
-    CALL(tn_events, tn_status, raise, "adds an event", TN_ARG_EVENT(event), TN_ARG_ERROR)
+    CALL(tn_events, tn_status, raise, "adds an event", TN_ARG_EVENT(event), TN_ARG_ERROR) \
+    CALL(tn_events, tn_status, raise_impact, "adds an event with an impulse", TN_ARG_EVENT(event), \
+         TN_ARG_NUMBER(impulse, NONE), TN_ARG_ERROR)
 
 #define VEHICLE_CALLS(CALL, HELPER) \
     HELPER(tn_vehicles, void, throttle, set_throttle, "presses the throttle", \

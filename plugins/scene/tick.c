@@ -89,10 +89,14 @@ static tn_status step_solver(struct scene *scene, tn_error *error)
     if (!scene->solver) {
         return TN_OK;
     }
+    tn_status status = scene->solver_is_behind ? fill_solver(scene, error) : TN_OK;
+    if (status != TN_OK) {
+        return status;
+    }
     if (!offer_level_surfaces(scene, &request) || !offer_loads(scene, &request)) {
         return tn_fail_memory(error);
     }
-    const tn_status status = scene->solver->step(scene->solver, &request, &scene->report, error);
+    status = scene->solver->step(scene->solver, &request, &scene->report, error);
     age_loads(&scene->now);
     scene->now.surfaces_changed &= status != TN_OK;
     return status == TN_OK ? take_motions(scene, &scene->report, error) : status;

@@ -284,7 +284,8 @@ static void set_state(const tn_actors *actors, tn_id id, const tn_actor_state *s
         const tn_hull hull = item->actor->state.mover.hull;
         item->actor->state = *state;
         place_object(actors->self, item, tn_pose_at(state->mover.position));
-        (void)follow_state(actors->self, item, is_reshaped(item, &hull, contents), NULL);
+        const bool reshaped = is_reshaped(item, &hull, contents);
+        refill_solver_unless_ok(actors->self, follow_state(actors->self, item, reshaped, NULL));
     }
 }
 

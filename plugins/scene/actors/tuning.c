@@ -3,6 +3,7 @@
 #include <tenon/nearest.h>
 
 #include "actors.h"
+#include "objects/lifecycle.h"
 #include "objects/slots.h"
 
 uint32_t read_actor_definition(const tn_actors *actors, tn_id id, tn_actor *out)
@@ -56,7 +57,8 @@ tn_status set_mover(const tn_actors *actors, tn_id id, const char *mover, const 
     made->state.mover.velocity = item->velocity;
     made->state.ground_velocity = tn_vec(0, 0, 0);
     made->state.flags |= TN_ACTOR_PLACED;
-    return follow_state(scene, item, true, error);
+    refill_solver_unless_ok(scene, follow_state(scene, item, true, NULL));
+    return TN_OK;
 }
 
 static bool line_sets(const char *line, const char *setting)

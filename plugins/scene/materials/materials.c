@@ -248,18 +248,22 @@ static tn_status define(const tn_materials *table, const char *name, const tn_su
     bool found = false;
     const uint32_t place = place_in(list, name, &found);
     material *kept = &list->items[place];
-    const tn_surface before = found ? kept->surface : tn_surface_unset();
+    const material before = found ? *kept : made;
     if (!found) {
         memmove(kept + 1, kept, (list->count++ - place) * sizeof *kept);
     }
     *kept = made;
     if ((status = take_up_materials(scene, error)) != TN_OK) {
-        kept->surface = before;
+        *kept = before;
+        if (!found) {
+            memmove(kept, kept + 1, (--list->count - place) * sizeof *kept);
+        }
         note_materials(scene);
         return status;
     }
     scene->now.surfaces_changed = true;
-    return renew_bodies(scene, false, error);
+    refill_solver_unless_ok(scene, renew_bodies(scene, false, NULL));
+    return TN_OK;
 }
 
 static void read_material(const tn_materials *table, const char *name, tn_surface *surface)

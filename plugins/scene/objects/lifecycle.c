@@ -270,9 +270,9 @@ void place_object(struct scene *scene, object *item, tn_pose pose)
     leave_riders_behind(&scene->now, item);
     item->flags = 0;
     if (!kind_in_range(scene, item->kind, pose.position)) {
-        (void)hold_at_edge(scene, item, NULL);
+        refill_solver_unless_ok(scene, hold_at_edge(scene, item, NULL));
     } else if (flags & TN_OBJECT_OUT_OF_RANGE) {
-        item->flags = update_solver_body(scene, item, NULL) == TN_OK ? 0 : flags;
+        refill_solver_unless_ok(scene, update_solver_body(scene, item, NULL));
     } else if (solver_takes(scene, item->kind)) {
         scene->solver->place(scene->solver, item->id, pose);
     }

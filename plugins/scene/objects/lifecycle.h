@@ -30,4 +30,13 @@ tn_status update_solver_pair(const struct scene *scene, const object *a, const o
 void empty_solver(struct scene *scene);
 tn_status fill_solver(struct scene *scene, tn_error *error);
 
+/* For a change that stands whatever the solver said. One that had no memory for it is emptied, and
+ * is given everything anew before its next step. */
+static inline void refill_solver_unless_ok(struct scene *scene, tn_status status)
+{
+    if (status != TN_OK) {
+        empty_solver(scene);
+    }
+}
+
 #endif

@@ -135,7 +135,7 @@ static void keep_strays_at_edge(struct scene *scene)
         if (item->actor) {
             item->actor->state.mover.position = edge;
         }
-        (void)update_solver_body(scene, item, NULL);
+        refill_solver_unless_ok(scene, update_solver_body(scene, item, NULL));
     }
 }
 

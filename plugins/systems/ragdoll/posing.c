@@ -9,13 +9,19 @@ static uint32_t twist_count(const tn_joint *joint)
     return tn_joint_winds(joint, TN_JOINT_TWIST_X) ? 1 : 3;
 }
 
+/* A bone without a range, or a game, may have locked it. */
+static void drive_twist(tn_joint *joint, uint32_t twist, tn_joint_drive drive)
+{
+    joint->drives[twist] = tn_limit_is_locked(joint->limits[twist]) ? (tn_joint_drive){0} : drive;
+}
+
 void make_limp(const roster *all, tn_joint *joint, float friction)
 {
     const uint32_t twists = twist_count(joint);
     const bool rubs = friction > 0 && (twists == 1 || all->has_ball_drives);
     for (uint32_t i = 0; i < twists; i++) {
-        joint->drives[TN_JOINT_TWIST_X + i] =
-            rubs ? tn_drive_speed(0, friction) : (tn_joint_drive){0};
+        drive_twist(joint, TN_JOINT_TWIST_X + i,
+                    rubs ? tn_drive_speed(0, friction) : (tn_joint_drive){0});
     }
 }
 
@@ -83,7 +89,7 @@ static void aim_joint(tn_joint *joint, tn_pose parent, tn_pose child, float torq
     measure_joint(joint, frames, 0, targets);
     targets[TN_JOINT_TWIST_X] = tn_clamp(targets[TN_JOINT_TWIST_X], range.least, range.most);
     for (uint32_t i = TN_JOINT_TWIST_X; i < TN_JOINT_TWIST_X + twist_count(joint); i++) {
-        joint->drives[i] = tn_drive_target(targets[i], torque);
+        drive_twist(joint, i, tn_drive_target(targets[i], torque));
     }
 }
 
@@ -126,6 +132,8 @@ tn_status drive_ragdoll(const tn_ragdolls *ragdolls, tn_id id, const tn_pose *po
             make_limp(all, &joint, child->friction);
         }
         status = all->joints->redefine(all->joints, child->joint, &joint, error);
+        /* The arguments are sound, so the game has changed this joint beyond driving. */
+        status = status == TN_BAD_INPUT ? TN_OK : status;
     }
     return status;
 }
