@@ -6,7 +6,7 @@ static tn_status print_contents(const tn_world *level, tn_error *error)
 {
     static const uint32_t columns[] = {TN_CONTENTS_SOLID, TN_CONTENTS_WATER, TN_CONTENTS_SLIME,
                                        TN_CONTENTS_LAVA, TN_CONTENTS_PLAYER_CLIP};
-    number_lines lines = {.width = 3, .layout = "x y z"};
+    number_lines lines = {.from = stdin, .width = 3, .layout = "x y z"};
     for (float n[3]; number_lines_next(&lines, n, error);) {
         const uint32_t found = level->contents(level, tn_vec(n[0], n[1], n[2]), TN_MASK_ALL);
         for (uint32_t i = 0; i < TN_COUNT(columns); i++) {

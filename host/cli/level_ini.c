@@ -44,7 +44,7 @@ static bool has_extension(const char *path, const char *extensions)
 static const tn_level_format *format_for(const tn_plugin *plugin, const char *path, uint32_t game)
 {
     const tn_level_format *found = NULL;
-    for (uint32_t i = 0; plugin->formats && i < plugin->format_count; i++) {
+    for (uint32_t i = 0; i < plugin->format_count; i++) {
         const tn_level_format *format = &plugin->formats[i];
         if (has_extension(path, format->extensions) && (!found || (game && format->game == game))) {
             found = format;
@@ -165,7 +165,7 @@ static void consider_plugin(void *context, const tn_plugin_report *report)
 {
     level_search *search = context;
     const tn_plugin *plugin = report->plugin;
-    if (!plugin || !plugin->formats || !path_key(plugin)) {
+    if (!plugin || !plugin->format_count || !path_key(plugin)) {
         return;
     }
     for (uint32_t i = 0; search->extensions && i < plugin->format_count; i++) {

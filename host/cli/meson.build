@@ -48,6 +48,7 @@ tenon_command = executable(
     'session.c',
     'summary.c',
     'survey.c',
+    'sweeps.c',
     'trace.c',
   ),
   play_sources,

@@ -34,9 +34,9 @@ static tn_status parse_line(const number_lines *lines, const char *at, float *nu
 bool number_lines_next(number_lines *lines, float *numbers, tn_error *error)
 {
     lines->place.file = "standard input";
-    while (fgets(lines->line, sizeof lines->line, stdin)) {
+    while (fgets(lines->line, sizeof lines->line, lines->from)) {
         lines->place.line++;
-        if (!strchr(lines->line, '\n') && !feof(stdin)) {
+        if (!strchr(lines->line, '\n') && !feof(lines->from)) {
             lines->status =
                 tn_fail_at(error, lines->place, "the line is too long, or is not UTF-8 text");
             return false;
@@ -50,7 +50,7 @@ bool number_lines_next(number_lines *lines, float *numbers, tn_error *error)
             return lines->status == TN_OK;
         }
     }
-    if (ferror(stdin)) {
+    if (ferror(lines->from)) {
         lines->status =
             tn_fail(error, TN_BAD_INPUT, "standard input: cannot read it: %s", strerror(errno));
     }

@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <tenon/error.h>
 
-/* Starts from zero but for the first two fields. */
+/* Starts from zero but for the first three fields. */
 typedef struct number_lines {
+    FILE *from;
     uint32_t width;
     const char *layout; /* what the numbers are, for messages */
     tn_place place;     /* of the last line read */

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "number_lines.h"
 #include "session.h"
+#include "sweeps.h"
 
 enum {
     REPEAT
@@ -13,36 +13,6 @@ static const option options[] = {
     [REPEAT] = {"--repeat", "N", "Does the work N times and reports the time a trace", 1,
                 UINT32_MAX},
 };
-
-typedef struct sweeps {
-    struct sweep {
-        tn_trace_request request;
-        tn_trace_hit hit;
-    } * items;
-    size_t count, capacity;
-} sweeps;
-
-static tn_status read_sweeps(sweeps *all, tn_error *error)
-{
-    number_lines lines = {.width = 12, .layout = "start, end, mins, maxs"};
-    for (float n[12]; number_lines_next(&lines, n, error);) {
-        if (n[6] > n[9] || n[7] > n[10] || n[8] > n[11]) {
-            return tn_fail_at(error, lines.place, "the box's mins are above its maxs");
-        }
-        if (all->count == all->capacity) {
-            all->capacity = 2 * all->capacity + 64;
-            struct sweep *larger = realloc(all->items, all->capacity * sizeof *larger);
-            if (!larger) {
-                return tn_fail_memory(error);
-            }
-            all->items = larger;
-        }
-        const tn_hull box = tn_hull_box(tn_vec(n[6], n[7], n[8]), tn_vec(n[9], n[10], n[11]));
-        all->items[all->count++].request = tn_trace_between(
-            box, tn_vec(n[0], n[1], n[2]), tn_vec(n[3], n[4], n[5]), TN_MASK_PLAYER);
-    }
-    return lines.status;
-}
 
 static void trace_all(const tn_world *level, sweeps *all, uint64_t repeats)
 {
@@ -65,7 +35,7 @@ static exit_status trace(const arguments *given, tn_error *error)
     session state;
     sweeps all = {0};
     tn_status status = session_open(&state, given, false, error);
-    if (status == TN_OK && (status = read_sweeps(&all, error)) == TN_OK) {
+    if (status == TN_OK && (status = read_sweeps(stdin, &all, error)) == TN_OK) {
         trace_all(state.queries->level(state.queries), &all, given->counts[REPEAT]);
         for (size_t i = 0; i < all.count; i++) {
             const tn_trace_hit *hit = &all.items[i].hit;

@@ -73,7 +73,8 @@ static tn_status check_descriptor(const tn_plugin *plugin, const char *name, tn_
                     plugin->table && (plugin->needs || !plugin->need_count) &&
                     (plugin->section_kinds || !plugin->section_kind_count) &&
                     (plugin->inputs || !plugin->input_count) &&
-                    (plugin->interfaces || !plugin->interface_count);
+                    (plugin->interfaces || !plugin->interface_count) &&
+                    (plugin->formats || !plugin->format_count);
     for (uint32_t i = 0; complete && i < plugin->need_count; i++) {
         complete = plugin->needs[i].interface != NULL;
     }

@@ -36,7 +36,7 @@ run() {
 fuzz() {
     local log=$build/$2.log
     local options=(-max_total_time="$1")
-    [[ $2 != @(ini|script|map|vmf|obj|gltf|quake3-bsp) ]] || options+=(-dict="$build/words")
+    [[ $2 != @(ini|script|map|vmf|instance|obj|gltf|quake3-bsp) ]] || options+=(-dict="$build/words")
     if run "$2" "${options[@]}" "$build/corpus/$2" >"$log" 2>&1; then
         echo "$2: $(tail -n 1 "$log")"
     else

@@ -11,13 +11,6 @@
 static const fuzz_target *chosen;
 static const char *corpus, *scratch, *plugins;
 
-/* Trying each unchosen plugin in a child would take most of the time. */
-pid_t fork(void)
-{
-    errno = EAGAIN;
-    return -1;
-}
-
 static bool lies_in(const char *path, const char *folder)
 {
     return strncmp(path, folder, strlen(folder)) == 0 && !strstr(path, "..");

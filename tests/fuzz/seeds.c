@@ -5,6 +5,7 @@
 #include <glob.h>
 #include <stdlib.h>
 #include <tenon/bodies.h>
+#include <tenon/chunks.h>
 #include <tenon/materials.h>
 #include <tenon/netcode.h>
 #include <unistd.h>
@@ -55,6 +56,36 @@ static const char *delta(void)
     saved_free(bytes);
     sim_close(sim);
     return path;
+}
+
+static const char *chunk(void)
+{
+    static const tn_vec3 points[] = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}, {1, 1, 2}};
+    static const uint32_t indices[] = {0, 1, 3, 1, 2, 3};
+    static const uint16_t samples[] = {0, 9, 0, 4, 99, 2};
+    static const uint8_t cells[] = {1, 0};
+    const tn_world_chunk_parts parts = {
+        sizeof parts,
+        2,
+        (tn_world_chunk_material[]){{.name = "ice"}, {.name = "road"}},
+        &(tn_world_chunk_mesh){points, indices, cells, .vertex_count = 4, .triangle_count = 2},
+        &(tn_world_chunk_hull){points, .point_count = 4},
+        &(tn_world_chunk_height_field){samples, cells, 3, 2, .spacing = {2, 2, 0.01f}},
+        .mesh_count = 1,
+        .hull_count = 1,
+        .field_count = 1};
+    test_sim *sim = sim_open("[modules]\nsystems = chunks\n");
+    const tn_chunks *chunks = sim_table(sim, TN_CHUNKS);
+    const tn_world_chunk *made = NULL;
+    assert_ok(chunks->prepare(chunks, &parts, &made, &error));
+    const char *path = scratch_bytes("seed.chunk", made->bytes, made->byte_count);
+    sim_close(sim);
+    return path;
+}
+
+static const char *shared_object(void)
+{
+    return SEED_PLUGIN;
 }
 
 static const char *pack(void)
@@ -185,6 +216,9 @@ static const struct {
     {"snapshot", FIXTURES "../2/*.snapshot", NULL},
     {"recording", FIXTURES "../2/*.recording", NULL},
     {"delta", NULL, delta},
+    {"chunk", NULL, chunk},
+    {"instance", "tests/fuzz/inputs/vmf/seed*", NULL},
+    {"shared-object", NULL, shared_object},
 };
 
 static void visit_matches(const fuzz_target *target, const char *pattern, bool are_sound,

@@ -13,6 +13,7 @@ struct fuzz_target {
     bool (*run)(const fuzz_target *target, const uint8_t *bytes, size_t size);
 
     const char *ini;
+    const char *file; /* that the ini reads the input from; NULL for "input" */
 };
 
 /* Ends with one that has no name. */

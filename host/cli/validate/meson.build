@@ -14,7 +14,7 @@ validate_sources = files(
   'solver/driving.c',
   'solver/flight.c',
   'solver/impacts.c',
-    'solver/landscapes.c',
+  'solver/landscapes.c',
   'solver/joining.c',
   'solver/joint_capabilities.c',
   'solver/joints.c',

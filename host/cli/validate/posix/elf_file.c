@@ -21,6 +21,13 @@ static const void *part_of(const binary_file *file, uint64_t offset, uint64_t si
     return file->view.bytes + offset;
 }
 
+/* Of sections or symbols, which are aligned as addresses are. */
+static const void *table_at(const binary_file *file, uint64_t offset, uint64_t size)
+{
+    require(offset % sizeof(ElfW(Addr)) == 0, "the file is damaged");
+    return part_of(file, offset, size);
+}
+
 /* The first of a type, or NULL. */
 static const ElfW(Shdr) * find_section(const binary_file *file, uint32_t type)
 {
@@ -39,14 +46,18 @@ const binary_file *binary_open(const char *path)
     require(file_map(&file->view, path), "%s: %s", path, strerror(errno));
     const ElfW(Ehdr) *header = part_of(file, 0, sizeof *header);
     file->section_count = header->e_shnum;
-    file->sections = part_of(file, header->e_shoff, file->section_count * sizeof *file->sections);
+    file->sections = table_at(file, header->e_shoff, file->section_count * sizeof *file->sections);
     const ElfW(Shdr) *symbols = find_section(file, SHT_DYNSYM);
     skip_unless(symbols && symbols->sh_link < file->section_count,
                 "its section headers have been stripped");
     const ElfW(Shdr) *names = &file->sections[symbols->sh_link];
-    file->symbols = part_of(file, symbols->sh_offset, symbols->sh_size);
+    file->symbols = table_at(file, symbols->sh_offset, symbols->sh_size);
     file->symbol_count = symbols->sh_size / sizeof *file->symbols;
     file->names = part_of(file, names->sh_offset, names->sh_size);
+    require(names->sh_size > 0 && file->names[names->sh_size - 1] == '\0', "the file is damaged");
+    for (size_t i = 0; i < file->symbol_count; i++) {
+        require(file->symbols[i].st_name < names->sh_size, "the file is damaged");
+    }
     return file;
 }
 
