@@ -9,7 +9,7 @@ static uint32_t twist_count(const tn_joint *joint)
     return tn_joint_winds(joint, TN_JOINT_TWIST_X) ? 1 : 3;
 }
 
-/* A bone without a range, or a game, may have locked it. */
+/* The game may have locked it. */
 static void drive_twist(tn_joint *joint, uint32_t twist, tn_joint_drive drive)
 {
     joint->drives[twist] = tn_limit_is_locked(joint->limits[twist]) ? (tn_joint_drive){0} : drive;

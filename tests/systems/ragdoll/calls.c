@@ -79,6 +79,23 @@ static void a_games_skeleton_is_scaled_and_its_overlapping_bones_do_not_fight(vo
     stage_close(&in.on);
 }
 
+static void a_joint_that_the_game_has_locked_in_part_is_driven_in_the_rest(void **state)
+{
+    gym in = gym_open("metre", "");
+    const tn_joints *joints = sim_table(in.on.sim, TN_JOINTS);
+    const tn_id id = tn_ragdoll_add(in.ragdolls, "it", tn_vec(0, 0, 0), NULL);
+    const tn_id joint = joints->find(joints, "it.head");
+    tn_joint neck = tn_joint_definition(joints, joint);
+    neck.limits[TN_JOINT_TWIST_X] = tn_limit_between(0, 0);
+    neck.drives[TN_JOINT_TWIST_X].kind = TN_DRIVE_NONE;
+    assert_ok(joints->redefine(joints, joint, &neck, &error));
+    assert_ok(in.ragdolls->drive(in.ragdolls, id, NULL, 0, 1, &error));
+    neck = tn_joint_definition(joints, joint);
+    assert_int_equal(neck.drives[TN_JOINT_TWIST_X].kind, TN_DRIVE_NONE);
+    assert_int_equal(neck.drives[TN_JOINT_TWIST_Y].kind, TN_DRIVE_TARGET);
+    stage_close(&in.on);
+}
+
 static void a_ragdoll_takes_an_actors_place_facing_height_and_velocity(void **state)
 {
     for (uint32_t i = 0; i < 4; i++) {
@@ -312,6 +329,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_games_skeleton_is_scaled_and_its_overlapping_bones_do_not_fight),
+        cmocka_unit_test(a_joint_that_the_game_has_locked_in_part_is_driven_in_the_rest),
         cmocka_unit_test(a_ragdoll_takes_an_actors_place_facing_height_and_velocity),
         cmocka_unit_test(a_grid_is_numbered_and_its_people_are_clear_of_each_other),
         cmocka_unit_test(removal_leaves_nothing_and_a_stale_id_does_nothing),
