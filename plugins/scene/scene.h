@@ -167,6 +167,7 @@ typedef struct population {
      * They are empty unless a snapshot from before a patch has given them others. */
     id_list restored_objects, restored_joints;
     replica_list replicas, joint_replicas; /* by slot; in checkpoints, but in no snapshot */
+    uint64_t removals;                     /* counts those of objects; no part of the state */
     uint64_t changes; /* counts those to objects' places and shapes; no part of the state */
 } population;
 
@@ -245,7 +246,7 @@ struct scene {
     population now;
     population staged;     /* a snapshot that has been checked but not yet committed */
     ARRAY(object) revived; /* a checkpoint's likewise: the belongings that `now` has lost */
-    uint64_t last_edition;
+    uint64_t last_edition; /* it also rises when a restore changes any belongings */
     bool warned_of_solver; /* that it cannot restore exactly */
     bool solver_is_behind; /* it lacks the restored bodies */
     tn_id joint_left_out;  /* while the solver is emptied: one that it lacks already */

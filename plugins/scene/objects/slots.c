@@ -226,6 +226,7 @@ void release_belongings(const tn_host *host, const object *item)
 
 void vacate_slot(const tn_host *host, population *all, object *item)
 {
+    all->removals++;
     all->changes++;
     unlist_name(all, item);
     unlist_kind(all, item);

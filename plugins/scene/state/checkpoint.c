@@ -44,8 +44,9 @@ static bool is_news(definition_memory *memory, const object *item)
 
 /* A checkpoint's beginning. */
 typedef struct opening {
-    population all;         /* of which only the numbers count */
-    const uint8_t *objects; /* perhaps not aligned */
+    population all;           /* of which only the numbers count */
+    const uint8_t *objects;   /* perhaps not aligned */
+    bool has_same_belongings; /* all, and in the same places */
 } opening;
 
 static void write_string(write_batch *batch, const char *text)
@@ -78,6 +79,7 @@ void checkpoint_write(struct scene *scene, const tn_sink *sink)
 {
     population *all = &scene->now;
     sink->write(sink, all, sizeof *all);
+    write_u64(sink, scene->last_edition);
     if (all->objects.count > 0) {
         sink->write(sink, all->objects.items, all->objects.count * sizeof(object));
     }
@@ -101,10 +103,12 @@ void checkpoint_write(struct scene *scene, const tn_sink *sink)
     batch_flush(&batch);
 }
 
-static opening read_opening(byte_reader *reader)
+static opening read_opening(const struct scene *scene, byte_reader *reader)
 {
     opening then;
     read_copy(reader, &then.all, sizeof then.all);
+    then.has_same_belongings =
+        read_u64(reader) == scene->last_edition && then.all.removals == scene->now.removals;
     then.objects = read_bytes(reader, then.all.objects.count * sizeof(object));
     return then;
 }
@@ -181,7 +185,7 @@ static tn_status read_belongings(struct scene *scene, byte_reader *reader, const
 tn_status checkpoint_check(struct scene *scene, byte_reader *reader, tn_error *error)
 {
     population *all = &scene->now;
-    const opening then = read_opening(reader);
+    const opening then = read_opening(scene, reader);
     if (reader->failed) {
         return TN_OK;
     }
@@ -191,7 +195,7 @@ tn_status checkpoint_check(struct scene *scene, byte_reader *reader, tn_error *e
     }
     (void)read_bytes(reader, then.all.actors.count * (offsetof(actor, mover) + sizeof(tn_shape)));
 
-    uint32_t end = then.all.objects.count;
+    uint32_t end = then.has_same_belongings ? 0 : then.all.objects.count;
     while (end > 0 && !must_revive(all, &then, end - 1)) {
         end--;
     }
@@ -218,7 +222,7 @@ static void restore_objects(struct scene *scene, const opening *then)
     const uint32_t count = then->all.objects.count;
     const object *next_revived = scene->revived.items;
     uint32_t copied = 0;
-    for (uint32_t slot = 0; slot < count; slot++) {
+    for (uint32_t slot = 0; !then->has_same_belongings && slot < count; slot++) {
         if (is_undisturbed(all, then, slot)) {
             continue;
         }
@@ -238,14 +242,15 @@ static void restore_objects(struct scene *scene, const opening *then)
         release_belongings(scene->host, &all->objects.items[slot]);
         all->objects.items[slot] = (object){0};
     }
-    all->objects.count = then->all.objects.count;
+    scene->last_edition += copied > 0 || all->objects.count != count;
+    all->objects.count = count;
     scene->revived.count = 0;
 }
 
 void checkpoint_commit(struct scene *scene, byte_reader *reader)
 {
     population *all = &scene->now;
-    const opening then = read_opening(reader);
+    const opening then = read_opening(scene, reader);
     restore_objects(scene, &then);
     copies_read(reader, PLAIN_ARRAYS(all));
     for (uint32_t i = 0; i < all->actors.count; i++) {

@@ -13,11 +13,17 @@ enum {
 void transfer_motion(transfer *way, const population *all, object *item)
 {
     item->flags = (uint8_t)transfer_word(way, item->flags);
-    tn_pose *previous = way->reader || has_moved(all, item) ? &item->previous : &item->pose;
-    TRANSFER_FINITE(way, *previous);
+    /* A hash needs only the pose of a body that sleeps. */
+    const bool is_still = way->is_hash && (item->flags & TN_OBJECT_ASLEEP);
+    if (!is_still) {
+        tn_pose *previous = way->reader || has_moved(all, item) ? &item->previous : &item->pose;
+        TRANSFER_FINITE(way, *previous);
+    }
     TRANSFER_FINITE(way, item->pose);
-    TRANSFER_FINITE(way, item->velocity);
-    TRANSFER_FINITE(way, item->spin);
+    if (!is_still) {
+        TRANSFER_FINITE(way, item->velocity);
+        TRANSFER_FINITE(way, item->spin);
+    }
     TRANSFER_FINITE(way, item->facing);
     TRANSFER_FINITE(way, item->pitch);
     TRANSFER_INTEGERS(way, item->user_data);

@@ -129,6 +129,7 @@ static void take_on(struct scene *scene, const tn_chunk *chunk)
         population_release(scene->host, &scene->now);
         scene->now = scene->staged;
         scene->staged = population_empty();
+        scene->last_edition++;
         scene->patch->is_staged = false;
         report_patch(scene);
     }

@@ -133,6 +133,7 @@ tn_vec3 made_finite(const body_world *world, tn_vec3 velocity)
 void install_body(body_world *world, tn_id id, const tn_body *given, part *parts)
 {
     const uint32_t slot = tn_id_slot(id);
+    world->edition++;
     world->bodies.count = slot < world->bodies.count ? world->bodies.count : slot + 1;
     body *item = &world->bodies.items[slot];
     outline *shape = &world->outlines.items[slot];
@@ -203,6 +204,7 @@ void remove_body(body_world *world, body *item)
     }
     world->ignored.count = item->ignores ? kept : world->ignored.count;
     release_parts(world->host, shape->parts, shape->part_count);
+    world->edition++;
     *shape = (outline){0};
     *item = (body){0};
 }

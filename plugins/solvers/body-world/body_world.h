@@ -131,7 +131,8 @@ typedef ARRAY(placed_world) world_list;
 typedef struct body_world {
     const tn_host *host;
     const world_list *levels;
-    float skin; /* overlaps up to this deep count as touching */
+    uint64_t edition; /* rises whenever any body gains or loses parts */
+    float skin;       /* overlaps up to this deep count as touching */
     float dt;
     tn_vec3 gravity;
     tn_vec3 up;

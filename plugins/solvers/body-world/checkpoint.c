@@ -21,6 +21,7 @@ typedef struct opening {
     body_world world; /* of which only the numbers count */
     const uint8_t *levels, *bodies, *outlines, *runways;
     bool has_moved_levels; /* so that the address of one may now be another's */
+    bool has_same_parts;   /* all, and in the same places */
 } opening;
 
 static void write_items(const tn_sink *sink, const void *items, uint32_t count, size_t size)
@@ -100,6 +101,7 @@ static opening read_opening(const body_world *world, byte_reader *reader)
     for (uint32_t i = 0; !reader->failed && i < world->levels->count; i++) {
         then.has_moved_levels |= level_then(&then, i) != world->levels->items[i].world;
     }
+    then.has_same_parts = then.world.edition == world->edition && !then.has_moved_levels;
     return then;
 }
 
@@ -209,7 +211,7 @@ tn_status checkpoint_check(body_world *world, const tn_chunk *chunk, revival_lis
                            !copies_reserve(&reader, world->host, PLAIN_ARRAYS(world)))) {
         return tn_fail_memory(error);
     }
-    uint32_t end = reader.failed ? 0 : then.world.bodies.count;
+    uint32_t end = reader.failed || then.has_same_parts ? 0 : then.world.bodies.count;
     while (end > 0 && !must_revive(world, &then, end - 1)) {
         end--;
     }
@@ -226,7 +228,7 @@ static void restore_outlines(body_world *world, const opening *then, revival_lis
     const uint32_t count = then->world.bodies.count;
     outline *outlines = world->outlines.items;
     uint32_t next = 0, copied = 0;
-    for (uint32_t slot = 0; slot < count; slot++) {
+    for (uint32_t slot = 0; !then->has_same_parts && slot < count; slot++) {
         const bool is_revived = next < revived->count && revived->items[next].slot == slot;
         if (!is_revived && parts_then(then, slot).parts == outlines[slot].parts) {
             continue;
@@ -247,6 +249,7 @@ static void restore_outlines(body_world *world, const opening *then, revival_lis
         release_parts(world->host, outlines[slot].parts, outlines[slot].part_count);
         outlines[slot] = (outline){0};
     }
+    world->edition += copied > 0 || world->bodies.count != count;
     revived->count = 0;
 }
 

@@ -184,6 +184,7 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
         checkpoint_commit(&self->now, chunk, &self->revived);
         return;
     }
+    self->staged.edition = self->now.edition + 1;
     release_world(&self->now);
     self->now = self->staged;
     self->staged = empty_world(self->now.host, &self->levels);
