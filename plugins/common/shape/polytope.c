@@ -2,7 +2,8 @@
 
 /* Up to this many vertices, trying them all in lanes beats climbing from one to the next. */
 #define MOST_LANE_VERTICES 32u
-#define MAP_SIDE 8u /* cells, of each face of the cube map */
+#define ON_FACE_SHARE 1e-5f /* of its reach: a vertex that is nearer to a face is its corner */
+#define MAP_SIDE 8u         /* cells, of each face of the cube map */
 #define MAP_CELLS (6 * MAP_SIDE * MAP_SIDE)
 
 static uint64_t corner_count(const tn_convex *convex)
@@ -255,4 +256,31 @@ uint32_t polytope_leading_face(const polytope *shape, uint32_t vertex, tn_vec3 d
         most = tn_max(agreement, most);
     }
     return best;
+}
+
+uint32_t polytope_beside_face(const polytope *shape, uint32_t face, tn_vec3 direction, float least,
+                              uint32_t found[2])
+{
+    const tn_convex *convex = &shape->convex;
+    const uint32_t *corners = convex->indices + convex->faces[face].first;
+    float distances[] = {least, least};
+    found[0] = found[1] = UINT32_MAX;
+    for (uint32_t i = 0; i < convex->faces[face].count; i++) {
+        for (uint32_t j = shape->first_edge[corners[i]]; j < shape->first_edge[corners[i] + 1];
+             j++) {
+            const uint32_t vertex = shape->edges[j].to;
+            const float distance = tn_dot(direction, convex->vertices[vertex]);
+            if (distance <= distances[1] || vertex == found[0] ||
+                height_above(convex->planes[face], convex->vertices[vertex]) >
+                    -ON_FACE_SHARE * shape->reach) {
+                continue;
+            }
+            const uint32_t place = distance <= distances[0];
+            distances[1] = distances[0];
+            found[1] = found[0];
+            distances[place] = distance;
+            found[place] = vertex;
+        }
+    }
+    return (uint32_t)(found[0] != UINT32_MAX) + (found[1] != UINT32_MAX);
 }

@@ -58,4 +58,9 @@ tn_bounds polytope_turned_bounds(const polytope *shape, const matrix *axes);
 /* Of the faces at a vertex, the one that looks most nearly in a direction. */
 uint32_t polytope_leading_face(const polytope *shape, uint32_t vertex, tn_vec3 direction);
 
+/* Up to two vertices that are one edge off a face, and reach further than `least` in a direction:
+ * the furthest. Returns how many. */
+uint32_t polytope_beside_face(const polytope *shape, uint32_t face, tn_vec3 direction, float least,
+                              uint32_t found[2]);
+
 #endif

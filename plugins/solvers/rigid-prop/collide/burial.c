@@ -4,8 +4,7 @@
 #include "triangle_lanes.h"
 
 #define LANE_POINTS (2 * FACE_CORNERS + 8) /* the most that one triangle gives */
-#define SWELL_SLOPS 4.0f /* how far gentle ground may rise beside a solid, and count as buried */
-#define ON_EDGE 1e-6f    /* in a triangle's own coordinates */
+#define ON_EDGE 1e-6f                      /* in a triangle's own coordinates */
 
 /* One moving part over one plane, at the place where the plane's contact was made. */
 typedef struct part_over_plane {

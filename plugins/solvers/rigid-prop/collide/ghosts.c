@@ -178,15 +178,26 @@ void bury_triangles(set_collision *collision, known_plane *known)
 }
 
 /* What slides on the plane meets an overhang at its own height, and not where it is nearest. */
-static uint32_t count_behind(const contact_patch *patch, const contact_plane *plane, float slop)
+static uint32_t count_behind(const contact_patch *patch, const contact_plane *plane, float height)
 {
     const float agreement = tn_max(tn_dot(patch->normal, plane->normal), 0);
     uint32_t behind = 0;
     for (const patch_point *point = patch->points; point != patch->points + patch->count; point++) {
         behind +=
-            tn_dot(plane->normal, point->at) - agreement * point->separation <= plane->top + slop;
+            tn_dot(plane->normal, point->at) - agreement * point->separation <= plane->top + height;
     }
     return behind;
+}
+
+/* How far above a plane a rim may be hidden. A triangle may share its edge with a swell that was
+ * buried; and if it really is met more steeply than it lies, a steeper one beside it says so. */
+static float rim_height(const part_pair *pair, const contact_patch *patch,
+                        const contact_plane *plane, float slop)
+{
+    const bool is_steeper =
+        pair->ground->kind == SOLID_TRIANGLE &&
+        tn_dot(patch->normal, plane->normal) < tn_dot(pair->ground->frame.axes.z, plane->normal);
+    return is_steeper ? (SWELL_SLOPS + 1) * slop : slop;
 }
 
 static bool reaches_face(const contact_patch *patch, const solid_feature *face, float slop)
@@ -221,7 +232,7 @@ static bool replace_if_hidden(set_collision *collision, const part_pair *pair, c
         if (is_same_normal(patch->normal, plane->normal)) {
             continue;
         }
-        const uint32_t behind = count_behind(patch, plane, slop);
+        const uint32_t behind = count_behind(patch, plane, rim_height(pair, patch, plane, slop));
         const bool has_crossed =
             tn_dot(plane->normal, patch->advance) < tn_min(plane->top - plane->bottom, 0) - slop;
         const float bottom =

@@ -21,7 +21,8 @@
 #define MOST_PLANES 64u
 #define MOST_SUSPECTS 16u
 #define ANY_PART UINT32_MAX
-#define CARRIES_ON 0.5f /* the cosine of the sharpest bend that counts as one surface */
+#define SWELL_SLOPS 4.0f /* how far gentle ground may rise beside a solid, and count as buried */
+#define CARRIES_ON 0.5f  /* the cosine of the sharpest bend that counts as one surface */
 
 /* A plane, and the parts that made it. The first holds for all parts. */
 typedef struct known_plane {

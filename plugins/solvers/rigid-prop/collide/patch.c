@@ -25,6 +25,22 @@ static void add_later_point(const convex_solid *solid, tn_vec3 up, uint32_t vert
     incident->later_count += tn_dot(up, point) < lowest - PREFERENCE_SLOPS * slop;
 }
 
+/* A hull that rests on an edge rocks from face to face while its manifold is kept. A vertex that
+ * were left out would sink at each swing, and being pushed out would keep it rocking for ever. */
+static void add_next_vertices(const convex_solid *solid, tn_vec3 normal, uint32_t vertex,
+                              float margin, incident_feature *incident)
+{
+    const polytope *hull = solid->hull;
+    const tn_vec3 down = matrix_unapply(&solid->frame.axes, tn_negate(normal));
+    uint32_t found[2];
+    const uint32_t count =
+        polytope_beside_face(hull, polytope_leading_face(hull, vertex, down), down,
+                             tn_dot(down, hull->convex.vertices[vertex]) - margin, found);
+    for (uint32_t i = 0; i < count; i++) {
+        incident->later[incident->later_count++] = solid_vertex(solid, found[i]);
+    }
+}
+
 /* To first order, turning by t lifts a point p by p . (n x t), so what is lowest afterwards is
  * lowest now along n + n x t. A solid that lands is turned again, away from where it is struck. */
 void find_incident(const convex_solid *solid, tn_vec3 normal, uint32_t vertex,
@@ -41,6 +57,8 @@ void find_incident(const convex_solid *solid, tn_vec3 normal, uint32_t vertex,
     const tn_vec3 tilt = tn_cross(normal, range->turn);
     if (length_squared(tilt) > NO_TILT * NO_TILT) {
         add_later_point(solid, tn_add(normal, tilt), vertex, range->slop, incident);
+    } else if (solid->kind == SOLID_HULL) {
+        add_next_vertices(solid, normal, vertex, range->margin, incident);
     }
     const float closing = -tn_dot(normal, range->motion);
     if (closing > LANDING_SLOPS * range->slop) {

@@ -133,7 +133,7 @@ void patch_take_points(contact_patch *patch, const patch_point *points, uint32_t
 typedef struct incident_feature {
     solid_feature now;
     uint32_t later_count;
-    tn_vec3 later[2];
+    tn_vec3 later[3];
 } incident_feature;
 
 /* patch.c: that, for a plane of this normal. `vertex` is where the search starts. */

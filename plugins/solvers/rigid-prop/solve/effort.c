@@ -58,7 +58,7 @@ uint32_t island_effort(const body_node *first)
                                                            : weight <= 256 ? 2
                                                                            : 1);
     const uint32_t safety =
-        smaller(first->efforts[FOR_SAFETY] >> EFFORT_SHIFT, weight <= 512    ? MOST_EFFORT
+        smaller(first->efforts[FOR_SAFETY] >> EFFORT_SHIFT, weight <= 1024   ? MOST_EFFORT
                                                             : weight <= 4096 ? 4
                                                                              : 2);
     /* Stiffer contacts would only squeeze harder. */
