@@ -2,8 +2,11 @@
 
 /* The sag of four points, over their load and the square of the substep. */
 #define SAG_FOR_LOAD 1.13f
-/* An island's weight times the sweeps that it may have of each kind in a step. */
-#define SWEEP_BUDGET 32768u
+/* An island's cost times the sweeps that it may have of each kind in a step. A small one costs more
+ * than its weight, since its lanes are mostly empty. */
+#define SWEEP_BUDGET 12288u
+#define CRUSHING_BUDGET 32768u
+#define EMPTY_LANES_WEIGHT 64u
 #define SQUEEZING_IMBALANCE 4u /* from which it could wedge a light body out, but for friction */
 #define HEAVIEST_SWEPT 256u
 #define FORCED_SWEEPS 4u      /* so that what is pressed against a wall does not squirt aside */
@@ -101,10 +104,17 @@ sweep_demand island_sweeps(const body_node *first, uint32_t substeps)
     if (!(first->island_flags & (NODE_STRUCK | NODE_STRAINED)) ||
         first->weight > (is_squeezed ? GROUP_WEIGHT : HEAVIEST_SWEPT) ||
         first->imbalance < (first->island_flags & NODE_JOINTED ? JOINTED_IMBALANCE : 1)) {
-        return (sweep_demand){least, least, false};
+        return (sweep_demand){least, least, NOT_SQUEEZED};
     }
-    const uint32_t wanted = 4u << smaller(first->imbalance, MOST_IMBALANCE);
+    const uint32_t wanted = EVEN_SLOWNESS << smaller(first->imbalance, MOST_IMBALANCE);
     const uint32_t slowness = wanted > least ? wanted : least;
-    const uint32_t sweeps = smaller(slowness, 1 + SWEEP_BUDGET / substeps / first->weight);
-    return (sweep_demand){sweeps, slowness, is_squeezed};
+    const island_squeeze squeeze = !is_squeezed         ? NOT_SQUEEZED
+                                   : first->is_crushing ? CRUSHED
+                                                        : SQUEEZED;
+    const uint32_t afforded =
+        squeeze == CRUSHED
+            ? CRUSHING_BUDGET / first->weight
+            : SWEEP_BUDGET / (first->weight + smaller(3 * first->weight, EMPTY_LANES_WEIGHT));
+    return (sweep_demand){smaller(slowness, larger(1 + afforded / substeps, least)), slowness,
+                          squeeze};
 }

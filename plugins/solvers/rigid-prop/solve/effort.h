@@ -15,6 +15,8 @@
 #define EFFORT_SHIFT 5u
 #define EFFORT_TICKS ((1u << EFFORT_SHIFT) - 1)
 #define MOST_IMBALANCE 12u
+#define CRUSHING_IMBALANCE 11u
+#define EVEN_SLOWNESS 4u /* the sweeps that settle an impact of equal masses */
 
 enum effort_reason {
     FOR_LOOKS,
@@ -71,7 +73,7 @@ uint32_t substeps_for(const rigid_solver *rigid, uint32_t effort);
 /* As in island_group. */
 typedef struct sweep_demand {
     uint32_t sweeps, slowness;
-    bool is_squeezed;
+    island_squeeze squeeze;
 } sweep_demand;
 
 /* A sweep hands on only the lighter body's share of an impact, so one between a heavy body and a

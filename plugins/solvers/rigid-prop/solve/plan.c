@@ -86,6 +86,7 @@ static void sum_up_islands(solve_plan *plan)
         first->weight += nodes[i].island != i ? nodes[i].weight : 0;
         first->island_flags |= nodes[i].flags;
         ask_for(first, nodes[i].efforts, nodes[i].imbalance);
+        first->is_crushing = first->imbalance >= CRUSHING_IMBALANCE;
         plan->most_imbalance = larger(plan->most_imbalance, nodes[i].imbalance);
     }
 }
@@ -105,8 +106,8 @@ static bool place_island(rigid_solver *rigid, open_group groups[][2][2], body_no
     solve_plan *plan = &rigid->plan;
     const bool is_alone = first->weight == 1 && !(first->island_flags & ~NODE_RESTLESS);
     const uint32_t effort = is_alone ? 0 : island_effort(first);
-    const sweep_demand demand =
-        is_alone ? (sweep_demand){1, 1, false} : island_sweeps(first, substeps_for(rigid, effort));
+    const sweep_demand demand = is_alone ? (sweep_demand){1, 1, NOT_SQUEEZED}
+                                         : island_sweeps(first, substeps_for(rigid, effort));
     const uint32_t sweeps = demand.sweeps;
     open_group *open = &groups[effort][sweeps > 1][(first->island_flags & NODE_JOINTED) != 0];
     const uint32_t most = sweeps > 1                         ? SWEPT_GROUP_WEIGHT
@@ -122,7 +123,7 @@ static bool place_island(rigid_solver *rigid, open_group groups[][2][2], body_no
     island_group *group = &plan->groups.items[open->index];
     group->sweeps = larger(group->sweeps, sweeps);
     group->slowness = larger(group->slowness, demand.slowness);
-    group->is_squeezed |= demand.is_squeezed;
+    group->squeeze = demand.squeeze > group->squeeze ? demand.squeeze : group->squeeze;
     group->weight = open->weight += first->weight;
     first->group = open->index;
     return true;

@@ -39,14 +39,21 @@ typedef struct index_span {
     uint32_t first, count;
 } index_span;
 
+/* What a heavy body does to a light one that it strikes. */
+typedef enum island_squeeze {
+    NOT_SQUEEZED,
+    SQUEEZED, /* but for friction, it could wedge it out */
+    CRUSHED,  /* with less than every sweep, it would */
+} island_squeeze;
+
 typedef struct island_group {
     index_span rows;     /* of plan.members: row 0, dynamic bodies, then kinematic ones */
     uint32_t body_count; /* dynamic */
     uint32_t weight;     /* of its islands */
     uint32_t substeps;
-    uint32_t sweeps;   /* the most of each kind in a substep */
+    uint32_t sweeps;   /* the most of each kind in a substep, on average */
     uint32_t slowness; /* about how many plain ones it would take to settle */
-    bool is_squeezed;  /* a heavy body strikes a light one in it */
+    island_squeeze squeeze;
     index_span batches;
     index_span colours;
     uint32_t constraint_floats; /* of one lane, over all its batches */
@@ -131,6 +138,7 @@ typedef struct body_node {
     uint16_t flags, island_flags;
     bool has_landed;          /* on a body that is not dynamic, in a pair that is linked already */
     bool is_piled;            /* of a small island: lively bodies in it bear on each other */
+    bool is_crushing;         /* of an island: its masses are very uneven, but for ballast */
     bool is_draped;           /* of an island: as an assembly in it is */
     atomic_bool is_deep;      /* in something that is not dynamic */
     float sleep_speed;        /* under which it counts as at rest */

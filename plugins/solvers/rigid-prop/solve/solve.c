@@ -13,6 +13,7 @@
 #define FREE_GAP_SLOPS 0.1f
 #define SETTLED_SLOPS                                                                              \
     20.0f /* a second: the most that all further sweeps could still change a speed */
+#define SQUEEZED_SLOPS 80.0f /* the same with friction, whose last flicker never ends */
 
 #define BOUNCE_SWEEPS 4u
 #define LOCKED_BOUNCE_SWEEPS 16u /* a lock and a bounce take turns */
@@ -48,6 +49,7 @@ typedef struct solve_worker {
     uint32_t seat;
     uint32_t shares; /* 1 when it is alone */
     uint32_t stage;
+    uint32_t spare_sweeps; /* that earlier substeps have not needed, for the one with the impact */
 } solve_worker;
 
 static index_span share_of(index_span whole, uint32_t share, uint32_t shares)
@@ -141,10 +143,17 @@ static sweep_change sweep_and_compare(solve_worker *worker, sweep_tasks tasks)
     body_row before[GROUP_WEIGHT + 1];
     memcpy(before, work->velocities, (work->body_count + 1) * sizeof *before);
     sweep(worker, tasks);
+    /* Only a heavy body converges slowly, so a light one's change has that much less behind it. */
+    float lightest = 0; /* inverse mass */
+    for (uint32_t i = 1; i <= work->body_count && worker->group->squeeze != NOT_SQUEEZED; i++) {
+        lightest = tn_max(before[i].inverse_mass, lightest);
+    }
+    const float share = lightest * EVEN_SLOWNESS / (float)worker->group->slowness;
     sweep_change change = {0};
     for (uint32_t i = 1; i <= work->body_count; i++) {
         const body_row own = row_add_scaled(&work->velocities[i], &before[i], -1);
-        change.fastest = tn_max(length_squared(own.linear), change.fastest);
+        const float weight = share > 0 ? tn_min(share / own.inverse_mass, 1) : 1;
+        change.fastest = tn_max(length_squared(own.linear) * weight * weight, change.fastest);
         change.energy += row_product(&own, &own, 1 / own.inverse_mass);
     }
     return change;
@@ -163,10 +172,15 @@ static void converge(solve_worker *worker, sweep_tasks early, sweep_tasks last)
 {
     const island_group *group = worker->group;
     solve_terms *terms = &worker->work.terms;
-    const float settled = SETTLED_SLOPS * terms->slop / (float)group->slowness;
-    terms->is_gripping = group->is_squeezed;
+    const float settled = (group->squeeze == SQUEEZED ? SQUEEZED_SLOPS : SETTLED_SLOPS) *
+                          terms->slop / (float)group->slowness;
+    terms->is_gripping = group->squeeze != NOT_SQUEEZED;
     sweep_change change = {.fastest = INFINITY};
-    for (uint32_t round = 1; round < group->sweeps && change.fastest > settled * settled; round++) {
+    worker->spare_sweeps += group->sweeps - 1;
+    for (uint32_t round = 1;
+         round < group->slowness && worker->spare_sweeps > 0 && change.fastest > settled * settled;
+         round++) {
+        worker->spare_sweeps--;
         const float before = change.energy;
         change = sweep_and_compare(worker, early);
         if (worker->work.history && change.fastest > settled * settled) {
@@ -190,7 +204,7 @@ static bool has_joints(const island_group *group)
 
 static bool has_momentum(const island_group *group)
 {
-    return group->is_squeezed && !has_joints(group);
+    return group->squeeze != NOT_SQUEEZED && !has_joints(group);
 }
 
 static bool weighs_energy(const island_group *group)
@@ -220,7 +234,7 @@ static void take_substep(solve_worker *worker, uint32_t number)
                       (index_span){0, group->assembly_sets.count});
         }
     }
-    const sweep_tasks biased = {group->is_squeezed ? kernels->grip : kernels->biased,
+    const sweep_tasks biased = {group->squeeze != NOT_SQUEEZED ? kernels->grip : kernels->biased,
                                 kernels->joints.biased, kernels->assemblies.biased};
     converge(worker, biased, biased);
     run_stage(worker, kernels->advance, rows);
