@@ -262,6 +262,10 @@ static solid_gap find_depth(solid_pair *pair, const distance_request *request, s
 {
     solid_gap best = {.normal = {0, 0, 1}, .gap = -INFINITY, .point = solid_core(pair->a)};
     try_axis(pair, tn_normalize(request->way_out), &best);
+    /* The riser of a low step is touched from the front, however near its top is. */
+    if (pair->b->kind == SOLID_TRIANGLE) {
+        try_axis(pair, pair->b->frame.axes.z, &best);
+    }
     if (best.gap < -tn_length(request->way_out) - TRUSTED_TOLERANCES * request->tolerance) {
         try_faces(pair, pair->b, &best);
         try_faces(pair, pair->a, &best);

@@ -247,10 +247,13 @@ static bool replace_if_hidden(set_collision *collision, const part_pair *pair, c
         if (tn_dot(face.normal, plane->normal) > CARRIES_ON &&
             !is_same_normal(face.normal, patch->normal) &&
             (is_at_rim || bends_up_from(plane, bottom - plane->top, pair, face.normal, slop))) {
+            const bool may_be_step = is_triangle && count_behind(patch, plane, slop) < patch->count;
             const convex_solid moved = solid_after(&pair->moving->solid, patch->advance);
             const contact_range range = range_after(&pair->moving->range, patch->advance);
             collide_with_face(&moved, pair->ground, face.normal, vertices, range.motion, &range,
                               patch);
+            /* A step's tread must not lift what its riser stops. */
+            patch->count = may_be_step && patch->gap < -slop ? 0 : patch->count;
             return true;
         }
     }
