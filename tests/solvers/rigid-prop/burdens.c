@@ -40,12 +40,12 @@ static void a_stack_of_light_boxes_stops_a_safe_and_bears_it(void **state)
 /* What is struck squarely, and with full bounce, leaves at twice the speed. */
 static void a_boulder_does_not_fling_the_boxes_that_it_lands_on(void **state)
 {
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 24; i++) {
         stage on = open_floor(text_of(
-            "[body box]\nbox = 0.4 0.4 0.4\nmass = 1\ncount = 2 2 2\nspacing = 0.42 0.42 0.4\n"
+            "[body box]\nbox = 0.4 0.4 0.4\nmass = %d\ncount = 2 2 2\nspacing = 0.42 0.42 0.4\n"
             "position = -0.21 -0.21 0.2\n"
             "[body boulder]\nsphere = 0.7\ndensity = 2600\nposition = %g %g 4\n",
-            0.08 * i, 0.03 * i));
+            1 << i / 8 * 2, 0.08 * (i % 8), 0.03 * (i % 8)));
         for (int tick = 0; tick < 120; tick++) {
             stage_run(&on, 1);
             assert_below(fastest_in(&on), 2 * sqrt(2 * G * 2.5));
@@ -129,11 +129,30 @@ static void a_column_of_marbles_keeps_its_height(void **state)
     stage_close(&on);
 }
 
+/* Each lands on edges between faces that are nearly level with each other. */
+static void rocks_of_many_faces_stop_rocking(void **state)
+{
+    for (int corners = 30; corners <= 200; corners += 170) {
+        const char *model = source_path(text_of("config/bench/models/rock%d.obj", corners));
+        const char *text = "";
+        for (int i = 0; i < 12; i++) {
+            text = text_of("%s[body r%d]\nhull = %s\nscale = 0.3\nposition = %d %d 1\n"
+                           "rotation = %d %d 0\n",
+                           text, i, model, i % 4 * 20, i / 4 * 20, 37 * i, 61 * i);
+        }
+        stage on = open_floor(text);
+        stage_run(&on, 1800);
+        assert_true(fastest_in(&on) == 0);
+        stage_close(&on);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stack_of_light_boxes_stops_a_safe_and_bears_it),
         cmocka_unit_test(a_boulder_does_not_fling_the_boxes_that_it_lands_on),
+        cmocka_unit_test(rocks_of_many_faces_stop_rocking),
         cmocka_unit_test(a_crate_stays_put_on_pebbles),
         cmocka_unit_test(free_boxes_hardly_slow_a_heavy_one),
         cmocka_unit_test(a_light_ski_keeps_up_with_its_load_on_a_slope),

@@ -238,6 +238,64 @@ static void a_real_step_is_felt(void **state)
     }
 }
 
+static void add_mesh_step(yard *in, float height)
+{
+    yard_mesh_box(in, (tn_bounds){{-9, -9, -1}, {0, 9, 0}});
+    yard_mesh_box(in, (tn_bounds){{0, -9, -1}, {9, 9, height}});
+}
+
+static void so_is_a_low_step_of_a_mesh(void **state)
+{
+    for (int millimetres = 5; millimetres <= 12; millimetres++) {
+        yard in = yard_open(METRIC, "");
+        add_mesh_step(&in, 0.001f * (float)millimetres);
+        yard_build(&in);
+        for (int i = 0; i < 12; i++) {
+            const float thickness = i % 2 ? 0.1f : 0.002f * (float)millimetres;
+            tn_body body = prop_at(-0.9f - 0.01f * (float)i, 0, thickness / 2);
+            body.friction = 0;
+            body.velocity = tn_vec(2 + (float)i, 0.3f, 0);
+            const tn_id id = yard_add_shape(&in, body, tn_shape_box(0.8f, 0.6f, thickness));
+            yard_run(&in, 0.4f);
+            assert_below(yard_velocity(&in, id).x, 0.9f * body.velocity.x);
+            in.bodies->remove(in.bodies, id);
+        }
+        yard_close(&in);
+    }
+}
+
+/* Within half a millimetre, and the same for the same vertex. */
+static float rough(float x, float y)
+{
+    uint64_t seed = (uint64_t)(4 * x + 1000 * (4 * y + 100) + 100) * 0x9e3779b97f4a7c15;
+    return random_between(&seed, -0.0005f, 0.0005f);
+}
+
+/* Its slopes are under half a degree, so they can turn only a hundredth of the speed. */
+static void a_rough_mesh_has_no_walls(void **state)
+{
+    yard in = yard_open(METRIC, "");
+    yard_mesh(&in, 64, 0.25f, rough);
+    yard_build(&in);
+    uint64_t seed = 3;
+    for (int i = 0; i < 24; i++) {
+        const float thickness = i % 3 ? 0.012f : 0.6f;
+        const tn_sincos way = tn_sin_cos(random_between(&seed, 0, 360));
+        tn_body body = prop_at(random_between(&seed, -1, 1), 0, thickness / 2 + 0.0005f);
+        body.friction = 0;
+        body.velocity = tn_vec(5 * way.cos, 5 * way.sin, 0);
+        const tn_id id = yard_add_shape(&in, body,
+                                        i % 2 ? tn_shape_cylinder(0.3f, thickness)
+                                              : tn_shape_box(0.84f, 0.6f, thickness));
+        for (int tick = 0; tick < 60; tick++) {
+            yard_run(&in, in.dt);
+            assert_vec_near(yard_velocity(&in, id), body.velocity, 0.2f);
+        }
+        in.bodies->remove(in.bodies, id);
+    }
+    yard_close(&in);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +308,8 @@ int main(void)
         cmocka_unit_test(a_box_slides_onto_a_ramp_and_over_a_ridge),
         cmocka_unit_test(a_box_slides_round_a_curved_wall),
         cmocka_unit_test(a_real_step_is_felt),
+        cmocka_unit_test(so_is_a_low_step_of_a_mesh),
+        cmocka_unit_test(a_rough_mesh_has_no_walls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,8 @@
 #define PREDICTED 0.01f /* the share of an impulse that a load from before may be, and be none */
 #define RELIEF 0.25f    /* the share of the allowed sag under which an effort is given up */
 #define IDLE_HASTE 3    /* more ticks that one counts down by, under that share of that share */
+#define FOOTING_SLOPS 0.04f /* a point so near holds, though a body that trembles only taps on it  \
+                             */
 #define OVERFLOWING 1e25f
 #define FLOAT_EXPONENT 23 /* where it begins, in bits */
 
@@ -257,7 +259,8 @@ INLINE void keep_strip(const workspace *work, batch_strip strip, bool is_static)
         outcome.fastest = wide_max(point->closing, outcome.fastest);
         outcome.load += point->impulse;
         outcome.sag = wide_max(point->impulse * reciprocal(point->mass), outcome.sag);
-        outcome.loaded_points -= point->impulse > 0;
+        outcome.loaded_points -=
+            (point->impulse > 0) | (separation < FOOTING_SLOPS * work->terms.slop);
         outcome.arriving |=
             (point->impulse > 0) & (point->closing > CALM_SHARE * work->terms.impact_speed);
     }
