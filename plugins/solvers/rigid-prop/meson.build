@@ -55,6 +55,7 @@ rigid_sources = rigid_wide_sources + files(
   'solve/drags.c',
   'solve/effort.c',
   'solve/energy.c',
+  'solve/idle.c',
   'solve/locks.c',
   'solve/plan.c',
   'solve/solve.c',

@@ -118,7 +118,8 @@ typedef struct kernel_table {
     kernel *repeat;     /* rows: starts a substep with the last one's forces and impulses */
     kernel *keep;       /* batches: writes impulses and separations back to the manifolds */
     kernel *bounce;     /* a colour */
-    kernel *move;       /* rows: moves their bodies by them */
+    bool (*is_loaded)(const workspace *work, index_span colour);
+    kernel *move; /* rows: moves their bodies by them */
 
     kernel *prepare_joints, *keep_joints; /* joint batches */
     kernel *turn;                         /* rows: turns them by one substep */

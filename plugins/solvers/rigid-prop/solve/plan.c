@@ -1,4 +1,5 @@
 #include "effort.h"
+#include "idle.h"
 #include "locks.h"
 
 static void bear(body_node *node, const pair_contact *contact)
@@ -79,6 +80,7 @@ static void link_nodes(const rigid_store *store, const parted_list *pairs, solve
 static void sum_up_islands(solve_plan *plan)
 {
     plan->most_imbalance = 0;
+    uint32_t efforts = 0;
     body_node *nodes = plan->nodes.items;
     for (uint32_t i = 0; i < plan->nodes.count; i++) {
         nodes[i].island = nodes[nodes[i].island].island;
@@ -88,7 +90,9 @@ static void sum_up_islands(solve_plan *plan)
         ask_for(first, nodes[i].efforts, nodes[i].imbalance);
         first->is_crushing = first->imbalance >= CRUSHING_IMBALANCE;
         plan->most_imbalance = larger(plan->most_imbalance, nodes[i].imbalance);
+        efforts |= nodes[i].efforts[FOR_LOOKS] | nodes[i].efforts[FOR_SAFETY];
     }
+    plan->has_demands = plan->most_imbalance > 0 || efforts >> EFFORT_SHIFT > 1;
 }
 
 /* A group is swept until its slowest island has settled, so those that are swept share little. */
@@ -129,6 +133,11 @@ static bool place_island(rigid_solver *rigid, open_group groups[][2][2], body_no
     return true;
 }
 
+static uint32_t colours_up_to(uint32_t set)
+{
+    return set ? LOW_COLOURS - (uint32_t)__builtin_clz(set) : 0;
+}
+
 /* Packs islands into groups, and gives each body a row. */
 static bool form_groups(rigid_solver *rigid)
 {
@@ -144,12 +153,12 @@ static bool form_groups(rigid_solver *rigid)
         node->group = nodes[node->island].group;
         node->sleep_speed = sleep_speed_of(rigid, node);
         island_group *group = &plan->groups.items[node->group];
-        const uint32_t low =
-            node->colours.low ? 32 - (uint32_t)__builtin_clz(node->colours.low) : 0;
+        const uint32_t low = colours_up_to(node->colours.low);
         node->row = group->rows.count++;
         group->body_count++;
         group->moving_colours = larger(group->moving_colours,
                                        node->colours.high ? LOW_COLOURS + node->colours.high : low);
+        group->idle_colours = larger(group->idle_colours, colours_up_to(node->idle_colours));
         group->static_colours = larger(group->static_colours, node->static_colours);
     }
     return true;
@@ -162,7 +171,8 @@ static bool count_buckets(const tn_host *host, solve_plan *plan)
     uint32_t colours = 0;
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         island_group *group = &plan->groups.items[i];
-        group->colours = (index_span){colours, group->moving_colours + group->static_colours};
+        group->colours = (index_span){colours, group->idle_colours + group->moving_colours +
+                                                   group->static_colours};
         colours += group->colours.count;
     }
     if (!ARRAY_RESERVE(host, &plan->colours, colours) ||
@@ -174,8 +184,9 @@ static bool count_buckets(const tn_host *host, solve_plan *plan)
     for (uint32_t i = 0; i < plan->links.count; i++) {
         node_link *link = &plan->links.items[i];
         island_group *group = &plan->groups.items[plan->nodes.items[link->nodes[0]].group];
-        const uint32_t colour =
-            group->colours.first + link->colour + (link->is_static ? group->moving_colours : 0);
+        const uint32_t colour = group->colours.first + link->colour +
+                                (link->is_idle ? 0 : group->idle_colours) +
+                                (link->is_static ? group->moving_colours : 0);
         link->bucket = (colour + 1) * PATCH_POINTS - link->point_count;
         plan->buckets.items[link->bucket]++;
         group->rows.count += link->is_kinematic;
@@ -296,6 +307,7 @@ bool plan_make(rigid_solver *rigid)
         return false;
     }
     relieve_belts(rigid);
+    set_idle_apart(rigid);
     if (!form_groups(rigid) || !count_buckets(host, plan) || !count_joints(rigid) ||
         !lay_out(host, plan)) {
         return false;

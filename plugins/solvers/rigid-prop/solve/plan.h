@@ -60,6 +60,7 @@ typedef struct island_group {
     /* Contacts with fixed things get colours of their own, after the others, so that the level has
      * the last word on a prop that is pressed against it. */
     uint32_t moving_colours, static_colours;
+    uint32_t idle_colours; /* as idle.h has them; they come before all those */
     /* As joints/plan.h has them. */
     index_span joint_batches, joint_colours, assembly_sets;
     uint32_t joint_floats;
@@ -132,12 +133,14 @@ typedef struct body_node {
     uint32_t group, row;
     colour_set colours;
     uint32_t static_colours;
-    uint32_t grip; /* how many of its points friction holds */
+    uint32_t idle_colours; /* a bit for each */
+    uint32_t grip;         /* how many of its points friction holds */
     uint8_t efforts[2], imbalance;
     bool is_axled; /* a joint holds it to what is not dynamic, but for one axis at most */
     uint16_t flags, island_flags;
     bool has_landed;          /* on a body that is not dynamic, in a pair that is linked already */
     bool is_piled;            /* of a small island: lively bodies in it bear on each other */
+    bool is_demanding;        /* of an island: its idle contacts are set apart */
     bool is_crushing;         /* of an island: its masses are very uneven, but for ballast */
     bool is_draped;           /* of an island: as an assembly in it is */
     atomic_bool is_deep;      /* in something that is not dynamic */
@@ -152,7 +155,7 @@ typedef struct node_link {
     uint32_t colour;
     uint32_t bucket;
     uint8_t point_count;
-    bool is_static, struck;
+    bool is_static, struck, is_idle;
     bool is_kinematic; /* the second body is kinematic or an actor */
 } node_link;
 
@@ -166,6 +169,7 @@ typedef struct solve_plan {
     ARRAY(index_span) colours; /* of batches, counted within the group */
     ARRAY(contact_batch) batches;
     uint32_t most_imbalance; /* of any island */
+    bool has_demands;        /* some island may want more substeps or sweeps */
 } solve_plan;
 
 /* Union and find, among nodes of any size that begin with their parent's index. A set's root is its

@@ -49,6 +49,9 @@ typedef struct solve_worker {
     uint32_t seat;
     uint32_t shares; /* 1 when it is alone */
     uint32_t stage;
+    uint32_t idle_stride; /* the substeps from one visit of the idle colours to the next */
+    uint32_t woken;       /* a bit for each of those that has borne a load */
+    bool visits_idle;
     uint32_t spare_sweeps; /* that earlier substeps have not needed, for the one with the impact */
 } solve_worker;
 
@@ -108,6 +111,25 @@ static void hold_locks(solve_worker *worker)
     }
 }
 
+/* On a visit, a gap has to last until the next. Only a small group has such colours. */
+static void sweep_idle(solve_worker *worker, kernel *task)
+{
+    const rigid_solver *rigid = worker->team->rigid;
+    solve_terms *terms = &worker->work.terms;
+    const float substep_rate = terms->substep_rate;
+    for (uint32_t i = 0; i < worker->group->idle_colours; i++) {
+        const index_span colour = rigid->plan.colours.items[worker->group->colours.first + i];
+        if (worker->woken >> i & 1) {
+            task(&worker->work, colour);
+        } else if (worker->visits_idle) {
+            terms->substep_rate = substep_rate / (float)worker->idle_stride;
+            task(&worker->work, colour);
+            terms->substep_rate = substep_rate;
+            worker->woken |= (uint32_t)rigid->kernels->is_loaded(&worker->work, colour) << i;
+        }
+    }
+}
+
 /* An exact solve undoes what contacts have done to its joints, but the level has the last word. */
 static void sweep(solve_worker *worker, sweep_tasks tasks)
 {
@@ -118,7 +140,8 @@ static void sweep(solve_worker *worker, sweep_tasks tasks)
                       rigid->joint_plan.colours.items + group->joint_colours.first,
                       group->joint_colours.count);
     }
-    for (uint32_t i = 0; i <= group->colours.count; i++) {
+    sweep_idle(worker, tasks.contacts);
+    for (uint32_t i = group->idle_colours; i <= group->colours.count; i++) {
         if (i == group->moving_colours && tasks.assemblies && group->assembly_sets.count > 0) {
             hold_locks(worker);
             run_stage(worker, tasks.assemblies, (index_span){0, group->assembly_sets.count});
@@ -168,7 +191,7 @@ static void carry_on(solve_worker *worker, float momentum)
 /* Sweeps until the bodies' velocities stop changing, and then once more with `last`. Friction
  * comes last, or it would act on what is only an error on the way. But what a heavy body squeezes
  * would squirt out without it. Only a small group, which one thread has, gets more than one. */
-static void converge(solve_worker *worker, sweep_tasks early, sweep_tasks last)
+static void converge(solve_worker *worker, sweep_tasks early, sweep_tasks last, bool visits_idle)
 {
     const island_group *group = worker->group;
     solve_terms *terms = &worker->work.terms;
@@ -181,6 +204,7 @@ static void converge(solve_worker *worker, sweep_tasks early, sweep_tasks last)
          round < group->slowness && worker->spare_sweeps > 0 && change.fastest > settled * settled;
          round++) {
         worker->spare_sweeps--;
+        worker->visits_idle = visits_idle && round == 1;
         const float before = change.energy;
         change = sweep_and_compare(worker, early);
         if (worker->work.history && change.fastest > settled * settled) {
@@ -188,6 +212,7 @@ static void converge(solve_worker *worker, sweep_tasks early, sweep_tasks last)
         }
     }
     terms->is_gripping = false;
+    worker->visits_idle = visits_idle;
     sweep(worker, last);
 }
 
@@ -236,7 +261,7 @@ static void take_substep(solve_worker *worker, uint32_t number)
     }
     const sweep_tasks biased = {group->squeeze != NOT_SQUEEZED ? kernels->grip : kernels->biased,
                                 kernels->joints.biased, kernels->assemblies.biased};
-    converge(worker, biased, biased);
+    converge(worker, biased, biased, number % worker->idle_stride == 0);
     run_stage(worker, kernels->advance, rows);
     terms->has_moved = true;
     if (has_joints(group)) {
@@ -252,7 +277,8 @@ static void take_substep(solve_worker *worker, uint32_t number)
     /* Until then, the next exact solve does as well for an assembly. */
     kernel *exact = is_last ? kernels->assemblies.relax : NULL;
     converge(worker, (sweep_tasks){kernels->settle, kernels->joints.relax, exact},
-             (sweep_tasks){kernels->relax, kernels->joints.relax, exact});
+             (sweep_tasks){kernels->relax, kernels->joints.relax, exact},
+             is_last || (number + 1) % worker->idle_stride == 0);
 }
 
 static void solve_group(solve_worker *worker)
@@ -376,7 +402,12 @@ static solve_worker worker_on(solve_team *team, const island_group *group, uint8
         work.joints = (float *)(memory + at.joints);
         work.exact = memory + at.exact;
     }
-    return (solve_worker){.team = team, .group = group, .work = work, .shares = 1};
+    return (solve_worker){.team = team,
+                          .group = group,
+                          .work = work,
+                          .shares = 1,
+                          .idle_stride =
+                              group->substeps / (uint32_t)team->rigid->settings.substeps};
 }
 
 static uint32_t team_size(const rigid_solver *rigid)

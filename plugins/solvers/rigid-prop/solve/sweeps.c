@@ -214,6 +214,17 @@ static void bounce(const workspace *work, index_span span)
     FOR_EACH_STRIP(work, span, bounce_strip)
 }
 
+static bool is_loaded(const workspace *work, index_span span)
+{
+    uint32_t lanes = 0;
+    for (uint32_t i = span.first * BUNDLES_PER_BATCH;
+         i < (span.first + span.count) * BUNDLES_PER_BATCH; i++) {
+        const batch_strip strip = strip_at(work, i);
+        lanes |= strip.batch->pairs[strip.lane] == NONE ? 0 : wide_bits(load_of(strip) > 0);
+    }
+    return lanes != 0;
+}
+
 /* Every float of a row is treated alike, so rows need no transposing here. */
 static void advance(const workspace *work, index_span span)
 {
@@ -257,6 +268,7 @@ const kernel_table *WIDE(kernels)(void)
         .repeat = repeat,
         .keep = WIDE(keep_constraints),
         .bounce = bounce,
+        .is_loaded = is_loaded,
         .move = WIDE(move_bodies),
         .prepare_joints = WIDE(prepare_joints),
         .keep_joints = WIDE(keep_joints),
