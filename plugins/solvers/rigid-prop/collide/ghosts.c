@@ -243,17 +243,22 @@ static bool replace_if_hidden(set_collision *collision, const part_pair *pair, c
         solid_feature face;
         solid_feature_toward(pair->ground, is_triangle ? pair->ground->frame.axes.z : plane->normal,
                              0, &face);
+        if (tn_dot(face.normal, plane->normal) <= CARRIES_ON ||
+            is_same_normal(face.normal, patch->normal)) {
+            continue;
+        }
         const bool is_at_rim = behind == patch->count && reaches_face(patch, &face, slop);
-        if (tn_dot(face.normal, plane->normal) > CARRIES_ON &&
-            !is_same_normal(face.normal, patch->normal) &&
-            (is_at_rim || bends_up_from(plane, bottom - plane->top, pair, face.normal, slop))) {
-            const bool may_be_step = is_triangle && count_behind(patch, plane, slop) < patch->count;
+        const bool is_flush =
+            is_at_rim && (!is_triangle || count_behind(patch, plane, slop) == patch->count);
+        const bool carries_on =
+            is_flush || bends_up_from(plane, bottom - plane->top, pair, face.normal, slop);
+        if (carries_on || is_at_rim) {
             const convex_solid moved = solid_after(&pair->moving->solid, patch->advance);
             const contact_range range = range_after(&pair->moving->range, patch->advance);
             collide_with_face(&moved, pair->ground, face.normal, vertices, range.motion, &range,
                               patch);
             /* A step's tread must not lift what its riser stops. */
-            patch->count = may_be_step && patch->gap < -slop ? 0 : patch->count;
+            patch->count = carries_on || patch->gap >= -slop ? patch->count : 0;
             return true;
         }
     }
