@@ -42,8 +42,8 @@ static void the_next_save_clears_what_a_kill_at_the_very_end_has_left(void **sta
     scratch_text("late/save.draft-mine", "kept");
 
     file_draft draft;
-    assert_true(draft_open(&draft, path) && fputs("newer", draft.stream) >= 0);
-    assert_true(draft_finish(&draft) && draft_commit(&draft));
+    assert_true(draft_open(&draft, path) && fputs("newer", draft.stream) >= 0 &&
+                draft_finish(&draft) && draft_commit(&draft));
     draft_close(&draft);
     assert_string_equal(file_contents(path, NULL), "newer");
     assert_string_equal(run_shell("ls -A late").output, "save\nsave.draft-mine\n");

@@ -41,7 +41,8 @@ struct tn_netcode {
     /* For a client on the same level: adds, removes, redefines and places objects and joints as the
      * server has them, with its gravity, origin, materials and ignored pairs. One of its own is
      * taken for the server's of that name, and the rest are left alone. A delta that is older than
-     * the last changes nothing, and neither does one that is refused. */
+     * the last changes nothing, and neither does one that is refused. If memory runs out, a part
+     * may have been applied, and the client then asks for a delta without a baseline. */
     tn_status (*apply_delta)(const tn_netcode *net, const uint8_t *bytes, uint32_t byte_count,
                              tn_error *error);
 
