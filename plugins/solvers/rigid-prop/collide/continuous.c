@@ -123,15 +123,16 @@ static body_move cut_move(const rigid_solver *rigid, uint32_t index, tn_vec3 shi
     return (body_move){shift, turn, allowed, false};
 }
 
-/* Takes out of a shift what closes on the body's contacts with fixed things. Returns whether it has
- * any. */
-static bool clip_to_contacts(const rigid_store *store, uint32_t index, tn_vec3 *shift)
+/* Takes out of a shift what closes on the body's contacts with fixed things, or with driven ones.
+ * Returns whether it has any. */
+static bool clip_to_contacts(const rigid_store *store, uint32_t index, bool driven, tn_vec3 *shift)
 {
     uint32_t first = NONE;
     FOR_EACH_END (end, store, index) {
         const body_pair *pair = &store->pairs.items[end / 2];
-        first = pair->flags & PAIR_STATIC && pair->manifold_count > 0 && end / 2 < first ? end / 2
-                                                                                         : first;
+        const bool counts =
+            driven ? bits_have(&store->driven, pair->key.bodies[1]) : pair->flags & PAIR_STATIC;
+        first = counts && pair->manifold_count > 0 && end / 2 < first ? end / 2 : first;
     }
     if (first == NONE) {
         return false;
@@ -149,7 +150,7 @@ body_move stop_at_obstacles(const rigid_solver *rigid, uint32_t index, tn_vec3 s
 {
     const body_move cut = cut_move(rigid, index, shift, turn);
     tn_vec3 rest = tn_sub(shift, cut.shift);
-    if (cut.allowed >= 1 || !clip_to_contacts(&rigid->store, index, &rest)) {
+    if (cut.allowed >= 1 || !clip_to_contacts(&rigid->store, index, false, &rest)) {
         return cut;
     }
     const body_move slid = cut_move(rigid, index, tn_add(cut.shift, rest), cut.turn);
@@ -239,8 +240,11 @@ void stop_struck_props(rigid_solver *rigid)
             body_travel *travel = &rigid->travels.items[rigid->awake.items[i]];
             tn_vec3 *centre = &rigid->store.bodies.items[rigid->awake.items[i]].centre;
             tn_vec3 *origin = &rigid->motions.items[i].pose.position;
-            *centre = tn_add_scaled(*centre, travel->shift, -lost);
-            *origin = tn_add_scaled(*origin, travel->shift, -lost);
+            /* Where it was, a wall that carries it may be by now. */
+            tn_vec3 back = tn_scale(travel->shift, -lost);
+            (void)clip_to_contacts(&rigid->store, rigid->awake.items[i], true, &back);
+            *centre = tn_add(*centre, back);
+            *origin = tn_add(*origin, back);
             travel->swing = INFINITY;
         }
     }

@@ -206,6 +206,7 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
     encounter.margin = motion.margin - collision->unused_margin;
     encounter.slop = collision->slop;
     encounter.two_sided = ground->kind == TN_BODY_DYNAMIC;
+    encounter.is_driven = ground->kind == TN_BODY_KINEMATIC;
     encounter.held_count = 0;
     if (collision->pair->manifold_count == 0) {
         const float travel = relative_travel(collision->rigid, collision->pair);

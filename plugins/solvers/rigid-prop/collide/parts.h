@@ -50,6 +50,7 @@ typedef struct set_encounter {
     const tn_vec3 *held; /* the normals of the pair's other manifolds */
     uint32_t held_count;
     float margin, slop;
+    bool is_driven;             /* the ground is kinematic */
     bool two_sided;             /* the ground's triangles are */
     const contact_plane *plane; /* of a contact with something else, or NULL */
 } set_encounter;
