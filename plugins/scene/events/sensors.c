@@ -127,7 +127,10 @@ static bool choose_sensors(struct scene *scene)
         }
     }
     for (uint32_t i = 0; i < all->visitors.count; i++) {
-        watch_if_sensor(scene, tn_id_slot(all->visitors.items[i].first));
+        const tn_id sensor = all->visitors.items[i].first;
+        if (find_object(all, sensor)) {
+            watch_if_sensor(scene, tn_id_slot(sensor));
+        }
     }
     scene->stirred.count = 0;
     scene->sensors_in_doubt = false;
