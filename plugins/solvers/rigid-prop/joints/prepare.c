@@ -143,7 +143,7 @@ INLINE void prepare_strip(const workspace *work, joint_strip strip)
     const lane_places definitions = definitions_of(work, strip);
 
     /* A joint_layout's bytes, the first lowest. */
-    wide_mask layout;
+    wide_mask layout = {0};
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < LANES; i++) {
         const joint_layout own = ((const rigid_joint *)joints.at[i])->layout;

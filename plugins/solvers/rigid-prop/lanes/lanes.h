@@ -6,8 +6,13 @@
 
 #include "common/math/simd.h"
 
-/* Unless these are inlined, their lanes pass through memory. */
+/* Unless these are inlined, their lanes pass through memory. With a sanitizer's checks in every
+ * copy, that would take minutes a file to compile. */
+#ifdef IS_SANITIZED
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 typedef struct wide3 {
     wide x, y, z;
