@@ -122,7 +122,7 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
         return tn_fail_memory(error);
     }
     if (!find_contacts(rigid) || !plan_make(rigid) || !find_drags(rigid) || !solve_reserve(rigid) ||
-        !reserve_report(rigid)) {
+        !note_mesh_riders(rigid) || !reserve_report(rigid)) {
         take_off_ballast(rigid, false);
         take_off_loads(rigid, false);
         forget_travels(rigid);
@@ -133,6 +133,7 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
         solve(rigid);
         keep_drags(rigid);
         stop_struck_props(rigid);
+        stop_mesh_riders(rigid);
     }
     take_off_ballast(rigid, true);
     take_off_loads(rigid, true);

@@ -6,6 +6,8 @@
 
 #define SLEEP_TIME 0.5f /* seconds for which a whole island must be slow */
 #define MOST_TURN 3.0f  /* radians a tick */
+/* A body that reaches so many times as far as another is ground to it, and its turning a motion. */
+#define GROUND_REACHES 3.0f
 
 typedef struct rigid_tuning {
     float slop;         /* a gap, an overlap or a step that is too small to matter */

@@ -147,35 +147,12 @@ static void rocks_of_many_faces_stop_rocking(void **state)
     }
 }
 
-/* The walls move by twenty times a sheet's thickness in a tick, and the cubes batter it. */
-static void sheets_stay_in_a_turning_mesh(void **state)
-{
-    const char *room = scratch_text(
-        "room.obj", "%s",
-        "v -2 -2 -2\nv 2 -2 -2\nv 2 2 -2\nv -2 2 -2\nv -2 -2 2\nv 2 -2 2\nv 2 2 2\nv -2 2 2\n"
-        "f 1 2 3 4\nf 8 7 6 5\nf 5 6 2 1\nf 6 7 3 2\nf 7 8 4 3\nf 8 5 1 4\n");
-    stage on = open_floor(text_of(
-        "[body drum]\nkind = kinematic\nmesh = %s\nup = z\nposition = 0 0 10\nspin = 170 0 0\n"
-        "[body sheet]\nbox = 0.35 0.25 0.004\ncount = 5 5 2\nspacing = 0.6 0.6 0.6\n"
-        "position = -1.2 -1.2 9\nrotation = 30 20 0\n"
-        "[body cube]\nbox = 0.25 0.25 0.25\ncount = 5 5 2\nspacing = 0.6 0.6 0.6\n"
-        "position = -1.2 -1.2 10.4\n",
-        room));
-    stage_run(&on, 240);
-    for (tn_id id = TN_ID_NONE; (id = on.bodies->next(on.bodies, id));) {
-        assert_below(tn_length(tn_sub(tn_body_position(on.bodies, id), tn_vec(0, 0, 10))),
-                     sqrt(12));
-    }
-    stage_close(&on);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stack_of_light_boxes_stops_a_safe_and_bears_it),
         cmocka_unit_test(a_boulder_does_not_fling_the_boxes_that_it_lands_on),
         cmocka_unit_test(rocks_of_many_faces_stop_rocking),
-        cmocka_unit_test(sheets_stay_in_a_turning_mesh),
         cmocka_unit_test(a_crate_stays_put_on_pebbles),
         cmocka_unit_test(free_boxes_hardly_slow_a_heavy_one),
         cmocka_unit_test(a_light_ski_keeps_up_with_its_load_on_a_slope),

@@ -19,6 +19,7 @@ foreach name : [
   'steadiness',
   'tangles',
   'throws',
+  'turning',
 ]
   test_programs += {'rigid-prop/' + name: {'sources': files(name + '.c'), 'dependencies': [yard]}}
 endforeach

@@ -189,6 +189,10 @@ static void try_prop(void *context, uint32_t other, bool is_known)
         !bodies_may_collide(store, indices[0], other) || share_assembly(rigid, indices[0], other)) {
         return;
     }
+    if ((rides_mesh(store, indices[0], other) || rides_mesh(store, other, indices[0])) &&
+        pairs_have(store, &(pair_key){{indices[0], other}})) {
+        return;
+    }
     body_path paths[2];
     for (uint32_t i = 0; i < 2; i++) {
         paths[i].start = paths[i].end = body_frame(bodies[i], bodies[0]->centre);
@@ -228,6 +232,15 @@ static void find_cuts(rigid_solver *rigid, index_span span, uint32_t job)
     }
 }
 
+void displace_prop(rigid_solver *rigid, uint32_t index, tn_vec3 shift)
+{
+    tn_vec3 *centre = &rigid->store.bodies.items[index].centre;
+    tn_vec3 *origin = &rigid->motions.items[rigid->plan.node_of.items[index]].pose.position;
+    *centre = tn_add(*centre, shift);
+    *origin = tn_add(*origin, shift);
+    rigid->travels.items[index].swing = INFINITY;
+}
+
 void stop_struck_props(rigid_solver *rigid)
 {
     if (!memchr(rigid->deflected.items, true, rigid->awake.count)) {
@@ -237,15 +250,11 @@ void stop_struck_props(rigid_solver *rigid)
     for (uint32_t i = 0; i < rigid->awake.count; i++) {
         const float lost = atomic_load(&rigid->plan.nodes.items[i].lost_share);
         if (lost > 0) {
-            body_travel *travel = &rigid->travels.items[rigid->awake.items[i]];
-            tn_vec3 *centre = &rigid->store.bodies.items[rigid->awake.items[i]].centre;
-            tn_vec3 *origin = &rigid->motions.items[i].pose.position;
+            const uint32_t body = rigid->awake.items[i];
             /* Where it was, a wall that carries it may be by now. */
-            tn_vec3 back = tn_scale(travel->shift, -lost);
-            (void)clip_to_contacts(&rigid->store, rigid->awake.items[i], true, &back);
-            *centre = tn_add(*centre, back);
-            *origin = tn_add(*origin, back);
-            travel->swing = INFINITY;
+            tn_vec3 back = tn_scale(rigid->travels.items[body].shift, -lost);
+            (void)clip_to_contacts(&rigid->store, body, true, &back);
+            displace_prop(rigid, body, back);
         }
     }
 }

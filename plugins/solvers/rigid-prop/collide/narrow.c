@@ -6,7 +6,6 @@
 #define SLACK_SHARE 0.1f /* of the thinner body's thickness: the most slack of a manifold */
 #define SLOP_SHARE 0.25f /* of the same: the most slop */
 #define GAP_SHARE 0.5f   /* of a gap: the least slack of a manifold across it */
-#define LARGER 3.0f      /* times the reach: such a body is ground, and its turning is a motion */
 #define LOOK_TICKS 4.0f  /* of travel for which a pair may hope to be left alone */
 
 typedef struct pair_collision {
@@ -66,7 +65,7 @@ static contact_range convex_range(const pair_collision *collision)
     const uint32_t small =
         collision->bodies[1]->outline.reach < collision->bodies[0]->outline.reach;
     const body_outline *outline = &collision->bodies[small]->outline;
-    if (collision->bodies[!small]->outline.reach > LARGER * outline->reach) {
+    if (collision->bodies[!small]->outline.reach > GROUND_REACHES * outline->reach) {
         const relative_motion motion = motion_of(collision, small);
         range.margin = motion.margin + tn_length(motion.turn) * outline->swing;
         range.motion = small ? tn_negate(motion.shift) : motion.shift;

@@ -56,4 +56,10 @@ body_move stop_at_obstacles(const rigid_solver *rigid, uint32_t index, tn_vec3 s
 /* The same among props, once all have moved, for those that were deflected. */
 void stop_struck_props(rigid_solver *rigid);
 
+/* Shifts an awake body that has moved already. */
+void displace_prop(rigid_solver *rigid, uint32_t index, tn_vec3 shift);
+
+/* mesh_riders.c: whether it sees to these two, if they have a pair. */
+bool rides_mesh(const rigid_store *store, uint32_t body, uint32_t mesh);
+
 #endif

@@ -62,8 +62,8 @@ INLINE batch_strip strip_at(const workspace *work, uint32_t bundle)
 {
     const contact_batch *batch = &work->batches[bundle / BUNDLES_PER_BATCH];
     const uint32_t lane = bundle % BUNDLES_PER_BATCH * LANES;
-    const size_t floats = CONSTRAINT_FLOATS + batch->point_count * POINT_FLOATS;
-    float *start = work->constraints + (size_t)batch->offset * BATCH_LANES + lane * floats;
+    float *start =
+        work->constraints + (size_t)batch->offset * BATCH_LANES + (size_t)lane * batch->floats;
     return (batch_strip){batch, lane, (contact_bundle *)start};
 }
 
@@ -157,6 +157,22 @@ INLINE wide3 through_factor(const wide3 columns[3], wide3 torque)
 INLINE wide3 relative_linear(const wide_bodies *bodies, bool is_static)
 {
     return is_static ? bodies->linear[0].xyz : sub3(bodies->linear[0].xyz, bodies->linear[1].xyz);
+}
+
+/* Of a batch with turntables: what their turning adds to the relative acceleration. */
+INLINE wide3 *centripetal_of(batch_strip strip)
+{
+    return (wide3 *)(strip.bundle->points + strip.batch->point_count);
+}
+
+/* The same with that acceleration, times a time if the rows are velocities. */
+INLINE wide3 relative_curving(batch_strip strip, const wide_bodies *bodies, float time,
+                              bool is_static)
+{
+    const wide3 straight = relative_linear(bodies, is_static);
+    return !is_static && __builtin_expect(strip.batch->has_turntables, false)
+               ? add3(straight, scale3(*centripetal_of(strip), wide_splat(time)))
+               : straight;
 }
 
 /* What the bodies' turning adds to the motion at a jacobian. */

@@ -60,10 +60,10 @@ uint32_t island_effort(const body_node *first)
         smaller(first->efforts[FOR_LOOKS] >> EFFORT_SHIFT, weight <= 128   ? MOST_EFFORT
                                                            : weight <= 256 ? 2
                                                                            : 1);
-    const uint32_t safety =
-        smaller(first->efforts[FOR_SAFETY] >> EFFORT_SHIFT, weight <= 1024   ? MOST_EFFORT
-                                                            : weight <= 4096 ? 4
-                                                                             : 2);
+    const uint32_t safety = smaller(first->efforts[FOR_SAFETY] >> EFFORT_SHIFT,
+                                    weight <= HEAVIEST_DEMANDING ? MOST_EFFORT
+                                    : weight <= 4096             ? 4
+                                                                 : 2);
     /* Stiffer contacts would only squeeze harder. */
     const uint32_t contacts =
         looks > safety && !(first->island_flags & NODE_FORCED) ? looks : safety;

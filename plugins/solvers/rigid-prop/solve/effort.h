@@ -10,6 +10,7 @@
 #include "../rigid.h"
 
 #define MOST_EFFORT 6u
+#define HEAVIEST_DEMANDING 1024u /* the weight of the largest island that may have it */
 /* A contact keeps an effort in the high bits of a byte, and counts down in the low ones before it
  * gives one up. A spring that were softened and stiffened as it swings would be pumped. */
 #define EFFORT_SHIFT 5u

@@ -31,12 +31,10 @@ INLINE wide share_within(const wide wanted[2], wide most)
     return wide_select(size > most, most / size, wide_splat(1));
 }
 
-/* The impulses that would stop the sliding. `belt` is NULL where no surface runs. */
-INLINE void want_sliding(const contact_bundle *bundle, const wide3 *belt, const wide_bodies *bodies,
+/* The impulses that would stop the sliding. `linear` is its part that is not of turning. */
+INLINE void want_sliding(const contact_bundle *bundle, wide3 linear, const wide_bodies *bodies,
                          wide wanted[2], bool is_static)
 {
-    const wide3 own = relative_linear(bodies, is_static);
-    const wide3 linear = belt ? sub3(own, *belt) : own;
 #pragma GCC unroll 2
     for (uint32_t i = 0; i < 2; i++) {
         const wide speed = dot3(linear, bundle->tangents[i]) +

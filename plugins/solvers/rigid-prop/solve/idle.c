@@ -10,7 +10,7 @@ static bool mark_demanding(const rigid_solver *rigid, const solve_plan *plan)
     bool any = false;
     for (uint32_t i = 0; i < plan->nodes.count; i++) {
         body_node *node = &plan->nodes.items[i];
-        if (node->island == i && node->weight > 2 && node->weight <= GROUP_WEIGHT &&
+        if (node->island == i && node->weight > 2 && node->weight <= HEAVIEST_DEMANDING &&
             !(node->island_flags & NODE_JOINTED)) {
             const uint32_t effort = island_effort(node);
             node->is_demanding = effort >= LEAST_EFFORT ||

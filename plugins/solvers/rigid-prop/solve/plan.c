@@ -1,6 +1,7 @@
 #include "effort.h"
 #include "idle.h"
 #include "locks.h"
+#include "turntables.h"
 
 static void bear(body_node *node, const pair_contact *contact)
 {
@@ -241,6 +242,7 @@ static void fill_batches(const index_list *awake, solve_plan *plan)
         batch->rows[1][lane] = 0;
         batch->is_static = link->is_static;
         batch->struck[lane] = -link->struck;
+        batch->turntables[lane] = link->turntable;
         batch->rows[0][lane] = nodes[link->nodes[0]].row;
         if (link->nodes[1] != NONE) {
             batch->rows[1][lane] = nodes[link->nodes[1]].row;
@@ -258,10 +260,10 @@ static void blank_spare_lanes(solve_plan *plan)
     for (uint32_t colour = 1; colour <= plan->colours.count; colour++) {
         const uint32_t end = plan->buckets.items[colour * PATCH_POINTS - 1];
         contact_batch *batch = &plan->batches.items[end / BATCH_LANES];
-        for (uint32_t lane = end % BATCH_LANES; lane % BATCH_LANES != 0; lane++) {
+        for (uint32_t lane = end % BATCH_LANES; lane > 0 && lane < BATCH_LANES; lane++) {
             batch->pairs[lane] = NONE;
             batch->contacts[lane] = batch->rows[0][lane] = batch->rows[1][lane] = 0;
-            batch->struck[lane] = 0;
+            batch->struck[lane] = batch->turntables[lane] = 0;
         }
     }
 }
@@ -272,8 +274,13 @@ static void place_constraints(solve_plan *plan)
         island_group *group = &plan->groups.items[i];
         contact_batch *batches = plan->batches.items + group->batches.first;
         for (uint32_t j = 0; j < group->batches.count; j++) {
-            batches[j].offset = group->constraint_floats;
-            group->constraint_floats += CONSTRAINT_FLOATS + batches[j].point_count * POINT_FLOATS;
+            static const uint8_t none[BATCH_LANES] = {0};
+            contact_batch *batch = &batches[j];
+            batch->has_turntables = memcmp(batch->turntables, none, sizeof none) != 0;
+            batch->floats = (uint16_t)(CONSTRAINT_FLOATS + batch->point_count * POINT_FLOATS +
+                                       batch->has_turntables * TURNTABLE_FLOATS);
+            batch->offset = group->constraint_floats;
+            group->constraint_floats += batch->floats;
         }
     }
 }
@@ -302,6 +309,7 @@ bool plan_make(rigid_solver *rigid)
     if (!link_joints(rigid)) {
         return false;
     }
+    find_turntables(rigid);
     sum_up_islands(plan);
     if (!put_on_ballast(rigid)) {
         return false;

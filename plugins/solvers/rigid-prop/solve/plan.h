@@ -18,9 +18,10 @@ struct rigid_solver;
 /* Bodies plus contacts. With some 400 bytes to a contact, a group stays in a second-level cache. */
 #define GROUP_WEIGHT 640u
 
-/* The size of a contact as the kernels hold it, and what each point adds. */
+/* The size of a contact as the kernels hold it, and what each point and a turntable add. */
 #define CONSTRAINT_FLOATS 38u
 #define POINT_FLOATS 11u
+#define TURNTABLE_FLOATS 3u
 
 /* Contacts of one colour. Rows count within the group. Lanes that are not used have row 0, and only
  * a colour's last batch has any, so no two threads write that row at once. */
@@ -28,10 +29,13 @@ typedef struct contact_batch {
     uint32_t pairs[BATCH_LANES]; /* NONE in the lanes at the end that are not used */
     uint32_t contacts[BATCH_LANES];
     uint32_t rows[2][BATCH_LANES];
-    int32_t struck[BATCH_LANES]; /* all ones where the contact is struck or deep */
-    uint32_t point_count;        /* the most of any lane */
-    uint32_t is_static;          /* whether every second body is fixed */
-    uint32_t offset;             /* of its constraints among the group's, in floats of one lane */
+    int32_t struck[BATCH_LANES];     /* all ones where the contact is struck or deep */
+    uint8_t turntables[BATCH_LANES]; /* as in node_link */
+    uint32_t point_count;            /* the most of any lane */
+    uint16_t floats;                 /* of one lane's constraint */
+    bool is_static;                  /* whether every second body is fixed */
+    bool has_turntables;
+    uint32_t offset; /* of its constraints among the group's, in floats of one lane */
 } contact_batch;
 
 /* A part of one of the plan's arrays. */
@@ -138,7 +142,8 @@ typedef struct body_node {
     uint8_t efforts[2], imbalance;
     bool is_axled; /* a joint holds it to what is not dynamic, but for one axis at most */
     uint16_t flags, island_flags;
-    bool has_landed;          /* on a body that is not dynamic, in a pair that is linked already */
+    bool has_landed; /* on a body that is not dynamic, in a pair that is linked already */
+    bool may_be_turntable;
     bool is_piled;            /* of a small island: lively bodies in it bear on each other */
     bool is_demanding;        /* of an island: its idle contacts are set apart */
     bool is_crushing;         /* of an island: its masses are very uneven, but for ballast */
@@ -155,6 +160,7 @@ typedef struct node_link {
     uint32_t colour;
     uint32_t bucket;
     uint8_t point_count;
+    uint8_t turntable; /* a bit for the side that is one, as turntables.h has it */
     bool is_static, struck, is_idle;
     bool is_kinematic; /* the second body is kinematic or an actor */
 } node_link;

@@ -1,4 +1,5 @@
 /* From manifolds to constraints. Compiled for each width. */
+#include "../lanes/rotations.h"
 #include "constraint.h"
 #include "solve.h"
 
@@ -160,6 +161,31 @@ static void note_piles(const workspace *work, batch_strip strip, uint32_t lanes)
     }
 }
 
+/* Moves each turntable's arm on to the middle of the step, and keeps its centripetal acceleration.
+ * Returns how far the first bodies' arms have moved. */
+__attribute__((noinline)) static wide3 lead_turntables(const workspace *work, batch_strip strip,
+                                                       const wide_bodies *bodies, wide3 point,
+                                                       wide_factors *factors)
+{
+    wide3 speeds[2], accelerations[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        wide_mask is_turntable = {0};
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            is_turntable[lane] = -(strip.batch->turntables[strip.lane + lane] >> side & 1);
+        }
+        const wide3 *columns = factors->columns[side];
+        const wide3 spin =
+            wide_apply(&(wide_matrix){columns[0], columns[1], columns[2]}, bodies->angular[side]);
+        const wide3 speed = cross3(spin, side ? add3(point, factors->between) : point);
+        speeds[side] = select3(is_turntable, speed, (wide3){0});
+        accelerations[side] = select3(is_turntable, cross3(spin, speed), (wide3){0});
+    }
+    const wide half_step = wide_splat(work->terms.rigid->request.dt / 2);
+    *centripetal_of(strip) = sub3(accelerations[0], accelerations[1]);
+    factors->between = add3(factors->between, scale3(sub3(speeds[1], speeds[0]), half_step));
+    return scale3(speeds[0], half_step);
+}
+
 INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_static)
 {
     contact_bundle *bundle = strip.bundle;
@@ -185,18 +211,32 @@ INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_stat
     const wide speed_apart = dot3(relative_linear(&bodies, is_static), normal.xyz);
 
     wide4 points[PATCH_POINTS];
-    wide fastest = {0};
     uint32_t count = 0;
     do {
-        constraint_point *point = &bundle->points[count];
         points[count] = gather(&manifolds, point_offset(count));
+    } while (++count < strip.batch->point_count);
+    wide3 middle = find_middle(points, count, work->terms.slop, &bundle->twist_radius);
+    if (!is_static && strip.batch->has_turntables) {
+        const wide3 lead = lead_turntables(work, strip, &bodies, middle, &factors);
+        middle = add3(middle, lead);
+        for (uint32_t i = 0; i < count; i++) {
+            points[i].xyz = add3(points[i].xyz, lead);
+        }
+    }
+    const wide at_start =
+        dot3(relative_curving(strip, &bodies, -work->terms.rigid->request.dt / 2, is_static),
+             normal.xyz);
+
+    wide fastest = {0};
+    count = 0;
+    do {
+        constraint_point *point = &bundle->points[count];
         point->mass = reciprocal(inverse_mass + set_normal_jacobian(&point->jacobian, &factors,
                                                                     points[count].xyz, normal.xyz,
                                                                     is_static));
         point->impulse = forces[count] * substep;
         point->separation = point->first_separation = points[count].w;
-        const wide closing =
-            -(speed_apart + relative_angular(&bodies, &point->jacobian, is_static));
+        const wide closing = -(at_start + relative_angular(&bodies, &point->jacobian, is_static));
         /* A point that bears a load already is only settling, unless it closes fast. */
         const wide_mask arrives = (forces[count] == 0) | (closing > work->terms.impact_speed);
         point->closing =
@@ -204,7 +244,6 @@ INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_stat
         fastest = wide_max(bundle->points[count].closing, fastest);
     } while (++count < strip.batch->point_count);
 
-    const wide3 middle = find_middle(points, count, work->terms.slop, &bundle->twist_radius);
     bundle->twist_radius = wide_max(bundle->twist_radius, factors.twist_radius);
     const wide4 friction = gather(&manifolds, offsetof(contact_manifold, friction_force));
     prepare_friction(bundle, &factors, middle, inverse_mass,

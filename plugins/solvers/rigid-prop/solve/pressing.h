@@ -16,12 +16,12 @@ typedef struct normal_sweep {
     wide impulse;
 } normal_sweep;
 
-INLINE normal_sweep begin_pressing(const wide_bodies *bodies, const contact_bundle *bundle,
-                                   bool is_static)
+INLINE normal_sweep begin_pressing(const workspace *work, batch_strip strip,
+                                   const wide_bodies *bodies, bool is_static)
 {
-    return (normal_sweep){dot3(relative_linear(bodies, is_static), bundle->normal),
-                          bodies->linear[0].w + bodies->linear[1].w,
-                          {0}};
+    const wide3 linear = relative_curving(strip, bodies, work->terms.past_middle, is_static);
+    return (normal_sweep){
+        dot3(linear, strip.bundle->normal), bodies->linear[0].w + bodies->linear[1].w, {0}};
 }
 
 INLINE wide speed_at(const constraint_point *point, const wide_bodies *bodies,
@@ -111,7 +111,7 @@ __attribute__((noinline)) static void land(const workspace *work, batch_strip st
     contact_bundle *bundle = strip.bundle;
     const wide substep_rate = wide_splat(work->terms.substep_rate);
     wide_bodies bodies = gather_bodies(work->velocities, strip, is_static);
-    normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
+    normal_sweep pressing = begin_pressing(work, strip, &bodies, is_static);
     wide_mask lanes = bundle->landing;
     const uint32_t rounds = work->start ? MOST_LANDING_ROUNDS : HEAP_LANDING_ROUNDS;
     for (uint32_t round = 0; round < rounds && wide_bits(lanes); round++) {
@@ -149,7 +149,7 @@ INLINE void solve_points(const workspace *work, strips_abreast abreast, const ov
     normal_sweep pressing[MOST_ABREAST];
     FOR_EACH_ABREAST (k, abreast) {
         bodies[k] = gather_bodies(work->velocities, strips[k], is_static);
-        pressing[k] = begin_pressing(&bodies[k], strips[k].bundle, is_static);
+        pressing[k] = begin_pressing(work, strips[k], &bodies[k], is_static);
     }
     uint32_t i = 0;
     for (const uint32_t both = strips[abreast.count - 1].batch->point_count; i < both; i++) {

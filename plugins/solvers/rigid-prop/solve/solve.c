@@ -111,7 +111,7 @@ static void hold_locks(solve_worker *worker)
     }
 }
 
-/* On a visit, a gap has to last until the next. Only a small group has such colours. */
+/* On a visit, a gap has to last until the next. A group with such colours is never shared. */
 static void sweep_idle(solve_worker *worker, kernel *task)
 {
     const rigid_solver *rigid = worker->team->rigid;
@@ -250,6 +250,8 @@ static void take_substep(solve_worker *worker, uint32_t number)
     const island_group *group = worker->group;
     const index_span rows = {0, group->rows.count};
     solve_terms *terms = &worker->work.terms;
+    terms->past_middle =
+        (float)(2 * (int32_t)number + 1 - (int32_t)group->substeps) * terms->substep / 2;
     terms->is_repeated = number > 0;
     terms->is_first_sweep = true;
     if (terms->is_repeated) {
@@ -264,6 +266,7 @@ static void take_substep(solve_worker *worker, uint32_t number)
     converge(worker, biased, biased, number % worker->idle_stride == 0);
     run_stage(worker, kernels->advance, rows);
     terms->has_moved = true;
+    terms->bow += terms->past_middle * terms->substep;
     if (has_joints(group)) {
         run_stage(worker, kernels->turn, rows);
     }
@@ -418,7 +421,8 @@ static uint32_t team_size(const rigid_solver *rigid)
 static bool is_shared(const rigid_solver *rigid, const island_group *group)
 {
     return team_size(rigid) > 1 &&
-           group->batches.count + group->joint_batches.count >= SHARED_BATCHES && !is_small(group);
+           group->batches.count + group->joint_batches.count >= SHARED_BATCHES &&
+           !is_small(group) && group->idle_colours == 0;
 }
 
 static void solve_small_groups(void *context, uint32_t seat)

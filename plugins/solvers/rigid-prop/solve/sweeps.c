@@ -88,7 +88,10 @@ INLINE void resist(const workspace *work, strips_abreast abreast, bool has_drags
             is_last) {
             resist_rolling(work, &drag, loads[k], &bodies[k], is_static);
         }
-        want_sliding(bundle, has_drags ? &drag.belt : NULL, &bodies[k], wanted[k], is_static);
+        const wide3 linear =
+            relative_curving(abreast.strips[k], &bodies[k], work->terms.past_middle, is_static);
+        want_sliding(bundle, has_drags ? sub3(linear, drag.belt) : linear, &bodies[k], wanted[k],
+                     is_static);
         shares[k] = share_within(wanted[k], loads[k] * bundle->friction);
     }
     FOR_EACH_ABREAST (k, abreast) {
@@ -112,7 +115,8 @@ INLINE void measure_separations(const workspace *work, batch_strip strip, bool i
         return;
     }
     const wide_bodies moves = gather_bodies(work->moves, strip, is_static);
-    const wide parted = dot3(relative_linear(&moves, is_static), strip.bundle->normal);
+    const wide parted =
+        dot3(relative_curving(strip, &moves, work->terms.bow, is_static), strip.bundle->normal);
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
         constraint_point *point = &strip.bundle->points[i];
         point->separation = point->first_separation +
@@ -161,7 +165,7 @@ INLINE void bounce_strip(const workspace *work, batch_strip strip, bool is_stati
     apply_linear(&bodies, scale3(bundle->normal, -bundle->total), is_static);
     apply_angular(&bodies, &bundle->points[0].jacobian, -bundle->total, is_static);
     bundle->total = (wide){0};
-    normal_sweep pressing = begin_pressing(&bodies, bundle, is_static);
+    normal_sweep pressing = begin_pressing(work, strip, &bodies, is_static);
     wide_mask lanes = bundle->pressed > 0;
     for (uint32_t round = 0; round < MOST_LANDING_ROUNDS && wide_bits(lanes); round++) {
         wide wanted[PATCH_POINTS];

@@ -98,6 +98,7 @@ static body_outline outline_of(const part_set *parts, tn_vec3 centre)
 void measure_body(const collider *shapes, rigid_body *body)
 {
     const part_set *parts = &shapes->parts;
+    body->is_dynamic_mesh = body->kind == TN_BODY_DYNAMIC && shapes->parts.has_triangles;
     body->has_surfaces = shapes->surfaces != NULL;
     body->outline = outline_of(parts, body->local_centre);
     const convex_part *part = parts->parts.items;

@@ -66,11 +66,12 @@ typedef struct rigid_body {
     uint32_t is_axial : 1; /* it is one capsule or cylinder, along its principal z axis */
     uint32_t is_one_way : 1;
     uint32_t has_surfaces : 1; /* its collider has */
-    uint32_t shapes : 26;      /* its place in store.colliders */
+    uint32_t is_dynamic_mesh : 1;
+    uint32_t shapes : 25; /* its place in store.colliders */
 } rigid_body;
 
 #define KIND_MASK 0x7u
-#define SHAPES_MASK 0x3ffffffu
+#define SHAPES_MASK 0x1ffffffu
 
 _Static_assert(sizeof(rigid_body) == 256, "four cache lines");
 
@@ -213,8 +214,9 @@ typedef struct collider_slot {
 typedef ARRAY(collider_slot) collider_slots;
 
 typedef struct store_counts {
-    uint32_t props;               /* dynamic bodies */
-    uint32_t locked, surfaced;    /* bodies with locks, and with surfaces */
+    uint32_t props;            /* dynamic bodies */
+    uint32_t locked, surfaced; /* bodies with locks, and with surfaces */
+    uint32_t dynamic_meshes;
     uint32_t pairs;               /* in use */
     uint32_t first_free;          /* no pair before this one is free */
     uint32_t first_free_collider; /* likewise */
@@ -277,6 +279,7 @@ static inline uint32_t locks_of(const rigid_body *body)
 static inline void count_traits(store_counts *counts, const rigid_body *body, int change)
 {
     counts->locked += locks_of(body) ? (uint32_t)change : 0;
+    counts->dynamic_meshes += body->is_dynamic_mesh ? (uint32_t)change : 0;
     counts->surfaced += body->has_surfaces ? (uint32_t)change : 0;
 }
 

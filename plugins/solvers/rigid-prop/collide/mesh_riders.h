@@ -1,0 +1,21 @@
+/* Continuous collision with dynamic meshes. A triangle of one pushes a part to the side that its
+ * middle is on, so a thin prop that is driven in as far as that would come out at the back. Once
+ * all has moved, this puts back each prop whose middle has crossed, as the mesh sees it. */
+#ifndef RIGID_MESH_RIDERS_H
+#define RIGID_MESH_RIDERS_H
+
+#include "common/shape/parts.h"
+
+struct rigid_solver;
+
+typedef struct mesh_rider {
+    uint32_t pair;
+    uint32_t body, mesh;
+    frame start; /* the body's, within the mesh's */
+} mesh_rider;
+
+/* Before anything moves. False when memory runs out. */
+bool note_mesh_riders(struct rigid_solver *rigid);
+void stop_mesh_riders(struct rigid_solver *rigid);
+
+#endif
