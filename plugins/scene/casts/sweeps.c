@@ -1,6 +1,7 @@
 #include "sweeps.h"
 
 #include "common/shape/distance.h"
+#include "common/shape/kinds.h"
 #include "materials/surfaces.h"
 #include "objects/definition.h"
 #include "ray.h"
@@ -159,8 +160,7 @@ static void try_object(void *context, uint32_t slot)
 static tn_status begin_sweep(shape_sweep *sweep, const tn_shape *shape, tn_error *error)
 {
     struct scene *scene = sweep->scene;
-    if (shape->kind == TN_SHAPE_MESH || shape->kind == TN_SHAPE_GROUP ||
-        !tn_vec_finite(sweep->move)) {
+    if (!shape_is_convex(shape) || !tn_vec_finite(sweep->move)) {
         return tn_fail(error, TN_BAD_INPUT,
                        "only a convex shape can be cast, and only by a finite move");
     }

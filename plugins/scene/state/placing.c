@@ -1,5 +1,6 @@
 /* Whether what moves still has its place in a level that has changed: not walled in, and not left
  * over nothing. */
+#include "common/shape/kinds.h"
 #include "events/touches.h"
 #include "objects/slots.h"
 #include "patch.h"
@@ -43,7 +44,7 @@ static bool find_core(const object *item, tn_bounds *core)
     const tn_vec3 reach =
         tn_scale(item->actor ? half : tn_vec(least, least, least), 1 - 2 * BURIAL_SHARE);
     *core = (tn_bounds){tn_sub(middle, reach), tn_add(middle, reach)};
-    return shape->kind != TN_SHAPE_MESH && shape->kind != TN_SHAPE_GROUP;
+    return shape_is_convex(shape);
 }
 
 static bool is_buried(const struct scene *scene, const tn_world *seen, const object *item,

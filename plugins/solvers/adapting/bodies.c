@@ -1,5 +1,6 @@
 #include "bodies.h"
 
+#include "common/shape/kinds.h"
 #include "ignoring.h"
 #include "joint_proxy.h"
 #include "mobility.h"
@@ -52,8 +53,7 @@ static tn_body in_metres(const tn_body *native, float unit)
 static shape_key shape_key_of(const tn_body *body)
 {
     const tn_shape *shape = body->shapes;
-    if (body->shape_count != 1 || shape->kind == TN_SHAPE_CONVEX || shape->kind == TN_SHAPE_GROUP ||
-        shape->kind == TN_SHAPE_MESH) {
+    if (body->shape_count != 1 || !shape_is_primitive(shape)) {
         return (shape_key){0};
     }
     return (shape_key){body->kind,   shape->kind,   shape->offset,          shape->half,

@@ -2,6 +2,8 @@
 
 #include <tenon/height_field.h>
 
+#include "common/shape/parts.h"
+
 /* In metres. Engines want a sphere instead of a capsule whose segment is shorter. */
 static const float SHORTEST_CAPSULE = 0.005f;
 
@@ -122,11 +124,22 @@ uint32_t outline_source_count(const tn_shape *shape)
     return level->groups[shape->group].piece_count + level->material_count + 1;
 }
 
+static bool add_primitive(struct outline *outline, const tn_shape *shape, outline_part part)
+{
+    const convex_part core = part_of_shape(shape, NULL);
+    part.half = in_metres(outline, core.half);
+    part.radius = core.radius / outline->host->metre;
+    if (core.kind == SOLID_ROUND && 2 * part.half.z <= SHORTEST_CAPSULE) {
+        part.kind = TN_SHAPE_SPHERE;
+        part.half.z = 0;
+    }
+    return add_part(outline, part);
+}
+
 static bool add_shape(struct outline *outline, const tn_shape *shape, uint32_t source)
 {
     outline_part part = {.kind = shape->kind, .source = source, .offset = shape->offset};
     part.offset.position = in_metres(outline, shape->offset.position);
-    const tn_vec3 half = in_metres(outline, shape->half);
     switch (shape->kind) {
     case TN_SHAPE_GROUP:
         return add_group(outline, shape, part.offset, source);
@@ -138,20 +151,8 @@ static bool add_shape(struct outline *outline, const tn_shape *shape, uint32_t s
                                    .indices = shape->convex->indices,
                                    .triangle_count = shape->convex->face_count},
                         part.offset, source);
-    case TN_SHAPE_CYLINDER:
-        part.half = in_metres(outline, tn_vec(shape->radius, shape->radius, shape->half.z));
-        return add_part(outline, part);
-    case TN_SHAPE_BOX:
-        part.half = half;
-        return add_part(outline, part);
     default:
-        part.radius = shape->radius / outline->host->metre;
-        if (shape->kind == TN_SHAPE_CAPSULE && 2 * half.z > SHORTEST_CAPSULE) {
-            part.half.z = half.z;
-        } else {
-            part.kind = TN_SHAPE_SPHERE;
-        }
-        return add_part(outline, part);
+        return add_primitive(outline, shape, part);
     }
 }
 

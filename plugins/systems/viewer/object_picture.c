@@ -73,12 +73,9 @@ static void picture_shape(sketch *page, const tn_shape *shape, tn_pose pose, col
         picture_group(page, shape->world, shape->group, pose, cast->shows_clips);
         break;
     default:
-        sketch_model(page, MODEL_BALL,
-                     (instance){pose,
-                                {radius, radius, radius},
-                                shape->kind == TN_SHAPE_CAPSULE ? shape->half.z : 0,
-                                (float)pattern,
-                                tint});
+        sketch_model(
+            page, MODEL_BALL,
+            (instance){pose, {radius, radius, radius}, shape->half.z, (float)pattern, tint});
     }
 }
 
