@@ -1,4 +1,4 @@
-/* The part of query.h that is for cylinders, which have no planes to sweep against. */
+/* The part of shape_query.h that is for cylinders, which have no planes to sweep against. */
 #ifndef COMMON_COLLISION_CYLINDER_QUERY_H
 #define COMMON_COLLISION_CYLINDER_QUERY_H
 

@@ -40,15 +40,6 @@ static tn_status read_sides(level_builder *builder, uint32_t group, const brush_
     return TN_OK;
 }
 
-static bool is_unbounded(const polyhedron *solid)
-{
-    bool unbounded = false;
-    for (uint32_t face = 0; face < solid->faces.count; face++) {
-        unbounded |= solid->sources.items[face] == CARVE_BLOCK;
-    }
-    return unbounded;
-}
-
 static tn_status carve_within(level_builder *builder, uint32_t side_count, double inches)
 {
     const tn_host *host = builder->result->host;
@@ -61,14 +52,16 @@ static tn_status carve_within(level_builder *builder, uint32_t side_count, doubl
 static tn_status find_corners(level_builder *builder, uint32_t side_count, tn_error *error)
 {
     tn_status status = carve_within(builder, side_count, USUAL_REACH);
-    if (status == TN_BAD_INPUT || (status == TN_OK && is_unbounded(&builder->solid))) {
+    if (status == TN_BAD_INPUT || (status == TN_OK && polyhedron_is_unbounded(&builder->solid))) {
         status = carve_within(builder, side_count, LEVEL_REACH);
     }
     if (status != TN_OK) {
         return status == TN_BAD_INPUT ? tn_fail(error, status, "it has no volume")
                                       : tn_fail_memory(error);
     }
-    return is_unbounded(&builder->solid) ? tn_fail(error, TN_BAD_INPUT, "it is unbounded") : TN_OK;
+    return polyhedron_is_unbounded(&builder->solid)
+               ? tn_fail(error, TN_BAD_INPUT, "it is unbounded")
+               : TN_OK;
 }
 
 static bool store_planes(void *context, const plane_block *blocks, uint32_t block_count)

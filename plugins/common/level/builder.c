@@ -2,7 +2,6 @@
 #include "common/base/hash.h"
 #include "common/math/simd.h"
 #include "queries.h"
-#include "regroup.h"
 
 #define FIRST_MATERIAL_SLOTS 64u
 

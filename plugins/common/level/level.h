@@ -60,6 +60,9 @@ void *level_adopt(level_builder *builder, void *block);
 
 tn_status level_add_entity(level_builder *builder, const tn_entity *entity, tn_error *error);
 tn_status level_add_spawn(level_builder *builder, tn_spawn spawn, tn_error *error);
+
+/* For brushes that join a level after their entity has. Both must have been added. */
+void level_set_entity_group(level_builder *builder, uint32_t entity, uint32_t group);
 void level_set_game(level_builder *builder, uint32_t game);
 
 /* Whatever is added after this has no say in the level's hash: a map's models, without which it is

@@ -1,6 +1,7 @@
 #include "track_surface.h"
 
 #include <stdbool.h>
+#include <tenon/nearest.h>
 
 #define ROAD (TN_CONTENTS_SOLID | TN_CONTENTS_ROAD)
 #define OFF_ROAD (TN_CONTENTS_SOLID | TN_CONTENTS_OFF_ROAD)
@@ -50,21 +51,21 @@ const track_surface *track_surface_of_type(uint32_t type)
 }
 
 /* The next character that counts, in lower case; 0 at the end. */
-static int take_letter(const char **text)
+static char take_letter(const char **text)
 {
     while (**text == '_' || **text == '-' || **text == ' ') {
         ++*text;
     }
-    const int letter = (unsigned char)*(*text)++;
+    const char letter = *(*text)++;
     if (letter == '.' && (*text)[strspn(*text, "0123456789")] == 0) {
         return 0;
     }
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+    return tn_lower(letter);
 }
 
 static bool spell_the_same(const char *a, const char *b)
 {
-    for (int letter = take_letter(&a); letter == take_letter(&b); letter = take_letter(&a)) {
+    for (char letter = take_letter(&a); letter == take_letter(&b); letter = take_letter(&a)) {
         if (letter == 0) {
             return true;
         }

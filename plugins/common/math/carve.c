@@ -41,6 +41,15 @@ void box_corners(dvec least, dvec greatest, dvec corners[8])
     }
 }
 
+bool polyhedron_is_unbounded(const polyhedron *solid)
+{
+    bool unbounded = false;
+    for (uint32_t face = 0; face < solid->faces.count; face++) {
+        unbounded |= solid->sources.items[face] == CARVE_BLOCK;
+    }
+    return unbounded;
+}
+
 void polyhedron_release(const tn_host *host, polyhedron *solid)
 {
     ARRAY_RELEASE(host, &solid->corners);

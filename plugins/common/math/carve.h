@@ -30,6 +30,9 @@ typedef struct polyhedron {
 tn_status carve(const tn_host *host, dvec least, dvec greatest, const dplane *planes,
                 uint32_t plane_count, double tolerance, polyhedron *result);
 
+/* Whether a face of the block is left, so that the planes alone close no solid within it. */
+bool polyhedron_is_unbounded(const polyhedron *solid);
+
 void polyhedron_release(const tn_host *host, polyhedron *solid);
 
 #endif

@@ -40,7 +40,7 @@ static void add_points(importer *import, const displacement *surface)
 
 void displacement_add(importer *import, const displacement *surface)
 {
-    const uint32_t contents = surface->contents & (BLOCKS_PLAYERS | TN_CONTENTS_MONSTER_CLIP);
+    const uint32_t contents = surface->contents & BLOCKS_ANYONE;
     if (contents == 0 || (surface->flags & FLAG_NO_HULL_COLLISION)) {
         import->tally.idle_surfaces++;
         return;

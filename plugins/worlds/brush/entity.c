@@ -1,6 +1,5 @@
 #include "entity.h"
 
-#include "common/level/regroup.h"
 #include "ladder.h"
 #include "planes.h"
 

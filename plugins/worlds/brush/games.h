@@ -28,6 +28,7 @@ typedef enum game_kind {
 #define MARK_SINKS 0x80000000u
 
 #define BLOCKS_PLAYERS (TN_CONTENTS_SOLID | TN_CONTENTS_PLAYER_CLIP)
+#define BLOCKS_ANYONE (BLOCKS_PLAYERS | TN_CONTENTS_MONSTER_CLIP)
 
 uint32_t marks_of_texture(game_kind game, span name);
 

@@ -142,8 +142,7 @@ static bool find_model(importer *import, int64_t *index)
     const char *model = draft_value(&import->draft, "model");
     *index = 0;
     if (import->tally.entities == 0) {
-        const char *class_name = draft_value(&import->draft, "classname");
-        if (!class_name || !span_is(span_of(class_name), "worldspawn")) {
+        if (!draft_value_is(&import->draft, "classname", "worldspawn")) {
             import_fail(import, "entity 0 is not of the class worldspawn");
         }
         return true;

@@ -117,7 +117,7 @@ static void add_block(importer *import, const block *shape)
 
 void patch_add(importer *import, const patch *curve)
 {
-    const uint32_t contents = curve->contents & (BLOCKS_PLAYERS | TN_CONTENTS_MONSTER_CLIP);
+    const uint32_t contents = curve->contents & BLOCKS_ANYONE;
     if (!import->curves || !import_ok(import)) {
         return;
     }

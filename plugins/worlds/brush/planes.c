@@ -31,9 +31,5 @@ bool shape_of_sides(importer *import, uint32_t first, uint32_t count, polyhedron
     if (status == TN_NO_MEMORY) {
         import_fail_memory(import);
     }
-    bool closed = status == TN_OK;
-    for (uint32_t face = 0; closed && face < shape->faces.count; face++) {
-        closed = shape->sources.items[face] != CARVE_BLOCK;
-    }
-    return closed;
+    return status == TN_OK && !polyhedron_is_unbounded(shape);
 }

@@ -44,16 +44,6 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     return status;
 }
 
-static void destroy(void *instance)
-{
-    level_destroy(instance);
-}
-
-static const void *table(void *instance, const char *interface)
-{
-    return strcmp(interface, TN_WORLD) == 0 ? level_world(instance) : NULL;
-}
-
 static const char *const offers[] = {TN_WORLD, NULL};
 
 static const char *const capabilities[] = {
@@ -96,8 +86,8 @@ static const tn_plugin plugin = {
     .section_kinds = section_kinds,
     .section_kind_count = TN_COUNT(section_kinds),
     .create = create,
-    .destroy = destroy,
-    .table = table,
+    .destroy = level_destroy_instance,
+    .table = level_table,
     .formats = formats,
     .format_count = TN_COUNT(formats),
 };
