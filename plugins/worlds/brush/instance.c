@@ -1,5 +1,6 @@
 #include "instance.h"
 
+#include "common/io/source_text.h"
 #include "instance_file.h"
 
 enum {
@@ -156,7 +157,7 @@ static void substitute(const instance *from, char *value)
 /* A name that begins with '@' is shared by the whole map, and one with '!' is no entity's own. */
 static void make_name_own(const instance *from, char *value)
 {
-    const size_t length = strcspn(value, ",\x1b");
+    const size_t length = connection_part(value).length;
     if (length == 0 || value[0] == '@' || value[0] == '!' || from->naming == NAME_UNUSED) {
         return;
     }
@@ -181,12 +182,6 @@ static bool holds_a_name(const char *key)
     return is_among(key, name_keys, TN_COUNT(name_keys));
 }
 
-static bool is_connection(span key, const char *value)
-{
-    return (span_begins(key, "On") || span_begins(key, "Out") || span_begins(key, "instance:")) &&
-           strpbrk(value, ",\x1b");
-}
-
 /* Hammer writes what crosses an instance's border as "instance:entity;signal": an input of the
  * func_instance on the way in, and an output of it on the way out. The connections within take the
  * same words, so that each input has an output of its own name, as a compiled proxy's does. */
@@ -194,17 +189,17 @@ static bool lead_through_proxy(importer *import, const instance *from, uint32_t 
                                const char *own_name, char *value)
 {
     const char *key = import->draft.characters.items + import->draft.fields.items[index].key;
-    const span target = {value, (uint32_t)strcspn(value, ",\x1b")};
+    const span target = connection_part(value);
     const char *rest = value + target.length + 1;
-    const span input = {rest, (uint32_t)strcspn(rest, ",\x1b")};
+    const span input = connection_part(rest);
     char words[LONGEST_VALUE];
     if (span_is(span_of(key), "OnProxyRelay")) {
         (void)snprintf(words, sizeof words, "instance:%.256s", value);
-        const size_t border = strcspn(words, ",\x1b");
+        const size_t border = connection_part(words).length;
         if (words[border]) {
             words[border] = ';';
         }
-        draft_replace_key(import, index, (span){words, (uint32_t)strcspn(words, ",\x1b")});
+        draft_replace_key(import, index, connection_part(words));
     } else if (span_is(input, "ProxyRelay")) {
         (void)snprintf(words, sizeof words, "%s%cinstance:%s;%.256s", from->name,
                        value[target.length], own_name, key);

@@ -3,10 +3,10 @@
 #include "source_props.h"
 
 #include <tenon/entities.h>
-#include <tenon/nearest.h>
 
 #include "common/io/bytes.h"
 #include "common/io/phy.h"
+#include "common/io/source_text.h"
 #include "entity.h"
 #include "frame.h"
 #include "pack.h"
@@ -105,16 +105,12 @@ static void draft_pieces(prop_reader *reader, const phy_model *model, span name,
     }
 }
 
-/* But for the extension, in any letter case, and with either slash. */
-static bool is_same_model(span a, span b)
+/* But for the extension, which the packed file is known to have. */
+static bool is_same_model(span packed, span named)
 {
-    const uint32_t extension = sizeof ".phy" - 1;
-    bool same = a.length == b.length;
-    for (uint32_t i = 0; same && i + extension < a.length; i++) {
-        same = tn_lower(a.start[i]) == tn_lower(b.start[i]) ||
-               (strchr("/\\", a.start[i]) && strchr("/\\", b.start[i]));
-    }
-    return same;
+    const uint32_t stem = packed.length - (uint32_t)strlen(".phy");
+    return packed.length == named.length &&
+           is_same_path((span){packed.start, stem}, (span){named.start, stem});
 }
 
 static void place_props(prop_reader *reader, const phy_model *model, uint32_t name)

@@ -1,4 +1,5 @@
 /* The further copies of what Source's templates make. Each is read from the same entity. */
+#include "common/io/source_text.h"
 #include "load.h"
 
 static void claim_members(loader *load, const thing *maker)
@@ -19,7 +20,7 @@ static void number_fellows(loader *load, const thing *member)
     thing *things = load->all->things.items;
     for (uint32_t i = 0; i < member->record->field_count; i++) {
         const tn_field *field = &member->record->fields[i];
-        const span name = {field->value, (uint32_t)strcspn(field->value, ",\x1b")};
+        const span name = connection_part(field->value);
         if (span_is(span_of(field->key), "targetname") || memchr(name.start, '*', name.length)) {
             continue;
         }

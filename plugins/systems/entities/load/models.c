@@ -4,6 +4,7 @@
 
 #include "common/io/bytes.h"
 #include "common/io/obj.h"
+#include "common/io/source_text.h"
 #include "load.h"
 
 /* The header of a Source model, as the Valve Developer Community's page on MDL describes it. */
@@ -19,21 +20,16 @@ enum {
     MOST_MODELS = 4096, /* as in Source */
 };
 
-static bool is_separator(char character)
-{
-    return character == '/' || character == '\\';
-}
-
 static bool stays_inside(const char *name)
 {
     for (const char *at = name; *at; at++) {
-        const bool begins_part = at == name || is_separator(at[-1]);
-        const bool goes_up = at[0] == '.' && at[1] == '.' && (!at[2] || is_separator(at[2]));
+        const bool begins_part = at == name || is_slash(at[-1]);
+        const bool goes_up = at[0] == '.' && at[1] == '.' && (!at[2] || is_slash(at[2]));
         if ((begins_part && goes_up) || *at == ':') {
             return false;
         }
     }
-    return !is_separator(name[0]);
+    return !is_slash(name[0]);
 }
 
 static tn_status parse_header(const uint8_t *bytes, uint64_t size, model *found)
@@ -119,7 +115,7 @@ static span without_extension(const char *name)
 
 static char folded(char character, bool lowered)
 {
-    return (char)(is_separator(character) ? '/' : lowered ? tn_lower(character) : character);
+    return (char)(is_slash(character) ? '/' : lowered ? tn_lower(character) : character);
 }
 
 static bool compose_path(char *path, const char *folder, const char *name, bool lowered,
@@ -171,15 +167,6 @@ static void search_for(loader *load, const thing *item, model *wanted)
     }
 }
 
-static bool is_same_model(span first, span second)
-{
-    bool same = first.length == second.length;
-    for (uint32_t i = first.length; same && i-- > 0;) {
-        same = folded(first.start[i], true) == folded(second.start[i], true);
-    }
-    return same;
-}
-
 static model *add_model(loader *load, const thing *item, const char *name)
 {
     if (load->models.count == MOST_MODELS) {
@@ -217,7 +204,7 @@ model *find_model(loader *load, const thing *item, const char *name)
 {
     const span stem = without_extension(name);
     for (uint32_t i = 0; i < load->models.count; i++) {
-        if (is_same_model(load->models.items[i].stem, stem)) {
+        if (is_same_path(load->models.items[i].stem, stem)) {
             return load->models.items[i].found ? &load->models.items[i] : NULL;
         }
     }

@@ -1,9 +1,9 @@
 /* Source's connections, each from an output of one entity to an input of others. */
 #include <stdlib.h>
-#include <tenon/nearest.h>
 
 #include "../addressing.h"
 #include "common/io/number.h"
+#include "common/io/source_text.h"
 #include "load.h"
 
 /* Under the old flag for starting open, a door gives each end's output at the other. */
@@ -113,9 +113,7 @@ void add_connections(loader *load, thing *item)
     const uint32_t first = load->all->wires.count;
     for (uint32_t i = 0; i < item->record->field_count; i++) {
         const tn_field *field = &item->record->fields[i];
-        const span key = span_of(field->key);
-        if ((span_begins(key, "On") || span_begins(key, "Out") || span_begins(key, "instance:")) &&
-            strpbrk(field->value, ",\x1b")) {
+        if (is_connection(span_of(field->key), field->value)) {
             add_connection(load, item, i);
         }
     }
