@@ -22,6 +22,7 @@ plugins += {
       'load/parts.c',
       'load/props.c',
       'load/report.c',
+      'load/spawns.c',
       'load/teams.c',
       'load/triggers.c',
       'load/values.c',

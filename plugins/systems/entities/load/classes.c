@@ -203,7 +203,7 @@ static void take_brushes(loader *load, thing *item)
     item->shape = tn_shape_group(load->world, item->record->group);
     item->bounds = load->level->groups[item->record->group].bounds;
     set_pivot(item, tn_bounds_centre(item->bounds));
-    if (load->game == TN_GAME_SOURCE) {
+    if (in_source(load)) {
         hinge_at_origin(load, item);
     } else {
         item->rest.rotation = tn_quat_identity();

@@ -18,6 +18,13 @@ const char *key_text(const thing *item, const char *key)
     return NULL;
 }
 
+const char *key_numbered(const thing *item, const char *stem, uint32_t index)
+{
+    char key[32];
+    (void)snprintf(key, sizeof key, "%s%02u", stem, index + 1);
+    return key_text(item, key);
+}
+
 static bool key_numbers(loader *load, const thing *item, const char *key, double *values,
                         uint32_t count)
 {
@@ -98,7 +105,7 @@ tn_vec3 key_direction(loader *load, const thing *item, const char *source_key)
         YAW_FOR_DOWN = -2
     };
     const tn_vec3 angles =
-        load->game == TN_GAME_SOURCE ? key_vector(load, item, source_key) : key_angles(load, item);
+        in_source(load) ? key_vector(load, item, source_key) : key_angles(load, item);
     if (angles.x == 0 && (angles.y == YAW_FOR_UP || angles.y == YAW_FOR_DOWN)) {
         return tn_vec(0, 0, angles.y == YAW_FOR_UP ? 1 : -1);
     }

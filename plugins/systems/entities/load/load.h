@@ -79,6 +79,8 @@ typedef struct loader {
 
 /* keys.c: an entity's fields, in any letter case. A number that is not one is warned about. */
 const char *key_text(const thing *item, const char *key); /* NULL when missing or empty */
+/* Of "Case01" to "Case16" and the like; `index` counts from 0. */
+const char *key_numbered(const thing *item, const char *stem, uint32_t index);
 float key_number(loader *load, const thing *item, const char *key, float fallback);
 /* The Quake games cannot tell a zero from a missing key. */
 float key_nonzero(loader *load, const thing *item, const char *key, float fallback);
@@ -124,10 +126,12 @@ static inline bool ran_in_format_1(const thing *item)
 
 /* copies.c: appends the further copies of all templates' members, as things that are yet unread. */
 void copy_members(loader *load);
-/* Whether a wire between the two would lead from one copy of a template to another. */
 
 /* load.c: `all->things` must have room. */
 thing *add_thing(loader *load, const tn_entity *record);
+
+/* spawns.c: once all things have their bodies. */
+void dig_out(const entities *all, tn_id actor);
 
 /* report.c */
 TN_PRINTF(3, 4) void warn_about(loader *load, const thing *item, const char *format, ...);
@@ -165,7 +169,6 @@ model *find_model(loader *load, const thing *item, const char *name);
 /* parts.c: gives a thing the solid pieces of a group or of a file as its own, scaled. */
 void take_group_parts(loader *load, thing *item, uint32_t index, float scale, tn_vec3 offset);
 void take_model_parts(loader *load, thing *item, model *source, float scale);
-float volume_of(const tn_convex *convex);
 /* Memory that lasts as long as the system does, or NULL. */
 void *keep_block(entities *all, uint64_t size);
 
@@ -191,8 +194,6 @@ void link_filter(loader *load, thing *item);
 class_reader read_value_counter, read_remap, read_compare, read_branch, read_listener, read_case;
 class_reader read_proxy, read_instance, read_template, read_speed_modifier, read_collision_pair;
 class_reader read_place, read_explosion;
-/* Of "Case01" to "Case16" and the like; `index` counts from 0. */
-const char *key_numbered(const thing *item, const char *stem, uint32_t index);
 void link_logic(loader *load, thing *item);
 /* Once all have their bodies. */
 void start_logic(loader *load, thing *item);

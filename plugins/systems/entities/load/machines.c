@@ -152,7 +152,7 @@ void read_rotator(loader *load, thing *item)
         ACCELERATES = 16,
         NOT_SOLID = 64
     };
-    const bool source = load->game == TN_GAME_SOURCE;
+    const bool source = in_source(load);
     const bool switched = load->game != TN_GAME_QUAKE3;
     const float speed = key_nonzero(load, item, source ? "maxspeed" : "speed", USUAL_SPEED);
     hinge_at_origin(load, item);

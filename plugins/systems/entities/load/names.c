@@ -31,7 +31,7 @@ void index_names(loader *load)
             have_memory(load->all, ARRAY_PUSH(load->all->host, &load->names,
                                               (named_thing){things[i].name, i}));
         }
-        if (things[i].kind != KIND_INERT && load->game == TN_GAME_SOURCE) {
+        if (things[i].kind != KIND_INERT && in_source(load)) {
             have_memory(load->all, ARRAY_PUSH(load->all->host, &load->classes,
                                               (named_thing){things[i].class_name, i}));
         }
@@ -74,7 +74,7 @@ uint32_t key_thing(const loader *load, const thing *item, const char *key)
         return NO_THING;
     }
     /* In Source, the name of an attachment may follow a parent's. */
-    const span wanted = {name, (uint32_t)strcspn(name, load->game == TN_GAME_SOURCE ? "," : "")};
+    const span wanted = {name, (uint32_t)strcspn(name, in_source(load) ? "," : "")};
     const name_range found = find_names(&load->names, wanted);
     for (uint32_t i = found.first; item->copy && i < found.end; i++) {
         const thing *other = &load->all->things.items[load->names.items[i].number];

@@ -95,19 +95,3 @@ void take_model_parts(loader *load, thing *item, model *source, float scale)
     source->part_count = item->part_count;
     source->parts_scale = scale;
 }
-
-/* As pyramids from one corner to the triangles of each face. */
-float volume_of(const tn_convex *convex)
-{
-    const tn_vec3 apex = convex->vertices[0];
-    float sixfold = 0;
-    for (uint32_t i = 0; i < convex->face_count; i++) {
-        const uint32_t *corners = convex->indices + convex->faces[i].first;
-        const tn_vec3 first = tn_sub(convex->vertices[corners[0]], apex);
-        for (uint32_t j = 2; j < convex->faces[i].count; j++) {
-            sixfold += tn_dot(first, tn_cross(tn_sub(convex->vertices[corners[j - 1]], apex),
-                                              tn_sub(convex->vertices[corners[j]], apex)));
-        }
-    }
-    return sixfold / 6;
-}

@@ -116,7 +116,7 @@ void read_teleporter(loader *load, thing *item)
     read_volume(load, item, KIND_TELEPORTER);
     item->travel = tn_vec(0, 0, load->rules->arrival_height * load->unit);
     item->speed = load->rules->arrival_speed * load->unit;
-    if (load->game == TN_GAME_SOURCE) {
+    if (in_source(load)) {
         item->traits |= trait_if(key_flag(load, item, PRESERVES_ANGLES), KEEPS_VIEW);
         item->kept = tn_vec(1, 1, 1);
         read_teleport_modes(load, item);
@@ -145,7 +145,7 @@ void read_point_teleporter(loader *load, thing *item)
         return;
     }
     read_teleporter(load, item);
-    if (load->game == TN_GAME_SOURCE) {
+    if (in_source(load)) {
         item->destination = number_of(load->all, item);
         item->format_1 = target[0] == '!' ? FORMAT_1_SAME : FORMAT_1_OTHER;
     }
@@ -167,9 +167,9 @@ void read_push(loader *load, thing *item)
         ONCE_IN_SOURCE = 128
     };
     const tn_vec3 direction = key_direction(load, item, "pushdir");
-    float speed = key_nonzero(load, item, "speed", load->game == TN_GAME_SOURCE ? 100 : 1000);
+    float speed = key_nonzero(load, item, "speed", in_source(load) ? 100 : 1000);
     read_volume(load, item, KIND_JUMP_PAD);
-    if (load->game == TN_GAME_SOURCE) {
+    if (in_source(load)) {
         const bool once = key_flag(load, item, ONCE_IN_SOURCE);
         item->kind = once ? KIND_JUMP_PAD : KIND_CURRENT;
         item->traits |= trait_if(once, ONCE);
@@ -199,8 +199,8 @@ void read_hazard(loader *load, thing *item)
     };
     read_volume(load, item, KIND_HAZARD);
     item->wait = load->rules->hurt_interval;
-    item->damage = load->game == TN_GAME_SOURCE ? key_number(load, item, "damage", 10) * item->wait
-                                                : key_nonzero(load, item, "dmg", 5);
+    item->damage = in_source(load) ? key_number(load, item, "damage", 10) * item->wait
+                                   : key_nonzero(load, item, "dmg", 5);
     if (in_source(load) && key_number(load, item, "damagemodel", 0) == 1) {
         item->most_damage = key_number(load, item, "damagecap", 20) * item->wait;
     }

@@ -51,13 +51,6 @@ void read_listener(loader *load, thing *item)
     read_logic(load, item, LOGIC_LISTENER);
 }
 
-const char *key_numbered(const thing *item, const char *stem, uint32_t index)
-{
-    char key[32];
-    (void)snprintf(key, sizeof key, "%s%02u", stem, index + 1);
-    return key_text(item, key);
-}
-
 void read_case(loader *load, thing *item)
 {
     item->cases = keep_block(load->all, MOST_CASES * sizeof *item->cases);

@@ -137,7 +137,7 @@ void link_parents(loader *load)
 static bool is_aimed_pad(const loader *load, const thing *item)
 {
     const bool has_direction = key_text(item, "angle") || key_text(item, "angles");
-    return item->kind == KIND_JUMP_PAD && load->game != TN_GAME_SOURCE &&
+    return item->kind == KIND_JUMP_PAD && !in_source(load) &&
            (load->game == TN_GAME_QUAKE3 || (key_text(item, "target") && !has_direction));
 }
 
