@@ -3,6 +3,7 @@
 #ifndef COMMON_BASE_MOVER_INSTANCE_H
 #define COMMON_BASE_MOVER_INSTANCE_H
 
+#include <tenon/angle.h>
 #include <tenon/mover.h>
 #include <tenon/plugin.h>
 
@@ -38,6 +39,14 @@ static inline tn_vec3 mover_gravity(const tn_move_request *request, float settin
 {
     return tn_scale(mover_usual_gravity(request, setting),
                     request->gravity_scale != 0 ? request->gravity_scale : 1);
+}
+
+/* The input of one who swims, climbs or flies: forward follows the view's pitch. */
+static inline tn_vec3 mover_free_input(const tn_command *command, float up)
+{
+    const tn_vec3 ahead = tn_scale(tn_view_forward(command->yaw, command->pitch), command->forward);
+    return tn_add(tn_add_scaled(ahead, tn_view_right(command->yaw), command->side),
+                  tn_vec(0, 0, up));
 }
 
 /* Short rows for a long table of settings. */

@@ -1,5 +1,6 @@
 /* Swimming and ladders. The volumes and the controls are those of `source`, so that both movers
  * play the same levels. */
+#include "common/base/mover_instance.h"
 #include "runner.h"
 
 /* A wish that points up by more than this leaves the ground. */
@@ -22,15 +23,6 @@ static float keyed_rise(const runner *r)
     return r->command.up + (float)pressing(r, TN_BUTTON_JUMP);
 }
 
-/* Forward follows the view's pitch. */
-static tn_vec3 free_input(const runner *r, float rise)
-{
-    const tn_command *command = &r->command;
-    const tn_vec3 ahead = tn_scale(tn_view_forward(command->yaw, command->pitch), command->forward);
-    return tn_add(tn_add_scaled(ahead, tn_view_right(command->yaw), command->side),
-                  tn_vec(0, 0, rise));
-}
-
 /* Whether this tick's rise would take the point at that height out of the top of a volume. */
 static bool would_top_out(const runner *r, float height, uint32_t contents)
 {
@@ -51,7 +43,8 @@ void lift_off(runner *r)
 
 static tn_vec3 wish_to_climb(const runner *r)
 {
-    tn_vec3 wish = free_input(r, keyed_rise(r) - (float)pressing(r, TN_BUTTON_DUCK));
+    tn_vec3 wish =
+        mover_free_input(&r->command, keyed_rise(r) - (float)pressing(r, TN_BUTTON_DUCK));
     if (r->command.pitch < LOOKING_DOWN_DEGREES || pressing(r, TN_BUTTON_DUCK)) {
         return tn_limit(wish, 1);
     }
@@ -105,13 +98,14 @@ bool takes_water(runner *r)
     if (!on_ground(r)) {
         return !head_out || r->state->velocity.z <= 0;
     }
-    return (head_out ? keyed_rise(r) : free_input(r, keyed_rise(r)).z) > RISING;
+    return (head_out ? keyed_rise(r) : mover_free_input(&r->command, keyed_rise(r)).z) > RISING;
 }
 
 forces swim(runner *r)
 {
     const parkour_settings *settings = r->settings;
-    const tn_vec3 wish = tn_scale(tn_limit(free_input(r, keyed_rise(r)), 1), settings->swim_speed);
+    const tn_vec3 wish =
+        tn_scale(tn_limit(mover_free_input(&r->command, keyed_rise(r)), 1), settings->swim_speed);
     const float kept = tn_drag(tn_vec(1, 0, 0), settings->swim_drag, r->dt).x;
     r->state->velocity = tn_lerp(wish, r->state->velocity, kept);
     /* Swimming alone does not lift the waist out, or a swimmer would bob between two modes. */

@@ -1,3 +1,3 @@
 plugins += {
-  'source': {'sources': files('move.c', 'plugin.c', 'restraints.c', 'settings.c', 'surroundings.c', 'velocity.c')},
+  'source': {'sources': files('duck.c', 'ground.c', 'move.c', 'plugin.c', 'restraints.c', 'settings.c', 'velocity.c')},
 }

@@ -88,13 +88,15 @@ void accelerate(player *p, wish wanted, float rate);
 void air_accelerate(player *p, wish wanted);
 void limit_velocity(player *p);
 
-/* surroundings.c: kicks, teleports, ground and headroom. */
-void set_hull(const source_settings *settings, bool ducked, tn_mover_state *state);
+/* ground.c */
 void notice_kick_and_teleport(player *p);
 float ground_grip(const player *p); /* from 0 on a slick floor to 1 on a usual one */
 bool ground_is_known(const player *p);
 void categorize_position(player *p);
 void settle_on(player *p, const tn_ground *ground);
+
+/* duck.c */
+void set_hull(const source_settings *settings, bool ducked, tn_mover_state *state);
 void apply_duck(player *p);
 
 /* restraints.c: what a level imposes. */

@@ -1,3 +1,4 @@
+#include "common/base/mover_instance.h"
 #include "player.h"
 
 /* Shorter input is none. */
@@ -6,17 +7,6 @@
 /* Quake's test for a drop: a ray this far ahead, reaching this far down. */
 #define EDGE_AHEAD_INCHES 16.0f
 #define EDGE_DEPTH_INCHES 34.0f
-
-/* Forward follows the view's pitch. */
-static tn_vec3 free_input(const tn_command *command, float up)
-{
-    const tn_sincos yaw = tn_sin_cos(command->yaw);
-    const tn_sincos pitch = tn_sin_cos(command->pitch);
-    const tn_vec3 ahead = tn_vec(yaw.cos * pitch.cos, yaw.sin * pitch.cos, pitch.sin);
-    const tn_vec3 input = tn_add_scaled(tn_scale(ahead, command->forward),
-                                        tn_vec(yaw.sin, -yaw.cos, 0), command->side);
-    return tn_add(input, tn_vec(0, 0, up));
-}
 
 static wish wish_for(tn_vec3 input, float limit)
 {
@@ -38,14 +28,15 @@ wish wish_to_run(const player *p)
         limit *= settings->duck_factor;
     }
     if (p->state->water_level >= TN_WATER_WAIST) {
-        return wish_for(free_input(&p->command, 0), limit * settings->swim_factor);
+        return wish_for(mover_free_input(&p->command, 0), limit * settings->swim_factor);
     }
     return wish_for(tn_command_direction(&p->command), limit);
 }
 
 wish wish_to_swim(const player *p)
 {
-    tn_vec3 input = free_input(&p->command, p->command.up + (float)pressing(p, TN_BUTTON_JUMP));
+    tn_vec3 input =
+        mover_free_input(&p->command, p->command.up + (float)pressing(p, TN_BUTTON_JUMP));
     if (tn_length(input) < DEAD_ZONE) {
         input = tn_vec(0, 0, -p->settings->sink_factor);
     }
@@ -55,14 +46,14 @@ wish wish_to_swim(const player *p)
 wish wish_to_climb(const player *p)
 {
     const float keys = (float)pressing(p, TN_BUTTON_JUMP) - (float)pressing(p, TN_BUTTON_DUCK);
-    wish wanted = wish_for(free_input(&p->command, p->command.up + keys), 1);
+    wish wanted = wish_for(mover_free_input(&p->command, p->command.up + keys), 1);
     wanted.speed = p->settings->ladder_speed;
     return wanted;
 }
 
 wish wish_to_fly(const player *p)
 {
-    return wish_for(free_input(&p->command, p->command.up),
+    return wish_for(mover_free_input(&p->command, p->command.up),
                     p->settings->max_speed * p->settings->noclip_factor);
 }
 
