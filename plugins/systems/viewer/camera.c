@@ -10,7 +10,6 @@
 #define MUCH_FURTHER 1.3f
 #define NEAR_SHARE 0.004f /* of the range */
 #define LEAST_NEAR_METRES 0.0005f
-#define MOST_PITCH 89.0f
 #define OVERHEAD_PITCH (-78.0f)
 
 /* How a chasing camera stands to each kind of subject. */
@@ -20,11 +19,6 @@ static const struct stance {
 } stances[] = {[SUBJECT_ACTOR] = {3.6f, 0, -14},
                [SUBJECT_VEHICLE] = {2, 2, -16},
                [SUBJECT_BODY] = {12, 1, -30}};
-
-static float limit_pitch(float pitch)
-{
-    return tn_clamp(pitch, -MOST_PITCH, MOST_PITCH);
-}
 
 /* Puts the eye behind the point along the view, but this side of any wall. */
 static void back_away(viewpoint *view, const stage *on, tn_vec3 point, float distance)
@@ -112,8 +106,7 @@ static void fly(viewpoint *view, const intent *wanted, float seconds)
     view->pitch = limit_pitch(view->pitch + wanted->tilt);
     tn_vec3 way = tn_scale(tn_view_forward(view->yaw, view->pitch), wanted->forward);
     way = tn_add_scaled(way, tn_view_right(view->yaw), wanted->side);
-    way.z += (wanted->buttons & TN_BUTTON_JUMP ? 1.0f : 0) -
-             (wanted->buttons & TN_BUTTON_DUCK ? 1.0f : 0);
+    way.z += wanted->up;
     const float haste = wanted->buttons & TN_BUTTON_WALK ? FAST_FLYING : 1;
     view->eye = tn_add_scaled(view->eye, way, haste * FLY_RANGES_A_SECOND * view->range * seconds);
 }

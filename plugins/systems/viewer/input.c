@@ -60,7 +60,7 @@ void input_start(input *devices)
 {
     devices->has_pads = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
     SDL_StopTextInput();
-    (void)SDL_SetRelativeMouseMode(SDL_TRUE);
+    input_take_mouse();
 }
 
 void input_stop(input *devices)
@@ -121,7 +121,7 @@ static void press(input *devices, const SDL_Event *event, intent *meant)
         devices->tapped_spare_keys |= spare_key_of(event->key.keysym.scancode);
     }
     if (is_key && !is_repeat && event->key.keysym.scancode == SDL_SCANCODE_ESCAPE) {
-        meant->asks |= SDL_GetRelativeMouseMode() ? 0 : TN_ASK_QUIT;
+        meant->asks |= input_has_mouse() ? 0 : TN_ASK_QUIT;
         (void)SDL_SetRelativeMouseMode(SDL_FALSE);
     }
 }
@@ -139,7 +139,7 @@ static pointer pointer_at(SDL_Window *within, int x, int y)
 
 static void take_event(input *devices, const SDL_Event *event, float sensitivity, intent *meant)
 {
-    const bool has_mouse = SDL_GetRelativeMouseMode();
+    const bool has_mouse = input_has_mouse();
     switch (event->type) {
     case SDL_QUIT:
         meant->asks |= TN_ASK_QUIT;
@@ -174,7 +174,7 @@ static void take_event(input *devices, const SDL_Event *event, float sensitivity
 static uint32_t held_down(const input *devices)
 {
     const Uint8 *keys = SDL_GetKeyboardState(NULL);
-    const bool has_mouse = SDL_GetRelativeMouseMode() && !devices->is_grabbing;
+    const bool has_mouse = input_has_mouse() && !devices->is_grabbing;
     uint32_t held = has_mouse ? mouse_buttons(SDL_GetMouseState(NULL, NULL)) : 0;
     for (uint32_t i = 0; i < TN_COUNT(bindings); i++) {
         if (keys[bindings[i].key] || (devices->pad && bindings[i].pad != NO_PAD &&
@@ -225,6 +225,7 @@ intent input_poll(input *devices, float seconds, float sensitivity)
         key_axis(held, GO_FORWARD, GO_BACK) - pad_axis(devices, SDL_CONTROLLER_AXIS_LEFTY), -1, 1);
     meant.side = tn_clamp(
         key_axis(held, GO_RIGHT, GO_LEFT) + pad_axis(devices, SDL_CONTROLLER_AXIS_LEFTX), -1, 1);
+    meant.up = key_axis(held, TN_BUTTON_JUMP, TN_BUTTON_DUCK);
     meant.throttle = held & GO_FORWARD ? 1 : pad_axis(devices, SDL_CONTROLLER_AXIS_TRIGGERRIGHT);
     meant.brake = held & GO_BACK ? 1 : pad_axis(devices, SDL_CONTROLLER_AXIS_TRIGGERLEFT);
     meant.turn += seconds * (ARROW_DEGREES_A_SECOND * key_axis(held, LOOK_LEFT, LOOK_RIGHT) +

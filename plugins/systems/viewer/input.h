@@ -23,9 +23,9 @@ typedef struct pointer {
 } pointer;
 
 typedef struct intent {
-    float forward, side;   /* -1..1 */
-    float throttle, brake; /* 0..1 */
-    uint32_t buttons;      /* TN_BUTTON_ bits */
+    float forward, side, up; /* -1..1 */
+    float throttle, brake;   /* 0..1 */
+    uint32_t buttons;        /* TN_BUTTON_ bits */
     uint32_t spare_keys;
     float turn, tilt; /* degrees since the last poll, leftward and upward */
     uint32_t asks;    /* since the last poll */

@@ -14,8 +14,9 @@ void picture_level(sketch *page, const stage *on, bool shows_clips);
 void picture_group(sketch *page, const tn_world *world, uint32_t index, tn_pose pose,
                    bool shows_clips);
 
-/* A face of a polyhedron, with its edges. */
 void picture_mesh(sketch *page, const tn_mesh *mesh, tn_pose pose, colour tint);
+
+/* A face of a polyhedron, with its edges. */
 void picture_face(sketch *page, const tn_convex *convex, uint32_t index, tn_pose pose, colour tint);
 
 typedef struct casting {

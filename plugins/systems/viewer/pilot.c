@@ -4,7 +4,6 @@
 
 #include "spare_keys.h"
 
-#define MOST_PITCH 89.0f
 #define MOST_BODIES_TO_FOLLOW 6u /* more are a crowd, to be seen whole */
 #define STEER_A_SECOND 5.0f      /* so that a key turns the wheel and does not snap it */
 #define STAIR_LAG_SECONDS 0.08f
@@ -89,7 +88,7 @@ void pilot_listen(pilot *user, const stage *on, const intent *wanted)
     }
     user->wanted = *wanted;
     user->yaw = tn_angle_wrap(user->yaw + wanted->turn);
-    user->pitch = tn_clamp(user->pitch + wanted->tilt, -MOST_PITCH, MOST_PITCH);
+    user->pitch = limit_pitch(user->pitch + wanted->tilt);
     user->noclip ^= (wanted->asks & ASK_NOCLIP) != 0;
 }
 
@@ -103,8 +102,7 @@ static void steer_actor(const pilot *user, const stage *on)
                           .buttons = wanted->buttons | (user->noclip ? TN_BUTTON_NOCLIP : 0)};
     if (user->noclip ||
         tn_actor_read(on->actors, user->subject).mover.water_level >= SWIMMING_DEPTH) {
-        command.up = (wanted->buttons & TN_BUTTON_JUMP ? 1.0f : 0) -
-                     (wanted->buttons & TN_BUTTON_DUCK ? 1.0f : 0);
+        command.up = wanted->up;
     }
     obey_spare_keys(on->host, wanted->spare_keys, &command);
     on->actors->set_command(on->actors, user->subject, &command);

@@ -6,6 +6,13 @@
 #include "input.h"
 #include "viewer.h"
 
+#define MOST_PITCH 89.0f
+
+static inline float limit_pitch(float pitch)
+{
+    return tn_clamp(pitch, -MOST_PITCH, MOST_PITCH);
+}
+
 typedef enum subject_kind {
     SUBJECT_ACTOR,
     SUBJECT_VEHICLE,

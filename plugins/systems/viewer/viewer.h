@@ -1,4 +1,4 @@
-/* The viewer's settings, and what its parts see of the simulation. */
+/* What the viewer's parts see of the simulation. */
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
@@ -9,16 +9,7 @@
 #include <tenon/origin.h>
 #include <tenon/queries.h>
 
-typedef struct viewer_settings {
-    int32_t width, height, samples;
-    uint32_t shadows;
-    float field_of_view, sensitivity;
-    const char *follow;
-    uint32_t camera;
-    tn_vec3 position;
-    float yaw, pitch;
-    uint32_t wireframe, clips, keys;
-} viewer_settings;
+#include "settings.h"
 
 typedef struct stage {
     const tn_host *host;

@@ -5,9 +5,8 @@
 #include "font.h"
 #include "models.h"
 
-#define SHADOW_DROP_SHARE                                                                          \
-    0.4f /* of the range: how far below its caster a shadow starts to fade                         \
-          */
+/* Of the range: how far below its caster a shadow starts to fade. */
+#define SHADOW_DROP_SHARE 0.4f
 #define HAZE_RANGES 14.0f
 #define HIDDEN_MARK_OPACITY 0.16f
 

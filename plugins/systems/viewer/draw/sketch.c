@@ -10,6 +10,12 @@ static void add_vertex(sketch *page, vertex_list *list, vertex added)
     page->out_of_memory |= !ARRAY_PUSH(page->host, list, added);
 }
 
+static void add_line(sketch *page, vertex_list *list, tn_vec3 from, tn_vec3 to, colour tint)
+{
+    add_vertex(page, list, (vertex){.position = from, .tint = tint});
+    add_vertex(page, list, (vertex){.position = to, .tint = tint});
+}
+
 void sketch_triangle(sketch *page, const tn_vec3 corners[3], tn_vec3 normal, colour tint)
 {
     for (int i = 0; i < 3; i++) {
@@ -19,20 +25,17 @@ void sketch_triangle(sketch *page, const tn_vec3 corners[3], tn_vec3 normal, col
 
 void sketch_edge(sketch *page, tn_vec3 from, tn_vec3 to, colour tint)
 {
-    add_vertex(page, &page->edges, (vertex){.position = from, .tint = tint});
-    add_vertex(page, &page->edges, (vertex){.position = to, .tint = tint});
+    add_line(page, &page->edges, from, to, tint);
 }
 
 void sketch_mark(sketch *page, tn_vec3 from, tn_vec3 to, colour tint)
 {
-    add_vertex(page, &page->marks, (vertex){.position = from, .tint = tint});
-    add_vertex(page, &page->marks, (vertex){.position = to, .tint = tint});
+    add_line(page, &page->marks, from, to, tint);
 }
 
 void sketch_pin(sketch *page, tn_vec3 from, tn_vec3 to, colour tint)
 {
-    add_vertex(page, &page->pins, (vertex){.position = from, .tint = tint});
-    add_vertex(page, &page->pins, (vertex){.position = to, .tint = tint});
+    add_line(page, &page->pins, from, to, tint);
 }
 
 void sketch_model(sketch *page, model shape, instance placed)
