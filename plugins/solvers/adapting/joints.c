@@ -34,16 +34,17 @@ static uint32_t first_measure(uint32_t kind)
 
 static void take_drives(joint_proxy *own, const tn_joint *joint, uint32_t kind, float unit)
 {
-    const float length = is_angular(own) ? 1 : unit, lever = is_angular(own) ? unit * unit : 1;
+    const float length = is_angular(own) ? 1 : unit;
+    const float moment = is_angular(own) ? unit * unit : 1;
     memset(own->drives, 0, sizeof own->drives);
     for (uint32_t i = 0; i < (kind == TN_JOINT_KIND_BALL ? 3u : 1u) && own->kind == kind; i++) {
         tn_joint_drive drive = joint->drives[first_measure(kind) + i];
         drive.target *= length;
         drive.speed *= length;
-        drive.most_force *= length * lever;
+        drive.most_force *= length * moment;
         if (drive.kind == TN_DRIVE_SPRING) {
-            drive.stiffness *= lever;
-            drive.damping *= lever;
+            drive.stiffness *= moment;
+            drive.damping *= moment;
         }
         own->drives[i] = drive;
     }

@@ -6,8 +6,8 @@
 static const float SLACK_SHARE = 0.25f;
 static const float SLACK_SKINS = 16;
 /* It also covers where the body will be for so long, but no further than so many half sizes. */
-static const float FORESIGHT_SECONDS = 0.5f;
-static const float FORESIGHT_HALVES = 8;
+static const float PREDICTION_SECONDS = 0.5f;
+static const float PREDICTION_HALVES = 8;
 /* Beyond so many neighbours it looks less far ahead, as they cost more than claiming again does. */
 static const float FEW_NEIGHBOURS = 5;
 
@@ -100,7 +100,7 @@ static bool is_clear_of_level(const body_world *world, tn_bounds bounds)
     return true;
 }
 
-static tn_bounds generous_bounds(const body_world *world, const body *item, tn_bounds needed)
+static tn_bounds fat_aabb(const body_world *world, const body *item, tn_bounds needed)
 {
     const float thinnest = tn_min(item->half.x, tn_min(item->half.y, item->half.z));
     if (item->kind == TN_BODY_FIXED) {
@@ -109,10 +109,10 @@ static tn_bounds generous_bounds(const body_world *world, const body *item, tn_b
     /* On the ground, the velocity within a step includes a fall that will not happen. */
     const float sinking = item->grounded ? tn_min(tn_dot(item->velocity, world->up), 0) : 0;
     const float company = neighbourhood_of(world, item)->count;
-    const float seconds = FORESIGHT_SECONDS * FEW_NEIGHBOURS / tn_max(company, FEW_NEIGHBOURS);
+    const float seconds = PREDICTION_SECONDS * FEW_NEIGHBOURS / tn_max(company, FEW_NEIGHBOURS);
     const tn_vec3 ahead =
         tn_limit(tn_scale(tn_add_scaled(item->velocity, world->up, -sinking), seconds),
-                 FORESIGHT_HALVES * thinnest);
+                 PREDICTION_HALVES * thinnest);
     needed =
         tn_vec_finite(ahead) ? tn_bounds_merge(needed, tn_bounds_shift(needed, ahead)) : needed;
     return tn_bounds_grow(needed, SLACK_SHARE * thinnest + SLACK_SKINS * world->skin);
@@ -120,7 +120,7 @@ static tn_bounds generous_bounds(const body_world *world, const body *item, tn_b
 
 void renew_claim(body_world *world, const body *item, tn_bounds needed)
 {
-    const tn_bounds claimed = generous_bounds(world, item, needed);
+    const tn_bounds claimed = fat_aabb(world, item, needed);
     drop_claim(world, item);
     neighbourhood *known = neighbourhood_of(world, item);
     const uint32_t slot = tn_id_slot(item->id);
