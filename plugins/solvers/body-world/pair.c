@@ -19,7 +19,8 @@ static const float FROM_ABOVE_COSINE = 0.5f;
 static const float SUNKEN_SHARE = 0.25f;
 
 enum {
-    MOST_ADVANCES = 24
+    MOST_ADVANCES = 24,
+    MOST_RETRACES = 3,
 };
 
 static const impact MISS = {.fraction = 1};
@@ -230,8 +231,16 @@ static impact sweep_far_level(const body_world *world, const body *mover, tn_vec
     const float length = tn_length(move);
     const float stretch =
         length > 0 ? tn_max(LEAST_TRACE_BLURS * blur_of(world, mover) / length, 1) : 1;
-    const tn_vec3 drawn_out = tn_scale(move, stretch);
+    tn_vec3 drawn_out = tn_scale(move, stretch);
     impact hit = sweep_pieces(world, mover, NULL, shift, drawn_out);
+    /* A slanted surface that the move only runs along is met through that rounding, and hides what
+     * lies ahead. So the end is taken clear of it. */
+    for (int i = 0; i < MOST_RETRACES && hit.fraction < 1 &&
+                    tn_dot(move, hit.normal) >= -CREEP_SKINS * world->skin;
+         i++) {
+        drawn_out = tn_add_scaled(drawn_out, hit.normal, blur_of(world, mover) / 4);
+        hit = sweep_pieces(world, mover, NULL, shift, drawn_out);
+    }
     const tn_vec3 traced = tn_sub(tn_add(mover->centre, drawn_out), mover->centre);
     const float approach = tn_dot(move, hit.normal);
     const float room = hit.fraction * tn_dot(traced, hit.normal);
