@@ -1,7 +1,10 @@
 #include "body_move.h"
 
+#include <float.h>
+
 #include "common/math/planes.h"
 #include "common/shape/bounds.h"
+#include "probe.h"
 
 static const float LONGEST_MOVE_METRES = 10000;
 /* A move that gets this near its end has arrived, and was not blocked. */
@@ -13,8 +16,17 @@ static const float PASSING_SHARE = 1e-4f;
 static const float UPRIGHT_SINE = 0.02f;
 /* A loose body that goes less than this share of a shove is jammed. */
 static const float JAMMED_SHARE = 0.25f;
+/* Traces put up with this much rounding in their ends. */
+static const float HARMLESS_ROUNDING_SKINS = 0.4f;
+/* Far out, a sweep must go this far to have got anywhere, as rounding and getting free do less. */
+static const float PROGRESS_BLURS = 4;
+/* A body is left in a surface by up to this, which is half of what the scene calls an overlap. */
+static const float TOUCHING_SKINS = 1.0f / 32;
+/* The farthest that it is moved to undo a graze. */
+static const float GRAZE_REACH_SKINS = 8;
 
 enum {
+    MOST_RELAXATIONS = 256,
     MOST_SWEEPS = 1000,
     MOST_PIECES = 200,
     MOST_OVERLAPS = 4,
@@ -24,6 +36,7 @@ typedef struct walker {
     const scene_tables *scene;
     tn_id id;
     float skin;
+    tn_hull whole;
     tn_hull hull; /* less a skin, so that it stops where the body just touches */
     tn_vec3 position;
     tn_vec3 direction;
@@ -61,6 +74,7 @@ static walker walker_for(const scene_tables *scene, tn_id id)
     return (walker){.scene = scene,
                     .id = id,
                     .skin = skin,
+                    .whole = hull,
                     .hull = hull_less_skin(hull, skin),
                     .position = position,
                     .contents = TN_MASK_SOLID,
@@ -100,17 +114,28 @@ static tn_vec3 way_out_sideways(const walker *self, tn_bounds obstacle)
     return fabsf(x) <= fabsf(y) ? tn_vec(x, 0, 0) : tn_vec(0, y, 0);
 }
 
-static void get_free(walker *self)
+/* Kilometres out, rounding a position can take it through the skin, by less than this. Nearer home
+ * this is 0. */
+static float blur_of(const walker *self)
 {
-    for (int i = 0; i < MOST_OVERLAPS; i++) {
+    const tn_vec3 size = tn_vec_abs(self->position);
+    const float spacing = FLT_EPSILON * tn_max(size.x, tn_max(size.y, size.z));
+    return spacing > HARMLESS_ROUNDING_SKINS * self->skin ? spacing : 0;
+}
+
+/* Returns whether it ends free. */
+static bool get_free(walker *self)
+{
+    for (int i = 0;; i++) {
         const tn_contact_request request =
             tn_contacts_at(self->hull, self->position, self->contents);
         const tn_world *view = view_for(self);
         tn_contact deepest;
-        if (!view->contacts(view, &request, &deepest, 1)) {
-            return;
+        const bool is_free = !view->contacts(view, &request, &deepest, 1);
+        if (is_free || i == MOST_OVERLAPS) {
+            return is_free;
         }
-        tn_vec3 out = tn_scale(deepest.normal, deepest.depth + self->skin);
+        tn_vec3 out = tn_scale(deepest.normal, deepest.depth + self->skin + blur_of(self));
         /* A top-down game's walker may have its centre level with the foot of the walls. The
          * shortest way out of one is then underneath, where it would pass them all. */
         if (self->direction.z == 0 && deepest.object != TN_ID_WORLD &&
@@ -118,6 +143,16 @@ static void get_free(walker *self)
             out = way_out_sideways(self, tn_body_read(self->scene->bodies, deepest.object).bounds);
         }
         go_to(self, tn_add(self->position, out));
+    }
+}
+
+/* Far out, a sweep's end can be rounded into a wall, which the next would then pass through. */
+static void end_sweep_at(walker *self, tn_vec3 position)
+{
+    const tn_vec3 start = self->position;
+    go_to(self, position);
+    if (blur_of(self) > 0 && !get_free(self)) {
+        go_to(self, start);
     }
 }
 
@@ -204,6 +239,17 @@ static tn_vec3 lost_to_rounding(const walker *self, tn_vec3 move)
     return tn_length(lost) > ARRIVED_SKINS * self->skin ? lost : tn_vec(0, 0, 0);
 }
 
+/* Far out, a slide along a slanted surface aims a little off it, or its end would be rounded in. */
+static tn_vec3 aimed_clear(const walker *self, tn_vec3 move)
+{
+    const float blur = blur_of(self);
+    for (uint32_t i = 0; i < self->planes.count && blur > 0; i++) {
+        const tn_vec3 normal = self->planes.normals[i];
+        move = is_axial(dvec_from(normal)) ? move : tn_add_scaled(move, normal, blur);
+    }
+    return move;
+}
+
 /* In the open it goes in one sweep. Along a surface it goes a piece at a time, and so rounds a
  * corner and takes up its own direction again. */
 static void walk(walker *self, tn_vec3 delta)
@@ -223,12 +269,13 @@ static void walk(walker *self, tn_vec3 delta)
         if (tn_length(move) < PASSING_SHARE * length) {
             break;
         }
-        const tn_trace_hit hit = trace(self, move);
+        const tn_trace_hit hit = trace(self, aimed_clear(self, move));
         const bool buried = hit.flags & TN_TRACE_ALL_SOLID;
         owed = lost_to_rounding(self, tn_scale(move, hit.fraction));
-        go_to(self, hit.position);
+        end_sweep_at(self, hit.position);
         left -= length * hit.fraction;
-        if (hit.fraction == 1 || hit.fraction * tn_length(move) > self->skin) {
+        if (hit.fraction == 1 ||
+            hit.fraction * tn_length(move) > self->skin + PROGRESS_BLURS * blur_of(self)) {
             leave_planes(self);
         }
         if (hit.fraction == 1 || left <= arrived) {
@@ -246,6 +293,39 @@ static void walk(walker *self, tn_vec3 delta)
     leave_planes(self);
 }
 
+/* The shortest move that takes a hull out of all these contacts, by Gauss-Seidel sweeps. None in a
+ * gap that is too tight for it. */
+static tn_vec3 way_clear_of(const walker *self, const tn_contact *contacts, uint32_t count)
+{
+    tn_vec3 way = {0, 0, 0};
+    for (int sweep = 0; sweep < MOST_RELAXATIONS; sweep++) {
+        bool is_clear = true;
+        for (uint32_t i = 0; i < count; i++) {
+            const float depth = contacts[i].depth - tn_dot(way, contacts[i].normal);
+            if (depth > TOUCHING_SKINS * self->skin) {
+                way = tn_add_scaled(way, felt_normal(self, contacts[i].normal), depth);
+                is_clear = false;
+            }
+        }
+        if (is_clear) {
+            return tn_length(way) <= GRAZE_REACH_SKINS * self->skin ? way : tn_vec(0, 0, 0);
+        }
+    }
+    return tn_vec(0, 0, 0);
+}
+
+/* The hull that is swept is a skin thinner than the body, so the body itself can end in a corner
+ * that it grazed, or with an edge in a slanted wall. */
+static void undo_grazes(walker *self)
+{
+    tn_contact_request request = tn_contacts_at(self->whole, self->position, self->contents);
+    request.margin = GRAZE_REACH_SKINS * self->skin;
+    const tn_world *view = view_for(self);
+    tn_contact contacts[MOST_PLANES];
+    const uint32_t count = view->contacts(view, &request, contacts, MOST_PLANES);
+    go_to(self, tn_add(self->position, way_clear_of(self, contacts, count)));
+}
+
 tn_walk_result body_move(const scene_tables *scene, tn_id id, tn_vec3 delta, bool is_car)
 {
     const tn_object object = tn_body_read(scene->bodies, id);
@@ -258,6 +338,10 @@ tn_walk_result body_move(const scene_tables *scene, tn_id id, tn_vec3 delta, boo
     self.keeps_height = is_car;
     self.contents &= is_car ? ~TN_CONTENTS_PROP : TN_MASK_ALL;
     walk(&self, tn_limit(delta, LONGEST_MOVE_METRES * scene->host->metre));
+    /* The solver parts a dynamic body from what it touches, and a car is spared the query. */
+    if (object.kind == TN_BODY_KINEMATIC && !is_car) {
+        undo_grazes(&self);
+    }
     self.result.moved = tn_sub(tn_body_position(scene->bodies, id), object.pose.position);
     return self.result;
 }

@@ -269,7 +269,9 @@ static bool is_buried(const contact_search *search, surface way)
     const dvec normal = rotation_to_local(posed->turn, way.found.normal);
     const double to_surface = dvec_dot(normal, dvec_sub(centre, middle)) - way.found.width -
                               probe_reach(&search->hull, way.found.normal);
-    const dvec beyond = dvec_add_scaled(middle, normal, to_surface + search->skin);
+    /* Far from the origin, a point that is only a skin out still counts as in the piece itself. */
+    const double clearance = greater(search->skin, FLT_EPSILON * dvec_length(middle));
+    const dvec beyond = dvec_add_scaled(middle, normal, to_surface + clearance);
     return WIDE(group_contents)(posed->group, beyond, search->skin, posed->mask) != 0;
 }
 

@@ -78,6 +78,65 @@ FIELD_TEST(a_corner_lists_both_walls_in_order_and_a_sphere_rounds_a_post, UNITS)
     assert_between(position_of(in, walker).x, 2.7, 2.9001);
 }
 
+FIELD_TEST(a_move_that_grazes_a_corner_ends_beside_it, UNITS)
+{
+    const tn_id post = field_box(in, TN_BODY_FIXED, tn_vec(0, 0.9f, 1), tn_vec(1, 1, 3));
+    for (int i = 0; i < 16; i++) {
+        const int tenths_of_a_millimetre = i / 2;
+        const tn_id walker = add_walker(in, i, -2, 1e-4f * (float)tenths_of_a_millimetre);
+        walk_by(in, walker, 2, 0, 0);
+        assert_false(in->on.queries->overlaps(in->on.queries, walker, post));
+        assert_below(position_of(in, walker).y, 5e-5);
+        in->on.bodies->remove(in->on.bodies, walker);
+    }
+}
+
+/* A box that is turned by an angle a reaches 0.4 (cos a + sin a) along the wall's normal. */
+FIELD_TEST(a_box_stops_where_it_touches_a_turned_wall, GROUNDS)
+{
+    field_slab(in, tn_vec(4, 0, 1), tn_vec(1, 20, 3), tn_vec(0, 0, 30));
+    field_build(in);
+    const tn_vec3 into = {sqrtf(3) / 2, 0.5f, 0};
+    const tn_id walker = add_walker(in, 1, 0, 0);
+    for (int i = 0; i < 3; i++) {
+        assert_true(walk_by(in, walker, 5 * into.x, 5 * into.y, 0).blocked);
+        assert_near(tn_dot(position_of(in, walker), into),
+                    4 * into.x - 0.5 - 0.4 * (into.x + into.y), 2e-5);
+    }
+}
+
+FIELD_TEST(no_walk_among_turned_blocks_ends_in_one, UNITS)
+{
+    enum {
+        SIDE = 6
+    };
+    uint64_t seed = 1;
+    tn_id blocks[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int row = i / SIDE;
+        const tn_vec3 at = {2.0f * (float)(i % SIDE) - 5, 2.0f * (float)row - 5, 1};
+        blocks[i] = field_box(in, TN_BODY_FIXED, at, tn_vec(1, 0.7f, 9));
+        const tn_quat turn = tn_quat_about(tn_vec(0, 0, 1), random_between(&seed, 0, 180));
+        in->on.bodies->place(in->on.bodies, blocks[i], (tn_pose){tn_scale(at, in->metre), turn});
+    }
+    int bumps = 0, overlaps = 0;
+    for (int which = 0; which < 2; which++) {
+        const tn_id walker = add_walker(in, which, 0, 0);
+        for (int step = 0; step < 1000; step++) {
+            const tn_vec3 home = tn_scale(position_of(in, walker), -0.1f);
+            const float x = home.x + random_between(&seed, -1, 1);
+            bumps += (int)walk_by(in, walker, x, home.y + random_between(&seed, -1, 1), 0).blocked;
+            for (int i = 0; i < SIDE * SIDE; i++) {
+                overlaps += (int)in->on.queries->overlaps(in->on.queries, walker, blocks[i]);
+            }
+        }
+        assert_near(position_of(in, walker).z, 0.4, 1e-6);
+        in->on.bodies->remove(in->on.bodies, walker);
+    }
+    assert_between(bumps, 500, 2000);
+    assert_int_equal(overlaps, 0);
+}
+
 FIELD_TEST(a_crate_of_any_mass_gives_way_until_it_is_jammed, GROUNDS | SOLVERS)
 {
     field_floor(in);
@@ -318,6 +377,9 @@ int main(void)
         field_test(a_walker_stops_at_a_thin_wall_and_slides_along_it),
         field_test(a_wall_of_flush_pieces_never_snags),
         field_test(a_corner_lists_both_walls_in_order_and_a_sphere_rounds_a_post),
+        field_test(a_move_that_grazes_a_corner_ends_beside_it),
+        field_test(a_box_stops_where_it_touches_a_turned_wall),
+        field_test(no_walk_among_turned_blocks_ends_in_one),
         field_test(a_crate_of_any_mass_gives_way_until_it_is_jammed),
         field_test(a_crate_pushes_no_other_and_masks_are_respected),
         field_test(a_ball_of_any_size_is_pushed_along_the_floor_in_silence),
