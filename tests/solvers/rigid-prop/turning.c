@@ -8,11 +8,6 @@ static stage open_air(const char *text)
     return stage_open(IN_METRES "solver = rigid-prop\n%s", 60, text);
 }
 
-static tn_body body_named(const stage *on, const char *name)
-{
-    return tn_body_read(on->bodies, stage_id(on, name));
-}
-
 /* Either of the two may be the first of their pair. */
 static stage open_roundabout(const char *shape, double spin, bool has_motor, bool is_first)
 {
@@ -35,9 +30,9 @@ static void a_crate_keeps_its_seat_on_a_roundabout(void **state)
         stage on =
             open_roundabout(i & 2 ? "cylinder = 3 0.2" : "box = 6 6 0.2", spin, i & 4, i & 8);
         const tn_vec3 seat =
-            tn_pose_unapply(body_named(&on, "deck").pose, stage_position(&on, "crate"));
+            tn_pose_unapply(stage_read(&on, "deck").pose, stage_position(&on, "crate"));
         stage_run(&on, 1200);
-        const tn_body deck = body_named(&on, "deck");
+        const tn_object deck = stage_read(&on, "deck");
         assert_vec_near(tn_pose_unapply(deck.pose, stage_position(&on, "crate")), seat, 0.01);
         assert_between(deck.spin.z / spin, 0.98, 1.0001);
         stage_close(&on);
