@@ -115,6 +115,12 @@ static float stop_at(const rigid_solver *rigid, uint32_t index, bool driven, tn_
     return search.share;
 }
 
+tn_vec3 stop_at_fixed(const rigid_solver *rigid, uint32_t index, tn_vec3 shift)
+{
+    (void)stop_at(rigid, index, false, &shift, &(tn_vec3){0, 0, 0});
+    return shift;
+}
+
 /* What stands still comes last, so a door cannot take a prop through a wall. */
 static body_move cut_move(const rigid_solver *rigid, uint32_t index, tn_vec3 shift, tn_vec3 turn)
 {

@@ -8,6 +8,7 @@
 
 #define TURNED_NORMAL 0.98480775f /* the cosine of ten degrees */
 #define SAME_CONTACT 0.9f         /* the cosine within which a new normal inherits the old forces */
+#define LEAST_BEND_SLOPS 0.1f
 
 /* Each old point's force goes to the nearest new one, so that none of the load is lost. */
 static quad inherit_forces(const contact_manifold *old, uint32_t old_count, const quad *points)
@@ -84,6 +85,13 @@ static void weigh_bodies(const rigid_solver *rigid, const rigid_body *a, const r
     }
 }
 
+/* By how much its points leave their tangents within the step. */
+static float most_bend(const rigid_solver *rigid, uint32_t body)
+{
+    const float swing = rigid->travels.items[body].swing;
+    return swing > 0 ? swing * tn_length(rigid->turns.items[body].turn) / 2 : 0;
+}
+
 static void adopt_patch(rigid_solver *rigid, body_pair *pair, uint32_t place,
                         const contact_patch *patch, const part_origin *origin)
 {
@@ -100,6 +108,10 @@ static void adopt_patch(rigid_solver *rigid, body_pair *pair, uint32_t place,
     }
     store->extras.items[place].origin = *origin;
     renew_manifold(rigid, pair, patch, origin, carries_on ? contact->point_count : 0, kept);
+    if (most_bend(rigid, first) + most_bend(rigid, second) >
+        LEAST_BEND_SLOPS * rigid->tuning.slop) {
+        follow_arcs(rigid, pair, patch, kept);
+    }
 
     const float nearest = patch_nearest(patch) - tn_dot(patch->normal, patch->advance);
     const float closing = tn_dot(

@@ -1,6 +1,6 @@
-/* Continuous collision with dynamic meshes. A triangle of one pushes a part to the side that its
- * middle is on, so a thin prop that is driven in as far as that would come out at the back. Once
- * all has moved, this puts back each prop whose middle has crossed, as the mesh sees it. */
+/* Continuous collision with meshes that move. A triangle has no inside, so a thin prop that is
+ * driven in as far as its middle would come out at the back. Once all has moved, this puts back
+ * each prop whose middle has crossed, as the mesh sees it. */
 #ifndef RIGID_MESH_RIDERS_H
 #define RIGID_MESH_RIDERS_H
 
@@ -9,7 +9,6 @@
 struct rigid_solver;
 
 typedef struct mesh_rider {
-    uint32_t pair;
     uint32_t body, mesh;
     frame start; /* the body's, within the mesh's */
 } mesh_rider;

@@ -3,10 +3,11 @@
 
 #include "surfaces.h"
 
-#define SLACK_SHARE 0.1f /* of the thinner body's thickness: the most slack of a manifold */
-#define SLOP_SHARE 0.25f /* of the same: the most slop */
-#define GAP_SHARE 0.5f   /* of a gap: the least slack of a manifold across it */
-#define LOOK_TICKS 4.0f  /* of travel for which a pair may hope to be left alone */
+#define SLACK_SHARE 0.1f   /* of the thinner body's thickness: the most slack of a manifold */
+#define SLOP_SHARE 0.25f   /* of the same: the most slop */
+#define GAP_SHARE 0.5f     /* of a gap: the least slack of a manifold across it */
+#define MESHING_TURN 0.08f /* radians a step */
+#define LOOK_TICKS 4.0f    /* of travel for which a pair may hope to be left alone */
 
 typedef struct pair_collision {
     const rigid_solver *rigid;
@@ -187,6 +188,25 @@ static void merge_parts(pair_collision *collision, const set_encounter *encounte
     }
 }
 
+/* NULL unless both turn fast on the spot. */
+static const meshing_path *meshing_of(const pair_collision *collision, const matrix *axes,
+                                      uint32_t side, meshing_path *path)
+{
+    const tn_vec3 turn = *collision->turns[side], ground_turn = *collision->turns[!side];
+    if (length_squared(ground_turn) < MESHING_TURN * MESHING_TURN ||
+        length_squared(tn_sub(turn, ground_turn)) < 4 * MESHING_TURN * MESHING_TURN ||
+        tn_length(tn_sub(collision->travels[0]->shift, collision->travels[1]->shift)) >
+            collision->margin / 2) {
+        return NULL;
+    }
+    const tn_vec3 centre =
+        tn_sub(collision->bodies[!side]->centre, collision->bodies[side]->centre);
+    *path =
+        (meshing_path){matrix_unapply(axes, turn), matrix_unapply(axes, ground_turn),
+                       matrix_unapply(axes, centre), collision->margin - collision->unused_margin};
+    return path;
+}
+
 static void collide_compounds(pair_collision *collision, const part_sets sets[2],
                               const contact_plane *plane)
 {
@@ -205,7 +225,6 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
     encounter.margin = motion.margin - collision->unused_margin;
     encounter.slop = collision->slop;
     encounter.two_sided = ground->kind == TN_BODY_DYNAMIC;
-    encounter.is_driven = ground->kind == TN_BODY_KINEMATIC;
     encounter.held_count = 0;
     if (collision->pair->manifold_count == 0) {
         const float travel = relative_travel(collision->rigid, collision->pair);
@@ -235,6 +254,8 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
     const contact_plane turned =
         plane ? plane_for(collision, &around.axes, side, *plane) : (contact_plane){0};
     encounter.plane = plane ? &turned : NULL;
+    meshing_path path;
+    encounter.meshing = meshing_of(collision, &around.axes, side, &path);
     merge_parts(collision, &encounter, &around.axes, side);
 }
 

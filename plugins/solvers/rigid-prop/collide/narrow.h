@@ -24,6 +24,10 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
  * forces. False, with nothing changed, if the pool has too few contacts. */
 bool adopt_patches(rigid_solver *rigid, body_pair *pair, const patch_merger *found);
 
+/* arcs.c: corrects a new manifold's separations for the turning of its bodies. */
+void follow_arcs(const rigid_solver *rigid, const body_pair *pair, const contact_patch *patch,
+                 contact_manifold *manifold);
+
 /* An actor or a door would push without limit. With one, the level wins. */
 static inline bool is_relentless(const rigid_body *body)
 {
@@ -52,6 +56,9 @@ typedef struct body_move {
 /* continuous.c: cuts short a body's move where it would take the body through something that is
  * not dynamic. Any thread. */
 body_move stop_at_obstacles(const rigid_solver *rigid, uint32_t index, tn_vec3 shift, tn_vec3 turn);
+
+/* The same for a shift alone, and only at what stands still. */
+tn_vec3 stop_at_fixed(const rigid_solver *rigid, uint32_t index, tn_vec3 shift);
 
 /* The same among props, once all have moved, for those that were deflected. */
 void stop_struck_props(rigid_solver *rigid);

@@ -54,7 +54,10 @@ void find_incident(const convex_solid *solid, tn_vec3 normal, uint32_t vertex,
     if (solid->kind == SOLID_ROUND || solid->kind == SOLID_TRIANGLE) {
         return;
     }
-    const tn_vec3 tilt = tn_cross(normal, range->turn);
+    /* A cylinder that spins about its axis brings no other point down. */
+    const tn_vec3 axis = solid->frame.axes.z;
+    const float rolling = solid->kind == SOLID_CYLINDER ? tn_dot(range->turn, axis) : 0;
+    const tn_vec3 tilt = tn_cross(normal, tn_add_scaled(range->turn, axis, -rolling));
     if (length_squared(tilt) > NO_TILT * NO_TILT) {
         add_later_point(solid, tn_add(normal, tilt), vertex, range->slop, incident);
     } else if (solid->kind == SOLID_HULL) {

@@ -4,8 +4,6 @@
 
 #include "support_lanes.h"
 
-#define SUNK_THICKNESSES 3.0f /* by which a solid's middle may be behind a face that held it */
-
 /* The solid is at least a gap from each triangle, along a normal that leaves the triangle. */
 typedef struct gap_lanes {
     wide3 normal;
@@ -92,30 +90,6 @@ INLINE gap_lanes gaps_from_core(const moving_part *moving, const triangle_lanes 
                        wide_select(has_normal, distance - solid->radius, wide_splat(-INFINITY))};
 }
 
-/* Whether a manifold of the last step had about this normal. */
-INLINE wide_mask were_holding(const set_encounter *encounter, wide3 normal)
-{
-    wide most = along(normal, tn_normalize(encounter->way_out));
-    for (uint32_t i = 0; i < encounter->held_count; i++) {
-        most = wide_max(along(normal, encounter->held[i]), most);
-    }
-    return most > ALONG_FACE;
-}
-
-/* Ground that turns bends away from its contacts' planes, so a thin solid can sink past its middle.
- * It is still on the side that held it. */
-INLINE wide_mask are_behind(const candidate_search *search, wide3 normal, wide height)
-{
-    const set_encounter *encounter = search->encounter;
-    const convex_solid *solid = &search->moving->solid;
-    const wide_mask is_behind = height < 0;
-    if (!encounter->is_driven || solid->kind == SOLID_TRIANGLE) {
-        return is_behind;
-    }
-    const float depth = tn_min(SUNK_THICKNESSES * solid_thickness(solid), encounter->margin);
-    return is_behind & ~((height > -depth) & were_holding(encounter, normal));
-}
-
 /* Gives the triangles their normals, toward the part if they have two sides. Returns which of them
  * hold it, and its middle's height over them.
  *
@@ -131,7 +105,7 @@ INLINE wide_mask face_part(const candidate_search *search, triangle_lanes *trian
     const wide_mask has_area = area > 1e-18f;
     triangles->normal = normal;
     *height = dot3(normal, sub3(splat3(search->moving->core), triangles->corner));
-    const wide_mask is_behind = are_behind(search, normal, *height);
+    const wide_mask is_behind = *height < 0;
     if (encounter->two_sided) {
         triangles->sides[0] = select3(is_behind, last, first);
         triangles->sides[1] = select3(is_behind, first, last);

@@ -41,9 +41,10 @@ typedef struct solve_terms {
     contact_softness joint_softness;
     float substep, substep_rate; /* seconds, and their inverse */
     uint32_t substep_count;
-    float past_middle; /* the time from the step's middle to the substep's */
-    float bow;         /* the sum of those so far, times the substep */
-    float free_gap;    /* a point that is further apart is left alone by the relaxing sweep */
+    float lead;      /* the mean time of a step's impulses, from its start */
+    float past_lead; /* from then to the middle of the substep */
+    float bow;       /* the sum of those so far, times the substep */
+    float free_gap;  /* a point that is further apart is left alone by the relaxing sweep */
     float push_speed, pull_speed, impact_speed, slop;
     float momentum;      /* the share of the last change that is carried on */
     bool is_gripping;    /* the settling sweep has friction */

@@ -14,6 +14,7 @@ static node_link link_contact(const rigid_store *store, const body_pair *pair,
 {
     node_link link = {.point_count = contact->point_count,
                       .is_static = pair->flags & PAIR_STATIC,
+                      .is_loaded = contact->grip > 0,
                       .struck = contact->flags & (CONTACT_STRUCK | CONTACT_DEEP)};
     own->weight++;
     own->flags |= contact->flags & CONTACT_STRUCK ? NODE_STRUCK : 0;

@@ -160,8 +160,8 @@ typedef struct node_link {
     uint32_t colour;
     uint32_t bucket;
     uint8_t point_count;
-    uint8_t turntable; /* a bit for the side that is one, as turntables.h has it */
-    bool is_static, struck, is_idle;
+    uint8_t turntable; /* a bit for each side that is one, as turntables.h has it */
+    bool is_static, struck, is_idle, is_loaded;
     bool is_kinematic; /* the second body is kinematic or an actor */
 } node_link;
 

@@ -161,13 +161,14 @@ static void note_piles(const workspace *work, batch_strip strip, uint32_t lanes)
     }
 }
 
-/* Moves each turntable's arm on to the middle of the step, and keeps its centripetal acceleration.
+/* Moves each turntable's arm on by the lead, and keeps its centripetal acceleration.
  * Returns how far the first bodies' arms have moved. */
 __attribute__((noinline)) static wide3 lead_turntables(const workspace *work, batch_strip strip,
                                                        const wide_bodies *bodies, wide3 point,
                                                        wide_factors *factors)
 {
-    wide3 speeds[2], accelerations[2];
+    const float lead = work->terms.lead, dt = work->terms.rigid->request.dt;
+    wide3 leads[2], accelerations[2];
     for (uint32_t side = 0; side < 2; side++) {
         wide_mask is_turntable = {0};
         for (uint32_t lane = 0; lane < LANES; lane++) {
@@ -177,13 +178,13 @@ __attribute__((noinline)) static wide3 lead_turntables(const workspace *work, ba
         const wide3 spin =
             wide_apply(&(wide_matrix){columns[0], columns[1], columns[2]}, bodies->angular[side]);
         const wide3 speed = cross3(spin, side ? add3(point, factors->between) : point);
-        speeds[side] = select3(is_turntable, speed, (wide3){0});
         accelerations[side] = select3(is_turntable, cross3(spin, speed), (wide3){0});
+        leads[side] = add3(select3(is_turntable, scale3(speed, wide_splat(lead)), (wide3){0}),
+                           scale3(accelerations[side], wide_splat(dt * dt / 6)));
     }
-    const wide half_step = wide_splat(work->terms.rigid->request.dt / 2);
     *centripetal_of(strip) = sub3(accelerations[0], accelerations[1]);
-    factors->between = add3(factors->between, scale3(sub3(speeds[1], speeds[0]), half_step));
-    return scale3(speeds[0], half_step);
+    factors->between = add3(factors->between, sub3(leads[1], leads[0]));
+    return leads[0];
 }
 
 INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_static)
@@ -224,8 +225,7 @@ INLINE void prepare_strip(const workspace *work, batch_strip strip, bool is_stat
         }
     }
     const wide at_start =
-        dot3(relative_curving(strip, &bodies, -work->terms.rigid->request.dt / 2, is_static),
-             normal.xyz);
+        dot3(relative_curving(strip, &bodies, -work->terms.lead, is_static), normal.xyz);
 
     wide fastest = {0};
     count = 0;

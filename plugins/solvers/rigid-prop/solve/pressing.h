@@ -19,7 +19,7 @@ typedef struct normal_sweep {
 INLINE normal_sweep begin_pressing(const workspace *work, batch_strip strip,
                                    const wide_bodies *bodies, bool is_static)
 {
-    const wide3 linear = relative_curving(strip, bodies, work->terms.past_middle, is_static);
+    const wide3 linear = relative_curving(strip, bodies, work->terms.past_lead, is_static);
     return (normal_sweep){
         dot3(linear, strip.bundle->normal), bodies->linear[0].w + bodies->linear[1].w, {0}};
 }

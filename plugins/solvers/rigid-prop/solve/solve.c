@@ -250,8 +250,7 @@ static void take_substep(solve_worker *worker, uint32_t number)
     const island_group *group = worker->group;
     const index_span rows = {0, group->rows.count};
     solve_terms *terms = &worker->work.terms;
-    terms->past_middle =
-        (float)(2 * (int32_t)number + 1 - (int32_t)group->substeps) * terms->substep / 2;
+    terms->past_lead = ((float)number + 0.5f) * terms->substep - terms->lead;
     terms->is_repeated = number > 0;
     terms->is_first_sweep = true;
     if (terms->is_repeated) {
@@ -266,7 +265,7 @@ static void take_substep(solve_worker *worker, uint32_t number)
     converge(worker, biased, biased, number % worker->idle_stride == 0);
     run_stage(worker, kernels->advance, rows);
     terms->has_moved = true;
-    terms->bow += terms->past_middle * terms->substep;
+    terms->bow += terms->past_lead * terms->substep;
     if (has_joints(group)) {
         run_stage(worker, kernels->turn, rows);
     }
@@ -367,6 +366,7 @@ static solve_terms terms_for(const rigid_solver *rigid, const island_group *grou
         .substep = substep,
         .substep_rate = 1 / substep,
         .substep_count = group->substeps,
+        .lead = (rigid->request.dt - substep) / 2,
         .lands_twice = is_small(group) && group->substeps <= 2 * (uint32_t)rigid->settings.substeps,
         .push_speed = rigid->tuning.push_speed,
         .impact_speed = rigid->tuning.impact_speed,

@@ -89,7 +89,7 @@ INLINE void resist(const workspace *work, strips_abreast abreast, bool has_drags
             resist_rolling(work, &drag, loads[k], &bodies[k], is_static);
         }
         const wide3 linear =
-            relative_curving(abreast.strips[k], &bodies[k], work->terms.past_middle, is_static);
+            relative_curving(abreast.strips[k], &bodies[k], work->terms.past_lead, is_static);
         want_sliding(bundle, has_drags ? sub3(linear, drag.belt) : linear, &bodies[k], wanted[k],
                      is_static);
         shares[k] = share_within(wanted[k], loads[k] * bundle->friction);

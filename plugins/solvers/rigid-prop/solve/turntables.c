@@ -1,8 +1,12 @@
 #include "turntables.h"
 
+#include "../swing.h"
+
 #define LEAST_BEND 0.002f /* in slops a step: by which its rim leaves the tangent */
-#define FASTEST_TURN 0.5f /* radians a step */
+#define FASTEST_TURN 1.0f /* radians a step */
 #define ON_CAP 0.99f      /* the cosine to a cylinder's axis */
+#define BOTH_TURNTABLES 3u
+#define TOGETHER 0.25f /* the share of its spin by which another body's may differ */
 
 static bool may_be_turntable(const rigid_solver *rigid, const rigid_body *body)
 {
@@ -12,39 +16,50 @@ static bool may_be_turntable(const rigid_solver *rigid, const rigid_body *body)
 }
 
 /* A round side rolls on, and its contact does not go along with it. */
-static bool carries(const rigid_solver *rigid, const node_link *link, uint32_t side)
+static bool is_flat_at(const rigid_solver *rigid, const node_link *link, const rigid_body *body)
 {
-    const rigid_body *bodies = rigid->store.bodies.items;
-    const rigid_body *body = &bodies[rigid->awake.items[link->nodes[side]]];
-    const rigid_body *rider = &bodies[rigid->awake.items[link->nodes[!side]]];
-    if (body->outline.reach <= GROUND_REACHES * rider->outline.reach) {
-        return false;
+    return !body->is_axial ||
+           fabsf(tn_dot(axis_at(body, body->rotation),
+                        rigid->store.manifolds.items[link->contact].normal)) > ON_CAP;
+}
+
+static uint8_t turntables_of(const rigid_solver *rigid, const node_link *link, const bool turn[2])
+{
+    const rigid_body *all = rigid->store.bodies.items;
+    const rigid_body *bodies[] = {&all[rigid->awake.items[link->nodes[0]]],
+                                  &all[rigid->awake.items[link->nodes[1]]]};
+    if (link->is_loaded && length_squared(tn_sub(bodies[0]->spin, bodies[1]->spin)) <
+                               TOGETHER * TOGETHER * length_squared(bodies[0]->spin)) {
+        return BOTH_TURNTABLES;
     }
-    if (!body->is_axial) {
-        return true;
-    }
-    const tn_vec3 normal = rigid->store.manifolds.items[link->contact].normal;
-    return fabsf(tn_unrotate(tn_quat_multiply(body->rotation, body->principal), normal).z) > ON_CAP;
+    const uint32_t side = bodies[1]->outline.reach > bodies[0]->outline.reach;
+    const bool is_ground =
+        bodies[side]->outline.reach > GROUND_REACHES * bodies[!side]->outline.reach;
+    return turn[side] && is_ground && is_flat_at(rigid, link, bodies[side]) ? (uint8_t)(1u << side)
+                                                                            : 0;
 }
 
 void find_turntables(rigid_solver *rigid)
 {
     solve_plan *plan = &rigid->plan;
+    body_node *nodes = plan->nodes.items;
     float largest = 0, smallest = INFINITY;
     for (uint32_t i = 0; i < plan->nodes.count; i++) {
         const rigid_body *body = &rigid->store.bodies.items[rigid->awake.items[i]];
-        const bool turns = may_be_turntable(rigid, body);
-        plan->nodes.items[i].may_be_turntable = turns;
-        largest = tn_max(turns ? body->outline.reach : 0, largest);
+        nodes[i].may_be_turntable = may_be_turntable(rigid, body);
+        largest = tn_max(nodes[i].may_be_turntable ? body->outline.reach : 0, largest);
         smallest = tn_min(body->outline.reach, smallest);
     }
-    for (uint32_t i = 0; i < plan->links.count && largest > GROUND_REACHES * smallest; i++) {
+    const bool may_be_ground = largest > GROUND_REACHES * smallest;
+    for (uint32_t i = 0; i < plan->links.count && largest > 0; i++) {
         node_link *link = &plan->links.items[i];
-        for (uint32_t side = 0; side < 2 && link->nodes[1] != NONE; side++) {
-            if (plan->nodes.items[link->nodes[side]].may_be_turntable &&
-                carries(rigid, link, side)) {
-                link->turntable = (uint8_t)(1u << side);
-            }
+        if (link->nodes[1] == NONE) {
+            continue;
+        }
+        const bool turn[] = {nodes[link->nodes[0]].may_be_turntable,
+                             nodes[link->nodes[1]].may_be_turntable};
+        if (may_be_ground ? turn[0] | turn[1] : turn[0] & turn[1] & link->is_loaded) {
+            link->turntable = turntables_of(rigid, link, turn);
         }
     }
 }

@@ -1,8 +1,9 @@
-/* A contact's Jacobian is fixed for the step, so its points move in straight lines. On a large
- * dynamic body that turns, such as a merry-go-round or a drum on a motor, a rider would leave along
- * the tangent, and creep off or sink in. Such a contact takes that body's arm as it is in the
- * middle of the step, which conserves angular momentum, and follows the centripetal acceleration.
- */
+/* A contact's Jacobian is fixed for the step, so its points move in straight lines. On a dynamic
+ * body that turns, such as a roundabout or a drum on a motor, a rider would leave along the
+ * tangent, and creep off or sink in. Such a contact takes the arms that it has at the mean time of
+ * its impulses, which conserves angular momentum, and follows the centripetal acceleration.
+ *
+ * A side counts as a turntable if both bodies turn together, or if it is ground to the other. */
 #ifndef RIGID_TURNTABLES_H
 #define RIGID_TURNTABLES_H
 

@@ -95,19 +95,30 @@ static body_outline outline_of(const part_set *parts, tn_vec3 centre)
     return outline;
 }
 
+/* About its principal z axis, as a barrel, a wheel with its hub or a pair on an axle is. */
+static bool is_round_about_axis(const part_set *parts, const rigid_body *body)
+{
+    const tn_vec3 axis = tn_rotate(body->principal, tn_vec(0, 0, 1));
+    for (uint32_t i = 0; i < parts->parts.count; i++) {
+        const convex_part *part = &parts->parts.items[i];
+        if (part->kind != SOLID_ROUND && part->kind != SOLID_CYLINDER) {
+            return false;
+        }
+        const tn_vec3 own = tn_rotate(part->offset.rotation, tn_vec(0, 0, 1));
+        const tn_vec3 aside = tn_cross(axis, tn_sub(part->offset.position, body->local_centre));
+        if ((part->half.z > 0 && tn_length(tn_cross(axis, own)) > ON_AXIS) ||
+            tn_length(aside) > ON_AXIS * body->outline.reach) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void measure_body(const collider *shapes, rigid_body *body)
 {
     const part_set *parts = &shapes->parts;
-    body->is_dynamic_mesh = body->kind == TN_BODY_DYNAMIC && shapes->parts.has_triangles;
+    body->is_moving_mesh = body->kind != TN_BODY_FIXED && parts->has_triangles;
     body->has_surfaces = shapes->surfaces != NULL;
     body->outline = outline_of(parts, body->local_centre);
-    const convex_part *part = parts->parts.items;
-    if (parts->parts.count == 1 && body->outline.swing > 0 &&
-        (part->kind == SOLID_ROUND || part->kind == SOLID_CYLINDER)) {
-        const tn_vec3 axis = tn_rotate(body->principal, tn_vec(0, 0, 1));
-        const tn_vec3 own = tn_rotate(part->offset.rotation, tn_vec(0, 0, 1));
-        const tn_vec3 aside = tn_cross(axis, tn_sub(part->offset.position, body->local_centre));
-        body->is_axial = tn_length(tn_cross(axis, own)) <= ON_AXIS &&
-                         tn_length(aside) <= ON_AXIS * body->outline.reach;
-    }
+    body->is_axial = body->outline.swing > 0 && is_round_about_axis(parts, body);
 }

@@ -63,10 +63,10 @@ typedef struct rigid_body {
         uint32_t locks; /* of a dynamic body: TN_BODY_LOCKS */
     };
     uint32_t kind : 3;
-    uint32_t is_axial : 1; /* it is one capsule or cylinder, along its principal z axis */
+    uint32_t is_axial : 1; /* it is round about its principal z axis */
     uint32_t is_one_way : 1;
     uint32_t has_surfaces : 1; /* its collider has */
-    uint32_t is_dynamic_mesh : 1;
+    uint32_t is_moving_mesh : 1;
     uint32_t shapes : 25; /* its place in store.colliders */
 } rigid_body;
 
@@ -216,7 +216,7 @@ typedef ARRAY(collider_slot) collider_slots;
 typedef struct store_counts {
     uint32_t props;            /* dynamic bodies */
     uint32_t locked, surfaced; /* bodies with locks, and with surfaces */
-    uint32_t dynamic_meshes;
+    uint32_t moving_meshes;
     uint32_t pairs;               /* in use */
     uint32_t first_free;          /* no pair before this one is free */
     uint32_t first_free_collider; /* likewise */
@@ -279,7 +279,7 @@ static inline uint32_t locks_of(const rigid_body *body)
 static inline void count_traits(store_counts *counts, const rigid_body *body, int change)
 {
     counts->locked += locks_of(body) ? (uint32_t)change : 0;
-    counts->dynamic_meshes += body->is_dynamic_mesh ? (uint32_t)change : 0;
+    counts->moving_meshes += body->is_moving_mesh ? (uint32_t)change : 0;
     counts->surfaced += body->has_surfaces ? (uint32_t)change : 0;
 }
 
