@@ -1,1 +1,1 @@
-plugins += {'chunks': {'sources': files('pack.c', 'plugin.c', 'shelf.c', 'state.c', 'unpack.c')}}
+plugins += {'chunks': {'sources': files('order.c', 'pack.c', 'plugin.c', 'shelf.c', 'state.c', 'unpack.c')}}

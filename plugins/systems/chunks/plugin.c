@@ -36,6 +36,7 @@ static tn_status create(const tn_create_request *request, void **instance, tn_er
     self->chunks.host = host;
     self->chunks.bodies = tn_host_table(host, TN_BODIES);
     self->chunks.origin = tn_host_table(host, TN_ORIGIN);
+    self->chunks.queries = tn_host_table(host, TN_QUERIES);
     self->table = chunks_table(&self->chunks);
     self->state = state_table(&self->chunks);
     self->arranger = arranger_table(&self->chunks);
@@ -67,7 +68,8 @@ const tn_plugin *tn_plugin_entry(void)
 {
     static const char *const capabilities[] = {TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY,
                                                TN_CAN_NO_GLOBALS, NULL};
-    static const tn_need needs[] = {{.interface = TN_BODIES}, {.interface = TN_ORIGIN}};
+    static const tn_need needs[] = {
+        {.interface = TN_BODIES}, {.interface = TN_ORIGIN}, {.interface = TN_QUERIES}};
     static const tn_interface interfaces[] = {
         {.name = TN_CHUNKS, .calls = chunk_calls, .call_count = TN_COUNT(chunk_calls)},
         {.name = TN_ARRANGER}};

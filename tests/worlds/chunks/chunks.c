@@ -218,6 +218,74 @@ static void a_rollback_brings_back_the_chunks_and_a_recording_holds_them(void **
     }
 }
 
+static const tn_world *load_yard(const stage *on, const char *plugin, const char *text)
+{
+    tn_module *module = NULL;
+    assert_ok(tn_module_load(on->sim->sim, plugin, text, &module, &error));
+    return tn_module_table(module, TN_WORLD);
+}
+
+#define SHED "[block shed]\nmin = 20 20 0\nmax = 22 22 2\n"
+
+static void a_rollback_puts_chunks_back_among_other_worlds(void **state)
+{
+    for (uint32_t gone = 1; gone < 8; gone++) {
+        stage on = stage_open(WITH_CHUNKS CRATE, 60, "rigid-prop");
+        const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
+        const tn_world *others[] = {
+            load_yard(
+                &on, "brush",
+                text_of("[brush]\nfile = %s\n", source_path("tests/rollback/fixtures/1/yard.map"))),
+            load_yard(&on, "boxes", SHED)};
+        const tn_world_chunk *floors[3];
+        for (uint32_t i = 0; i < 3; i++) {
+            floors[i] = prepare_floor(chunks, -(float)i);
+            assert_ok(tn_world_chunk_add(chunks, floors[i], &error));
+            assert_ok(i < 2 ? on.bodies->add_world(on.bodies, others[i], &error) : TN_OK);
+        }
+        const tn_id gate = tn_body_add(on.bodies, TN_BODY_FIXED, tn_vec(0, 0, 9),
+                                       tn_shape_group(others[0], 1), "gate", NULL);
+        stage_run(&on, 12);
+        const saved before = sim_save(on.sim, TN_STATE_CHECKPOINT);
+        stage_run(&on, 30);
+        const uint64_t end = tn_sim_hash(on.sim->sim);
+        for (uint32_t i = 0; i < 3; i++) {
+            chunks->remove(chunks, gone >> i & 1 ? floors[i]->key : 0);
+        }
+        assert_ok(gone == 7 ? tn_world_chunk_add(chunks, floors[0], &error) : TN_OK);
+        sim_restore(on.sim, before);
+        stage_run(&on, 30);
+        assert_int_equal(tn_sim_hash(on.sim->sim), end);
+        assert_ptr_equal(on.queries->world(on.queries, 3), others[1]);
+        assert_near(tn_body_position(on.bodies, gate).z, 9, 0);
+        saved_free(before);
+        stage_close(&on);
+    }
+}
+
+static void a_rollback_that_other_worlds_prevent_changes_nothing(void **state)
+{
+    for (int has_site = 0; has_site < 2; has_site++) {
+        stage on = stage_open(WITH_CHUNKS CRATE, 60, "rigid-prop");
+        const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
+        const tn_origin *origin = sim_table(on.sim, TN_ORIGIN);
+        const tn_world *shed = load_yard(&on, "boxes", SHED);
+        const tn_world_chunk *floor = prepare_floor(chunks, 0);
+        assert_ok(tn_world_chunk_add(chunks, floor, &error));
+        assert_ok(origin->add_world(origin, shed, &(tn_site){has_site, 0, 0}, &error));
+        const saved before = sim_save(on.sim, TN_STATE_CHECKPOINT);
+        chunks->remove(chunks, floor->key);
+        on.bodies->remove_world(on.bodies, has_site ? NULL : shed);
+        const uint64_t hash = tn_sim_hash(on.sim->sim);
+        tn_error error;
+        assert_int_not_equal(tn_sim_restore(on.sim->sim, before.bytes, before.size, &error), TN_OK);
+        assert_contains(error.message, has_site ? "a site of its own" : "another level");
+        assert_int_equal(tn_sim_hash(on.sim->sim), hash);
+        saved_free(before);
+        stage_close(&on);
+    }
+}
+
 static void bad_parts_are_refused_with_the_part_and_the_cause(void **state)
 {
     static const uint16_t samples[4];
@@ -293,6 +361,8 @@ int main(void)
         cmocka_unit_test(a_rollback_brings_back_the_chunks_and_a_recording_holds_them),
         cmocka_unit_test(bad_parts_are_refused_with_the_part_and_the_cause),
         cmocka_unit_test(damaged_bytes_are_refused_or_do_no_harm),
+        cmocka_unit_test(a_rollback_puts_chunks_back_among_other_worlds),
+        cmocka_unit_test(a_rollback_that_other_worlds_prevent_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
