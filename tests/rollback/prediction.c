@@ -2,7 +2,7 @@
 
 #include "brushes.h"
 #include "cli/expect.h"
-#include "support/stage.h"
+#include "mirror.h"
 
 enum {
     TICKS = 400,
@@ -90,13 +90,24 @@ static const char *const volumes[][3] = {
      "entered"},
     {"quake",
      "\"classname\" \"trigger_push\"\n\"angle\" \"-1\"\n\"speed\" \"70\"\n\"spawnflags\" \"1\"",
-     "launched"}};
+     "launched"},
+    {"quake3", "\"classname\" \"trigger_multiple\"\n\"target\" \"shove\"", "launched"},
+    {"quake3", "\"classname\" \"trigger_multiple\"\n\"target\" \"gate\"", "teleported"},
+    {"source",
+     "\"classname\" \"trigger_multiple\"\n\"spawnflags\" \"1\"\n"
+     "\"OnEndTouch\" \"!activator,AddOutput,basevelocity 0 0 400,0,-1\"",
+     "left"}};
+
+#define FAR_TARGET(class_name, name)                                                               \
+    "{\n\"classname\" \"" class_name "\"\n\"targetname\" \"" name                                  \
+    "\"\n\"target\" \"far\"\n\"origin\" \"130 0 8\"\n}\n"
 
 static stage open_with_volume(uint32_t index)
 {
     scratch_text("level.map",
                  "%s%s{\n\"classname\" \"info_teleport_destination\"\n\"targetname\" "
-                 "\"far\"\n\"origin\" \"600 0 200\"\n}\n",
+                 "\"far\"\n\"origin\" \"600 0 200\"\n}\n" FAR_TARGET("target_push", "shove")
+                     FAR_TARGET("target_teleporter", "gate"),
                  FLOOR_ENTITY, brush_entity(volumes[index][1], 100, 164, 0, 16));
     return stage_open(ON_THE_MAP, 64, "entities", volumes[index][0]);
 }
@@ -141,6 +152,22 @@ static void the_pad_among_the_shared_cases_is_predicted_bit_for_bit(void **state
     stage_close(&server);
 }
 
+static void a_pad_that_has_been_used_up_is_predicted_no_more(void **state)
+{
+    enum {
+        ONCE_IN_QUAKE = 4
+    };
+    stage server = open_with_volume(ONCE_IN_QUAKE), client = open_with_volume(ONCE_IN_QUAKE);
+    stage_command(&server, "player", (tn_command){.forward = 1});
+    stage_run(&server, 200);
+    tn_body_set_position(server.bodies, stage_id(&server, "player"), tn_vec(0, 0, 0));
+    stage_run(&server, 2);
+    (void)send_state(&server, &client);
+    assert_predicted(&server, &client);
+    assert_int_equal(stage_count(&server, "launched"), 1);
+    stage_close(&server);
+}
+
 static void they_act_on_each_command_that_is_caught_up(void **state)
 {
     for (uint32_t i = 0; i < TN_COUNT(volumes); i++) {
@@ -182,6 +209,7 @@ int main(void)
         cmocka_unit_test(the_pad_among_the_shared_cases_is_predicted_bit_for_bit),
         cmocka_unit_test(they_act_on_each_command_that_is_caught_up),
         cmocka_unit_test(the_example_is_corrected_only_for_the_blast_and_hits_what_it_saw),
+        cmocka_unit_test(a_pad_that_has_been_used_up_is_predicted_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

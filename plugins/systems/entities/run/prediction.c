@@ -1,5 +1,6 @@
-/* Client prediction through jump pads, teleporters, currents and gravity. It runs the tick's own
- * code, in a copy of the system that has one player, no events and no messages. */
+/* Client prediction through jump pads, teleporters, currents, gravity and the triggers that throw
+ * or move their visitor. It runs the tick's own code, in a copy of the system that has one player,
+ * no events and no queue of messages. */
 #include "run.h"
 
 static tn_status drop_event(const tn_events *events, const tn_event *event, tn_error *error)
@@ -35,7 +36,7 @@ static thing *mover_behind(const entities *all, tn_id sensor)
 {
     const tn_object body = tn_body_read(all->bodies, sensor);
     thing *item = body.user_data < all->things.count ? &all->things.items[body.user_data] : NULL;
-    return item && item->kind >= KIND_TELEPORTER && item->kind <= KIND_GRAVITY && is_volume(item) &&
+    return item && item->kind >= KIND_TRIGGER && item->kind <= KIND_GRAVITY && is_volume(item) &&
                    (item->traits & TAKES_ACTORS) && !item->checkpoint &&
                    strcmp(body.name, item->label) == 0
                ? item
@@ -46,7 +47,7 @@ static thing *mover_behind(const entities *all, tn_id sensor)
 static void rehearse(rehearsal *trial, thing *item, tn_id sensor, bool is_new, bool is_over)
 {
     entities *all = &trial->all;
-    if ((item->traits & ONCE) && !is_new) {
+    if (item->kind == KIND_TRIGGER || ((item->traits & ONCE) && !is_new)) {
         return;
     }
     const condition before = item->now;
@@ -57,6 +58,60 @@ static void rehearse(rehearsal *trial, thing *item, tn_id sensor, bool is_new, b
     act_on(all, &(visit){trial->who.id, sensor, number_of(all, item), flags, !is_new});
     item->wire_count = wire_count;
     item->now = before;
+}
+
+/* A client cannot know what the server has used up, so nothing that is counted is rehearsed. */
+static void rehearse_output(rehearsal *trial, const thing *item, output cause)
+{
+    entities *all = &trial->all;
+    for (uint32_t i = 0; i < item->wire_count && !(item->traits & ONCE); i++) {
+        const wire *link = &all->wires.items[item->first_wire + i];
+        const message sent = {trial->who.id, {number_of(all, item), link->field},
+                              link->to,      link->effect,
+                              link->delay,   0};
+        if (link->cause != cause || link->uses != UNLIMITED || !only_moves_activator(all, &sent)) {
+            continue;
+        }
+        if (link->to == TO_ACTIVATOR) {
+            tell_player(all, &trial->who, &sent);
+            continue;
+        }
+        thing *target = &all->things.items[link->to];
+        const condition before = target->now;
+        const uint32_t wire_count = target->wire_count;
+        target->wire_count = 0;
+        tell(all, target, &sent);
+        target->wire_count = wire_count;
+        target->now = before;
+    }
+}
+
+/* In a tick's order. A trigger is taken to be ready for whoever enters it. */
+static void rehearse_outputs(rehearsal *trial, const tn_predicted_visit *visits, uint32_t count)
+{
+    const entities *all = &trial->all;
+    const tn_id actor = trial->who.id;
+    const tn_actor_state state = tn_actor_read(all->actors, actor);
+    for (uint32_t round = 0; round < 2 && !(state.mover.flags & TN_MOVER_GHOST); round++) {
+        for (const tn_predicted_visit *stay = visits; stay != visits + count; stay++) {
+            const thing *item = mover_behind(all, stay->sensor);
+            if (!item || !item->wire_count || !passes_filter(all, item->filter, actor)) {
+                continue;
+            }
+            if (round == 0 && !stay->was_inside) {
+                rehearse_output(trial, item, OUTPUT_ENTERED);
+            }
+            if (round == 0 && !stay->is_inside) {
+                rehearse_output(trial, item, OUTPUT_LEFT);
+            }
+            const bool repeats = stay->is_inside && ticks_in(all, item->wait) <= 1;
+            if (round == 1 && item->kind == KIND_TRIGGER && (!stay->was_inside || repeats) &&
+                !(state.flags & TN_ACTOR_PLACED) && !(item->now.flags & IS_SPENT) &&
+                faces_trigger(all, item, actor)) {
+                rehearse_output(trial, item, OUTPUT_FIRED);
+            }
+        }
+    }
 }
 
 /* The currents that it was in as the step began are those that carry it through the step. */
@@ -95,6 +150,7 @@ static void after_step(const tn_predictor *predictor, tn_id actor, const tn_pred
             }
         }
     }
+    rehearse_outputs(&trial, visits, count);
     settle_pushes(&trial.all, &trial.who);
 }
 

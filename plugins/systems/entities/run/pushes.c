@@ -142,7 +142,14 @@ void launch(entities *all, thing *item, tn_id visitor, bool is_new)
     } else {
         tn_body_set_velocity(all->bodies, visitor, velocity);
     }
-    item->now.flags |= item->traits & ONCE ? IS_SPENT : 0;
+    if (item->traits & ONCE) {
+        /* It goes, as in the games, and so a client stops predicting it. That waits a tick, so that
+         * the event still names a body. */
+        message end = message_to(all, item, INPUT_KILL, visitor);
+        end.delay = 1;
+        item->now.flags |= IS_SPENT;
+        (void)post(all, end);
+    }
     if (is_new) {
         tn_event event = tn_event_between(TN_EVENT_LAUNCHED, visitor, item->now.body);
         event.speed = tn_length(velocity);

@@ -124,6 +124,10 @@ void set_off(entities *all, thing *item, tn_id activator);
 void cancel_messages_from(entities *all, const thing *item);
 void announce_named(entities *all, const char *name, const thing *item, tn_id activator);
 void deliver_messages(entities *all);
+/* Whether it is due and does nothing but throw, move or rename the actor that set it off. */
+bool only_moves_activator(const entities *all, const message *sent);
+/* Delivers only such messages, from that place in the queue on. */
+void deliver_moves(entities *all, uint32_t first);
 
 /* inputs.c: what a thing does when it is told something. */
 void tell(entities *all, thing *item, const message *sent);
@@ -138,6 +142,7 @@ void scale_gravity(const entities *all, tn_id actor, float factor);
 /* visits.c: who is in which sensor. */
 void follow_visits(entities *all, tn_id visitor); /* or for TN_ID_NONE, everybody's */
 bool is_visited(const entities *all, tn_id sensor);
+bool faces_trigger(const entities *all, const thing *item, tn_id visitor); /* or need not */
 void act_on(entities *all, const visit *stay);
 
 /* prediction.c */

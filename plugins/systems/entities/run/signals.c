@@ -120,6 +120,33 @@ static void deliver(entities *all, const message *due)
     }
 }
 
+bool only_moves_activator(const entities *all, const message *sent)
+{
+    if (sent->delay > 0 || !player_of(all, sent->activator)) {
+        return false;
+    }
+    if (sent->to == TO_ACTIVATOR && sent->effect == INPUT_SET_KEY) {
+        span parameter = parameter_of(all, sent->from);
+        return key_named(span_take_word(&parameter)) != KEY_HEALTH;
+    }
+    const thing *item = sent->to < all->things.count ? &all->things.items[sent->to] : NULL;
+    return item && sent->effect == INPUT_USE && !item->has_shape &&
+           (item->kind == KIND_JUMP_PAD || item->kind == KIND_TELEPORTER) &&
+           item->passenger == NO_THING && !item->fetches_player &&
+           !(item->traits & (ONCE | GATED | TOGGLES)) && !(item->now.flags & IS_OFF);
+}
+
+void deliver_moves(entities *all, uint32_t first)
+{
+    for (uint32_t i = first; i < all->messages.count; i++) {
+        const message due = all->messages.items[i];
+        if (only_moves_activator(all, &due)) {
+            all->messages.items[i].to = NO_THING;
+            deliver(all, &due);
+        }
+    }
+}
+
 /* A message without delay is delivered in this same pass. The queue's room bounds the pass, which
  * is what ends a circle of relays. */
 void deliver_messages(entities *all)

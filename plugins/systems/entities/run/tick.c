@@ -77,13 +77,15 @@ void plan_moves(entities *all, uint64_t tick)
     }
 }
 
-/* The end of a tick for that actor alone, and the start of its next. Messages wait. */
+/* The end of a tick for that actor alone, and the start of its next. Messages to others wait. */
 void react_to_late_step(entities *all, tn_id actor)
 {
     player *who = player_of(all, actor);
     if (who) {
+        const uint32_t earlier = all->messages.count;
         follow_visits(all, actor);
         answer_player(all, who);
+        deliver_moves(all, earlier);
         settle_pushes(all, who);
         if (all->restrains) {
             settle_restraints(all, who);

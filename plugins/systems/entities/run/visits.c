@@ -136,6 +136,13 @@ static bool is_its_moment(const entities *all, const thing *item, const visit *s
                         ((item->moments & ON_LEAVING) && is_over));
 }
 
+bool faces_trigger(const entities *all, const thing *item, tn_id visitor)
+{
+    const tn_command view = tn_actor_command(all->actors, visitor);
+    return !(item->traits & FACING) ||
+           tn_dot(tn_view_forward(view.yaw, view.pitch), item->travel) >= 0;
+}
+
 void act_on(entities *all, const visit *stay)
 {
     thing *item = &all->things.items[stay->thing];
@@ -157,14 +164,11 @@ void act_on(entities *all, const visit *stay)
         return;
     }
     switch (item->kind) {
-    case KIND_TRIGGER: {
-        const tn_command view = tn_actor_command(all->actors, stay->visitor);
-        if (!(item->traits & FACING) ||
-            tn_dot(tn_view_forward(view.yaw, view.pitch), item->travel) >= 0) {
+    case KIND_TRIGGER:
+        if (faces_trigger(all, item, stay->visitor)) {
             set_off(all, item, stay->visitor);
         }
         break;
-    }
     case KIND_TELEPORTER:
         if (!(item->traits & GATED) || item->now.timer) {
             teleport(all, item, stay->visitor);
