@@ -63,6 +63,7 @@ plugins += {
       'objects/mass.c',
       'objects/refusals.c',
       'objects/slots.c',
+      'objects/stirring.c',
       'objects/worlds.c',
       'plugin.c',
       'space/debug_lines.c',

@@ -12,6 +12,7 @@
 #include "objects/lifecycle.h"
 #include "objects/refusals.h"
 #include "objects/slots.h"
+#include "objects/stirring.h"
 #include "space/placement.h"
 
 static tn_status begin_tick(struct scene *scene, uint64_t leaving, tn_error *error)
@@ -37,10 +38,12 @@ static tn_status move_kinematic(struct scene *scene, object *item, tn_error *err
         pose.rotation = tn_quat_normalize(
             tn_quat_multiply(tn_quat_from_turn(tn_scale(item->spin, dt)), pose.rotation));
     }
+    stir_liquid(scene, item);
     move_object(&scene->now, item, pose);
     if (!kind_in_range(scene, item->kind, pose.position) || !pose_is_finite(pose)) {
         return hold_at_edge(scene, item, error);
     }
+    stir_liquid(scene, item);
     if (scene->solver) {
         scene->solver->set_target(scene->solver, item->id, pose);
     }

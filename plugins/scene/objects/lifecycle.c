@@ -10,6 +10,7 @@
 #include "slots.h"
 #include "space/placement.h"
 #include "space/view.h"
+#include "stirring.h"
 
 /* A sensor stays out of the solver. */
 static bool solver_takes(const struct scene *scene, uint32_t kind)
@@ -78,38 +79,6 @@ tn_status update_solver_pair(const struct scene *scene, const object *a, const o
                          (a->actor && a->actor->carrier == b->id) ||
                          (b->actor && b->actor->carrier == a->id);
     return scene->solver->ignore(scene->solver, a->id, b->id, ignored, error);
-}
-
-/* By their own bounds, since those in the tree depend on its history. */
-typedef struct waking {
-    struct scene *scene;
-    tn_bounds bounds;
-} waking;
-
-static void wake_if_within(void *context, uint32_t slot)
-{
-    const waking *within = context;
-    const struct scene *scene = within->scene;
-    object *item = find_simulated(scene, scene->now.objects.items[slot].id);
-    if (item && tn_bounds_overlap(object_bounds(item, item->pose), within->bounds)) {
-        item->flags = 0;
-        scene->solver->wake(scene->solver, item->id);
-    }
-}
-
-static void wake_within(struct scene *scene, tn_bounds bounds)
-{
-    update_tree(scene);
-    moving_tree_sweep(&scene->now.tree, bounds, tn_vec(0, 0, 0), wake_if_within,
-                      &(waking){scene, bounds});
-}
-
-/* What floats in a liquid touches nothing that the solver could wake it by. */
-static void stir_liquid(struct scene *scene, const object *item)
-{
-    if (item->definition->body.flags & TN_BODY_LIQUID) {
-        wake_within(scene, object_bounds(item, item->pose));
-    }
 }
 
 static tn_status refuse_taken_name(const population *all, const char *name, tn_error *error)

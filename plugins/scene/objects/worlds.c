@@ -11,6 +11,7 @@
 #include "space/origin.h"
 #include "state/outset.h"
 #include "state/state.h"
+#include "stirring.h"
 
 static const char *missing_function(const tn_world *world)
 {
@@ -77,6 +78,7 @@ tn_status add_sited_world(struct scene *scene, const tn_world *world, dvec site,
     }
     scene->levels.items[scene->levels.count++].site = site;
     place_world(scene, scene->worlds.count - 1);
+    stir_world(scene, scene->worlds.count - 1);
     return TN_OK;
 }
 
@@ -99,6 +101,7 @@ void remove_world(const tn_bodies *bodies, const tn_world *world)
         }
     }
     forget_outset_in(scene, world);
+    stir_world(scene, index);
     if (scene->solver) {
         scene->solver->remove_world(scene->solver, world);
     }
