@@ -1,71 +1,86 @@
 /* Liquids are found by asking the scene's view, so any world's will do, and a body's too. */
 #include "buoyancy.h"
-#include "common/shape/bounds.h"
-#include "common/shape/facets.h"
 
-/* The lowest share of a shape's height, which tells where it dips. */
-static const float DIP_SHARE = 0.1f;
-
-/* Looks down from `top`. A ray would slip between two flush pieces of one liquid. */
-static bool probe_liquid(const struct buoyancy *water, const tn_world *view, tn_vec3 top,
-                         float height, tn_vec3 up, liquid *found)
+static liquid liquid_of(const struct buoyancy *water, tn_id object, const char *material)
 {
-    const float skin = TN_SKIN_INCHES * water->host->inch, metre = water->host->metre;
-    const tn_vec3 half = {skin, skin, skin};
-    const tn_hull probe = tn_hull_box(tn_negate(half), half);
-    top = tn_add_scaled(top, up, 4 * skin);
-    tn_trace_hit hit = tn_world_trace(view, probe, top, tn_add_scaled(top, up, -height - 4 * skin),
-                                      TN_MASK_LIQUID);
-    found->covers = hit.flags & TN_TRACE_START_SOLID;
-    found->surface = (tn_plane){hit.normal, tn_dot(hit.normal, hit.position) - skin -
-                                                tn_dot(half, tn_vec_abs(hit.normal))};
-    if (found->covers) {
-        const tn_contact_request request = tn_contacts_at(probe, top, TN_MASK_LIQUID);
-        tn_contact around = {.object = hit.object, .material = ""};
-        (void)view->contacts(view, &request, &around, 1);
-        hit.object = around.object;
-        hit.material = around.material;
-        found->surface = (tn_plane){up, tn_dot(up, top)};
-    } else if (hit.fraction == 1) {
-        return false;
-    }
-    const tn_body pool = tn_body_definition(water->bodies, hit.object);
+    const float metre = water->host->metre;
+    const tn_body pool = tn_body_definition(water->bodies, object);
     const bool is_own = pool.flags & TN_BODY_LIQUID;
-    found->density = (is_own ? pool.density : water->settings->density) / (metre * metre * metre);
-    found->current =
-        tn_add(tn_surface_of(water->materials, hit.object, hit.material).velocity,
-               is_own ? pool.velocity : tn_add(pool.velocity, water->settings->current));
+    return (liquid){
+        (is_own ? pool.density : water->settings->density) / (metre * metre * metre),
+        tn_add(tn_surface_of(water->materials, object, material).velocity,
+               is_own ? pool.velocity : tn_add(pool.velocity, water->settings->current))};
+}
+
+/* A ray would slip between two flush pieces of one liquid. */
+static tn_hull probe_of(const struct buoyancy *water)
+{
+    const float skin = TN_SKIN_INCHES * water->host->inch;
+    return tn_hull_box(tn_vec(-skin, -skin, -skin), tn_vec(skin, skin, skin));
+}
+
+liquid liquid_at(const struct buoyancy *water, const tn_world *view, tn_vec3 point)
+{
+    const tn_contact_request request = tn_contacts_at(probe_of(water), point, TN_MASK_LIQUID);
+    tn_contact around = {.object = TN_ID_WORLD, .material = ""};
+    (void)view->contacts(view, &request, &around, 1);
+    return liquid_of(water, around.object, around.material);
+}
+
+/* Looks down from `top`. */
+static bool find_surface(const struct buoyancy *water, const tn_world *view, tn_vec3 top,
+                         float height, tn_vec3 up, immersion *found)
+{
+    const float skin = TN_SKIN_INCHES * water->host->inch;
+    const tn_hull probe = probe_of(water);
+    top = tn_add_scaled(top, up, 4 * skin);
+    const tn_trace_hit hit = tn_world_trace(
+        view, probe, top, tn_add_scaled(top, up, -height - 4 * skin), TN_MASK_LIQUID);
+    found->covers = hit.flags & TN_TRACE_START_SOLID;
+    if (found->covers) {
+        found->surface = (tn_plane){up, tn_dot(up, top)};
+        found->around = liquid_at(water, view, top);
+    } else if (hit.fraction < 1) {
+        found->surface =
+            (tn_plane){hit.normal, tn_dot(hit.normal, hit.position) - skin -
+                                       tn_dot(probe.bounds.max, tn_vec_abs(hit.normal))};
+        found->around = liquid_of(water, hit.object, hit.material);
+    }
+    return found->covers || hit.fraction < 1;
+}
+
+/* Of four corners, one on each edge of every direction, which are brought below the surface. They
+ * are drawn in, so that a box that rests on the bed has them in the water. */
+static bool has_wet_corners(const struct buoyancy *water, const tn_world *view, tn_bounds bounds,
+                            tn_plane surface)
+{
+    const float skin = TN_SKIN_INCHES * water->host->inch;
+    const tn_vec3 half = tn_scale(tn_bounds_half(bounds), 1 - INSET_SHARE);
+    for (uint32_t i = 0; i < 4; i++) {
+        const tn_vec3 corner = tn_add(tn_bounds_centre(bounds),
+                                      tn_vec(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y,
+                                             i == 1 || i == 2 ? half.z : -half.z));
+        const float above = tn_dot(surface.normal, corner) - surface.offset + 2 * skin;
+        if (!view->contents(view, tn_add_scaled(corner, surface.normal, -tn_max(above, 0)),
+                            TN_MASK_LIQUID)) {
+            return false;
+        }
+    }
     return true;
 }
 
-/* The centre of the part that is below a plane. False if there is none. */
-static bool centre_below(const tn_shape *shape, tn_pose pose, tn_plane surface, tn_vec3 *centre)
+bool find_immersion(const struct buoyancy *water, const tn_world *view, tn_bounds bounds,
+                    tn_vec3 up, immersion *found)
 {
-    surface.offset -= tn_dot(surface.normal, pose.position);
-    const submersion part = shape_submersion(shape, (tn_pose){{0, 0, 0}, pose.rotation}, surface);
-    *centre = tn_add_scaled(pose.position, part.moment, part.volume > 0 ? 1 / part.volume : 0);
-    return part.volume > 0;
-}
-
-bool find_liquid(const struct buoyancy *water, const tn_world *view, const tn_shape *shape,
-                 tn_pose pose, tn_vec3 up, liquid *found)
-{
-    const tn_bounds bounds = shape_bounds(shape, pose);
     const tn_vec3 middle = tn_bounds_centre(bounds), half = tn_bounds_half(bounds);
-    const tn_vec3 reach =
-        tn_add(half, tn_scale(tn_vec(1, 1, 1), TN_SKIN_INCHES * water->host->inch));
+    const tn_vec3 reach = tn_add(half, probe_of(water).bounds.max);
     if (tn_world_fits(view, tn_hull_box(tn_negate(reach), reach), middle, TN_MASK_LIQUID)) {
         return false;
     }
-    const float height = 2 * tn_dot(half, tn_vec_abs(up)), top = tn_dot(middle, up) + height / 2;
-    if (probe_liquid(water, view, tn_add_scaled(middle, up, height / 2), height, up, found)) {
-        return true;
-    }
-    /* A plank that lies on a bank has only its end in the water. */
-    tn_vec3 dip, wet;
-    return centre_below(shape, pose, (tn_plane){up, top - (1 - DIP_SHARE) * height}, &dip) &&
-           probe_liquid(water, view, tn_add_scaled(dip, up, top - tn_dot(dip, up)), height, up,
-                        found) &&
-           centre_below(shape, pose, found->surface, &wet) &&
-           view->contents(view, wet, TN_MASK_LIQUID);
+    const float height = 2 * tn_dot(half, tn_vec_abs(up));
+    *found = (immersion){0};
+    found->has_surface =
+        find_surface(water, view, tn_add_scaled(middle, up, height / 2), height, up, found);
+    found->is_plain = found->has_surface && has_wet_corners(water, view, bounds, found->surface);
+    return true;
 }

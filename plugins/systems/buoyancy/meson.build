@@ -1,1 +1,1 @@
-plugins += {'buoyancy': {'sources': files('liquid.c', 'plugin.c', 'water_load.c')}}
+plugins += {'buoyancy': {'sources': files('cells.c', 'liquid.c', 'plugin.c', 'plunge.c', 'water_load.c')}}

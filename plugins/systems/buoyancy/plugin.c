@@ -26,10 +26,19 @@ static tn_status tick(const tn_system *system, const tn_tick *tick, tn_error *er
     const tn_bodies *bodies = water->bodies;
     tn_status status = TN_OK;
     for (tn_id id = TN_ID_NONE; status == TN_OK && (id = bodies->next_awake(bodies, id));) {
+        const tn_world *view = water->queries->view(water->queries);
+        tn_body body = tn_body_definition(bodies, id);
+        const wetness wet = find_wetness(water, view, &body);
         tn_load load;
-        if (find_water_load(water, water->queries->view(water->queries), id, &load)) {
-            status = bodies->add_load(bodies, &load, error);
+        if (follow_plunge(water, view, id, &body, &wet, &load)) {
+            bodies->set_velocity(bodies, id, body.velocity, body.spin);
+        } else if (wet.mass > 0) {
+            load = find_water_load(water, &body, &wet, water->host->dt);
+        } else {
+            continue;
         }
+        load.body = id;
+        status = bodies->add_load(bodies, &load, error);
     }
     return status;
 }

@@ -4,21 +4,11 @@
  * one, which leaves every balance of forces as it is. */
 #include "buoyancy.h"
 #include "common/shape/bounds.h"
-#include "common/shape/facets.h"
 
 /* An explicit step is good while the water's answer within it is under this share of the body's. */
 static const float EXPLICIT_SHARE = 0.5f;
 /* The square of a waterline's reach, over that of the body's radius of gyration. */
 static const float LEVERAGE = 3;
-
-/* The wet part of a body, weighted by the liquid's density. In the body's axes, about its centre.
- */
-typedef struct wetness {
-    float mass; /* that it displaces */
-    tn_vec3 moment, shadow;
-    float waterline;
-    tn_vec3 momentum; /* of that mass, in the world's axes */
-} wetness;
 
 static tn_pose about_centre(const tn_body *body, const tn_shape *shape)
 {
@@ -45,30 +35,37 @@ static float solid_share(const tn_host *host, const tn_body *body)
     return tn_min(body->mass / body->density * host->metre * host->metre * host->metre / total, 1);
 }
 
-static wetness find_wetness(const struct buoyancy *water, const tn_world *view, const tn_body *body,
-                            tn_vec3 up)
+static tn_vec3 upward(const struct buoyancy *water)
 {
-    const tn_vec3 centre = tn_pose_apply(body->pose, body->centre);
+    const tn_vec3 gravity = water->bodies->gravity(water->bodies);
+    const float pull = tn_length(gravity);
+    return pull > 0 ? tn_scale(gravity, -1 / pull) : tn_vec(0, 0, 1);
+}
+
+wetness find_wetness(const struct buoyancy *water, const tn_world *view, const tn_body *body)
+{
+    const tn_pose frame = {tn_pose_apply(body->pose, body->centre), body->pose.rotation};
+    const tn_vec3 up = upward(water);
     wetness wet = {0};
     float share = tn_unset();
     for (const tn_shape *shape = body->shapes; shape != body->shapes + body->shape_count; shape++) {
-        liquid around;
-        if (!find_liquid(water, view, shape, tn_pose_multiply(body->pose, shape->offset), up,
-                         &around)) {
+        const tn_bounds bounds = shape_bounds(shape, tn_pose_multiply(body->pose, shape->offset));
+        immersion found;
+        if (!find_immersion(water, view, bounds, up, &found)) {
             continue;
         }
-        const tn_plane surface = {tn_unrotate(body->pose.rotation, around.surface.normal),
-                                  around.surface.offset - tn_dot(around.surface.normal, centre)};
-        const submersion part = shape_submersion(shape, about_centre(body, shape), surface);
         /* A mesh holds the water out until it is under it. */
-        const bool is_solid = shape->world ? around.covers : body->shape_count > 1;
+        const bool is_solid = shape->world ? found.covers : body->shape_count > 1;
         share = is_solid && !tn_is_set(share) ? solid_share(water->host, body) : share;
-        const float density = is_solid ? around.density * share : around.density;
-        wet.mass += part.volume * density;
-        wet.moment = tn_add_scaled(wet.moment, part.moment, density);
-        wet.shadow = tn_add_scaled(wet.shadow, part.shadow, around.density);
-        wet.waterline += part.waterline * density;
-        wet.momentum = tn_add_scaled(wet.momentum, around.current, part.volume * density);
+        const dipping dip = {
+            water, view, up, frame, shape, bounds, about_centre(body, shape), is_solid ? share : 1,
+            &wet};
+        const tn_plane surface = plane_within(frame, found.surface);
+        if (found.is_plain) {
+            add_wet_part(&dip, shape_submersion(shape, dip.pose, surface), found.around);
+        } else {
+            add_wet_cells(&dip, found.has_surface && !found.covers ? &surface : NULL);
+        }
     }
     return wet;
 }
@@ -92,56 +89,50 @@ static float speed_after(float mass, float speed, float force, float linear, flo
            (resistance + sqrtf(resistance * resistance + 4 * square * dt * momentum));
 }
 
-bool find_water_load(const struct buoyancy *water, const tn_world *view, tn_id id, tn_load *load)
+tn_load find_water_load(const struct buoyancy *water, const tn_body *body, const wetness *wet,
+                        float dt)
 {
     const buoyancy_settings *settings = water->settings;
-    const tn_body body = tn_body_definition(water->bodies, id);
-    const tn_vec3 gravity = water->bodies->gravity(water->bodies);
-    const float pull = tn_length(gravity), dt = water->host->dt;
-    const tn_vec3 up = pull > 0 ? tn_scale(gravity, -1 / pull) : tn_vec(0, 0, 1);
-    const wetness wet = find_wetness(water, view, &body, up);
-    if (!(wet.mass > 0)) {
-        return false;
-    }
-    const tn_quat rotation = body.pose.rotation;
-    const tn_vec3 arm = tn_rotate(rotation, tn_scale(wet.moment, 1 / wet.mass));
-    const tn_vec3 passing =
-        tn_add_scaled(tn_add(body.velocity, tn_cross(body.spin, arm)), wet.momentum, -1 / wet.mass);
+    const float pull = tn_length(water->bodies->gravity(water->bodies));
+    const tn_vec3 up = upward(water);
+    const tn_quat rotation = body->pose.rotation;
+    const tn_vec3 arm = tn_rotate(rotation, tn_scale(wet->moment, 1 / wet->mass));
+    const tn_vec3 passing = tn_add_scaled(tn_add(body->velocity, tn_cross(body->spin, arm)),
+                                          wet->momentum, -1 / wet->mass);
 
     /* Each is a force over a speed. */
-    const float stiffness = wet.waterline * pull;
-    const float still = settings->damping * wet.mass;
+    const float stiffness = wet->waterline * pull;
+    const float still = settings->damping * wet->mass;
     const float waves =
-        2 * settings->wave_damping * sqrtf(stiffness * tn_max(body.mass, wet.mass)) +
+        2 * settings->wave_damping * sqrtf(stiffness * tn_max(body->mass, wet->mass)) +
         stiffness * dt;
-    const tn_vec3 bluntness = tn_scale(wet.shadow, settings->drag / 2);
-    const float unbalanced = fabsf(wet.mass - body.mass * body.gravity_scale) * pull;
+    const tn_vec3 bluntness = tn_scale(wet->shadow, settings->drag / 2);
+    const float unbalanced = fabsf(wet->mass - body->mass * body->gravity_scale) * pull;
     const float speed =
-        tn_max(tn_length(passing), speed_after(body.mass, tn_length(passing), unbalanced,
+        tn_max(tn_length(passing), speed_after(body->mass, tn_length(passing), unbalanced,
                                                still + waves, greatest(bluntness), dt));
 
     const tn_vec3 form = tn_rotate(rotation, times(bluntness, tn_unrotate(rotation, passing)));
-    tn_vec3 force = tn_scale(up, wet.mass * pull - waves * tn_dot(passing, up));
+    tn_vec3 force = tn_scale(up, wet->mass * pull - waves * tn_dot(passing, up));
     force = tn_add_scaled(tn_add_scaled(force, passing, -still), form, -speed);
 
     /* The mass that steadies a light body's bobbing would also keep it drifting and turning. */
-    const float ballast = tn_max(waves * dt - EXPLICIT_SHARE * body.mass, 0) *
+    const float ballast = tn_max(waves * dt - EXPLICIT_SHARE * body->mass, 0) *
                           tn_min(settings->damping, EXPLICIT_SHARE / dt);
     force = tn_add_scaled(force, tn_add_scaled(passing, up, -tn_dot(passing, up)), -ballast);
 
     /* Turning is resisted as if the mass were where the drag is. Waves do not resist a yaw. */
-    const tn_vec3 gyration = tn_scale(body.inertia, 1 / body.mass);
-    const float rim_speed = sqrtf(tn_dot(times(gyration, tn_unrotate(rotation, body.spin)),
-                                         tn_unrotate(rotation, body.spin)));
+    const tn_vec3 gyration = tn_scale(body->inertia, 1 / body->mass);
+    const float rim_speed = sqrtf(tn_dot(times(gyration, tn_unrotate(rotation, body->spin)),
+                                         tn_unrotate(rotation, body->spin)));
     const float churning = still + LEVERAGE * ballast + greatest(bluntness) * rim_speed / LEVERAGE;
-    const tn_vec3 rocking = tn_add_scaled(body.spin, up, -tn_dot(body.spin, up));
-    const tn_vec3 resisted = tn_add_scaled(tn_scale(body.spin, churning), rocking, waves);
+    const tn_vec3 rocking = tn_add_scaled(body->spin, up, -tn_dot(body->spin, up));
+    const tn_vec3 resisted = tn_add_scaled(tn_scale(body->spin, churning), rocking, waves);
     const tn_vec3 torque = tn_rotate(rotation, times(gyration, tn_unrotate(rotation, resisted)));
 
     const float answer = (still + waves + greatest(bluntness) * tn_max(speed, rim_speed)) * dt;
     const float leverage = LEVERAGE * answer + answer * tn_dot(arm, arm) / greatest(gyration);
-    *load = (tn_load){id, force, tn_sub(tn_cross(arm, force), torque),
-                      tn_max(answer - EXPLICIT_SHARE * body.mass, 0),
-                      tn_max(leverage - EXPLICIT_SHARE * body.mass, 0) * greatest(gyration)};
-    return true;
+    return (tn_load){TN_ID_NONE, force, tn_sub(tn_cross(arm, force), torque),
+                     tn_max(answer - EXPLICIT_SHARE * body->mass, 0),
+                     tn_max(leverage - EXPLICIT_SHARE * body->mass, 0) * greatest(gyration)};
 }

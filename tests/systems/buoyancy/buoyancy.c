@@ -1,4 +1,8 @@
 /* Floating, sinking and drifting. The water's surface is at z = 0. */
+#include <stdlib.h>
+#include <tenon/entities.h>
+
+#include "rollback/brushes.h"
 #include "support/stage.h"
 
 #define PI ((float)TN_PI)
@@ -184,6 +188,147 @@ static void a_liquid_that_is_a_mesh_is_refused(void **state)
     stage_close(&on);
 }
 
+/* Each is as dense as the water, so its first tick's fall tells the share of it that is dry. */
+static void what_crosses_a_liquids_side_is_lifted_by_its_wet_part(void **state)
+{
+    const struct {
+        const char *text;
+        float share;
+    } cases[] = {
+        {"box = 2 2 2\nposition = -0.5 -4 -4\n", 0.75f},
+        {"box = 2 2 2\nposition = 0 -4 -4\nrotation = 10 20 30\n", 0.5f},
+        {"box = 2 2 2\nposition = 0.8 -4 -4\n", 0.1f},
+        {"box = 2 2 2\nposition = 0.5 0.5 0.5\n", 1 / 64.0f}, /* at a corner */
+        {"box = 2 2 2\nposition = -4 -4 -9.5\n", 0.25f},      /* underneath */
+        {"box = 8 1 1\nposition = 3 -4 -4\n", 0.25f},         /* across to the other */
+        {"box = 2 2 2\nposition = -5 0 -4\n", 0.75f},         /* in the bend */
+        {"sphere = 1\nposition = 0.5 -4 -4\n", 5 / 32.0f},    /* h^2 (3 - h) / 4 */
+        {"cylinder = 1 2\nposition = 0 -4 0.5\n", 0.125f},
+    };
+    for (uint32_t i = 0; i < TN_COUNT(cases); i++) {
+        stage on = stage_open(DRY "[buoyancy]\nwave_damping = 0\n"
+                                  "[block pool]\nmin = -9 -9 -9\nmax = 0 0 0\ncontents = water\n"
+                                  "[block arm]\nmin = -9 0 -9\nmax = -5 9 0\ncontents = water\n"
+                                  "[body other]\nkind = liquid\ndensity = 1000\nbox = 4 9 9\n"
+                                  "position = 8 -4 -4\n[body it]\ndensity = 1000\n%s",
+                              1000, cases[i].text);
+        stage_run(&on, 1);
+        assert_near(1 + stage_read(&on, "it").velocity.z / 9.81e-3, cases[i].share, 0.003);
+        stage_close(&on);
+    }
+}
+
+/* Its bounds reach out of the pool, though it does not. */
+static void a_beach_ball_floats_in_a_round_tub_as_at_sea(void **state)
+{
+    stage on = stage_open(DRY "[body tub]\nkind = liquid\ndensity = 1000\ncylinder = 0.55 2\n"
+                              "position = 0 0 -1\n[body it]\nsphere = 0.5\nposition = 0 0 0.6\n"
+                              "mass = %g\n",
+                          60, 1000 * PI * 0.01f * 0.01f * (0.5f - 0.01f / 3));
+    stage_run(&on, 300);
+    assert_near(stage_position(&on, "it").z, 0.49, 0.0005);
+    assert_true(stage_read(&on, "it").flags & TN_OBJECT_ASLEEP);
+    stage_close(&on);
+}
+
+#define PUDDLE                                                                                     \
+    DRY "[buoyancy]\ndamping = 0\nwave_damping = 0\n"                                              \
+        "[block puddle]\nmin = -9 -9 -0.5\nmax = 9 9 0\ncontents = water\n"
+#define FAST_CUBE                                                                                  \
+    "[body it]\nbox = 0.2 0.2 0.2\ndensity = 2000\nposition = 0 0 %g\nvelocity = 0 0 %g\n"
+
+/* Under form drag alone, speed falls by e in each 2 m / (density area), which is 0.8 m here. The
+ * cube is wet over the water's depth and its own. */
+static void shallow_water_slows_a_fast_body_at_any_tick_rate(void **state)
+{
+    for (int i = 0; i < 120; i++) {
+        const int rate = 30 << i % 2;
+        const float speed = i % 4 < 2 ? 40 : 100, start = 0.15f + 0.053f * (float)(i >> 2);
+        stage on = stage_open(PUDDLE FAST_CUBE, rate, start, -speed);
+        for (int tick = 0; tick < rate && stage_position(&on, "it").z > -0.6f; tick++) {
+            stage_run(&on, 1);
+        }
+        assert_near(-stage_read(&on, "it").velocity.z / speed / expf(-0.7f / 0.8f), 1, 0.1);
+        stage_close(&on);
+    }
+}
+
+static void water_under_a_floor_slows_nothing_above_it(void **state)
+{
+    stage on =
+        stage_open(PUDDLE "[block lid]\nmin = -9 -9 0\nmax = 9 9 0.05\n" FAST_CUBE, 60, 0.6, -60.0);
+    stage_run(&on, 3);
+    assert_near(stage_event(&on, TN_EVENT_COLLISION_STARTED, 0).speed, 60, 0.5);
+    stage_close(&on);
+}
+
+#define RAFT "[body it]\nbox = 2 2 1\ndensity = 500\nposition = 0 0 %g\n"
+
+static void assert_comes_to_rest_at(stage *on, float height)
+{
+    stage_run(on, 900);
+    assert_near(stage_position(on, "it").z, height, 0.01);
+    assert_true(stage_read(on, "it").flags & TN_OBJECT_ASLEEP);
+}
+
+static void a_sleeper_answers_a_change_of_its_mass_or_of_the_liquids(void **state)
+{
+    stage on = stage_open(DRY "[body tank]\nkind = liquid\nbox = 9 9 9\nposition = 0 0 -4.5\n"
+                              "density = 1000\n" RAFT,
+                          60, 0.0);
+    assert_comes_to_rest_at(&on, 0);
+    tn_body tank = tn_body_definition(on.bodies, stage_id(&on, "tank"));
+    tank.density = 2000;
+    assert_ok(on.bodies->redefine(on.bodies, stage_id(&on, "tank"), &tank, &error));
+    assert_comes_to_rest_at(&on, 0.25f);
+    tn_body raft = tn_body_definition(on.bodies, stage_id(&on, "it"));
+    raft.mass = 1000;
+    assert_ok(on.bodies->redefine(on.bodies, stage_id(&on, "it"), &raft, &error));
+    assert_comes_to_rest_at(&on, 0.375f);
+    stage_close(&on);
+}
+
+static void a_sleeper_answers_a_world_of_water_that_comes_and_goes(void **state)
+{
+    stage on = stage_open(DRY RAFT, 60, -59.5);
+    assert_comes_to_rest_at(&on, -59.5f);
+    tn_module *flood = NULL;
+    assert_ok(tn_module_load(on.sim->sim, "boxes",
+                             "[block flood]\nmin = -9 -9 -60\nmax = 9 9 -57\ncontents = water\n",
+                             &flood, &error));
+    assert_ok(on.bodies->add_world(on.bodies, tn_module_table(flood, TN_WORLD), &error));
+    assert_comes_to_rest_at(&on, -57);
+    on.bodies->remove_world(on.bodies, tn_module_table(flood, TN_WORLD));
+    assert_comes_to_rest_at(&on, -59.5f);
+    stage_close(&on);
+}
+
+static void a_sleeper_goes_down_with_a_levels_moving_water(void **state)
+{
+    const char *water = brush_entity("\"classname\" \"func_water\"\n\"targetname\" \"tide\"\n"
+                                     "\"angle\" \"-2\"\n\"speed\" \"25\"\n\"lip\" \"150\"",
+                                     -64, 64, 100, 300);
+    char *map = strdup(water);
+    for (char *texture = map; (texture = strstr(texture, " a 0 "));) {
+        *++texture = '*';
+    }
+    scratch_text("level.map", "%s%s", FLOOR_ENTITY, map);
+    free(map);
+    stage on =
+        stage_open(IN_INCHES "world = brush\nsolver = rigid-prop\nsystems = entities buoyancy\n"
+                             "[brush]\nfile = level.map\n[entities]\ngame = quake2\n"
+                             "[body it]\nbox = 40 40 16\ndensity = 500\nposition = 0 0 300\n",
+                   60);
+    assert_comes_to_rest_at(&on, 300);
+    const tn_entities *entities = sim_table(on.sim, TN_ENTITIES);
+    entities->send(entities, "tide", "Use", TN_ID_NONE);
+    stage_run(&on, 900);
+    const float level = stage_read(&on, "tide").bounds.max.z;
+    assert_below(level, 260);
+    assert_near(stage_position(&on, "it").z, level, 0.2);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +343,13 @@ int main(void)
         cmocka_unit_test(a_seam_between_two_pieces_of_water_is_water),
         cmocka_unit_test(a_pole_that_leans_from_a_bank_floats_at_its_end),
         cmocka_unit_test(a_light_body_stops_drifting_and_turning_at_a_low_tick_rate),
+        cmocka_unit_test(what_crosses_a_liquids_side_is_lifted_by_its_wet_part),
+        cmocka_unit_test(a_beach_ball_floats_in_a_round_tub_as_at_sea),
+        cmocka_unit_test(shallow_water_slows_a_fast_body_at_any_tick_rate),
+        cmocka_unit_test(water_under_a_floor_slows_nothing_above_it),
+        cmocka_unit_test(a_sleeper_answers_a_change_of_its_mass_or_of_the_liquids),
+        cmocka_unit_test(a_sleeper_answers_a_world_of_water_that_comes_and_goes),
+        cmocka_unit_test(a_sleeper_goes_down_with_a_levels_moving_water),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
