@@ -27,7 +27,8 @@ bool reserve_proxies(struct adapter *adapter, uint32_t count)
 
 static tn_body in_metres(const tn_body *native, float unit)
 {
-    tn_body body = *native;
+    tn_body body;
+    tn_widen(&body, sizeof body, native);
     body.pose = pose_scaled(body.pose, unit);
     body.max_speed = tn_set_or(body.max_speed, INFINITY) * unit;
     body.velocity = tn_limit(tn_scale(body.velocity, unit), body.max_speed);

@@ -78,7 +78,9 @@ static void place_world(const tn_solver_origin *origin, const tn_world *level, c
 
 static tn_status define(const tn_solver *solver, tn_id id, const tn_body *given, tn_error *error)
 {
-    return define_body(world_of(solver), id, given, error);
+    tn_body whole;
+    tn_widen(&whole, sizeof whole, given);
+    return define_body(world_of(solver), id, &whole, error);
 }
 
 static void remove_by_id(const tn_solver *solver, tn_id id)
