@@ -120,7 +120,7 @@ static void print_call(const tn_call *call)
         if (parameter->kind == TN_PARAMETER_ID) {
             printf("  %-22s %s: an object%s\n", "", parameter->value.name,
                    parameter == call->parameters ? " (in its own script, left out)" : "");
-        } else if (parameter->kind != TN_PARAMETER_OUTPUT &&
+        } else if (parameter->kind != TN_PARAMETER_OUTPUT && parameter->kind != TN_PARAMETER_HOST &&
                    parameter->kind != TN_PARAMETER_ERROR) {
             printf("  %-22s %s: ", "", parameter->value.name);
             print_form(&parameter->value);

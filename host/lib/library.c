@@ -42,6 +42,10 @@ static tn_status check_call(const tn_call *call, tn_error *error)
                           "or over %u parameters",
                           call->name, TN_MOST_PARAMETERS);
         }
+        if (one->kind == TN_PARAMETER_HOST && call->proxy) {
+            return refuse("a faulty plugin: \"%s\" takes the host, which only a helper can",
+                          call->name);
+        }
     }
     return TN_OK;
 }

@@ -17,9 +17,9 @@
 #include <tenon/solver_joints.h>
 #include <tenon/state.h>
 #include <tenon/system.h>
-#include <tenon/vehicles.h>
 
-#define TURNING (1u << TN_BODY_DYNAMIC | 1u << TN_BODY_KINEMATIC)
+#include "system_calls.h"
+
 #define MOVING (TURNING | 1u << TN_BODY_ACTOR)
 /* A kind that no object has, so that no script gives one for a joint. */
 #define A_JOINT (1u << 31)
@@ -40,13 +40,6 @@ static tn_status run_belt(const tn_materials *materials, const char *name, tn_ve
     tn_surface surface = tn_material_read(materials, name);
     surface.velocity = velocity;
     return materials->define(materials, name, &surface, error);
-}
-
-static uint32_t is_vehicle(const void *table, tn_id id)
-{
-    const tn_vehicles *vehicles = table;
-    tn_vehicle vehicle = {0};
-    return vehicles->read(vehicles, id, &vehicle);
 }
 
 static tn_status find_joint(const tn_joints *joints, const char *name, tn_id *id, tn_error *error)
@@ -90,21 +83,6 @@ DEFINE_MOTOR(turn_at, true, tn_drive_speed(value, 0))
 DEFINE_MOTOR(turn_to, true, tn_drive_target(TN_RADIANS_PER_DEGREE *value, 0))
 DEFINE_MOTOR(slide_at, false, tn_drive_speed(value, 0))
 DEFINE_MOTOR(slide_to, false, tn_drive_target(value, 0))
-
-/* Defines set_FIELD, which leaves the other controls as they are. */
-#define DEFINE_CONTROL(type, field)                                                                \
-    static void set_##field(const tn_vehicles *vehicles, tn_id id, type value)                     \
-    {                                                                                              \
-        tn_vehicle vehicle = {0};                                                                  \
-        if (vehicles->read(vehicles, id, &vehicle)) {                                              \
-            vehicle.controls.field = value;                                                        \
-            vehicles->set_controls(vehicles, id, &vehicle.controls);                               \
-        }                                                                                          \
-    }
-DEFINE_CONTROL(float, throttle)
-DEFINE_CONTROL(float, brake)
-DEFINE_CONTROL(float, steer)
-DEFINE_CONTROL(uint32_t, handbrake)
 
 /* clang-format off */
 #define BODY_CALLS(CALL, HELPER) \
@@ -200,18 +178,6 @@ DEFINE_CONTROL(uint32_t, handbrake)
     CALL(tn_events, tn_status, raise, "adds an event", TN_ARG_EVENT(event), TN_ARG_ERROR) \
     CALL(tn_events, tn_status, raise_impact, "adds an event with an impulse", TN_ARG_EVENT(event), \
          TN_ARG_NUMBER(impulse, NONE), TN_ARG_ERROR)
-
-#define VEHICLE_CALLS(CALL, HELPER) \
-    HELPER(tn_vehicles, void, throttle, set_throttle, "presses the throttle", \
-           TN_ARG_ID_OF(id, TURNING), TN_ARG_NUMBER_IN(throttle, NONE, "0", "1")) \
-    HELPER(tn_vehicles, void, brake, set_brake, "presses the brake", \
-           TN_ARG_ID_OF(id, TURNING), TN_ARG_NUMBER_IN(brake, NONE, "0", "1")) \
-    HELPER(tn_vehicles, void, steer, set_steer, "turns the steering wheel", \
-           TN_ARG_ID_OF(id, TURNING), TN_ARG_NUMBER_IN(steer, NONE, "-1", "1")) \
-    HELPER(tn_vehicles, void, handbrake, set_handbrake, "pulls the handbrake", \
-           TN_ARG_ID_OF(id, TURNING), TN_ARG_SWITCH(handbrake)) \
-    CALL(tn_vehicles, void, set_controls, "drives a vehicle", \
-         TN_ARG_ID(id), TN_ARG_STRUCT(controls, tn_controls))
 /* clang-format on */
 
 TN_DESCRIBE(body_calls, BODY_CALLS);
@@ -221,21 +187,35 @@ TN_DESCRIBE(joint_calls, JOINT_CALLS);
 TN_DESCRIBE(material_calls, MATERIAL_CALLS);
 TN_DESCRIBE(origin_calls, ORIGIN_CALLS);
 TN_DESCRIBE(event_calls, EVENT_CALLS);
-TN_DESCRIBE(vehicle_calls, VEHICLE_CALLS);
 
 const tn_interface scene_interfaces[SCENE_INTERFACE_COUNT] = {
     {.name = TN_BODIES, .calls = body_calls, .call_count = TN_COUNT(body_calls)},
     {.name = TN_ACTORS, .calls = actor_calls, .call_count = TN_COUNT(actor_calls)},
     {.name = TN_EVENTS, .calls = event_calls, .call_count = TN_COUNT(event_calls)},
+    {.name = TN_JOINTS, .calls = joint_calls, .call_count = TN_COUNT(joint_calls)},
+    {.name = TN_MATERIALS, .calls = material_calls, .call_count = TN_COUNT(material_calls)},
+    {.name = TN_ORIGIN, .calls = origin_calls, .call_count = TN_COUNT(origin_calls)},
+    {.name = TN_NETCODE, .calls = net_calls, .call_count = TN_COUNT(net_calls)},
     {.name = TN_VEHICLES,
      .calls = vehicle_calls,
      .call_count = TN_COUNT(vehicle_calls),
      .has_object = is_vehicle,
      .objects = "vehicles, such as a [car] or a [kart]"},
-    {.name = TN_JOINTS, .calls = joint_calls, .call_count = TN_COUNT(joint_calls)},
-    {.name = TN_MATERIALS, .calls = material_calls, .call_count = TN_COUNT(material_calls)},
-    {.name = TN_ORIGIN, .calls = origin_calls, .call_count = TN_COUNT(origin_calls)},
-    {.name = TN_NETCODE, .calls = net_calls, .call_count = TN_COUNT(net_calls)},
+    {.name = TN_CARS,
+     .calls = car_calls,
+     .call_count = TN_COUNT(car_calls),
+     .has_object = is_car,
+     .objects = "cars"},
+    {.name = TN_WHEELS,
+     .calls = kart_calls,
+     .call_count = TN_COUNT(kart_calls),
+     .has_object = is_kart,
+     .objects = "karts"},
+    {.name = TN_WALKING,
+     .calls = walking_calls,
+     .call_count = TN_COUNT(walking_calls),
+     .first_handle = ini_map},
+    {.name = TN_ENTITIES, .calls = entity_calls, .call_count = TN_COUNT(entity_calls)},
     /* A game only asks through these. */
     {.name = TN_MIGRATION},
     {.name = TN_PREDICTOR},

@@ -1,10 +1,11 @@
 test_programs += {
   'abi/maths': {'sources': files('maths.c')},
+  'abi/old_sizes': {'sources': files('old_sizes.c'), 'dependencies': [build_facts]},
   'abi/released': {'sources': files('released.c'), 'dependencies': [build_facts], 'depends': [tenon_command]},
 }
 
 # To compile it is the test.
-static_library('layout', 'layout.c', dependencies: tenon_record)
+static_library('layout', 'layout.c', 'old_walker.c', dependencies: tenon_record)
 
 source_root = meson.project_source_root()
 test('c-headers', files('headers.sh'), args: ['c', source_root, cc.cmd_array()], suite: 'abi', timeout: 600)

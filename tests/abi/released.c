@@ -15,9 +15,22 @@ static void a_plugin_of_1_0_passes_validation_and_runs(void **state)
                              "-DPLUGIN_NAME='\"old-%s\"' -DPLUGIN_VERSION='\"1\"' " KEPT
                              "/templates/%s/*.c -lm -o old-%s.so",
                        kind, kind, kind));
-    succeeds(run_shell("tenon validate ./old-%s.so", kind));
+    assert_null(strstr(succeeds(run_shell("tenon validate ./old-%s.so", kind)), "././"));
     succeeds(run_shell("sed s/@NAME@/old-%s/ " KEPT "/templates/%s/try.ini >try.ini", kind, kind));
     assert_contains(succeeds(run_shell("tenon run try.ini --plugin-path . --json")), "\"hash\"");
+}
+
+static void scripts_reach_a_stand_in_that_describes_nothing(void **state)
+{
+    succeeds(run_shell(BUILD "-shared -fPIC \"$TENON_SOURCE\"/tests/abi/old_walker.c -lm "
+                             "-o old-walker.so"));
+    scratch_text("walk.ini", "[scene]\ngravity = 0 0 0\n"
+                             "[modules]\nsolver = body-world\nsystems = old-walker, script\n"
+                             "[body a]\n[body b]\nposition = 5 0 0\n"
+                             "[script a]\n0 = jump 2, describe b\n");
+    const char *run = "tenon run walk.ini --plugin-path . --ticks 1";
+    assert_contains(succeeds(run_shell("%s --events -", run)), "\"text\":\"yonder\"");
+    assert_contains(succeeds(run_shell("%s --csv - | grep ^1,a,", run)), ",0,0,2");
 }
 
 static void a_game_of_1_0_drops_its_crate(void **state)
@@ -33,6 +46,7 @@ int main(void)
         cmocka_unit_test_prestate(a_plugin_of_1_0_passes_validation_and_runs, "mover"),
         cmocka_unit_test_prestate(a_plugin_of_1_0_passes_validation_and_runs, "solver"),
         cmocka_unit_test_prestate(a_plugin_of_1_0_passes_validation_and_runs, "system"),
+        cmocka_unit_test(scripts_reach_a_stand_in_that_describes_nothing),
         cmocka_unit_test(a_game_of_1_0_drops_its_crate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,7 +21,8 @@
 #define TN_PARAMETER_TEXT 't'
 #define TN_PARAMETER_PATH 'p'
 #define TN_PARAMETER_POSE 'P'
-/* These are pointers, and may be NULL. */
+/* These are pointers. A damaged recording can make NULL of any of them, of a text and of an output,
+ * so a described call should survive that. */
 #define TN_PARAMETER_STRUCT 's' /* to plain data */
 #define TN_PARAMETER_SIZED 'z'  /* the same, where that begins with its size */
 #define TN_PARAMETER_ARRAY 'a'  /* the same, where the next parameter is their count */
@@ -32,6 +33,8 @@
 #define TN_PARAMETER_WORLD 'W'
 #define TN_PARAMETER_HANDLE 'h'      /* to something that an earlier call made */
 #define TN_PARAMETER_LAST_HANDLE 'r' /* the same, and the call releases it */
+/* Only for a helper, which can find other tables by it: the host of the plugin that calls. */
+#define TN_PARAMETER_HOST 'C'
 /* The call writes through these. */
 #define TN_PARAMETER_NEW_HANDLE 'H'
 #define TN_PARAMETER_OUTPUT 'o'
@@ -115,7 +118,7 @@ static inline tn_status tn_call_status(const tn_call *call, const void *argument
 static inline int tn_call_is_scriptable(const tn_call *call)
 {
     const tn_parameter *parameter = call->parameters;
-    while (parameter->kind && strchr("ilwnvtpoe", (int)parameter->kind)) {
+    while (parameter->kind && strchr("ilwnvtpCoe", (int)parameter->kind)) {
         parameter++;
     }
     return !parameter->kind;

@@ -52,6 +52,9 @@
 #define TN_ARG_LAST_HANDLE(name, type) TN_ARG_(type *, name, LAST_HANDLE, 0, NUMBER)
 #define TN_ARG_NEW_HANDLE(name, type) TN_ARG_(type **, name, NEW_HANDLE, sizeof(void *), NUMBER)
 
+/* For a helper that needs another table than its own. A script writes nothing for it. */
+#define TN_ARG_HOST TN_ARG_(const tn_host *, host, HOST, 0, NUMBER)
+
 /* What comes back. A script stops the run at a call that returns a failing tn_status. */
 #define TN_ARG_OUTPUT(name, type) TN_ARG_(type *, name, OUTPUT, sizeof(type), NUMBER)
 #define TN_ARG_ERROR TN_ARG_(tn_error *, error, ERROR_, sizeof(tn_error), NUMBER)

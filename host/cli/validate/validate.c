@@ -224,7 +224,7 @@ static tn_status locate(const arguments *given, subject *tested, tn_error *error
     (void)snprintf(tested->name, sizeof tested->name, "%.*s", stem, file);
     char *search = NULL;
     if (asprintf(&search, "%s%.*s" PATH_LIST_SEPARATOR "%s",
-                 is_path && !path_is_absolute(typed) ? "./" : "",
+                 is_path && !path_is_absolute(typed) && strncmp(typed, "./", 2) != 0 ? "./" : "",
                  (int)(file - typed) - (file - typed > 1), typed,
                  given->plugin_path ? given->plugin_path : "") < 0) {
         return tn_fail_memory(error);

@@ -1,4 +1,3 @@
-#include <tenon/describe.h>
 #include <tenon/plugin.h>
 
 #include "car.h"
@@ -45,42 +44,13 @@ static const void *table(void *instance, const char *interface)
 static const tn_need needs[] = {
     {.interface = TN_BODIES}, {.interface = TN_QUERIES}, {.interface = TN_EVENTS}};
 
-static uint32_t is_car(const void *table, tn_id id)
-{
-    const tn_cars *cars = table;
-    tn_car car;
-    return cars->read(cars, id, &car, NULL);
-}
-
-/* clang-format off */
-#define CAR_CALLS(CALL, HELPER) \
-    CALL(tn_cars, tn_status, set_model, "makes a body a car", \
-         TN_ARG_ID(id), TN_ARG_SIZED(model, tn_car_model), TN_ARG_ERROR) \
-    CALL(tn_cars, uint32_t, set_engine, "starts or stops a car's engine", \
-         TN_ARG_ID(id), TN_ARG_SWITCH(on)) \
-    CALL(tn_cars, void, set_speed, "sets a car's speed", TN_ARG_ID(id), TN_ARG_NUMBER(speed, SPEED)) \
-    CALL(tn_cars, void, set_load, "sets what a car carries", \
-         TN_ARG_ID(id), TN_ARG_NUMBER_IN(kilograms, MASS, "0", NULL)) \
-    CALL(tn_cars, void, fit_tank, "gives a car a full tank of that size", \
-         TN_ARG_ID(id), TN_ARG_NUMBER_IN(litres, NONE, "0", NULL)) \
-    CALL(tn_cars, float, refuel, "adds to a car's fuel", \
-         TN_ARG_ID(id), TN_ARG_NUMBER_IN(litres, NONE, "0", NULL))
-/* clang-format on */
-TN_DESCRIBE(car_calls, CAR_CALLS);
-
-static const tn_interface described = {.name = TN_CARS,
-                                       .calls = car_calls,
-                                       .call_count = TN_COUNT(car_calls),
-                                       .has_object = is_car,
-                                       .objects = "cars"};
-
 static const tn_plugin descriptor = {
     .size = sizeof descriptor,
     .abi_major = TN_ABI_MAJOR,
     .abi_minor = TN_ABI_MINOR,
     .name = "car",
     .version = TENON_VERSION,
-    .help = "cars and trucks with gears, brakes, load, fuel and crashes, that never skid",
+    .help = "cars and trucks with gears, brakes, load, fuel and crashes, that skid only when hit",
     .offers = (const char *const[]){TN_CARS, TN_VEHICLES, TN_SYSTEM, TN_STATE, NULL},
     .section_kinds = &car_section,
     .section_kind_count = 1,
@@ -89,8 +59,6 @@ static const tn_plugin descriptor = {
     .create = create,
     .destroy = destroy,
     .table = table,
-    .interfaces = &described,
-    .interface_count = 1,
     .capabilities =
         (const char *const[]){TN_CAN_EQUAL_BITS, TN_CAN_HOST_MEMORY, TN_CAN_NO_GLOBALS, NULL},
 };

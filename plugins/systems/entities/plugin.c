@@ -1,4 +1,3 @@
-#include <tenon/describe.h>
 #include <tenon/inputs.h>
 #include <tenon/nearest.h>
 #include <tenon/plugin.h>
@@ -159,16 +158,6 @@ static const void *table(void *instance, const char *interface)
                                                   : NULL;
 }
 
-/* clang-format off */
-#define ENTITY_CALLS(CALL, HELPER) \
-    CALL(tn_entities, uint32_t, send, "sends an input to the entities of a name", \
-         TN_ARG_TEXT(name), TN_ARG_TEXT(signal), TN_ARG_ID(activator))
-/* clang-format on */
-TN_DESCRIBE(entity_calls, ENTITY_CALLS);
-
-static const tn_interface described = {
-    .name = TN_ENTITIES, .calls = entity_calls, .call_count = TN_COUNT(entity_calls)};
-
 static const tn_input inputs[] = {{"use", "use", TN_INPUT_BUTTON, 0},
                                   {"attack", "shoot", TN_INPUT_BUTTON, 0}};
 
@@ -205,8 +194,6 @@ const tn_plugin *tn_plugin_entry(void)
         .create = create,
         .destroy = destroy,
         .table = table,
-        .interfaces = &described,
-        .interface_count = 1,
         .inputs = inputs,
         .input_count = TN_COUNT(inputs)};
     return &plugin;

@@ -65,7 +65,8 @@ static bool has_provider(const stage *on, const planned_call *plan, const wordin
 /* The first from `parameter` on whose value a script writes, or NULL. */
 static const tn_parameter *next_written(const tn_parameter *parameter)
 {
-    while (parameter->kind == TN_PARAMETER_OUTPUT || parameter->kind == TN_PARAMETER_ERROR) {
+    while (parameter->kind == TN_PARAMETER_OUTPUT || parameter->kind == TN_PARAMETER_ERROR ||
+           parameter->kind == TN_PARAMETER_HOST) {
         parameter++;
     }
     return parameter->kind ? parameter : NULL;
@@ -280,6 +281,8 @@ static bool complete(const stage *on, const call_list *list, const planned_call 
             const void *output = memset(room, 0, parameter->size);
             memcpy(argument, (const void *)&output, sizeof output);
             room += room_for(parameter);
+        } else if (parameter->kind == TN_PARAMETER_HOST) {
+            memcpy(argument, (const void *)&on->host, sizeof(void *));
         } else if (parameter->kind == TN_PARAMETER_ERROR) {
             memcpy(argument, (const void *)&error, sizeof(void *));
         }

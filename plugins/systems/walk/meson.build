@@ -1,3 +1,3 @@
 plugins += {
-  'walk': {'sources': files('calls.c', 'describe.c', 'jump.c', 'plugin.c', 'state.c', 'text_map.c')},
+  'walk': {'sources': files('describe.c', 'jump.c', 'plugin.c', 'state.c', 'text_map.c')},
 }

@@ -3,7 +3,6 @@
 #include <tenon/system.h>
 #include <tenon/vehicles.h>
 
-#include "calls.h"
 #include "common/io/text.h"
 #include "describe.h"
 #include "jump.h"
@@ -26,7 +25,10 @@ static const scene_tables *scene_of(const tn_walking *walking)
 
 static void move_by(const tn_walking *walking, tn_id id, tn_vec3 delta, tn_walk_result *result)
 {
-    *result = body_move(scene_of(walking), id, delta, false);
+    const tn_walk_result moved = body_move(scene_of(walking), id, delta, false);
+    if (result) {
+        *result = moved;
+    }
 }
 
 /* An actor faces where it looks, and a chassis where it points. */
@@ -85,10 +87,16 @@ static tn_status keep_map(walk_system *self, const char *file, char *text, float
     return status;
 }
 
+#define fail_no_place(error)                                                                       \
+    tn_fail((error), TN_BAD_INPUT, "a text map needs a place for its handle")
+
 static tn_status build_map(const tn_walking *walking, const char *given, float tile_size,
                            const tn_map **map, tn_error *error)
 {
     static const char file[] = "text map";
+    if (!map) {
+        return fail_no_place(error);
+    }
     *map = NULL;
     char *text = NULL;
     const tn_status status =
@@ -102,6 +110,9 @@ static tn_status build_map(const tn_walking *walking, const char *given, float t
 static tn_status load_map(const tn_walking *walking, const char *path, float tile_size,
                           const tn_map **map, tn_error *error)
 {
+    if (!map) {
+        return fail_no_place(error);
+    }
     *map = NULL;
     char *text = NULL;
     const tn_status status =
@@ -160,20 +171,6 @@ static tn_status load_tiles(walk_system *self, const tn_section *section, tn_err
                map->wall_count, map->marker_count);
     }
     return TN_OK;
-}
-
-tn_status announce(const tn_walking *walking, tn_id id, tn_id other, tn_error *error)
-{
-    /* The description also serves another plugin's table, whose `self` is no walk_system. */
-    if (walking->describe != describe) {
-        return TN_OK;
-    }
-    const tn_events *events = scene_of(walking)->events;
-    const tn_words words = tn_walk_describe(walking, id, other);
-    tn_event event = tn_event_between(TN_EVENT_DESCRIBED, id, other);
-    event.detail = "text";
-    event.text = words.text;
-    return words.text[0] ? events->raise(events, &event, error) : TN_OK;
 }
 
 /* Every call acts at once, so it asks for no phase. */
@@ -269,8 +266,6 @@ static const tn_plugin descriptor = {
     .create = create,
     .destroy = destroy,
     .table = table,
-    .interfaces = &walk_interface,
-    .interface_count = 1,
 };
 
 const tn_plugin *tn_plugin_entry(void)

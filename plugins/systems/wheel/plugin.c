@@ -1,4 +1,4 @@
-#include <tenon/describe.h>
+#include <tenon/plugin.h>
 #include <tenon/solver.h>
 
 #include "wheel.h"
@@ -75,30 +75,6 @@ static const void *table(void *instance, const char *interface)
                                                         : NULL;
 }
 
-static uint32_t is_kart(const void *table, tn_id id)
-{
-    const tn_wheels *wheels = table;
-    tn_kart kart;
-    return wheels->kart(wheels, id, &kart);
-}
-
-/* clang-format off */
-#define KART_CALLS(CALL, HELPER) \
-    CALL(tn_wheels, void, boost, "boosts a kart for a time", \
-         TN_ARG_ID(id), TN_ARG_NUMBER_IN(seconds, TIME, "0", NULL)) \
-    CALL(tn_wheels, void, respawn, "puts a kart back on the track", TN_ARG_ID(id)) \
-    CALL(tn_wheels, tn_status, add, "makes a kart, from the keys of a [kart] section", \
-         TN_ARG_TEXT(name), TN_ARG_VECTOR(position, LENGTH), TN_ARG_NUMBER(yaw, ANGLE), \
-         TN_ARG_TEXT(settings), TN_ARG_OUTPUT(id, tn_id), TN_ARG_ERROR)
-/* clang-format on */
-TN_DESCRIBE(kart_calls, KART_CALLS);
-
-static const tn_interface described = {.name = TN_WHEELS,
-                                       .calls = kart_calls,
-                                       .call_count = TN_COUNT(kart_calls),
-                                       .has_object = is_kart,
-                                       .objects = "karts"};
-
 const tn_plugin *tn_plugin_entry(void)
 {
     static const char *const offers[] = {TN_SYSTEM,          TN_VEHICLES, TN_WHEELS,
@@ -123,8 +99,6 @@ const tn_plugin *tn_plugin_entry(void)
                                      .section_kind_count = SECTION_KINDS,
                                      .create = create,
                                      .destroy = destroy,
-                                     .table = table,
-                                     .interfaces = &described,
-                                     .interface_count = 1};
+                                     .table = table};
     return &plugin;
 }
