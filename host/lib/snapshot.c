@@ -118,6 +118,12 @@ static tn_status deal_chunks(const tn_sim *sim, frame_reader from, const char **
             module->chunk = chunk;
         }
     }
+    if (sim->migration && !sim->chosen[0]->chunk.bytes) {
+        return tn_fail(
+            error, TN_BAD_INPUT,
+            "the snapshot has no state of \"%s\"; it was made with another scene or none",
+            module_name(sim->chosen[0]));
+    }
     return TN_OK;
 }
 

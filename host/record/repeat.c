@@ -19,6 +19,17 @@ static const tn_call *find_call(const target *callee, const call_name *wanted)
     return NULL;
 }
 
+static bool has_whole_arrays(const tn_call *call, const entry *item)
+{
+    bool are_whole = true;
+    for (uint32_t i = 0; call->parameters[i].kind; i++) {
+        const argument *value = &item->arguments[i];
+        are_whole &= call->parameters[i].kind != TN_PARAMETER_ARRAY || !value->pointer ||
+                     value->size >= (uint64_t)call->parameters[i].size * value[1].word;
+    }
+    return are_whole;
+}
+
 /* What the call reads or writes through a pointer, at the size that the plugin now expects. For
  * free(); NULL when memory runs out. */
 static void *make_room(const tn_parameter *parameter, const argument *value)
@@ -79,6 +90,12 @@ tn_status repeat_call(target *targets, const numbering *known, const entry *item
                        item->call->interface);
     }
     const tn_call *call = find_call(callee, item->call);
+    if (call && !has_whole_arrays(call, item)) {
+        return tn_fail(
+            error, TN_BAD_INPUT,
+            "the call \"%.80s\" has fewer items than it counts; the recording is damaged",
+            call->name);
+    }
     return call ? make_call(callee, call, item, folder, error)
                 : tn_fail(error, TN_UNSUPPORTED,
                           "the game called \"%.80s\" of %.200s, which \"%s\" no longer has with "

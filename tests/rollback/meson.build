@@ -4,7 +4,7 @@ game = declare_dependency(
 )
 predict_path = declare_dependency(compile_args: '-DPREDICT="@0@"'.format(predict_example.full_path()))
 
-foreach name : ['clients', 'configs', 'edits', 'formats', 'joints', 'mispredictions', 'netcode', 'patches', 'playground', 'prediction', 'recording']
+foreach name : ['clients', 'configs', 'damage', 'edits', 'formats', 'joints', 'mispredictions', 'netcode', 'patches', 'playground', 'prediction', 'recording']
   test_programs += {
     'rollback/' + name: {
       'sources': files(name + '.c'),

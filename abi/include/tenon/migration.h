@@ -3,8 +3,8 @@
  * Since ABI 1.1.
  *
  * Whatever the snapshot has keeps its id, so a plugin that stores ids need do nothing. One that
- * makes objects as it starts, or keeps ids that it found then, has the last three calls through its
- * tn_chunk, in its `check` and its `commit`. */
+ * makes objects as it starts, or keeps ids that it found then, has `patch`, `restored_id` and
+ * `is_new` through its tn_chunk, in its `check` and its `commit`. */
 #ifndef TENON_MIGRATION_H
 #define TENON_MIGRATION_H
 
@@ -43,6 +43,13 @@ struct tn_migration {
      */
     tn_id (*restored_id)(const tn_migration *migration, tn_id first_id);
     uint32_t (*is_new)(const tn_migration *migration, tn_id first_id);
+
+    /* For a solver's `check` of a snapshot. The scene will name the bodies and the joints of its
+     * own chunk, so a solver that trusts those ids must find that its chunk has exactly these, or
+     * else drop it; see tn_solver.dropped_state. Each gives the one after `id` in the order of the
+     * slots, as the solver was given it. TN_ID_NONE begins and ends the list. */
+    tn_id (*next_body)(const tn_migration *migration, tn_id id, uint32_t *kind);
+    tn_id (*next_joint)(const tn_migration *migration, tn_id id, tn_id bodies[2]);
 };
 
 /* NULL where the host or the scene has none. */

@@ -145,8 +145,9 @@ struct tn_solver {
                       tn_step_report *report, tn_error *error);
 
     /* Since ABI 1.1; may be NULL. A solver's part of a snapshot is only a cache, so a solver may
-     * accept a chunk of an older version without reading it, and commit it by removing every body.
-     * This tells whether its last commit did so, and the scene then adds the bodies again. */
+     * accept one that is of an older version or at odds with the scene's, and commit it by removing
+     * every body. This tells whether its last commit did so, and the scene then adds the bodies
+     * again. */
     uint32_t (*dropped_state)(const tn_solver *solver);
 };
 

@@ -107,14 +107,14 @@ static bool move_aside(struct scene *scene, aside_search *search, tn_mover_state
 tn_status add_actor(struct scene *scene, const tn_actor *given, aside_search *search, tn_id *id,
                     tn_error *error)
 {
-    tn_actor wanted;
-    tn_widen(&wanted, sizeof wanted, given);
     if (id) {
         *id = TN_ID_NONE;
     }
-    if (!TN_HAS(tn_actor, given, pitch)) {
+    if (!given || !TN_HAS(tn_actor, given, pitch)) {
         return tn_fail(error, TN_BAD_INPUT, "set tn_actor.size to the struct's sizeof");
     }
+    tn_actor wanted;
+    tn_widen(&wanted, sizeof wanted, given);
     if (wanted.flags & ~(TN_ACTOR_NOT_SOLID | TN_ACTOR_MOVE_ASIDE | TN_ACTOR_KNOCKBACK)) {
         return tn_fail(error, TN_UNSUPPORTED, "this scene does not know the actor's flags 0x%x",
                        wanted.flags);
@@ -240,7 +240,7 @@ static void read_command(const tn_actors *actors, tn_id id, tn_command *command)
 static void set_command(const tn_actors *actors, tn_id id, const tn_command *command)
 {
     const object *item = find_actor(actors, id);
-    if (item) {
+    if (item && command) {
         item->actor->command = sound_command(*command);
     }
 }
@@ -279,7 +279,7 @@ static void step_copy(const tn_actors *actors, tn_id id, const tn_command *comma
 static void set_state(const tn_actors *actors, tn_id id, const tn_actor_state *state)
 {
     object *item = find_actor(actors, id);
-    if (item && state_is_sound(actors->self, item->actor, state)) {
+    if (item && state && state_is_sound(actors->self, item->actor, state)) {
         const uint32_t contents = contents_of(item);
         const tn_hull hull = item->actor->state.mover.hull;
         item->actor->state = *state;

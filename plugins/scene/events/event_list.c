@@ -73,8 +73,8 @@ static const tn_event *list(const tn_events *events, uint32_t *count)
 
 static tn_status raise_given(const tn_events *events, const tn_event *event, tn_error *error)
 {
-    return event->name ? raise_event(events->self, event, error)
-                       : tn_fail(error, TN_BAD_INPUT, "an event needs a name");
+    return event && event->name ? raise_event(events->self, event, error)
+                                : tn_fail(error, TN_BAD_INPUT, "an event needs a name");
 }
 
 tn_events events_table(struct scene *scene)

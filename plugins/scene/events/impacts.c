@@ -82,7 +82,7 @@ tn_status raise_given_impact(const tn_events *events, const tn_event *event, flo
                              tn_error *error)
 {
     struct scene *scene = events->self;
-    if (!event->name || !find_object(&scene->now, event->a) ||
+    if (!event || !event->name || !find_object(&scene->now, event->a) ||
         (event->b != TN_ID_WORLD && !find_object(&scene->now, event->b))) {
         return tn_fail(error, TN_BAD_INPUT, "an impact needs a name, and two objects that exist");
     }

@@ -335,7 +335,7 @@ tn_status touch_by_actor(struct scene *scene, const object *item, const tn_bump 
                          tn_error *error)
 {
     population *all = &scene->now;
-    if (bump->object != TN_ID_WORLD && !find_object(all, bump->object)) {
+    if (!is_pair(all, item->id, bump->object)) {
         return TN_OK;
     }
     /* On the ellipsoid that fills the hull, which is near enough for placing a sound. */

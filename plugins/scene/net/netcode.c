@@ -79,6 +79,9 @@ static tn_status catch_up(const tn_netcode *net, tn_id id, const tn_command *com
         return tn_fail(error, TN_BAD_INPUT, "a tick catches up at most %u commands",
                        TN_MOST_LATE_COMMANDS);
     }
+    if (!command) {
+        return tn_fail(error, TN_BAD_INPUT, "there is no command to catch up");
+    }
     const late_command late = {id, sound_command(*command)};
     return !find_actor(&scene->actors, id) ||
                    ARRAY_PUSH(scene->host, &scene->now.late_commands, late)

@@ -39,11 +39,11 @@ static tn_status refuse_actor_kind(const tn_body *body, tn_error *error)
 static tn_status take_body(const struct scene *scene, const tn_body *given, tn_body *body,
                            tn_error *error)
 {
-    tn_widen(body, sizeof *body, given);
-    if (!TN_HAS(tn_body, given, pitch)) {
+    if (!given || !TN_HAS(tn_body, given, pitch)) {
         return tn_fail(error, TN_BAD_INPUT,
                        "tn_body.size is not set; start from tn_body_default()");
     }
+    tn_widen(body, sizeof *body, given);
     if (!TN_HAS(tn_body, given, surface_velocity)) {
         body->rolling_resistance = body->surface_velocity.x = tn_unset();
     }

@@ -43,9 +43,7 @@ static tn_status hand_over(struct scene *scene, const object *item, bool is_new,
     }
     body_set_surface(&body, whole_surface(scene, &body));
     const bool held = item->flags & TN_OBJECT_OUT_OF_RANGE;
-    if (held && item->kind == TN_BODY_DYNAMIC) {
-        body.kind = TN_BODY_FIXED;
-    }
+    body.kind = kind_in_solver(item);
     if (held || contents_of(item) == 0) {
         body.category = body.mask = 0;
     }

@@ -22,6 +22,13 @@ static inline object *find_simulated(const struct scene *scene, tn_id id)
                : NULL;
 }
 
+/* What has left the range is held where it is. */
+static inline uint32_t kind_in_solver(const object *item)
+{
+    const bool is_held = item->kind == TN_BODY_DYNAMIC && item->flags & TN_OBJECT_OUT_OF_RANGE;
+    return is_held ? TN_BODY_FIXED : item->kind;
+}
+
 tn_id find_named(const population *all, const char *name);
 
 /* Makes room in every list for so many slots, so that nothing later can fail for want of it. */

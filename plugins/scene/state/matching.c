@@ -178,6 +178,13 @@ tn_status patched_definition(struct scene *scene, object *item, tn_body body, by
     } else if ((status = read_shapes(scene, shapes, &taken, error)) == TN_OK && !taken) {
         status = replace_shapes(scene, item, &body, model, &taken, error);
     }
+    /* An actor's definition has room for one shape, which points to nothing. */
+    if (status == TN_OK && body.kind == TN_BODY_ACTOR &&
+        (taken->shape_count != 1 || taken->shapes->kind > TN_SHAPE_CAPSULE)) {
+        collider_give_back(&scene->shapes, taken);
+        return tn_fail(error, TN_BAD_INPUT,
+                       "it is damaged: an actor is one box, sphere or capsule");
+    }
     body.pose = item->pose;
     body.velocity = item->velocity;
     body.spin = item->spin;

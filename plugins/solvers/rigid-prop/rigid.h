@@ -91,6 +91,7 @@ typedef struct rigid_solver {
     rigid_store store;
     rigid_store checked; /* between `check` and `commit`: a snapshot, or a checkpoint's colliders */
     bool dropped_state;
+    bool drops_state; /* the chunk that was last checked */
     prop_tree props;
 
     /* The rest means nothing between steps, and is kept only for its memory. */

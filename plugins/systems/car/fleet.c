@@ -63,7 +63,7 @@ static tn_status set_model(const tn_cars *cars, tn_id id, const tn_car_model *gi
                            tn_error *error)
 {
     struct fleet *fleet = cars->self;
-    if (!TN_HAS(tn_car_model, given, consumption)) {
+    if (!given || !TN_HAS(tn_car_model, given, consumption)) {
         return tn_fail(error, TN_BAD_INPUT, "set tn_car_model.size to the struct's sizeof");
     }
     tn_car_model model;
@@ -185,7 +185,8 @@ static uint32_t read_vehicle(const tn_vehicles *vehicles, tn_id id, tn_vehicle *
 static void set_controls(const tn_vehicles *vehicles, tn_id id, const tn_controls *controls)
 {
     struct car *car = find_car(vehicles->self, id);
-    if (car && tn_vec_finite(tn_vec(controls->throttle, controls->brake, controls->steer))) {
+    if (car && controls &&
+        tn_vec_finite(tn_vec(controls->throttle, controls->brake, controls->steer))) {
         car->controls =
             (tn_controls){tn_clamp(controls->throttle, 0, 1), tn_clamp(controls->brake, 0, 1),
                           tn_clamp(controls->steer, -1, 1), controls->handbrake != 0};

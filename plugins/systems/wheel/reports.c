@@ -38,7 +38,7 @@ static void set_controls(const tn_vehicles *table, tn_id id, const tn_controls *
 {
     tn_object object;
     vehicle *kart = find_with_body(table->self, id, &object);
-    if (kart) {
+    if (kart && controls) {
         const tn_controls old = kart->now.controls;
         const tn_controls next = {control_within(controls->throttle, 0),
                                   control_within(controls->brake, 0),

@@ -190,3 +190,20 @@ void describe_bodies(transfer *way, rigid_solver *rigid, rigid_store *store)
     }
     describe_ignored(way, rigid->host, store);
 }
+
+bool has_bodies_of(const rigid_store *store, const tn_migration *scene)
+{
+    uint32_t kind = 0;
+    tn_id id = scene->next_body(scene, TN_ID_NONE, &kind);
+    for (uint32_t i = LEVEL + 1; i < store->bodies.count; i++) {
+        const rigid_body *body = &store->bodies.items[i];
+        if (body->id == TN_ID_NONE) {
+            continue;
+        }
+        if (body->id != id || body->kind != kind) {
+            return false;
+        }
+        id = scene->next_body(scene, id, &kind);
+    }
+    return id == TN_ID_NONE;
+}

@@ -72,3 +72,20 @@ void describe_joints(transfer *way, const tn_host *host, rigid_store *store)
         describe_joint(way, store, i);
     }
 }
+
+bool has_joints_of(const rigid_store *store, const tn_migration *scene)
+{
+    tn_id bodies[2];
+    tn_id id = scene->next_joint(scene, TN_ID_NONE, bodies);
+    for (uint32_t i = 0; i < store->joints.count; i++) {
+        if (!store->joints.items[i].is_used) {
+            continue;
+        }
+        if (id == TN_ID_NONE || tn_id_slot(id) != i ||
+            memcmp(store->joint_definitions.items[i].bodies, bodies, sizeof bodies) != 0) {
+            return false;
+        }
+        id = scene->next_joint(scene, id, bodies);
+    }
+    return id == TN_ID_NONE;
+}

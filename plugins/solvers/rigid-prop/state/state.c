@@ -147,19 +147,34 @@ static tn_status read_chunk(rigid_solver *rigid, uint32_t purpose, byte_reader *
     return way.is_out_of_memory ? TN_NO_MEMORY : TN_OK;
 }
 
-/* The scene has all that the user stored, so an older snapshot is not read. */
-static bool is_dropped(const tn_chunk *chunk)
+static bool is_older(const tn_chunk *chunk)
 {
     return chunk->purpose == TN_STATE_SNAPSHOT && chunk->version > 0 &&
            chunk->version < STATE_VERSION;
+}
+
+/* As after damage, or when it was saved while the scene lacked the memory to fill the solver. */
+static bool is_at_odds(const rigid_solver *rigid, const tn_chunk *chunk)
+{
+    const tn_migration *scene = tn_chunk_migration(chunk);
+    return chunk->purpose == TN_STATE_SNAPSHOT && scene &&
+           !(has_bodies_of(&rigid->checked, scene) && has_joints_of(&rigid->checked, scene));
+}
+
+/* The scene has all that the user stored, and adds it again. */
+static tn_status drop(rigid_solver *rigid, tn_error *error)
+{
+    rigid->drops_state = true;
+    return begin_checked_store(rigid) ? TN_OK : tn_fail_memory(error);
 }
 
 static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *error)
 {
     rigid_solver *rigid = state->self;
     byte_reader reader = byte_reader_over(chunk->bytes, chunk->byte_count);
-    if (is_dropped(chunk)) {
-        return begin_checked_store(rigid) ? TN_OK : tn_fail_memory(error);
+    rigid->drops_state = false;
+    if (is_older(chunk)) {
+        return drop(rigid, error);
     }
     if (chunk->version != STATE_VERSION) {
         return tn_fail(error, TN_UNSUPPORTED, "rigid-prop reads states up to version %u, not %u",
@@ -178,7 +193,7 @@ static tn_status check(const tn_state *state, const tn_chunk *chunk, tn_error *e
         return tn_fail(error, TN_BAD_INPUT, "rigid-prop's state is damaged near byte %llu",
                        (unsigned long long)(chunk->byte_count - reader.left));
     }
-    return TN_OK;
+    return is_at_odds(rigid, chunk) ? drop(rigid, error) : TN_OK;
 }
 
 static void commit(const tn_state *state, const tn_chunk *chunk)
@@ -195,7 +210,7 @@ static void commit(const tn_state *state, const tn_chunk *chunk)
     }
     colliders_mark(&rigid->store.colliders);
     rigid->props.in_doubt = true;
-    rigid->dropped_state = is_dropped(chunk);
+    rigid->dropped_state = rigid->drops_state;
 }
 
 static uint64_t hash(const tn_state *state)

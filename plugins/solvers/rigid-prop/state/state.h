@@ -2,6 +2,8 @@
 #ifndef RIGID_STATE_H
 #define RIGID_STATE_H
 
+#include <tenon/migration.h>
+
 #include "../rigid.h"
 #include "common/io/transfer.h"
 
@@ -19,6 +21,11 @@ tn_state rigid_state(rigid_solver *rigid);
 void describe_bodies(transfer *way, rigid_solver *rigid, rigid_store *store);
 void describe_pairs(transfer *way, const tn_host *host, rigid_store *store);
 void describe_joints(transfer *way, const tn_host *host, rigid_store *store);
+
+/* Whether a store that was read has just what the scene will name, whose ids are used as indices.
+ */
+bool has_bodies_of(const rigid_store *store, const tn_migration *scene);
+bool has_joints_of(const rigid_store *store, const tn_migration *scene);
 
 static inline bool is_stored_body(const rigid_store *store, uint32_t index)
 {
