@@ -71,6 +71,7 @@ bool state_is_sound(const struct scene *scene, const actor *character, const tn_
     const float most = 1e15f;
     const tn_quat turn = state->ground_pose.rotation;
     return tn_vec_finite(body->position) && fabsf(state->gravity_scale) <= 1000 &&
+           is_within(body->ground_normal, 2) && fabsf(body->eye_height) <= most &&
            is_within(body->velocity, most) && is_within(state->ground_velocity, most) &&
            turn.x * turn.x + turn.y * turn.y + turn.z * turn.z + turn.w * turn.w < 2 &&
            is_within(state->ground_pose.position, most) && body->hull.kind <= TN_HULL_CAPSULE &&
