@@ -85,11 +85,16 @@ static void weigh_bodies(const rigid_solver *rigid, const rigid_body *a, const r
     }
 }
 
-/* By how much its points leave their tangents within the step. */
+/* By how much its points leave their tangents within the step. A lone solid's manifold lacks the
+ * corners that would come down if one were let by, so only a body of several parts counts. */
 static float most_bend(const rigid_solver *rigid, uint32_t body)
 {
     const float swing = rigid->travels.items[body].swing;
-    return swing > 0 ? swing * tn_length(rigid->turns.items[body].turn) / 2 : 0;
+    const rigid_store *store = &rigid->store;
+    return swing > rigid->tuning.slop &&
+                   parts_of(store, &store->bodies.items[body])->parts.count > 1
+               ? swing * tn_length(rigid->turns.items[body].turn) / 2
+               : 0;
 }
 
 static void adopt_patch(rigid_solver *rigid, body_pair *pair, uint32_t place,
