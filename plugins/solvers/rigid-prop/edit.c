@@ -11,6 +11,7 @@ bool rigid_reserve_bodies(rigid_solver *rigid, uint32_t count)
            ARRAY_RESERVE(host, &rigid->waking, count) && ARRAY_RESERVE(host, &rigid->fits, count) &&
            ARRAY_RESERVE(host, &rigid->travels, count) &&
            ARRAY_RESERVE(host, &rigid->turns, count) &&
+           ARRAY_RESERVE(host, &rigid->old_rotations, count) &&
            ARRAY_RESERVE(host, &rigid->ground_counts, count) &&
            ARRAY_RESERVE(host, &rigid->outgrown_bounds, count) &&
            bits_reserve(host, &rigid->outgrown, count) &&

@@ -53,7 +53,7 @@ static void destroy(void *instance)
     ARRAY_RELEASE(host, &rigid->fits);
     ARRAY_RELEASE(host, &rigid->travels);
     ARRAY_RELEASE(host, &rigid->turns);
-    ARRAY_RELEASE(host, &rigid->mesh_riders);
+    ARRAY_RELEASE(host, &rigid->old_rotations);
     ARRAY_RELEASE(host, &rigid->ground_counts);
     ARRAY_RELEASE(host, &rigid->motions);
     ARRAY_RELEASE(host, &rigid->touches);

@@ -8,7 +8,6 @@
 #include <tenon/state.h>
 
 #include "broad/prop_tree.h"
-#include "collide/mesh_riders.h"
 #include "collide/parts.h"
 #include "solve/ballast.h"
 #include "solve/kernels.h"
@@ -113,7 +112,7 @@ typedef struct rigid_solver {
     index_list waking;                /* has room for every body */
     ARRAY(body_travel) travels;       /* by body; zero for one that does not move */
     ARRAY(body_turn) turns;           /* by body; only for one whose travel has a swing */
-    ARRAY(mesh_rider) mesh_riders;
+    ARRAY(tn_quat) old_rotations;     /* by body; of one that is awake, once it has moved */
     solve_plan plan;
     joint_plan joint_plan;
     ballast_plan ballast;

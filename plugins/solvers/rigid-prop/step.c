@@ -52,11 +52,11 @@ static bool find_contacts(rigid_solver *rigid)
     return true;
 }
 
-/* Each contact may have one thing to report. */
+/* A touch that was held over from the last step can begin and end in this one. */
 static bool reserve_report(rigid_solver *rigid)
 {
     return ARRAY_RESERVE(rigid->host, &rigid->motions, rigid->awake.count) &&
-           ARRAY_RESERVE(rigid->host, &rigid->touches, rigid->store.contacts.count) &&
+           ARRAY_RESERVE(rigid->host, &rigid->touches, 2ull * rigid->store.contacts.count) &&
            ARRAY_RESERVE(rigid->host, &rigid->impacts, rigid->store.contacts.count) &&
            ARRAY_RESERVE(rigid->host, &rigid->blows, rigid->store.contacts.count);
 }
@@ -122,7 +122,7 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
         return tn_fail_memory(error);
     }
     if (!find_contacts(rigid) || !plan_make(rigid) || !find_drags(rigid) || !solve_reserve(rigid) ||
-        !note_mesh_riders(rigid) || !reserve_report(rigid)) {
+        !reserve_report(rigid)) {
         take_off_ballast(rigid, false);
         take_off_loads(rigid, false);
         forget_travels(rigid);
@@ -133,7 +133,7 @@ tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
         solve(rigid);
         keep_drags(rigid);
         stop_struck_props(rigid);
-        stop_mesh_riders(rigid);
+        stop_riders(rigid);
     }
     take_off_ballast(rigid, true);
     take_off_loads(rigid, true);

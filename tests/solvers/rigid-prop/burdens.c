@@ -147,6 +147,34 @@ static void rocks_of_many_faces_stop_rocking(void **state)
     }
 }
 
+/* Of eight capsules, and 10 cm across. Every other one is turned, and none hangs quite straight. */
+static const char *ring(int number)
+{
+    const char *text = text_of("[body ring%d]\n%s\nposition = %g 0 %g\nrotation = 0 0 %d\n", number,
+                               number == 0 ? "kind = fixed" : "mass = 1", 0.001 * (number % 3),
+                               9 - 0.0744 * number, 90 * (number % 2));
+    for (int i = 0; i < 8; i++) {
+        const tn_sincos turn = tn_sin_cos(45.0f * (float)i);
+        text = text_of("%s[shape wire%d_%d]\nbody = ring%d\ncapsule = 0.008 0.0543\n"
+                       "position = %g 0 %g\nrotation = 0 %d 0\n",
+                       text, number, i, number, 0.0462 * turn.cos, 0.0462 * turn.sin, -45 * i);
+    }
+    return text;
+}
+
+static void a_chain_of_rings_hangs_together(void **state)
+{
+    const char *rings = "";
+    for (int i = 0; i < 20; i++) {
+        rings = text_of("%s%s", rings, ring(i));
+    }
+    stage on = open_floor(rings);
+    stage_run(&on, 600);
+    assert_near(stage_position(&on, "ring19").z, 9 - 19 * 0.0764, 0.05);
+    assert_below(fastest_in(&on), 0.05);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +186,7 @@ int main(void)
         cmocka_unit_test(a_light_ski_keeps_up_with_its_load_on_a_slope),
         cmocka_unit_test(a_pebble_that_is_thrown_under_a_boulder_does_not_shift_it),
         cmocka_unit_test(rolling_resistance_stops_a_coin_on_its_edge),
+        cmocka_unit_test(a_chain_of_rings_hangs_together),
         cmocka_unit_test(a_column_of_marbles_keeps_its_height),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

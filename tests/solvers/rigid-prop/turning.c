@@ -87,7 +87,7 @@ static void nails_and_marbles_stay_in_a_fast_drum(void **state)
 
 #define RIM(name, y)                                                                               \
     "[shape " name "]\nbody = wheel\ncylinder = 0.3 0.09\nrotation = 90 0 0\nposition = 0 " y " 0" \
-                                                                                              "\n"
+    "\n"
 
 static void a_wheel_of_several_parts_rolls_on(void **state)
 {
@@ -148,6 +148,65 @@ static void gears_in_mesh_coast_on(void **state)
     }
 }
 
+static void nothing_escapes_a_container_that_tumbles(void **state)
+{
+    const char *walls = "";
+    for (int i = 0; i < 6; i++) {
+        double size[] = {2, 3, 1.5}, at[] = {0, 0, 0};
+        at[i / 2] = size[i / 2] * (i % 2 - 0.5);
+        size[i / 2] = 0.05;
+        walls = text_of("%s[shape wall%d]\nbody = container\nbox = %g %g %g\nposition = %g %g %g\n",
+                        walls, i, size[0], size[1], size[2], at[0], at[1], at[2]);
+    }
+    for (int spin = 170; spin < 600; spin += 130) {
+        stage on =
+            open_air(text_of("[body container]\nmass = 2000\nspin = %d 40 60\ngravity_scale = 0\n%s"
+                             "[body ball]\nsphere = 0.05\ncount = 3 3 1\nspacing = 0.4 0.4 "
+                             "0\nposition = -0.4 -0.4 0.3\n"
+                             "[body tin]\nbox = 0.1 0.1 0.1\ncount = 3 3 1\nspacing = 0.4 0.4 0\n"
+                             "position = -0.4 -0.4 -0.3\n",
+                             spin, walls));
+        stage_run(&on, 600);
+        const tn_vec3 middle = stage_position(&on, "container");
+        for (tn_id id = TN_ID_NONE; (id = on.bodies->next(on.bodies, id));) {
+            assert_below(tn_length(tn_sub(tn_body_position(on.bodies, id), middle)), 2);
+        }
+        stage_close(&on);
+    }
+}
+
+/* A far heavier bat hands on its own speed, times one and the bounciness. */
+static void a_bat_sends_the_ball_off_at_any_moment_of_a_tick(void **state)
+{
+    for (int i = 0; i < 8; i++) {
+        const tn_sincos place = tn_sin_cos(57 + 1.2f * (float)i);
+        stage on = open_air(text_of(
+            "[body bat]\ncapsule = 0.03 2\nmass = 200\nspin = 0 %g 0\nbounciness = 0.5\n"
+            "gravity_scale = 0\n[body ball]\nsphere = 0.036\nmass = 0.145\nposition = %g 0 %g\n"
+            "gravity_scale = 0\n",
+            10 * DEGREES, 0.8 * place.sin, 0.8 * place.cos));
+        stage_run(&on, 13);
+        assert_near(tn_length(stage_read(&on, "ball").velocity), 1.5 * 8, 0.36);
+        stage_close(&on);
+    }
+}
+
+/* Each blow is unfinished after its tick and over by the next, which has two things to report of
+ * every contact. */
+static void many_glancing_blows_begin_and_end_in_one_tick(void **state)
+{
+    stage on =
+        open_air("[body bar]\nbox = 2 0.1 0.1\nmass = 1\nspin = 0 0 1100\ngravity_scale = 0\n"
+                 "count = 1 1 100\nspacing = 0 0 4\n"
+                 "[body brick]\nbox = 0.4 0.2 0.2\nmass = 1\nposition = 0.6 0.5 0\n"
+                 "rotation = 0 0 50\nspin = 0 0 -400\nvelocity = -3 -7 0\ngravity_scale = 0\n"
+                 "count = 1 1 100\nspacing = 0 0 4\n");
+    stage_run(&on, 2);
+    assert_int_equal(stage_count(&on, "collision_started"), 100);
+    assert_int_equal(stage_count(&on, "collision_ended"), 100);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +214,9 @@ int main(void)
         cmocka_unit_test(sheets_stay_in_a_drum),
         cmocka_unit_test(nails_and_marbles_stay_in_a_fast_drum),
         cmocka_unit_test(a_wheel_of_several_parts_rolls_on),
+        cmocka_unit_test(nothing_escapes_a_container_that_tumbles),
+        cmocka_unit_test(a_bat_sends_the_ball_off_at_any_moment_of_a_tick),
+        cmocka_unit_test(many_glancing_blows_begin_and_end_in_one_tick),
         cmocka_unit_test(gears_in_mesh_coast_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

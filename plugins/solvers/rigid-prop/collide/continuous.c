@@ -191,12 +191,15 @@ static void try_prop(void *context, uint32_t other, bool is_known)
                               rigid->travels.items[other].shift};
     const tn_vec3 move = tn_sub(shifts[0], shifts[1]);
     const float distance = tn_length(move);
+    for (uint32_t i = 0; i < 2; i++) {
+        if (is_ridden_by(rigid, indices[!i], indices[i]) &&
+            pairs_have(store, &(pair_key){{indices[0], other}})) {
+            note_rider(rigid, indices[i]);
+            return;
+        }
+    }
     if (distance <= (bodies[0]->outline.thickness + bodies[1]->outline.thickness) / 2 ||
         !bodies_may_collide(store, indices[0], other) || share_assembly(rigid, indices[0], other)) {
-        return;
-    }
-    if ((rides_mesh(store, indices[0], other) || rides_mesh(store, other, indices[0])) &&
-        pairs_have(store, &(pair_key){{indices[0], other}})) {
         return;
     }
     body_path paths[2];
@@ -244,7 +247,8 @@ void displace_prop(rigid_solver *rigid, uint32_t index, tn_vec3 shift)
     tn_vec3 *origin = &rigid->motions.items[rigid->plan.node_of.items[index]].pose.position;
     *centre = tn_add(*centre, shift);
     *origin = tn_add(*origin, shift);
-    rigid->travels.items[index].swing = INFINITY;
+    body_travel *travel = &rigid->travels.items[index];
+    *travel = (body_travel){tn_add(travel->shift, shift), INFINITY};
 }
 
 void stop_struck_props(rigid_solver *rigid)
@@ -261,6 +265,7 @@ void stop_struck_props(rigid_solver *rigid)
             tn_vec3 back = tn_scale(rigid->travels.items[body].shift, -lost);
             (void)clip_to_contacts(&rigid->store, body, true, &back);
             displace_prop(rigid, body, back);
+            note_rider(rigid, body);
         }
     }
 }

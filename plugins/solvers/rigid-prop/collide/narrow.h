@@ -66,7 +66,11 @@ void stop_struck_props(rigid_solver *rigid);
 /* Shifts an awake body that has moved already. */
 void displace_prop(rigid_solver *rigid, uint32_t index, tn_vec3 shift);
 
-/* mesh_riders.c: whether it sees to these two, if they have a pair. */
-bool rides_mesh(const rigid_store *store, uint32_t body, uint32_t mesh);
+/* riders.c: whether it sees to these two, if they have a pair. */
+bool is_ridden_by(const rigid_solver *rigid, uint32_t ground, uint32_t rider);
+
+/* Has the next call look at an awake body, as it does at all on a mesh. Any thread. */
+void note_rider(const rigid_solver *rigid, uint32_t rider);
+void stop_riders(rigid_solver *rigid);
 
 #endif

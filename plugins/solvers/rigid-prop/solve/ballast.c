@@ -129,6 +129,14 @@ static void spread(const rigid_solver *rigid, end_visitor *visit)
     }
 }
 
+bool keep_unballasted(rigid_solver *rigid, uint32_t index)
+{
+    const rigid_body *body = &rigid->store.bodies.items[index];
+    return ARRAY_PUSH(rigid->host, &rigid->ballast.bodies,
+                      (ballasted_body){index, body->inertia_factor, body->force, body->spin,
+                                       body->inverse_mass, body->gravity_scale});
+}
+
 /* The joints' plan is made already, and has gone by their bodies' own masses. */
 static void weigh_down(rigid_solver *rigid, uint32_t node)
 {
@@ -138,8 +146,7 @@ static void weigh_down(rigid_solver *rigid, uint32_t node)
     }
     const uint32_t index = rigid->awake.items[node];
     rigid_body *body = &rigid->store.bodies.items[index];
-    rigid->ballast.bodies.items[rigid->ballast.bodies.count++] = (ballasted_body){
-        index, body->inertia_factor, body->force, body->inverse_mass, body->gravity_scale};
+    (void)keep_unballasted(rigid, index); /* there is room */
     const float own_share = 1 / (pressure->mass * body->inverse_mass);
     /* Down a slope it would lag. While friction holds it, that must bear no more than it really
      * does. */
@@ -224,6 +231,7 @@ void take_off_ballast(rigid_solver *rigid, bool has_stepped)
         rigid_body *body = &rigid->store.bodies.items[own->index];
         body->inertia_factor = own->inertia_factor;
         body->force = has_stepped ? body->force : own->force;
+        body->spin = has_stepped ? body->spin : own->spin;
         body->inverse_mass = own->inverse_mass;
         body->gravity_scale = own->gravity_scale;
     }

@@ -20,7 +20,7 @@ typedef struct node_pressure {
 /* A body as it is without. */
 typedef struct ballasted_body {
     uint32_t index;
-    tn_vec3 inertia_factor, force;
+    tn_vec3 inertia_factor, force, spin;
     float inverse_mass, gravity_scale;
 } ballasted_body;
 
@@ -32,6 +32,9 @@ typedef struct ballast_plan {
 
 /* Once the islands are summed up. False when memory runs out. */
 bool put_on_ballast(struct rigid_solver *rigid);
+
+/* Notes a body as it is, for the next call. False when memory runs out. */
+bool keep_unballasted(struct rigid_solver *rigid, uint32_t index);
 void take_off_ballast(struct rigid_solver *rigid, bool has_stepped);
 void ballast_release(const tn_host *host, ballast_plan *plan);
 

@@ -391,6 +391,9 @@ INLINE void move_dynamic(const workspace *work, const body_lanes *lanes)
                                        before.w + dt, (wide){0});
     const wide3 centre = add3(before.xyz, move.shift);
     const wide damping = GATHER_BODY(lanes, spin).w;
+    const wide4 unturned = GATHER_BODY(lanes, rotation);
+    const lane_places old = lanes_in(rigid->old_rotations.items, sizeof(tn_quat), lanes->indices);
+    scatter(&old, 0, unturned.xyz, unturned.w);
     scatter(&lanes->bodies, offsetof(rigid_body, centre), centre, rest_time);
     scatter(&lanes->bodies, offsetof(rigid_body, rotation), rotation.xyz, rotation.w);
     scatter(&lanes->bodies, offsetof(rigid_body, velocity), velocity, max_speed);

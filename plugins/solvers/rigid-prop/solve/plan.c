@@ -1,6 +1,7 @@
 #include "effort.h"
 #include "idle.h"
 #include "locks.h"
+#include "tension.h"
 #include "turntables.h"
 
 static void bear(body_node *node, const pair_contact *contact)
@@ -312,7 +313,7 @@ bool plan_make(rigid_solver *rigid)
     }
     find_turntables(rigid);
     sum_up_islands(plan);
-    if (!put_on_ballast(rigid)) {
+    if (!put_on_ballast(rigid) || !steady_links(rigid)) {
         return false;
     }
     relieve_belts(rigid);
