@@ -175,6 +175,27 @@ static void a_chain_of_rings_hangs_together(void **state)
     stage_close(&on);
 }
 
+/* A rod of 0.8 m hangs by a square eye, 30 degrees to one side. Its period is about 1.5 s. */
+static void what_hangs_by_an_eye_swings_and_gains_no_height(void **state)
+{
+    stage on =
+        open_floor("[body peg]\nkind = fixed\nbox = 0.004 0.4 0.004\nposition = 0 0 2.998\n"
+                   "[body rod]\nposition = 0 0 3\nrotation = 0 30 0\n"
+                   "[shape top]\nbody = rod\nbox = 0.04 0.02 0.01\nposition = 0 0 0.006\n"
+                   "[shape left]\nbody = rod\nbox = 0.01 0.02 0.05\nposition = -0.015 0 -0.02\n"
+                   "[shape right]\nbody = rod\nbox = 0.01 0.02 0.05\nposition = 0.015 0 -0.02\n"
+                   "[shape shaft]\nbody = rod\nbox = 0.02 0.02 0.76\nposition = 0 0 -0.42\n");
+    float least = 1;
+    for (int tick = 0; tick < 300; tick++) {
+        stage_run(&on, 1);
+        const float lean = tn_rotate(stage_read(&on, "rod").pose.rotation, tn_vec(0, 0, 1)).x;
+        assert_below(fabsf(lean), 0.51);
+        least = tn_min(lean, least);
+    }
+    assert_below(least, -0.4);
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +208,7 @@ int main(void)
         cmocka_unit_test(a_pebble_that_is_thrown_under_a_boulder_does_not_shift_it),
         cmocka_unit_test(rolling_resistance_stops_a_coin_on_its_edge),
         cmocka_unit_test(a_chain_of_rings_hangs_together),
+        cmocka_unit_test(what_hangs_by_an_eye_swings_and_gains_no_height),
         cmocka_unit_test(a_column_of_marbles_keeps_its_height),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,6 +21,7 @@ bool is_ridden_by(const rigid_solver *rigid, uint32_t ground, uint32_t rider)
                bits_have(&store->driven, ground);
     }
     return !own->is_moving_mesh &&
+           (other->is_moving_mesh || !share_assembly(rigid, ground, rider)) &&
            (other->is_moving_mesh
                 ? other->outline.reach > own->outline.reach
                 : other->outline.reach > GROUND_REACHES * own->outline.reach &&

@@ -144,15 +144,15 @@ typedef struct body_node {
     uint16_t flags, island_flags;
     bool has_landed; /* on a body that is not dynamic, in a pair that is linked already */
     bool may_be_turntable, may_be_tense;
-    bool is_piled;            /* of a small island: lively bodies in it bear on each other */
-    bool is_demanding;        /* of an island: its idle contacts are set apart */
-    bool is_crushing;         /* of an island: its masses are very uneven, but for ballast */
-    bool is_draped;           /* of an island: as an assembly in it is */
-    atomic_bool is_rider;     /* that riders.c is to look at */
-    atomic_bool is_deep;      /* in something that is not dynamic */
-    float tension;            /* as tension.h has it */
-    float sleep_speed;        /* under which it counts as at rest */
-    _Atomic float lost_share; /* of its move, to continuous collision among props */
+    bool is_piled;                  /* of a small island: lively bodies in it bear on each other */
+    bool is_demanding;              /* of an island: its idle contacts are set apart */
+    bool is_crushing;               /* of an island: its masses are very uneven, but for ballast */
+    bool is_draped;                 /* of an island: as an assembly in it is */
+    atomic_bool is_rider;           /* that riders.c is to look at */
+    atomic_bool is_deep;            /* in something that is not dynamic */
+    float tension, tension_damping; /* forces times arms, as tension.h has them */
+    float sleep_speed;              /* under which it counts as at rest */
+    _Atomic float lost_share;       /* of its move, to continuous collision among props */
 } body_node;
 
 /* A contact between nodes. */

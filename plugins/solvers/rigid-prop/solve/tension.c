@@ -5,18 +5,30 @@
 
 #define STEADY_INERTIA 3.0f /* times the stiffness and the square of the step */
 
-/* The sum of its contacts' forces times their arms, in the torque for each radian. A convex body's
- * contacts all push toward its centre, so only a concave one has any. */
+/* In steps: the damping over the stiffness. Arms are nearly half a step old on average, which alone
+ * would feed a swing. Between two links, each one's normal lags too. */
+#define LAG 0.35f
+#define LAG_BETWEEN_LINKS 1.5f
+
+/* A convex body's contacts all push toward its centre, so only a concave one has any. Bodies that
+ * turn together have no lag, by turntables.h. */
 static void add_tensions(const rigid_store *store, const node_link *link, body_node *nodes)
 {
     const contact_manifold *manifold = &store->manifolds.items[link->contact];
     const float between = tn_dot(manifold->normal, manifold->between);
+    float tensions[] = {0, 0};
     for (uint32_t i = 0; i < link->point_count; i++) {
         const float arm = tn_dot(manifold->normal, manifold->points[i].at);
-        nodes[link->nodes[0]].tension += manifold->forces[i] * arm;
-        if (link->nodes[1] != NONE) {
-            nodes[link->nodes[1]].tension -= manifold->forces[i] * (arm + between);
-        }
+        tensions[0] += manifold->forces[i] * arm;
+        tensions[1] -= manifold->forces[i] * (arm + between);
+    }
+    const bool is_between_links = link->nodes[1] != NONE && tensions[0] > 0 && tensions[1] > 0;
+    for (uint32_t side = 0; side < 2 && link->nodes[side] != NONE; side++) {
+        const float lag = link->turntable >> side & 1 ? 0
+                          : is_between_links          ? LAG_BETWEEN_LINKS
+                                                      : LAG;
+        nodes[link->nodes[side]].tension += tensions[side];
+        nodes[link->nodes[side]].tension_damping += tensions[side] * lag;
     }
 }
 
@@ -26,26 +38,26 @@ static bool is_concave(const rigid_solver *rigid, uint32_t node)
     return parts_of(store, &store->bodies.items[rigid->awake.items[node]])->parts.count > 1;
 }
 
-/* Its manifolds are not recycled either: arms that lag would set the whole chain swinging. */
-static bool steady(rigid_solver *rigid, uint32_t index, float tension)
+/* Its manifolds are not recycled, or its arms would lag by more. */
+static bool steady(rigid_solver *rigid, uint32_t index, const body_node *node)
 {
-    rigid_body *body = &rigid->store.bodies.items[index];
-    const float inertia = STEADY_INERTIA * tension * rigid->request.dt * rigid->request.dt;
-    const float most = tn_max(body->inertia_factor.x, body->inertia_factor.z);
-    const float inflation = inertia * most * most;
-    if (!(inflation > 1)) {
-        return true;
-    }
     if (!keep_unballasted(rigid, index)) {
         return false;
     }
-    const float factor = 1 / sqrtf(inertia);
-    body->inertia_factor = tn_vec_min(body->inertia_factor, tn_vec(factor, factor, factor));
-    body->spin = tn_scale(body->spin, 1 / inflation);
     FOR_EACH_END (end, &rigid->store, index) {
         body_pair *pair = &rigid->store.pairs.items[end / 2];
         pair->allowance = pair->slack = 0;
     }
+    rigid_body *body = &rigid->store.bodies.items[index];
+    const float dt = rigid->request.dt, most = 1 / (sqrtf(STEADY_INERTIA * node->tension) * dt);
+    const tn_vec3 factor = tn_vec_min(body->inertia_factor, tn_vec(most, most, most));
+    const float damping = tn_max(node->tension_damping, 0) * dt * dt;
+    const tn_quat axes = tn_quat_multiply(body->rotation, body->principal);
+    const tn_vec3 spin = tn_unrotate(axes, body->spin);
+    body->spin = tn_rotate(axes, tn_vec(spin.x / (1 + damping * factor.x * factor.x),
+                                        spin.y / (1 + damping * factor.y * factor.y),
+                                        spin.z / (1 + damping * factor.z * factor.z)));
+    body->inertia_factor = factor;
     return true;
 }
 
@@ -67,7 +79,8 @@ bool steady_links(rigid_solver *rigid)
         }
     }
     for (uint32_t i = 0; i < plan->nodes.count && any; i++) {
-        if (nodes[i].may_be_tense && !steady(rigid, rigid->awake.items[i], nodes[i].tension)) {
+        if (nodes[i].may_be_tense && nodes[i].tension > 0 &&
+            !steady(rigid, rigid->awake.items[i], &nodes[i])) {
             return false;
         }
     }
