@@ -92,16 +92,11 @@ static void prepare_stirred(struct adapter *adapter)
     }
 }
 
-static uint32_t load_count_of(const tn_step_request *request)
-{
-    return TN_HAS(tn_step_request, request, load_count) ? request->load_count : 0;
-}
-
 /* The engine's gravity would pull on a load's mass, so the force takes that back. */
 static void put_on_loads(struct adapter *adapter, const tn_step_request *request)
 {
     const float unit = adapter->unit;
-    for (uint32_t i = 0; i < load_count_of(request); i++) {
+    for (uint32_t i = 0; i < request->load_count; i++) {
         const tn_load *load = &request->loads[i];
         proxy *body = &adapter->proxies.items[index_of(load->body)];
         body->is_loaded =
@@ -122,7 +117,7 @@ bool adapter_is_loaded(const struct adapter *adapter, uint32_t index)
 
 static void take_off_loads(struct adapter *adapter, const tn_step_request *request)
 {
-    for (uint32_t i = 0; i < load_count_of(request); i++) {
+    for (uint32_t i = 0; i < request->load_count; i++) {
         proxy *body = &adapter->proxies.items[index_of(request->loads[i].body)];
         if (body->is_loaded) {
             body->is_loaded = false;
@@ -218,9 +213,12 @@ static void run_engine(void *context)
     run->had_memory = engine_step(run->engine, &run->order);
 }
 
-tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_report *report,
+tn_status step(const tn_solver *solver, const tn_step_request *given, tn_step_report *report,
                tn_error *error)
 {
+    tn_step_request whole;
+    tn_widen(&whole, sizeof whole, given);
+    const tn_step_request *request = &whole;
     struct adapter *adapter = solver->self;
     wake_near_new_worlds(adapter);
     if (!take_level_surfaces(adapter, request) || !resurface_stirred(adapter)) {
@@ -243,7 +241,7 @@ tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_
                                 .sleep = request->sleep,
                                 .has_surfaces = adapter->has_surfaces,
                                 .has_one_way = adapter->has_one_way,
-                                .has_loads = load_count_of(request) > 0,
+                                .has_loads = request->load_count > 0,
                                 .stirred = adapter->stirred.items,
                                 .stirred_list = adapter->stirred_list.items,
                                 .stirred_count = adapter->stirred_list.count}};

@@ -4,7 +4,7 @@
 
 #include "adapter.h"
 
-tn_status step(const tn_solver *solver, const tn_step_request *request, tn_step_report *report,
+tn_status step(const tn_solver *solver, const tn_step_request *given, tn_step_report *report,
                tn_error *error);
 
 #endif

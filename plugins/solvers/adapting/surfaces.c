@@ -102,15 +102,13 @@ static void mark_groups_stale(struct adapter *adapter, const tn_geometry *level)
 
 bool take_level_surfaces(struct adapter *adapter, const tn_step_request *request)
 {
-    const bool is_listed = TN_HAS(tn_step_request, request, surfaces);
     proxy *level = &adapter->proxies.items[LEVEL_INDEX];
     const bool has_new_friction = level->friction != request->world_friction;
     level->friction = request->world_friction;
     bool fits = true;
     for (uint32_t i = 0; i < adapter->worlds.count; i++) {
         loaded_world *loaded = &adapter->worlds.items[i];
-        if (copy_surfaces(adapter, loaded,
-                          is_listed && request->surfaces ? request->surfaces[i] : NULL)) {
+        if (copy_surfaces(adapter, loaded, request->surfaces ? request->surfaces[i] : NULL)) {
             loaded->is_stale = loaded->has_had_surfaces = true;
             mark_groups_stale(adapter, loaded->level);
         }
@@ -119,8 +117,7 @@ bool take_level_surfaces(struct adapter *adapter, const tn_step_request *request
                                              loaded->has_had_surfaces);
         fits &= !loaded->is_stale;
     }
-    for (uint32_t i = 0; is_listed && request->surfaces_changed && i < adapter->proxies.count;
-         i++) {
+    for (uint32_t i = 0; request->surfaces_changed && i < adapter->proxies.count; i++) {
         if (adapter->proxies.items[i].kind == TN_BODY_DYNAMIC) {
             wake_body(adapter, i);
         }

@@ -142,7 +142,9 @@ static tn_status ignore(const tn_solver *solver, tn_id a, tn_id b, uint32_t igno
 static tn_status step(const tn_solver *solver, const tn_step_request *request,
                       tn_step_report *report, tn_error *error)
 {
-    return step_world(world_of(solver), request, report, error);
+    tn_step_request whole;
+    tn_widen(&whole, sizeof whole, request);
+    return step_world(world_of(solver), &whole, report, error);
 }
 
 static const tn_touch_detail *impacts(const tn_solver_contacts *table, uint32_t *count)

@@ -152,7 +152,7 @@ tn_status step_world(body_world *world, const tn_step_request *request, tn_step_
     world->up = tn_dot(up, up) > 0 ? up : tn_vec(0, 0, 1);
     world->gravity = request->gravity;
     world->dt = request->dt;
-    world->level_surfaces = TN_HAS(tn_step_request, request, surfaces) ? request->surfaces : NULL;
+    world->level_surfaces = request->surfaces;
     world->motions.count = world->changes.count = world->movers.count = 0;
     world->impacts.count = world->hits.count = 0;
     world->out_of_memory = false;

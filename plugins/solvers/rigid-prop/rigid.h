@@ -160,8 +160,8 @@ bool rigid_reserve_bodies(rigid_solver *rigid, uint32_t count);
 void find_principal_axes(const tn_body *source, rigid_body *body);
 
 /* step.c */
-tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
-                     tn_step_report *report, tn_error *error);
+tn_status rigid_step(const tn_solver *solver, const tn_step_request *given, tn_step_report *report,
+                     tn_error *error);
 
 /* jobs.c: splits `count` items into at most MOST_JOBS spans, of at least `grain` items, and runs
  * them on the host's threads. Returns how many. */

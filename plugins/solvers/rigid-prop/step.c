@@ -105,17 +105,18 @@ static tn_status refuse_crowd(const rigid_solver *rigid, tn_error *error)
                    (double)at.x, (double)at.y, (double)at.z, (double)most_pairs(&rigid->store));
 }
 
-tn_status rigid_step(const tn_solver *solver, const tn_step_request *request,
-                     tn_step_report *report, tn_error *error)
+tn_status rigid_step(const tn_solver *solver, const tn_step_request *given, tn_step_report *report,
+                     tn_error *error)
 {
     rigid_solver *rigid = solver->self;
+    tn_widen(&rigid->request, sizeof rigid->request, given);
+    const tn_step_request *request = &rigid->request;
     const float fall = tn_length(request->gravity) * request->dt * request->dt;
-    tn_widen(&rigid->request, sizeof rigid->request, request);
     rigid->margin = tn_max(rigid->tuning.margin, 2 * fall);
 
     rigid->step_count++;
     rigid->crowded_body = LEVEL;
-    if (rigid->request.surfaces_changed) {
+    if (request->surfaces_changed) {
         feel_surfaces_anew(rigid);
     }
     if (!put_on_loads(rigid)) {
