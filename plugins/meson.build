@@ -8,7 +8,6 @@ if has_avx2 and is_windows and cc.get_id() == 'gcc'
   has_avx2 = cc.has_multi_arguments(avx2_arguments)
 endif
 plugin_arguments = strict_warnings + (has_avx2 ? ['-DHAS_AVX2_KERNELS'] : [])
-plugin_arguments += get_option('b_sanitize') == 'none' ? [] : ['-DIS_SANITIZED']
 
 subdir('common')
 

@@ -14,7 +14,7 @@ fuzzer=$build/tests/fuzz/fuzzer
     CC=clang meson setup "$build" "$root" -Db_sanitize=address,undefined -Db_lundef=false \
         -Doptimization=2 -Ddebug=true -Dauto_features=disabled -Dlibzip=enabled -Dliblzma=enabled \
         -Dgltf=enabled -Dmeshoptimizer=enabled -Dlibpng=enabled \
-        -Dc_args='-fsanitize=fuzzer-no-link,float-cast-overflow -fno-sanitize-recover=all' \
+        -Dc_args='-fsanitize=fuzzer-no-link,float-cast-overflow -fno-sanitize-recover=all -DIS_FUZZED' \
         >/dev/null
 said=$(ninja -C "$build" runnable tests/fuzz/fuzzer 2>&1) || { tail -n 40 <<<"$said" && exit 2; }
 

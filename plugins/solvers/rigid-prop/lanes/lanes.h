@@ -6,9 +6,9 @@
 
 #include "common/math/simd.h"
 
-/* Unless these are inlined, their lanes pass through memory. With a sanitizer's checks in every
+/* Unless these are inlined, their lanes pass through memory. With the fuzzer's checks in every
  * copy, that would take minutes a file to compile. */
-#ifdef IS_SANITIZED
+#ifdef IS_FUZZED
 #define INLINE static inline
 #else
 #define INLINE static inline __attribute__((always_inline))
