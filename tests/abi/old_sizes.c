@@ -113,7 +113,7 @@ static void a_mover_lands_and_runs(void **state)
     const old_world floor = old_floor();
     const tn_move_request whole = {
         .dt = 1 / 60.0f, .world = &floor.table, .command.forward = 1, .gravity = {0, 0, -9.81f}};
-    const tn_move_request *request = OLD(tn_move_request, &whole, gravity_scale);
+    const tn_move_request *request = OLD(tn_move_request, &whole, events);
     tn_mover_state walker = {0};
     mover->reset(mover, NULL, &walker);
     walker.position.z = 0.2f;

@@ -35,8 +35,8 @@ static uint8_t turntables_of(const rigid_solver *rigid, const node_link *link, c
     const uint32_t side = bodies[1]->outline.reach > bodies[0]->outline.reach;
     const bool is_ground =
         bodies[side]->outline.reach > GROUND_REACHES * bodies[!side]->outline.reach;
-    return turn[side] && is_ground && is_flat_at(rigid, link, bodies[side]) ? (uint8_t)(1u << side)
-                                                                            : 0;
+    const bool carries = turn[side] && is_ground && is_flat_at(rigid, link, bodies[side]);
+    return (uint8_t)((uint32_t)carries << side);
 }
 
 void find_turntables(rigid_solver *rigid)
