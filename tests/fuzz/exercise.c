@@ -88,8 +88,16 @@ void exercise(test_sim *sim, uint32_t ticks)
     sim->memory.most_bytes = 0;
     query(sim);
     for (uint32_t i = 0; i < ticks; i++) {
-        sim_tick(sim, 1);
+        tn_error error = {""};
+        const tn_status status = tn_sim_tick(sim->sim, &error);
         check_objects(sim);
+        /* A game may add a joint at any time, so a script's line that names none fails only then.
+         */
+        if (status != TN_OK) {
+            assert_int_equal(status, TN_BAD_INPUT);
+            assert_contains(error.message, ".ini:");
+            return;
+        }
     }
 }
 
