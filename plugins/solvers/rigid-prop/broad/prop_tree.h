@@ -4,6 +4,8 @@
 #ifndef RIGID_PROP_TREE_H
 #define RIGID_PROP_TREE_H
 
+#include <float.h>
+
 #include "../store/store.h"
 #include "common/math/simd.h"
 
@@ -84,12 +86,13 @@ static inline uint32_t prop_node_crosses(const prop_node *start, const prop_node
     return met;
 }
 
+/* An endless box would meet the empty children, which begin at infinity and have no node. */
 static inline void prop_box_splat(tn_bounds bounds, wide box[6])
 {
     box[0] = wide_splat(bounds.min.x);
     box[1] = wide_splat(bounds.min.y);
     box[2] = wide_splat(bounds.min.z);
-    box[3] = wide_splat(bounds.max.x);
+    box[3] = wide_splat(tn_min(bounds.max.x, FLT_MAX));
     box[4] = wide_splat(bounds.max.y);
     box[5] = wide_splat(bounds.max.z);
 }
