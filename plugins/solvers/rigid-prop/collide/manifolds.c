@@ -90,9 +90,7 @@ static void weigh_bodies(const rigid_solver *rigid, const rigid_body *a, const r
 static float most_bend(const rigid_solver *rigid, uint32_t body)
 {
     const float swing = rigid->travels.items[body].swing;
-    const rigid_store *store = &rigid->store;
-    return swing > rigid->tuning.slop &&
-                   parts_of(store, &store->bodies.items[body])->parts.count > 1
+    return swing > rigid->tuning.slop && has_several_parts(&rigid->store, body)
                ? swing * tn_length(rigid->turns.items[body].turn) / 2
                : 0;
 }

@@ -10,9 +10,8 @@
 #define PREDICTED 0.01f /* the share of an impulse that a load from before may be, and be none */
 #define RELIEF 0.25f    /* the share of the allowed sag under which an effort is given up */
 #define IDLE_HASTE 3    /* more ticks that one counts down by, under that share of that share */
-#define FOOTING_SLOPS                                                                              \
-    0.04f /* a point so near holds, though a body that trembles only taps on it                    \
-           */
+/* A point so near holds, though a body that trembles only taps on it. */
+#define FOOTING_SLOPS 0.04f
 #define OVERFLOWING 1e25f
 #define FLOAT_EXPONENT 23 /* where it begins, in bits */
 

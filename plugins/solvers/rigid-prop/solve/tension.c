@@ -32,12 +32,6 @@ static void add_tensions(const rigid_store *store, const node_link *link, body_n
     }
 }
 
-static bool is_concave(const rigid_solver *rigid, uint32_t node)
-{
-    const rigid_store *store = &rigid->store;
-    return parts_of(store, &store->bodies.items[rigid->awake.items[node]])->parts.count > 1;
-}
-
 /* Its manifolds are not recycled, or its arms would lag by more. */
 static bool steady(rigid_solver *rigid, uint32_t index, const body_node *node)
 {
@@ -67,8 +61,8 @@ bool steady_links(rigid_solver *rigid)
     body_node *nodes = plan->nodes.items;
     bool any = false;
     for (uint32_t i = 0; i < plan->nodes.count; i++) {
-        nodes[i].may_be_tense =
-            (nodes[i].flags & (NODE_LOADED | NODE_JOINTED)) == NODE_LOADED && is_concave(rigid, i);
+        nodes[i].may_be_tense = (nodes[i].flags & (NODE_LOADED | NODE_JOINTED)) == NODE_LOADED &&
+                                has_several_parts(&rigid->store, rigid->awake.items[i]);
         any |= nodes[i].may_be_tense;
     }
     for (uint32_t i = 0; i < plan->links.count && any; i++) {

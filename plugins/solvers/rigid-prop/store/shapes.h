@@ -29,6 +29,11 @@ static inline const part_set *parts_of(const rigid_store *store, const rigid_bod
     return &shapes_of(store, body)->parts;
 }
 
+static inline bool has_several_parts(const rigid_store *store, uint32_t body)
+{
+    return parts_of(store, &store->bodies.items[body])->parts.count > 1;
+}
+
 /* The frame of a body's parts, measured from `origin`. */
 static inline frame body_frame(const rigid_body *body, tn_vec3 origin)
 {
