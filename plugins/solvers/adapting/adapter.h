@@ -34,7 +34,8 @@ typedef struct proxy {
     bool surfaces_stale; /* or that its surfaces did */
     bool has_target;
     bool is_loaded;
-    bool driven; /* it is in the adapter's list of that name */
+    bool is_adrift; /* under its load, so it may not sleep in this step */
+    bool driven;    /* it is in the adapter's list of that name */
 
     tn_vec3 centre; /* of mass */
     uint32_t first_touch, touch_count;

@@ -15,6 +15,10 @@ static const float STIRRING_SPEED = 0.03f;
 static const float STIRRING_DISTANCE = 0.002f;
 #define STEPS_PER_CREEP 8u
 
+/* In metres a second. Engines stop what is slower than some centimetres a second, and a load wakes
+ * nothing, so a raft would stand still in a slow current. */
+static const float DRIFTING_SPEED = 0.002f;
+
 static void take_settings(struct adapter *adapter, const tn_step_request *request)
 {
     adapter->dt = request->dt;
@@ -107,6 +111,11 @@ static void put_on_loads(struct adapter *adapter, const tn_step_request *request
             engine_add_force(adapter->engine, body->handle, tn_scale(force, unit),
                              tn_scale(allowed_spin(body->flags, load->torque), unit * unit));
         }
+        body->is_adrift = body->is_loaded && body->running_motors == 0 &&
+                          tn_length(body->velocity) > DRIFTING_SPEED;
+        if (body->is_adrift) {
+            engine_allow_sleep(adapter->engine, body->handle, false);
+        }
     }
 }
 
@@ -122,6 +131,10 @@ static void take_off_loads(struct adapter *adapter, const tn_step_request *reque
         if (body->is_loaded) {
             body->is_loaded = false;
             engine_unload(adapter->engine, body->handle);
+        }
+        if (body->is_adrift) {
+            body->is_adrift = false;
+            engine_allow_sleep(adapter->engine, body->handle, true);
         }
     }
 }

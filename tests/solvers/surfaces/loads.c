@@ -23,6 +23,35 @@ static void a_raft_sinks_by_its_own_weight_and_its_riders(void **state)
     }
 }
 
+static void a_raft_and_its_cargo_drift_with_a_slow_current(void **state)
+{
+    need(state, TN_CAN_LOADS);
+    const float currents[] = {0.008f, 0.02f, 0.04f};
+    for (uint32_t i = 0; i < TN_COUNT(currents); i++) {
+        yard *at =
+            open_yard(state,
+                      "systems = buoyancy\n" POOL "[buoyancy]\ncurrent = %g 0 0 m/s\n"
+                      "[body raft]\nbox = 2 2 0.4 m\nposition = 0 0 10 m\nmass = 700\n"
+                      "[body cargo]\nbox = 0.5 0.5 0.5 m\nposition = 0 0 10.45 m\nmass = 100\n",
+                      currents[i]);
+        stage_run(&at->on, 8 * RATE);
+        const float start = position_of(at, "cargo").x;
+        stage_run(&at->on, 10 * RATE);
+        assert_within_3_percent(position_of(at, "cargo").x - start, 10 * currents[i]);
+    }
+}
+
+static void what_has_sunk_sleeps_on_the_bed_of_a_slow_current(void **state)
+{
+    need(state, TN_CAN_LOADS);
+    yard *at = open_yard(state, "systems = buoyancy\n" POOL "[buoyancy]\ncurrent = 0.02 0 0 m/s\n"
+                                "[body crate]\nbox = 0.5 0.5 0.5 m\nposition = 0 0 0.5 m\n"
+                                "density = 2000\ncount = 2 1 3\n");
+    stage_run(&at->on, 10 * RATE);
+    assert_true(is_asleep(at, "crate.0"));
+    assert_true(is_asleep(at, "crate.5"));
+}
+
 static void a_player_tips_a_seesaw_unless_the_other_end_is_heavier(void **state)
 {
     need(state, TN_CAN_LOADS);
@@ -88,6 +117,8 @@ int test_loads(yard *at)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_raft_sinks_by_its_own_weight_and_its_riders),
+        TEST(a_raft_and_its_cargo_drift_with_a_slow_current),
+        TEST(what_has_sunk_sleeps_on_the_bed_of_a_slow_current),
         TEST(a_player_tips_a_seesaw_unless_the_other_end_is_heavier),
         TEST(a_player_presses_no_light_board_into_the_floor),
         TEST(a_can_underfoot_stays_where_it_is),
