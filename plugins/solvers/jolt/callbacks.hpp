@@ -11,6 +11,7 @@
 #include <Jolt/Physics/Collision/ContactListener.h>
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 
 /* Each layer has a tree of its own, so that what never moves is not sorted again every step. */
@@ -71,6 +72,15 @@ inline uint32_t index_of(const JPH::Body &body)
 struct contact_reporter final : JPH::ContactListener {
     struct adapter *adapter = nullptr;
     step_order order{};
+    /* One contact in sixteen is counted, by a hash, so that threads seldom meet here. */
+    static constexpr uint32_t sample_bits = 4;
+    alignas(JPH_CACHE_LINE_SIZE) std::atomic<uint32_t> sampled{0};
+
+    /* About how many contacts it has heard of since the last call. */
+    uint64_t take_count()
+    {
+        return uint64_t{sampled.exchange(0)} << sample_bits;
+    }
 
     JPH::ValidateResult OnContactValidate(const JPH::Body &a, const JPH::Body &b,
                                           JPH::RVec3Arg /*base*/,
@@ -107,8 +117,13 @@ struct contact_reporter final : JPH::ContactListener {
     }
 
     void review(const JPH::Body &a, const JPH::Body &b, const JPH::ContactManifold &manifold,
-                JPH::ContactSettings &settings) const
+                JPH::ContactSettings &settings)
     {
+        const uint64_t key = (uint64_t{index_of(a) ^ manifold.mSubShapeID2.GetValue()} << 32) +
+                             index_of(b) + manifold.mSubShapeID1.GetValue();
+        if (JPH::Hash64(key) >> (64 - sample_bits) == 0) {
+            sampled.fetch_add(1, std::memory_order_relaxed);
+        }
         if (order.has_surfaces) {
             const contact_sides sides = sides_of(a, b, manifold);
             const tn_surface both = adapter_surface_between(adapter, &sides);

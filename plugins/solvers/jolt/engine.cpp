@@ -14,7 +14,7 @@ namespace
 {
 
 constexpr uint32_t least_bodies = 256;
-constexpr uint32_t contacts_per_body = 8;
+constexpr uint32_t contacts_per_body = 16;     /* a cube within a block of them has half of 26 */
 constexpr uint32_t scratch_per_contact = 1024; /* bytes; more is taken from the heap as needed */
 constexpr uint32_t most_scratch = 1u << 30;
 
@@ -57,11 +57,12 @@ struct engine {
     sleep_watcher watcher;
     JPH::ShapeRefC last_shape;
     joint_book joints;
-    JPH::Array<unloaded_mass> unloaded; /* by Jolt's index */
+    JPH::Array<unloaded_mass> unloaded; /* by the adapter's index */
 
     uint32_t body_room = 0, contact_room = 0;
     uint32_t unsorted = 0; /* bodies added or moved far since the broad phase was last built */
     JPH::Array<JPH::AABox> disturbed; /* where to wake bodies, once it has been built again */
+    JPH::Array<JPH::AABox> arrivals;  /* of bodies added or moved far since the last step */
     bool overflowed = false;
     std::unique_ptr<JPH::TempAllocator> scratch;
     std::unique_ptr<JPH::PhysicsSystem> system;
@@ -242,6 +243,7 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
         engine_set_velocity(engine, *added, source.velocity, source.spin);
     }
     engine->unsorted++;
+    engine->arrivals.push_back(body->GetWorldSpaceBounds());
     tidy_broad_phase(engine, engine->body_room / 4);
     return TN_OK;
 }
@@ -256,11 +258,15 @@ void engine_remove(struct engine *engine, struct engine_body *body)
 void engine_place(struct engine *engine, struct engine_body *body, tn_pose pose)
 {
     const JPH::Body &own = body_of(body);
-    engine->unsorted += (to_vector(pose.position) - own.GetPosition()).LengthSq() >
+    const bool is_far = (to_vector(pose.position) - own.GetPosition()).LengthSq() >
                         own.GetWorldSpaceBounds().GetSize().LengthSq();
     engine->bodies().SetPositionAndRotation(body_of(body).GetID(), to_vector(pose.position),
                                             to_rotation(pose.rotation),
                                             JPH::EActivation::DontActivate);
+    if (is_far) {
+        engine->unsorted++;
+        engine->arrivals.push_back(own.GetWorldSpaceBounds());
+    }
 }
 
 /* Jolt merges the contacts of a pair that face one way, and they would share one surface. */
@@ -325,8 +331,8 @@ bool engine_load(struct engine *engine, struct engine_body *body, float mass, fl
     }
     JPH::MotionProperties &motion = *own.GetMotionProperties();
     const unloaded_mass was = {motion.GetInverseMass(), motion.GetInverseInertiaDiagonal()};
-    engine->unloaded.resize(engine->body_room);
-    engine->unloaded[own.GetID().GetIndex()] = was;
+    engine->unloaded.resize(std::max<size_t>(engine->unloaded.size(), index_of(own) + 1));
+    engine->unloaded[index_of(own)] = was;
     motion.SetInverseMass(was.inverse_mass / (1 + mass * was.inverse_mass));
     motion.SetInverseInertia(was.inverse_inertia /
                                  (JPH::Vec3::sReplicate(1) + was.inverse_inertia * inertia),
@@ -336,7 +342,7 @@ bool engine_load(struct engine *engine, struct engine_body *body, float mass, fl
 
 void engine_unload(struct engine *engine, struct engine_body *body)
 {
-    const unloaded_mass &was = engine->unloaded[body_of(body).GetID().GetIndex()];
+    const unloaded_mass &was = engine->unloaded[index_of(body_of(body))];
     JPH::MotionProperties &motion = *body_of(body).GetMotionProperties();
     motion.SetInverseMass(was.inverse_mass);
     motion.SetInverseInertia(was.inverse_inertia, motion.GetInertiaRotation());
@@ -348,10 +354,39 @@ void engine_set_inertia(struct engine * /*engine*/, struct engine_body *body, fl
                                                            JPH::Quat::sIdentity());
 }
 
+/* Jolt leaves out the contacts that it has no room for. So there is room for those of the last step
+ * and as many again, or for those and all the neighbours of bodies that have just arrived. */
+static void make_room_for_contacts(struct engine *engine)
+{
+    struct : JPH::CollideShapeBodyCollector {
+        uint64_t count = 0;
+
+        void AddHit(const JPH::BodyID & /*id*/) override
+        {
+            count++;
+        }
+    } neighbours;
+    const float margin = JPH::PhysicsSettings().mSpeculativeContactDistance;
+    for (JPH::AABox bounds : engine->arrivals) {
+        bounds.ExpandBy(JPH::Vec3::sReplicate(margin));
+        engine->system->GetBroadPhaseQuery().CollideAABox(
+            bounds, neighbours, {}, JPH::SpecifiedObjectLayerFilter(DYNAMIC_LAYER));
+    }
+    engine->arrivals.clear();
+    const uint64_t known = engine->reporter.take_count();
+    /* Two that arrive together have found each other. */
+    const uint64_t wanted = std::min<uint64_t>(known + std::max(known, neighbours.count / 2),
+                                               JPH::PhysicsSystem::cMaxContactConstraintsLimit);
+    if (wanted > engine->contact_room) {
+        engine->make_room(engine->body_room, static_cast<uint32_t>(2 * wanted));
+    }
+}
+
 bool engine_step(struct engine *engine, const step_order *order)
 {
     tidy_broad_phase(engine, least_bodies / 4);
     wake_disturbed(engine);
+    make_room_for_contacts(engine);
     JPH::PhysicsSystem &system = *engine->system;
     JPH::PhysicsSettings settings;
     settings.mAllowSleeping = order->sleep;

@@ -129,6 +129,32 @@ static void the_arena_plays_through_with_only_the_solver_changed(void **state)
     stage_close(&on);
 }
 
+/* An engine that leaves contacts out says so. Dice within Jolt's 2 cm of each other have dozens
+ * each. */
+static void a_dense_block_has_all_its_contacts_from_the_first_step(void **state)
+{
+    const float sides[] = {0.5f, 0.015f};
+    for (uint32_t i = 0; i < TN_COUNT(sides); i++) {
+        const float side = sides[i];
+        stage yard = yard_open(state,
+                               "[body cube]\nbox = %g %g %g m\ncount = 7 7 5\n"
+                               "spacing = %g %g %g m\nposition = 0 0 %g m\n",
+                               side, side, side, side, side, side, side / 2);
+        stage_run(&yard, 3);
+        assert_int_equal(yard.sim->log.warning_count, 0);
+        stage_close(&yard);
+    }
+}
+
+static void a_heap_that_gathers_has_all_its_contacts(void **state)
+{
+    stage yard = yard_open(state, "[body bead]\nsphere = 0.006 m\ncount = 7 7 5\n"
+                                  "spacing = 0.013 0.013 0.3 m\nposition = 0 0 0.1 m\n");
+    stage_run(&yard, 45);
+    assert_int_equal(yard.sim->log.warning_count, 0);
+    stage_close(&yard);
+}
+
 int test_running(setting *chosen)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +162,8 @@ int test_running(setting *chosen)
         TEST(threads_change_nothing),
         TEST(simulations_on_other_threads_change_nothing),
         TEST(a_crowd_that_arrives_disturbs_nobody),
+        TEST(a_dense_block_has_all_its_contacts_from_the_first_step),
+        TEST(a_heap_that_gathers_has_all_its_contacts),
         TEST(restoring_again_and_again_carries_on_from_the_snapshot),
         TEST(running_out_of_the_hosts_memory_leaks_nothing),
     };
