@@ -18,13 +18,7 @@ tn_bounds object_bounds(const object *item, tn_pose pose)
     if (whole->shape_tree || whole->parts.has_triangles) {
         return tn_pose_bounds(pose, whole->parts.bounds);
     }
-    const tn_shape *shapes = whole->shapes;
-    tn_bounds bounds = shape_bounds(&shapes[0], tn_pose_multiply(pose, shapes[0].offset));
-    for (uint32_t i = 1; i < item->definition->body.shape_count; i++) {
-        bounds = tn_bounds_merge(
-            bounds, shape_bounds(&shapes[i], tn_pose_multiply(pose, shapes[i].offset)));
-    }
-    return bounds;
+    return shapes_bounds(whole->shapes, item->definition->body.shape_count, sizeof(tn_shape), pose);
 }
 
 tn_bounds travel_bounds(const population *all, const object *item)

@@ -81,12 +81,7 @@ void set_pose(const body_world *world, body *item, tn_pose pose)
         item->centre = is_dynamic(item) ? tn_add(pose.position, item->offset) : placed.position;
         return;
     }
-    tn_bounds bounds = shape_bounds(shape, placed);
-    for (uint32_t i = 1; i < whole->part_count; i++) {
-        shape = &whole->parts[i].shape;
-        bounds =
-            tn_bounds_merge(bounds, shape_bounds(shape, tn_pose_multiply(pose, shape->offset)));
-    }
+    const tn_bounds bounds = shapes_bounds(shape, whole->part_count, sizeof(part), pose);
     item->form = FORM_OTHER;
     item->centre = tn_bounds_centre(bounds);
     item->half = tn_bounds_half(bounds);

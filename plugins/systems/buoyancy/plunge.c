@@ -25,17 +25,6 @@ typedef struct path {
     float step;
 } path;
 
-static tn_bounds bounds_of(const tn_body *body)
-{
-    tn_bounds all = {0};
-    for (uint32_t i = 0; i < body->shape_count; i++) {
-        const tn_shape *shape = &body->shapes[i];
-        const tn_bounds own = shape_bounds(shape, tn_pose_multiply(body->pose, shape->offset));
-        all = i > 0 ? tn_bounds_merge(all, own) : own;
-    }
-    return all;
-}
-
 static wetness wetness_along(const struct buoyancy *water, const tn_world *view, tn_body *body,
                              const path *way, float distance)
 {
@@ -68,7 +57,8 @@ static bool find_path(const struct buoyancy *water, const tn_world *view, tn_id 
     if (speed < LEAST_METRES_A_SECOND * water->host->metre) {
         return false;
     }
-    const tn_bounds bounds = bounds_of(&body);
+    const tn_bounds bounds =
+        shapes_bounds(body.shapes, body.shape_count, sizeof(tn_shape), body.pose);
     const tn_vec3 middle = tn_bounds_centre(bounds), half = tn_bounds_half(bounds);
     *way = (path){body.pose.position, tn_scale(body.velocity, 1 / speed), 0, travel, 0};
     const float depth = 2 * tn_dot(half, tn_vec_abs(way->direction));
