@@ -34,6 +34,11 @@ typedef struct liquid {
     tn_vec3 current;
 } liquid;
 
+static inline bool are_alike(liquid a, liquid b)
+{
+    return a.density == b.density && tn_vec_equal(a.current, b.current);
+}
+
 /* The wet part of a shape or a body, weighted by the liquid's density. In the body's axes, about
  * its centre. */
 typedef struct wetness {
@@ -76,8 +81,8 @@ static inline tn_plane plane_within(tn_pose frame, tn_plane plane)
 
 /* How a shape lies in the liquid. */
 typedef struct immersion {
-    bool has_surface; /* over its middle, or at its top where the liquid covers it */
-    bool is_plain;    /* all of it that is below `surface` is wet */
+    bool has_surface; /* with no liquid above it, or at its top where the liquid covers it */
+    bool is_plain;    /* all of it that is below `surface` is in `around`, and no more is wet */
     bool covers;      /* the liquid is over its top */
     tn_plane surface;
     liquid around;
@@ -86,8 +91,8 @@ typedef struct immersion {
 /* liquid.c: false where a shape's bounds meet no liquid. */
 bool find_immersion(const struct buoyancy *water, const tn_world *view, tn_bounds bounds,
                     tn_vec3 up, immersion *found);
-/* For a point that is in one. */
-liquid liquid_at(const struct buoyancy *water, const tn_world *view, tn_vec3 point);
+/* Where several overlap, the densest, and of those the fastest. Air has no density. */
+liquid liquid_at(const struct buoyancy *water, const tn_world *view, tn_vec3 point, tn_vec3 up);
 
 /* cells.c: adds the wet parts of a shape whose immersion is not plain. They are below the
  * surface, which is in the frame, unless that is NULL. */

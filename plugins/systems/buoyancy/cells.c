@@ -1,5 +1,6 @@
-/* A shape at a liquid's side or underside. It is split along the liquid's faces, as a BSP tree
- * splits space, until each cell is all wet or all dry. Rays within a cell find those faces. */
+/* A shape at a liquid's side or underside, or in several liquids. It is split along their faces, as
+ * a BSP tree splits space, until each cell is dry or all in one liquid. Rays within a cell find
+ * those faces. */
 #include "buoyancy.h"
 
 enum {
@@ -9,11 +10,14 @@ enum {
     OWN_FACET = MOST_CUTS,
 };
 
+static const float ACROSS_ALL_METRES = 24000;
+
 /* The part of a shape that is behind every cut. The first is a lid over it all, for an open mesh.
  */
 typedef struct cell {
     tn_plane cuts[MOST_CUTS];
     uint32_t count;
+    uint32_t borders; /* a bit for each cut that has another liquid beyond it */
 } cell;
 
 typedef struct cell_measure {
@@ -125,8 +129,13 @@ static submersion measure_cell(const dipping *dip, const cell *part, tn_vec3 ext
     const float side = sum.volume < 0 ? -1.0f : 1.0f; /* a mesh may be inside out */
     float waterline = 0;
     for (uint32_t i = 0; i < part->count; i++) {
-        waterline += i > 0 ? tn_max(side * tn_dot(sum.caps[i], part->cuts[0].normal) / 2, 0) : 0;
-        sum.shadow = tn_add(sum.shadow, tn_vec_abs(sum.caps[i]));
+        const float upward = side * tn_dot(sum.caps[i], part->cuts[0].normal) / 2;
+        if (part->borders & 1u << i) {
+            waterline += upward; /* the two sides leave the difference of their densities */
+        } else {
+            waterline += i > 0 ? tn_max(upward, 0) : 0;
+            sum.shadow = tn_add(sum.shadow, tn_vec_abs(sum.caps[i]));
+        }
     }
     return (submersion){side * sum.volume / 6, tn_scale(sum.moment, side / 24), waterline,
                         tn_scale(sum.shadow, 0.25f)};
@@ -168,14 +177,88 @@ static bool find_face(const dipping *dip, tn_vec3 centre, bool is_wet,
     return false;
 }
 
+/* The face of the first piece that a ray enters between two points of the frame. The ray goes on
+ * far beyond, since one that stays within a piece reports no other. */
+static bool find_entry(const dipping *dip, tn_vec3 from, tn_vec3 to, tn_plane *face)
+{
+    const float skin = TN_SKIN_INCHES * dip->water->host->inch;
+    const tn_vec3 start = tn_pose_apply(dip->frame, from);
+    const tn_vec3 way = tn_rotate(dip->frame.rotation, tn_normalize(tn_sub(to, from)));
+    const tn_trace_hit hit = tn_world_trace(
+        dip->view, tn_hull_ray(), start,
+        tn_add_scaled(start, way, ACROSS_ALL_METRES * dip->water->host->metre), TN_MASK_LIQUID);
+    *face =
+        plane_within(dip->frame, (tn_plane){hit.normal, tn_dot(hit.normal, hit.position) - skin});
+    /* One that starts within a skin of a face does not tell where that is. */
+    return hit.fraction > 0 && hit.fraction < 1 && height_over(*face, to) < skin;
+}
+
+/* A face between the liquid at the cell's centre and another at one of its extremes. Those are
+ * not drawn in at first, so that a border is felt as soon as it is crossed. */
+static bool find_border(const dipping *dip, tn_vec3 centre, liquid around,
+                        const tn_vec3 extremes[DIRECTIONS], tn_plane *face)
+{
+    const float skin = TN_SKIN_INCHES * dip->water->host->inch;
+    for (uint32_t i = 0; i < DIRECTIONS; i++) {
+        for (uint32_t inset = 0; inset < 2; inset++) {
+            const tn_vec3 outer = tn_lerp(extremes[i], centre, inset ? INSET_SHARE : 0);
+            const liquid other =
+                liquid_at(dip->water, dip->view, tn_pose_apply(dip->frame, outer), dip->up);
+            if (are_alike(other, around)) {
+                break;
+            }
+            if (other.density > 0 &&
+                ((find_entry(dip, centre, outer, face) && divides(*face, centre, extremes, skin)) ||
+                 (find_entry(dip, outer, centre, face) &&
+                  divides(*face, centre, extremes, skin)))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+typedef struct wet_cell {
+    submersion part;
+    liquid around;
+} wet_cell;
+
+/* For cells that make up all that is below the surface. Beside a wall or across a border, a ball
+ * must float just as it does in the open, and not by its facets. */
+static void add_whole(const dipping *dip, tn_plane surface, const wet_cell *cells, uint32_t count)
+{
+    submersion rest = shape_submersion(dip->shape, dip->pose, surface);
+    if (count == 1) {
+        add_wet_part(dip, rest, cells->around);
+        return;
+    }
+    float volume = 0, mass = 0;
+    tn_vec3 momentum = {0, 0, 0};
+    for (const wet_cell *each = cells; each != cells + count; each++) {
+        const float own = each->part.volume * each->around.density;
+        const submersion part = {
+            each->part.volume, each->part.moment, each->part.waterline, {0, 0, 0}};
+        add_wet_part(dip, part, each->around);
+        volume += each->part.volume;
+        mass += own;
+        momentum = tn_add_scaled(momentum, each->around.current, own);
+        rest.moment = tn_sub(rest.moment, each->part.moment);
+    }
+    add_wet_part(dip, (submersion){rest.volume - volume, rest.moment, 0, rest.shadow},
+                 (liquid){mass / volume, tn_scale(momentum, 1 / mass)});
+}
+
 void add_wet_cells(const dipping *dip, const tn_plane *surface)
 {
     const float top = tn_dot(tn_bounds_centre(dip->bounds), dip->up) +
                       (1 + INSET_SHARE) * tn_dot(tn_bounds_half(dip->bounds), tn_vec_abs(dip->up));
-    cell waiting[MOST_CUTS] = {{{plane_within(dip->frame, (tn_plane){dip->up, top})}, 1}};
+    cell waiting[MOST_CUTS] = {{{plane_within(dip->frame, (tn_plane){dip->up, top})}, 1, 0}};
     if (surface) {
         waiting->cuts[waiting->count++] = *surface;
     }
+    wet_cell wet[MOST_SPLITS + 1];
+    uint32_t wet_count = 0;
+    bool any_dry = false;
     for (uint32_t count = 1, splits = 0; count > 0;) {
         cell part = waiting[--count];
         tn_vec3 extremes[DIRECTIONS];
@@ -186,21 +269,32 @@ void add_wet_cells(const dipping *dip, const tn_plane *surface)
         const tn_vec3 centre = tn_scale(whole.moment, 1 / whole.volume);
         const tn_vec3 middle = tn_pose_apply(dip->frame, centre);
         const bool is_wet = dip->view->contents(dip->view, middle, TN_MASK_LIQUID);
+        const liquid around =
+            is_wet ? liquid_at(dip->water, dip->view, middle, dip->up) : (liquid){0};
+        const bool may_split = part.count < MOST_CUTS && splits < MOST_SPLITS;
         tn_plane face;
-        if (part.count < MOST_CUTS && splits < MOST_SPLITS &&
-            find_face(dip, centre, is_wet, extremes, &face)) {
+        const bool has_face = may_split && find_face(dip, centre, is_wet, extremes, &face);
+        if (has_face ||
+            (may_split && is_wet && find_border(dip, centre, around, extremes, &face))) {
             splits++;
+            part.borders |= has_face ? 0 : 1u << part.count;
             part.cuts[part.count++] = (tn_plane){tn_negate(face.normal), -face.offset};
             waiting[count++] = part;
             part.cuts[part.count - 1] = face;
             waiting[count++] = part;
-        } else if (is_wet) {
-            /* Beside a wall, a ball must float just as it does in the open, and not by its facets.
-             */
-            add_wet_part(dip,
-                         surface && splits == 0 ? shape_submersion(dip->shape, dip->pose, *surface)
-                                                : whole,
-                         liquid_at(dip->water, dip->view, middle));
+            continue;
         }
+        if (around.density > 0) {
+            wet[wet_count++] = (wet_cell){whole, around};
+        } else {
+            any_dry = true;
+        }
+    }
+    if (surface && !any_dry && wet_count > 0) {
+        add_whole(dip, *surface, wet, wet_count);
+        return;
+    }
+    for (uint32_t i = 0; i < wet_count; i++) {
+        add_wet_part(dip, wet[i].part, wet[i].around);
     }
 }

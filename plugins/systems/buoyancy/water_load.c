@@ -67,6 +67,7 @@ wetness find_wetness(const struct buoyancy *water, const tn_world *view, const t
             add_wet_cells(&dip, found.has_surface && !found.covers ? &surface : NULL);
         }
     }
+    wet.waterline = tn_max(wet.waterline, 0); /* a dense liquid may lie on a light one */
     return wet;
 }
 

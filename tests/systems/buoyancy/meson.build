@@ -1,1 +1,4 @@
-test_programs += {'systems/buoyancy': {'sources': files('buoyancy.c')}}
+test_programs += {
+  'systems/buoyancy': {'sources': files('buoyancy.c')},
+  'systems/liquid-borders': {'sources': files('borders.c')},
+}
