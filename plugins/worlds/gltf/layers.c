@@ -1,5 +1,9 @@
-/* A body has one filter, and a file's colliders each have their own. So a dynamic body whose
- * colliders differ becomes several, one for each filter, which are welded together. */
+/* A body has one filter, and a file's colliders each have their own. So a body whose
+ * colliders differ becomes several, one for each filter, which are welded together if it is
+ * dynamic.
+ *
+ * Nothing would keep a kinematic body's layers with it as a game moves it, and a sensor's would
+ * each raise their own events. Those two stay whole. */
 #include "import.h"
 
 static bool are_same(filter_bits a, filter_bits b)
@@ -37,12 +41,31 @@ static void swap_shapes(file_body *item, uint32_t a, uint32_t b)
     item->materials.items[b] = material;
 }
 
+static void warn_of_union(const document *file, const file_body *item)
+{
+    for (uint32_t i = 1; i < item->filters.count; i++) {
+        if (!are_same(item->filters.items[i], item->filters.items[0])) {
+            tn_log(
+                file->host, TN_LOG_WARNING,
+                "%s: nodes[%u] \"%s\": its shapes have different filters, and each will meet what "
+                "any of them does; make a %s for each filter",
+                file->path, item->from.node, item->from.name,
+                item->body.kind == TN_BODY_SENSOR ? "trigger" : "kinematic body");
+            return;
+        }
+    }
+}
+
 void import_layers(importer *import, uint32_t index)
 {
     document *file = &import->file;
     file_body *item = &import->objects->bodies.items[index];
     item->own_shape_count = item->shapes.count;
-    if (item->body.kind != TN_BODY_DYNAMIC || item->filters.count == 0) {
+    if (item->filters.count == 0) {
+        return;
+    }
+    if (item->body.kind == TN_BODY_KINEMATIC || item->body.kind == TN_BODY_SENSOR) {
+        warn_of_union(file, item);
         return;
     }
     const filter_bits own = item->filters.items[0];

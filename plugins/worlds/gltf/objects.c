@@ -87,7 +87,7 @@ static tn_status add_body(file_objects *objects, file_body *item, const tn_bodie
     }
     tn_error cause;
     tn_status status = TN_OK;
-    if (item->layer_count > 0 && has_solver) {
+    if (item->layer_count > 0 && body.kind == TN_BODY_DYNAMIC) {
         status = share_mass(objects, item, &body, bodies, &cause);
     }
     body.shape_count = item->own_shape_count;
@@ -105,7 +105,7 @@ static tn_status attach_body(const file_objects *objects, const file_body *item,
     }
     tn_error cause;
     tn_status status = let_pass(objects, item, &objects->bodies.items[holder], bodies, &cause);
-    if (status == TN_OK && joints && item->whole != NO_BODY) {
+    if (status == TN_OK && joints && item->whole != NO_BODY && item->body.kind == TN_BODY_DYNAMIC) {
         tn_joint weld = tn_joint_fixed();
         weld.bodies[0] = objects->bodies.items[holder].id;
         weld.bodies[1] = item->id;

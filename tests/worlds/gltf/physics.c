@@ -133,6 +133,17 @@ static void materials_hold_for_the_level_and_for_bodies(void **state)
     FLOOR_AND_FILTERS \
     "{'name':'it','translation':[0,2,0],'children':[2,3]," KHR("'motion':{'mass':6}") "}," \
     "{'translation':[0,-1,0]," KHR(FILTERED(1, 1)) "},{" KHR(FILTERED(1, 2)) "}]"
+/* Two shelves of one holder, the upper of which lets a ghost through. A bob hangs from it. */
+#define SHELVES(holder) \
+    ROOT(SLAB "," BALL, "'physicsJoints':[{'limits':[{'linearAxes':[0,1,2],'max':1}]}]," \
+         "'collisionFilters':[{'collisionSystems':['shelf'],'notCollideWithSystems':['ghost']}," \
+         "{'collisionSystems':['ghost']}]") \
+    "'nodes':[{'name':'holder','children':[1,2,3]," holder "}," \
+    "{'translation':[0,5,0]," KHR(FILTERED(0, 0)) "},{" KHR("'collider':{" SHAPE(0) "}") "}," \
+    "{'translation':[0,-5,0]," KHR("'joint':{'joint':0,'connectedNode':4}") "}," \
+    "{'translation':[0,-5,0]," KHR("'motion':{},'collider':{" SHAPE(1) "}") "}," \
+    "{'name':'ghost','translation':[0,7,0]," KHR("'motion':{}," FILTERED(1, 1)) "}," \
+    "{'name':'plain','translation':[3,7,0]," KHR("'motion':{},'collider':{" SHAPE(1) "}") "}]"
 #define BALLS_OVER_A_FLOOR \
     FLOOR_AND_FILTERS \
     "{'name':'ghost','translation':[0,1,0]," KHR("'motion':{}," FILTERED(1, 1)) "}," \
@@ -161,6 +172,24 @@ static void each_collider_of_a_body_keeps_its_own_filter(void **state)
     assert_vec_near(stage_position(&on, "it.1"), tn_vec(0, 0, 1), 0.01);
     assert_near(body_named(&on, "it").mass + body_named(&on, "it.1").mass, 6, 1e-6);
     assert_vec_near(body_named(&on, "it.1").centre, tn_vec(0, 0, -0.5f), 1e-6);
+    stage_close(&on);
+}
+
+static void each_collider_of_a_joined_static_body_keeps_its_own_filter(void **state)
+{
+    stage on =
+        open_gltf(SHELVES("'extensions':{'OMI_physics_body':{'motion':{'type':'static'}}}"), "");
+    stage_run(&on, 180);
+    assert_near(stage_position(&on, "ghost").z, 1, 0.01);
+    assert_near(stage_position(&on, "plain").z, 6, 0.01);
+    assert_int_equal(on.sim->log.warning_count, 0);
+    stage_close(&on);
+}
+
+static void a_kinematic_body_with_several_filters_is_warned_of(void **state)
+{
+    stage on = open_gltf(SHELVES(KHR("'motion':{'isKinematic':true}")), "");
+    assert_contains(on.sim->log.warnings, "nodes[0] \"holder\": its shapes have different filters");
     stage_close(&on);
 }
 
@@ -281,6 +310,8 @@ int main(void)
         cmocka_unit_test(materials_hold_for_the_level_and_for_bodies),
         cmocka_unit_test(filters_need_both_sides_to_agree),
         cmocka_unit_test(each_collider_of_a_body_keeps_its_own_filter),
+        cmocka_unit_test(each_collider_of_a_joined_static_body_keeps_its_own_filter),
+        cmocka_unit_test(a_kinematic_body_with_several_filters_is_warned_of),
         cmocka_unit_test(a_material_keeps_its_rules_for_combining),
         cmocka_unit_test(a_trigger_goes_along_with_its_body_and_does_not_notice_it),
         cmocka_unit_test(a_hinge_is_the_same_in_both_spellings_and_its_drive_turns_it),
