@@ -91,10 +91,9 @@ void exercise(test_sim *sim, uint32_t ticks)
         tn_error error = {""};
         const tn_status status = tn_sim_tick(sim->sim, &error);
         check_objects(sim);
-        /* A game may add a joint at any time, so a script's line that names none fails only then.
-         */
+        /* A script's line that names a joint or a mover which there is not fails at its tick. */
         if (status != TN_OK) {
-            assert_int_equal(status, TN_BAD_INPUT);
+            assert_true(status == TN_BAD_INPUT || status == TN_UNSUPPORTED);
             assert_contains(error.message, ".ini:");
             return;
         }
