@@ -87,8 +87,8 @@ static void describe_definition(transfer *way, const rigid_solver *rigid, rigid_
     TRANSFER_FINITE(way, body->max_speed);
     TRANSFER_FINITE(way, body->friction);
     TRANSFER_FINITE(way, body->bounciness);
-    transfer_require(way, body->inverse_mass >= 0 && body->friction >= 0 &&
-                              body->max_speed <= rigid->tuning.most_speed);
+    transfer_require(way, body->inverse_mass >= 0 && body->friction >= 0 && body->damping >= 0 &&
+                              body->max_speed >= 0 && body->max_speed <= rigid->tuning.most_speed);
 }
 
 /* Only the first body with a collider has it written out, and the others name that body. */
