@@ -2,7 +2,6 @@
 #include "rigs.h"
 
 #define G 9.81
-#define DEGREES (180 / TN_PI)
 #define IN_BOTH_UNITS                                                                              \
     for (const char *units = "metre"; units; units = *units == 'm' ? "inch" : NULL)
 

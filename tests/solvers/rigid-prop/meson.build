@@ -18,6 +18,7 @@ foreach name : [
   'solids',
   'steadiness',
   'tangles',
+  'swings',
   'throws',
   'turning',
 ]

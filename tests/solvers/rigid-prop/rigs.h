@@ -7,6 +7,13 @@
 #include "support/stage.h"
 
 #define LINK_LENGTH 0.25
+#define DEGREES (180 / TN_PI) /* in a radian */
+
+/* With no floor, at 60 Hz. */
+static inline stage open_air(const char *text)
+{
+    return stage_open(IN_METRES "solver = rigid-prop\n%s", 60, text);
+}
 
 /* Links of 1 kg from the origin, along x or else hanging, and a ball of `load` kg at their end. The
  * joints are top, link.N and end. */

@@ -69,39 +69,57 @@ static void share_turns(pair_arcs *arcs)
     }
 }
 
-void follow_arcs(const rigid_solver *rigid, const body_pair *pair, const contact_patch *patch,
-                 contact_manifold *manifold)
+/* By how much turning closes a point of a patch. `apart` is from the second centre to the first. */
+static float turning_at(const pair_arcs *arcs, const contact_patch *patch, uint32_t point,
+                        tn_vec3 apart)
+{
+    const tn_vec3 at = patch->points[point].at;
+    return tn_dot(patch->normal, tn_sub(tn_cross(arcs->turns[1], tn_add(at, apart)),
+                                        tn_cross(arcs->turns[0], tn_sub(at, patch->advance))));
+}
+
+/* How far the two can approach along a normal before a point under the axis stops them. It may be
+ * in another patch of that direction. */
+static float room_under_axis(const pair_arcs *arcs, const patch_merger *found, tn_vec3 normal,
+                             tn_vec3 apart, float slop)
+{
+    float room = INFINITY;
+    for (const contact_patch *patch = found->patches; patch != found->patches + found->count;
+         patch++) {
+        for (uint32_t i = 0; i < patch->count && tn_dot(patch->normal, normal) > PARALLEL_FACES;
+             i++) {
+            if (fabsf(turning_at(arcs, patch, i, apart)) < slop) {
+                room = tn_min(patch->points[i].separation - tn_dot(normal, patch->advance), room);
+            }
+        }
+    }
+    return tn_max(room, 0);
+}
+
+void follow_arcs(const rigid_solver *rigid, const body_pair *pair, const patch_merger *found,
+                 const contact_patch *patch, contact_manifold *manifold)
 {
     const float slop = rigid->tuning.slop;
     pair_arcs arcs = arcs_of(rigid, pair->key.bodies);
-    float turnings[PATCH_POINTS];
+    const tn_vec3 apart = tn_sub(manifold->between, patch->advance);
     const float approach = -tn_dot(patch->normal, arcs.shift);
-    float allowed = approach > slop ? INFINITY : approach;
-    for (uint32_t i = 0; i < patch->count; i++) {
-        const patch_point *point = &manifold->points[i];
-        const tn_vec3 own = tn_cross(arcs.turns[0], point->at);
-        const tn_vec3 other = tn_cross(arcs.turns[1], tn_add(point->at, manifold->between));
-        turnings[i] = tn_dot(patch->normal, tn_sub(other, own));
-        if (fabsf(turnings[i]) < slop) {
-            allowed = tn_min(tn_min(tn_max(point->separation, 0), approach), allowed);
-        }
-    }
+    const float room = room_under_axis(&arcs, found, patch->normal, apart, slop);
     /* A landing changes the turning, unless a point under the axis takes it, as a wheel's rim does.
      */
-    if (allowed == INFINITY) {
+    if (approach > slop && room == INFINITY) {
         return;
     }
+    const float allowed = tn_min(room, approach);
     arcs.shift = tn_add_scaled(arcs.shift, patch->normal, approach - allowed);
     for (uint32_t i = 0; i < patch->count; i++) {
         patch_point *point = &manifold->points[i];
-        const float closing = turnings[i] + approach;
-        if (turnings[i] > 0 && closing > point->separation - LINGER_SLOPS * slop) {
+        const float turning = turning_at(&arcs, patch, i, apart), closing = turning + approach;
+        if (turning > 0 && closing > point->separation - LINGER_SLOPS * slop) {
             if (arcs.samples == 0) {
                 share_turns(&arcs);
             }
-            point->separation +=
-                clearance_of(rise_of(&arcs, patch, point->at, manifold->between), point->separation,
-                             turnings[i] + allowed, turnings[i], slop);
+            point->separation += clearance_of(rise_of(&arcs, patch, point->at, manifold->between),
+                                              point->separation, turning + allowed, turning, slop);
         }
     }
 }

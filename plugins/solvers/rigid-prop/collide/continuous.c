@@ -44,10 +44,44 @@ static float share_of_paths(const part_set *parts, const body_path *path, part_s
     return share;
 }
 
+/* What a body does in a step. */
+typedef struct body_course {
+    const rigid_body *body;
+    tn_vec3 shift;
+    tn_quat turned; /* its rotation at the end */
+} body_course;
+
+static frame frame_after(const body_course *course, tn_vec3 origin, float share)
+{
+    const rigid_body *body = course->body;
+    const tn_pose pose = tn_pose_lerp((tn_pose){.rotation = body->rotation},
+                                      (tn_pose){course->shift, course->turned}, share);
+    return path_of(body, origin, pose.position, pose.rotation).end;
+}
+
+/* The chord of a prop's path past an obstacle that turns would cut it where the path does not. */
+static bool passes_clear(const rigid_solver *rigid, const body_course *own,
+                         const body_course *other, part_sets others)
+{
+    const uint32_t legs = count_straight_legs(other->body->rotation, other->turned);
+    const tn_vec3 origin = own->body->centre;
+    bool is_clear = legs > 1;
+    for (uint32_t i = 0; i < legs && is_clear; i++) {
+        const float from = (float)i / (float)legs, to = (float)(i + 1) / (float)legs;
+        const body_path path = {frame_after(own, origin, from), frame_after(own, origin, to)};
+        const body_path other_path = {frame_after(other, origin, from),
+                                      frame_after(other, origin, to)};
+        is_clear = share_of_paths(parts_of(&rigid->store, own->body), &path, others, &other_path,
+                                  false) >= 1;
+    }
+    return is_clear;
+}
+
 /* The search for the obstacle that stops a body first. */
 typedef struct obstacle_search {
     const rigid_solver *rigid;
     uint32_t body;
+    body_course course;
     body_path path;
     bool against_driven; /* which kind of obstacle counts */
     float share;         /* of the move that is allowed so far */
@@ -73,11 +107,15 @@ static void try_obstacle(void *context, uint32_t index)
         (obstacle->is_one_way && !is_above(body, obstacle))) {
         return;
     }
-    const body_path path =
-        path_of(obstacle, body->centre, search->rigid->travels.items[index].shift,
-                driven ? obstacle->target.rotation : obstacle->rotation);
+    const body_course course = {obstacle, search->rigid->travels.items[index].shift,
+                                driven ? obstacle->target.rotation : obstacle->rotation};
+    const body_path path = path_of(obstacle, body->centre, course.shift, course.turned);
     const float share = share_of_paths(parts_of(store, body), &search->path,
                                        sets_of(search->rigid, index), &path, false);
+    if (share < 1 && driven &&
+        passes_clear(search->rigid, &search->course, &course, sets_of(search->rigid, index))) {
+        return;
+    }
     if (share < search->share || (share == search->share && index < search->stopper)) {
         search->share = share;
         search->stopper = index;
@@ -91,8 +129,9 @@ static float stop_at(const rigid_solver *rigid, uint32_t index, bool driven, tn_
     const tn_vec3 visible = visible_turn(body, *turn);
     const tn_quat turned =
         tn_quat_normalize(tn_quat_multiply(quat_from_turn(visible), body->rotation));
-    obstacle_search search = {rigid,  index, path_of(body, body->centre, *shift, turned),
-                              driven, 1,     NONE};
+    obstacle_search search = {
+        rigid, index, {body, *shift, turned}, path_of(body, body->centre, *shift, turned), driven,
+        1,     NONE};
     const tn_bounds bounds =
         tn_bounds_grow(swept_bounds(body_bounds(body), *shift), swing_by(body, visible));
     moving_tree_sweep(&rigid->store.obstacles, bounds, tn_vec(0, 0, 0), try_obstacle, &search);

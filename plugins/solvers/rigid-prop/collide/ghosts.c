@@ -78,12 +78,6 @@ void collide_parts(const set_collision *collision, const part_pair *pair, contac
     const convex_solid *solid = &pair->moving->solid, *ground = pair->ground;
     const contact_range *range = &pair->moving->range;
     collision_hint hint = {.way_out = collision->encounter->way_out};
-    const meshing_path *meshing = collision->encounter->meshing;
-    contact_range passing;
-    if (meshing && passes_by(meshing, solid, ground)) {
-        passing = (contact_range){.margin = meshing->margin, .slop = range->slop};
-        range = &passing;
-    }
     collide_ahead(solid, ground, range, &hint, patch);
     static const uint32_t vertices[2] = {0, 0};
     if (has_sunk_through_face(collision->encounter, pair, patch)) {

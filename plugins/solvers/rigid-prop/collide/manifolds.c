@@ -96,8 +96,10 @@ static float most_bend(const rigid_solver *rigid, uint32_t body)
 }
 
 static void adopt_patch(rigid_solver *rigid, body_pair *pair, uint32_t place,
-                        const contact_patch *patch, const part_origin *origin)
+                        const patch_merger *found, uint32_t index)
 {
+    const contact_patch *patch = &found->patches[index];
+    const part_origin *origin = &found->origins[index];
     rigid_store *store = &rigid->store;
     const uint32_t first = pair->key.bodies[0], second = pair->key.bodies[1];
     const rigid_body *a = &store->bodies.items[first], *b = &store->bodies.items[second];
@@ -111,9 +113,9 @@ static void adopt_patch(rigid_solver *rigid, body_pair *pair, uint32_t place,
     }
     store->extras.items[place].origin = *origin;
     renew_manifold(rigid, pair, patch, origin, carries_on ? contact->point_count : 0, kept);
-    if (most_bend(rigid, first) + most_bend(rigid, second) >
-        LEAST_BEND_SLOPS * rigid->tuning.slop) {
-        follow_arcs(rigid, pair, patch, kept);
+    if (!(pair->flags & PAIR_IN_LEGS) && most_bend(rigid, first) + most_bend(rigid, second) >
+                                             LEAST_BEND_SLOPS * rigid->tuning.slop) {
+        follow_arcs(rigid, pair, found, patch, kept);
     }
 
     const float nearest = patch_nearest(patch) - tn_dot(patch->normal, patch->advance);
@@ -209,7 +211,7 @@ bool adopt_patches(rigid_solver *rigid, body_pair *pair, const patch_merger *fou
         pair_contact *contact = &store->contacts.items[places[i]];
         contact->next = i + 1 < total ? places[i + 1] : NONE;
         if (i < count) {
-            adopt_patch(rigid, pair, places[i], &patches[i], &found->origins[i]);
+            adopt_patch(rigid, pair, places[i], found, i);
         } else {
             contact_empty(contact, pair);
         }

@@ -1,27 +1,13 @@
 /* Colliding one pair of bodies. */
 #include "narrow.h"
 
+#include "pair_collision.h"
 #include "surfaces.h"
 
-#define SLACK_SHARE 0.1f   /* of the thinner body's thickness: the most slack of a manifold */
-#define SLOP_SHARE 0.25f   /* of the same: the most slop */
-#define GAP_SHARE 0.5f     /* of a gap: the least slack of a manifold across it */
-#define MESHING_TURN 0.08f /* radians a step */
-#define LOOK_TICKS 4.0f    /* of travel for which a pair may hope to be left alone */
-
-typedef struct pair_collision {
-    const rigid_solver *rigid;
-    const body_pair *pair;
-    const rigid_body *bodies[2];
-    const body_travel *travels[2];
-    const tn_vec3 *turns[2];
-    float thinner, slop, margin;
-    float unused_margin; /* parts that are collided in every step need less */
-    float clearance; /* if there are no patches: how far the bodies can move before there may be */
-    bool is_convex;
-    simplex_cache features;
-    patch_merger found; /* in the world's axes, from the first body's centre */
-} pair_collision;
+#define SLACK_SHARE 0.1f /* of the thinner body's thickness: the most slack of a manifold */
+#define SLOP_SHARE 0.25f /* of the same: the most slop */
+#define GAP_SHARE 0.5f   /* of a gap: the least slack of a manifold across it */
+#define LOOK_TICKS 4.0f  /* of travel for which a pair may hope to be left alone */
 
 /* The slower of two dynamic bodies, or else the larger. A slider's own face is never quite level,
  * and as a normal it would turn some of the sliding into closing. */
@@ -34,24 +20,6 @@ static bool first_is_ground(const pair_collision *collision)
     const float faster =
         tn_length(collision->travels[0]->shift) - tn_length(collision->travels[1]->shift);
     return fabsf(faster) > collision->slop ? faster < 0 : a->outline.reach > b->outline.reach;
-}
-
-/* How one body moves as the other sees it. */
-typedef struct relative_motion {
-    tn_vec3 shift, turn;
-    float margin; /* with what the other's turning bends the path by */
-} relative_motion;
-
-static inline __attribute__((always_inline)) relative_motion
-motion_of(const pair_collision *collision, uint32_t side)
-{
-    const tn_vec3 turn = *collision->turns[!side];
-    const tn_vec3 carried =
-        tn_cross(turn, tn_sub(collision->bodies[side]->centre, collision->bodies[!side]->centre));
-    const tn_vec3 shift = tn_sub(collision->travels[side]->shift, collision->travels[!side]->shift);
-    const float bend = tn_length(tn_cross(turn, tn_add_scaled(shift, carried, -0.5f)));
-    return (relative_motion){tn_sub(shift, carried), tn_sub(*collision->turns[side], turn),
-                             collision->margin + bend};
 }
 
 static contact_range convex_range(const pair_collision *collision)
@@ -68,7 +36,7 @@ static contact_range convex_range(const pair_collision *collision)
     const body_outline *outline = &collision->bodies[small]->outline;
     if (collision->bodies[!small]->outline.reach > GROUND_REACHES * outline->reach) {
         const relative_motion motion = motion_of(collision, small);
-        range.margin = motion.margin + tn_length(motion.turn) * outline->swing;
+        range.margin = collision->margin + motion.bend + tn_length(motion.turn) * outline->swing;
         range.motion = small ? tn_negate(motion.shift) : motion.shift;
     }
     return range;
@@ -188,25 +156,6 @@ static void merge_parts(pair_collision *collision, const set_encounter *encounte
     }
 }
 
-/* NULL unless both turn fast on the spot. */
-static const meshing_path *meshing_of(const pair_collision *collision, const matrix *axes,
-                                      uint32_t side, meshing_path *path)
-{
-    const tn_vec3 turn = *collision->turns[side], ground_turn = *collision->turns[!side];
-    if (length_squared(ground_turn) < MESHING_TURN * MESHING_TURN ||
-        length_squared(tn_sub(turn, ground_turn)) < 4 * MESHING_TURN * MESHING_TURN ||
-        tn_length(tn_sub(collision->travels[0]->shift, collision->travels[1]->shift)) >
-            collision->margin / 2) {
-        return NULL;
-    }
-    const tn_vec3 centre =
-        tn_sub(collision->bodies[!side]->centre, collision->bodies[side]->centre);
-    *path =
-        (meshing_path){matrix_unapply(axes, turn), matrix_unapply(axes, ground_turn),
-                       matrix_unapply(axes, centre), collision->margin - collision->unused_margin};
-    return path;
-}
-
 static void collide_compounds(pair_collision *collision, const part_sets sets[2],
                               const contact_plane *plane)
 {
@@ -222,7 +171,7 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
     encounter.placed = frame_within(&around, &own);
     encounter.origin = tn_add(matrix_unapply(&around.axes, tn_sub(moving->centre, ground->centre)),
                               ground->local_centre);
-    encounter.margin = motion.margin - collision->unused_margin;
+    encounter.margin = collision->margin + motion.bend - collision->unused_margin;
     encounter.slop = collision->slop;
     encounter.two_sided = ground->kind == TN_BODY_DYNAMIC;
     encounter.held_count = 0;
@@ -232,7 +181,8 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
                                   collision->rigid->tuning.room);
         const tn_bounds bounds = tn_bounds_shift(
             frame_bounds(&encounter.placed, encounter.moving->bounds), encounter.origin);
-        if (!parts_are_near(encounter.ground, tn_bounds_grow(bounds, look + motion.margin))) {
+        if (!parts_are_near(encounter.ground,
+                            tn_bounds_grow(bounds, look + (collision->margin + motion.bend)))) {
             collision->clearance = look;
             return;
         }
@@ -254,8 +204,6 @@ static void collide_compounds(pair_collision *collision, const part_sets sets[2]
     const contact_plane turned =
         plane ? plane_for(collision, &around.axes, side, *plane) : (contact_plane){0};
     encounter.plane = plane ? &turned : NULL;
-    meshing_path path;
-    encounter.meshing = meshing_of(collision, &around.axes, side, &path);
     merge_parts(collision, &encounter, &around.axes, side);
 }
 
@@ -306,8 +254,9 @@ static void give_slack(const pair_collision *collision, body_pair *pair)
     }
     /* Such an overlap is cut to size, and what a step works off must not be missed in the next. */
     const bool is_forced = is_relentless(collision->bodies[1]) && nearest < -tuning->deepest_push;
-    pair->slack = pair->allowance = is_forced ? 0 : slack;
-    pair->flags = (uint8_t)((pair->flags & PAIR_STALE) | PAIR_FRESH | (seated ? PAIR_SEATED : 0) |
+    pair->slack = pair->allowance = is_forced || pair->flags & PAIR_IN_LEGS ? 0 : slack;
+    pair->flags = (uint8_t)((pair->flags & (PAIR_STALE | PAIR_IN_LEGS)) | PAIR_FRESH |
+                            (seated ? PAIR_SEATED : 0) |
                             (collision->bodies[1]->kind == TN_BODY_FIXED ? PAIR_STATIC : 0));
 }
 
@@ -346,6 +295,16 @@ static void begin_collision(const rigid_solver *rigid, const body_pair *pair,
     collision->features = (simplex_cache){0};
 }
 
+void collide_straight(pair_collision *collision, const part_sets sets[2],
+                      const contact_plane *plane)
+{
+    if (collision->is_convex) {
+        collide_convex(collision, sets);
+    } else {
+        collide_compounds(collision, sets, plane);
+    }
+}
+
 void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plane, job_memory *job)
 {
     rigid_store *store = &rigid->store;
@@ -364,14 +323,16 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
     collision.is_convex = !plane && is_convex(sets[0]) && is_convex(sets[1]);
     collision.found = (patch_merger){
         .host = rigid->host, .scratch = &job->scratch, .patches = patches, .origins = origins};
-    if (collision.is_convex) {
-        collide_convex(&collision, sets);
-    } else {
+    if (!collision.is_convex) {
         const float margin = tn_min(collision.margin, rigid->tuning.margin);
         collision.unused_margin =
             relative_travel(rigid, pair) > margin && b->kind != TN_BODY_KINEMATIC ? margin / 2 : 0;
-        collide_compounds(&collision, sets, plane);
     }
+    const bool is_in_legs = !plane && may_curve(&collision) && collide_in_legs(&collision, sets);
+    if (!is_in_legs) {
+        collide_straight(&collision, sets, plane);
+    }
+    pair->flags = (uint8_t)((pair->flags & ~PAIR_IN_LEGS) | (is_in_legs ? PAIR_IN_LEGS : 0));
     if (b->is_one_way && !collision.found.failed) {
         keep_landings(&collision);
     }

@@ -24,9 +24,9 @@ void collide_pair(rigid_solver *rigid, uint32_t index, const contact_plane *plan
  * forces. False, with nothing changed, if the pool has too few contacts. */
 bool adopt_patches(rigid_solver *rigid, body_pair *pair, const patch_merger *found);
 
-/* arcs.c: corrects a new manifold's separations for the turning of its bodies. */
-void follow_arcs(const rigid_solver *rigid, const body_pair *pair, const contact_patch *patch,
-                 contact_manifold *manifold);
+/* arcs.c: corrects the separations of a patch's new manifold for the turning of its bodies. */
+void follow_arcs(const rigid_solver *rigid, const body_pair *pair, const patch_merger *found,
+                 const contact_patch *patch, contact_manifold *manifold);
 
 /* An actor or a door would push without limit. With one, the level wins. */
 static inline bool is_relentless(const rigid_body *body)

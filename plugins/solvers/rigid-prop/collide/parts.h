@@ -3,7 +3,6 @@
 #define RIGID_PARTS_H
 
 #include "common/shape/parts.h"
-#include "meshing.h"
 #include "patch.h"
 
 #define MOST_PATCHES 32u
@@ -51,9 +50,8 @@ typedef struct set_encounter {
     const tn_vec3 *held; /* the normals of the pair's other manifolds */
     uint32_t held_count;
     float margin, slop;
-    bool two_sided;              /* the ground's triangles are */
-    const contact_plane *plane;  /* of a contact with something else, or NULL */
-    const meshing_path *meshing; /* if both turn fast */
+    bool two_sided;             /* the ground's triangles are */
+    const contact_plane *plane; /* of a contact with something else, or NULL */
 } set_encounter;
 
 typedef struct moving_part {

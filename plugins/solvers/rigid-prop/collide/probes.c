@@ -11,6 +11,14 @@
 #define LONG_SOLID 3.0f /* in thicknesses: a solid that reaches further has probes at its ends */
 #define HULL_END 0.7f   /* how far toward a hull's vertex its end is taken to be */
 
+#define STRAIGHT_TURN 0.1f /* radians */
+
+uint32_t count_straight_legs(tn_quat before, tn_quat after)
+{
+    const tn_quat change = tn_quat_multiply(after, tn_quat_invert(before));
+    return 1 + (uint32_t)(tn_length(tn_quat_to_turn(change)) / STRAIGHT_TURN);
+}
+
 /* A hull's ends are toward its furthest vertices along each of its axes. */
 static uint32_t find_hull_ends(const convex_solid *solid, const probe *core, probe *ends)
 {
@@ -89,6 +97,14 @@ static float share_at_triangle(const probe_cast *cast, const convex_part *part)
                : 1;
 }
 
+static solid_gap gap_from_start(const probe_cast *cast, const convex_solid *solid)
+{
+    const convex_solid point = {.frame.axes = matrix_diagonal(1), .kind = SOLID_ROUND};
+    const distance_request request = {.tolerance = TOLERANCE * cast->radius / 4, .limit = INFINITY};
+    simplex_cache cache = {0};
+    return solids_separation(&point, solid, &request, &cache);
+}
+
 static float share_at_solid(const probe_cast *cast, const convex_solid *solid)
 {
     const float pressed = PRESSED_CLEARANCE * cast->radius, tolerance = TOLERANCE * cast->radius;
@@ -99,9 +115,7 @@ static float share_at_solid(const probe_cast *cast, const convex_solid *solid)
             return 1;
         }
     }
-    const distance_request request = {.tolerance = tolerance / 4, .limit = INFINITY};
-    simplex_cache cache = {0};
-    const solid_gap found = solids_separation(&point, solid, &request, &cache);
+    const solid_gap found = gap_from_start(cast, solid);
     const float end = found.gap + tn_dot(found.normal, cast->move);
     if (found.gap < 0 || end >= tn_min(found.gap, pressed)) {
         return 1;
@@ -130,15 +144,42 @@ static bool try_part(void *context, uint32_t index)
     return cast->share > 0;
 }
 
+static probe_cast cast_of(const part_set *set, const probe *ball, bool two_sided)
+{
+    return (probe_cast){set,
+                        {matrix_diagonal(1), tn_negate(ball->start)},
+                        tn_sub(ball->end, ball->start),
+                        ball->radius,
+                        two_sided,
+                        1};
+}
+
 float cast_probe(const part_set *set, const probe *ball, bool two_sided)
 {
-    probe_cast cast = {set,
-                       {matrix_diagonal(1), tn_negate(ball->start)},
-                       tn_sub(ball->end, ball->start),
-                       ball->radius,
-                       two_sided,
-                       1};
+    probe_cast cast = cast_of(set, ball, two_sided);
     const tn_bounds path = {tn_vec_min(ball->start, ball->end), tn_vec_max(ball->start, ball->end)};
     parts_overlap(set, tn_bounds_grow(path, PRESSED_CLEARANCE * ball->radius), try_part, &cast);
     return cast.share;
+}
+
+static bool lift_from_part(void *context, uint32_t index)
+{
+    probe_cast *cast = context;
+    convex_part spare;
+    const convex_part *part = parts_at(cast->set, index, &spare);
+    if (part && part->kind != SOLID_TRIANGLE) {
+        const convex_solid solid = part_solid(part, &cast->placed);
+        const solid_gap found = gap_from_start(cast, &solid);
+        const float sinking = found.gap < 0 ? tn_min(tn_dot(found.normal, cast->move), 0) : 0;
+        cast->move = tn_add_scaled(cast->move, found.normal, -sinking);
+    }
+    return true;
+}
+
+tn_vec3 undo_sinking(const part_set *set, const probe *ball)
+{
+    probe_cast cast = cast_of(set, ball, false);
+    const tn_vec3 move = cast.move;
+    parts_overlap(set, (tn_bounds){ball->start, ball->start}, lift_from_part, &cast);
+    return tn_sub(cast.move, move);
 }

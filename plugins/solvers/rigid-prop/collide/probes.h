@@ -11,11 +11,18 @@ typedef struct probe {
     float radius;
 } probe;
 
+/* Into how many to cut a probe's path past a body that turns, so that each is about straight. */
+uint32_t count_straight_legs(tn_quat before, tn_quat after);
+
 /* The solid's core, and the ends of a rod or the corners of a plate, which spin could swing through
  * a wall. Sets no ends. A triangle has none. */
 uint32_t find_probes(const convex_solid *solid, probe probes[MOST_PROBES]);
 
 /* The share of its path that a probe may go, given in the frame of a set. */
 float cast_probe(const part_set *set, const probe *ball, bool two_sided);
+
+/* For a probe that starts inside solids of a set, which the last lets go: the shift that leaves it
+ * no deeper in them than it was. */
+tn_vec3 undo_sinking(const part_set *set, const probe *ball);
 
 #endif

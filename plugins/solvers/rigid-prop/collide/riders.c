@@ -7,8 +7,6 @@
 #include "../solve/locks.h"
 #include "probes.h"
 
-#define STRAIGHT_TURN 0.1f /* radians */
-
 bool is_ridden_by(const rigid_solver *rigid, uint32_t ground, uint32_t rider)
 {
     const rigid_store *store = &rigid->store;
@@ -20,12 +18,12 @@ bool is_ridden_by(const rigid_solver *rigid, uint32_t ground, uint32_t rider)
         return other->is_moving_mesh && !own->is_moving_mesh && !other->is_one_way &&
                bits_have(&store->driven, ground);
     }
-    return !own->is_moving_mesh &&
-           (other->is_moving_mesh || !share_assembly(rigid, ground, rider)) &&
-           (other->is_moving_mesh
-                ? other->outline.reach > own->outline.reach
-                : other->outline.reach > GROUND_REACHES * own->outline.reach &&
-                      rigid->travels.items[ground].swing > own->outline.thickness / 2);
+    if (own->is_moving_mesh || other->is_moving_mesh) {
+        return !own->is_moving_mesh && other->outline.reach > own->outline.reach;
+    }
+    return other->outline.reach > GROUND_REACHES * own->outline.reach &&
+           rigid->travels.items[ground].swing > own->outline.thickness / 2 &&
+           !share_assembly(rigid, ground, rider);
 }
 
 void note_rider(const rigid_solver *rigid, uint32_t rider)
@@ -81,12 +79,11 @@ static frame rider_during(const rider_path *path, float share)
  * the world, and the chord would cut the ground where it does not. */
 static bool passes_clear(const rider_path *path, tn_vec3 core, probe ball)
 {
-    const tn_quat change =
-        tn_quat_multiply(path->ground.end.rotation, tn_quat_invert(path->ground.start.rotation));
-    const uint32_t pieces = 1 + (uint32_t)(tn_length(tn_quat_to_turn(change)) / STRAIGHT_TURN);
-    bool is_clear = pieces > 1;
-    for (uint32_t i = 1; i <= pieces && is_clear; i++) {
-        const frame placed = rider_during(path, (float)i / (float)pieces);
+    const uint32_t legs =
+        count_straight_legs(path->ground.start.rotation, path->ground.end.rotation);
+    bool is_clear = legs > 1;
+    for (uint32_t i = 1; i <= legs && is_clear; i++) {
+        const frame placed = rider_during(path, (float)i / (float)legs);
         ball.end = frame_apply(&placed, core);
         is_clear = cast_probe(path->parts, &ball, path->two_sided) >= 1;
         ball.start = ball.end;
@@ -110,6 +107,8 @@ static tn_vec3 way_back(const rider_path *path, const part_set *parts)
         if (length_squared(own) > length_squared(back) && !passes_clear(path, core, ball)) {
             back = own;
         }
+        const tn_vec3 lift = undo_sinking(path->parts, &ball);
+        back = length_squared(lift) > length_squared(back) ? lift : back;
     }
     return back;
 }
@@ -118,6 +117,10 @@ static void stop_rider(rigid_solver *rigid, uint32_t rider, uint32_t ground)
 {
     const rigid_store *store = &rigid->store;
     const rigid_body *body = &store->bodies.items[rider], *other = &store->bodies.items[ground];
+    /* A link that has slipped round the end of a bat would be torn from its neighbours. */
+    if (first_joint(store, rider) != NONE && !has_several_parts(store, ground)) {
+        return;
+    }
     const rider_path path = {passage_of(rigid, rider, body->centre),
                              passage_of(rigid, ground, body->centre), parts_of(store, other),
                              other->kind == TN_BODY_DYNAMIC};

@@ -109,7 +109,7 @@ static void mark_nodes(rigid_solver *rigid, const rigid_joint *joint, const join
     }
     const uint32_t own = own_node(link);
     bodies[own].weight++;
-    bodies[own].is_axled |= is_anchored && traits & JOINT_AXLED && !(flags & NODE_STRAINED);
+    bodies[own].is_axled |= is_anchored && traits & JOINT_AXLED;
     nodes[own].joint_count++;
     nodes[own].is_anchored |= is_anchored;
     nodes[own].is_overstrained |= joint->is_stressed || flags & NODE_OVERSTRAINED;

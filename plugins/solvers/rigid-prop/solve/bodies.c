@@ -113,7 +113,8 @@ static void load_obstacle(const workspace *work, uint32_t row, const body_pair *
 {
     const rigid_body *bodies = work->terms.rigid->store.bodies.items;
     const rigid_body *body = &bodies[pair->key.bodies[1]];
-    load_kinematic(work, row, body, tn_sub(bodies[pair->key.bodies[0]].velocity, body->velocity));
+    const tn_vec3 passing = tn_sub(bodies[pair->key.bodies[0]].velocity, body->velocity);
+    load_kinematic(work, row, body, pair->flags & PAIR_IN_LEGS ? tn_vec(0, 0, 0) : passing);
 }
 
 /* To a joint, an actor walks its last stride again, unless that was a teleport. */

@@ -198,12 +198,17 @@ INLINE wide_mask plan_bounce(const workspace *work, batch_strip strip, wide boun
 {
     contact_bundle *bundle = strip.bundle;
     const wide least = least_parting(work, bundle->pull);
+    /* A lone point that was pressed and is free again has met, however far it has parted since. */
+    wide_mask has_parted = bundle->points[0].impulse == 0;
+    if (strip.batch->point_count > 1) {
+        has_parted &= bundle->points[1].first_separation > NO_POINT / 2;
+    }
     wide_mask any = {0};
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
         constraint_point *point = &bundle->points[i];
         const wide parting = point->closing * bounciness;
-        const wide_mask bounces =
-            (parting > least) & (point->separation < work->terms.slop) & (bundle->pressed > 0);
+        const wide_mask has_met = (point->separation < work->terms.slop) | has_parted;
+        const wide_mask bounces = (parting > least) & has_met & (bundle->pressed > 0);
         point->closing = wide_select(bounces, parting, (wide){0});
         point->impulse = (wide){0};
         any |= bounces;

@@ -28,6 +28,9 @@ static uint8_t turntables_of(const rigid_solver *rigid, const node_link *link, c
     const rigid_body *all = rigid->store.bodies.items;
     const rigid_body *bodies[] = {&all[rigid->awake.items[link->nodes[0]]],
                                   &all[rigid->awake.items[link->nodes[1]]]};
+    if (rigid->store.pairs.items[link->pair].flags & PAIR_IN_LEGS) {
+        return 0;
+    }
     if (link->is_loaded && length_squared(tn_sub(bodies[0]->spin, bodies[1]->spin)) <
                                TOGETHER * TOGETHER * length_squared(bodies[0]->spin)) {
         return BOTH_TURNTABLES;

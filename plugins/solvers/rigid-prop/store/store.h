@@ -80,12 +80,13 @@ typedef struct pair_key {
 } pair_key;
 
 enum pair_flag {
-    PAIR_DEAD = 1 << 0,   /* it only waits to report the end of its touches */
-    PAIR_STALE = 1 << 1,  /* it is new, or a body of it was changed other than by solving */
-    PAIR_FRESH = 1 << 2,  /* it was collided in this step */
-    PAIR_STATIC = 1 << 3, /* the second body is fixed */
-    PAIR_SEATED = 1 << 4, /* it has one manifold, of two convex bodies that touch */
-    PAIR_SMOOTH = 1 << 5, /* it was cleared of seams in this step */
+    PAIR_DEAD = 1 << 0,    /* it only waits to report the end of its touches */
+    PAIR_STALE = 1 << 1,   /* it is new, or a body of it was changed other than by solving */
+    PAIR_FRESH = 1 << 2,   /* it was collided in this step */
+    PAIR_STATIC = 1 << 3,  /* the second body is fixed */
+    PAIR_SEATED = 1 << 4,  /* it has one manifold, of two convex bodies that touch */
+    PAIR_SMOOTH = 1 << 5,  /* it was cleared of seams in this step */
+    PAIR_IN_LEGS = 1 << 6, /* its manifolds follow their turning already, by collide/legs.c */
 };
 
 /* Two bodies whose fat bounds meet. An "end" is a pair's index times two plus a side, and a body's
