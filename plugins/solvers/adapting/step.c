@@ -111,7 +111,9 @@ static void put_on_loads(struct adapter *adapter, const tn_step_request *request
             engine_add_force(adapter->engine, body->handle, tn_scale(force, unit),
                              tn_scale(allowed_spin(body->flags, load->torque), unit * unit));
         }
+        /* What a load weighs down may creep on the ground in an engine, until it sleeps. */
         body->is_adrift = body->is_loaded && body->running_motors == 0 &&
+                          tn_dot(load->force, request->gravity) <= 0 &&
                           tn_length(body->velocity) > DRIFTING_SPEED;
         if (body->is_adrift) {
             engine_allow_sleep(adapter->engine, body->handle, false);
