@@ -135,6 +135,21 @@ static inline float relative_travel(const rigid_solver *rigid, const body_pair *
     return tn_length(tn_sub(a->shift, b->shift)) + a->swing + b->swing;
 }
 
+/* Whether the turning of one dynamic body is a motion of the ground to another: it is far larger,
+ * or it is larger and on a fixed axle, while the other is loose. */
+static inline bool is_ground_to(const rigid_store *store, uint32_t large, uint32_t small)
+{
+    const float reach = store->bodies.items[large].outline.reach;
+    const float other = store->bodies.items[small].outline.reach;
+    if (reach > GROUND_REACHES * other) {
+        return true;
+    }
+    const uint32_t axle = reach > other ? first_joint(store, large) : NONE;
+    return axle != NONE && store->joints.items[axle].layout.traits & JOINT_AXLED &&
+           store->bodies.items[joined_body(store, axle, large)].kind != TN_BODY_DYNAMIC &&
+           first_joint(store, small) == NONE;
+}
+
 /* A body has one set of parts, and the level one for each world. */
 static inline part_sets sets_of(const rigid_solver *rigid, uint32_t body)
 {

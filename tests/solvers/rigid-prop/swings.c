@@ -37,6 +37,24 @@ static void gears_in_mesh_coast_on(void **state)
     }
 }
 
+/* The brake would stop its gear within a tick. A tooth that was skipped would show as 30 degrees.
+ */
+static void gears_skip_no_tooth_under_a_heavy_brake(void **state)
+{
+    for (int spin = 8; spin <= 12; spin++) {
+        const double degrees = spin * DEGREES;
+        stage on =
+            open_air(text_of("%s%s", gear(0, degrees, text_of("motor_speed = %g\n", degrees)),
+                             gear(1, -degrees, "motor_speed = 0\nmotor_force = 6000\n")));
+        stage_run(&on, 180);
+        const double driver = joint_named(&on, "axle0").positions[TN_JOINT_TWIST_X];
+        const double driven = joint_named(&on, "axle1").positions[TN_JOINT_TWIST_X];
+        assert_near(remainder(driver + driven, 2 * TN_PI) * DEGREES, 0, 10);
+        assert_near(remainder(driver - 3 * spin, 2 * TN_PI), 0, 0.02 * 3 * spin);
+        stage_close(&on);
+    }
+}
+
 /* The last is braked, so the teeth bear a load, and at the fastest a whole tooth passes in a tick.
  */
 static void loaded_gears_keep_their_ratio(void **state)
@@ -85,6 +103,54 @@ static void a_roller_without_friction_does_not_carry_off_what_lands_on_it(void *
                              spin * DEGREES));
         stage_run(&on, 10);
         assert_near(stage_position(&on, "ball").y, 0, 0.001);
+        stage_close(&on);
+    }
+}
+
+#define FLOOR "[body floor]\nkind = fixed\nbox = 400 400 2\nposition = 0 0 -1\n"
+
+/* Once as a kinematic body and once on a motor. */
+static const char *sweeper(const char *shape, int spin, bool has_motor)
+{
+    return text_of("[body sweeper]\n%sspin = 0 0 %g\n%s", shape, spin * DEGREES,
+                   has_motor ? text_of("mass = 300\n[joint axle]\nkind = hinge\na = world\nb = "
+                                       "sweeper\naxis = 0 0 1\nmotor_speed = %g\n",
+                                       spin * DEGREES)
+                             : "kind = kinematic\n");
+}
+
+/* It slides out along the bar, and leaves with at most the tip's speed both along and across it. */
+static void a_sweeper_flings_a_ball_off_its_tip(void **state)
+{
+    for (int i = 0; i < 20; i++) {
+        const int spin = 4 + i / 4 * 4;
+        const double radius = i & 2 ? 0.02 : 0.04;
+        stage on = open_air(
+            text_of(FLOOR "[body ball]\nsphere = %g\nposition = 0.3 1 %g\n%s", radius, radius,
+                    sweeper("box = 4 0.2 0.6\nposition = 0 0 0.305\n", spin, i & 1)));
+        stage_run(&on, 120);
+        assert_between(tn_length(stage_position(&on, "ball")), 2.2, INFINITY);
+        assert_below(tn_length(stage_read(&on, "ball").velocity), sqrt(2) * spin * 2);
+        stage_close(&on);
+    }
+}
+
+static void a_thin_revolving_door_keeps_a_prop_ahead_of_it(void **state)
+{
+    const char *props[] = {"sphere = 0.04\n[joint slack]\nkind = distance\na = world\nb = "
+                           "prop\nanchor = 0 0 5\nlimits = 0 500\n",
+                           "[shape seat]\nbody = prop\nbox = 0.45 0.45 0.04\n[shape post]\nbody = "
+                           "prop\nbox = 0.04 0.04 1.3\n"};
+    for (int i = 0; i < 32; i++) {
+        const int spin = 6 + i / 4 * 2;
+        stage on = open_air(text_of("%s[body prop]\nposition = 0.1 0.7 0\ngravity_scale = 0\n%s",
+                                    sweeper("box = 3 0.04 2.4\n", spin, i & 1), props[i >> 1 & 1]));
+        for (int tick = 0; tick < 200 / spin; tick++) {
+            stage_run(&on, 1);
+            const tn_vec3 at =
+                tn_pose_unapply(stage_read(&on, "sweeper").pose, stage_position(&on, "prop"));
+            assert_true(at.y > -0.02f || at.x > 1.3f);
+        }
         stage_close(&on);
     }
 }
@@ -163,9 +229,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gears_in_mesh_coast_on),
+        cmocka_unit_test(gears_skip_no_tooth_under_a_heavy_brake),
         cmocka_unit_test(loaded_gears_keep_their_ratio),
         cmocka_unit_test(a_blade_misses_what_its_tip_clears_by_a_centimetre),
         cmocka_unit_test(a_roller_without_friction_does_not_carry_off_what_lands_on_it),
+        cmocka_unit_test(a_sweeper_flings_a_ball_off_its_tip),
+        cmocka_unit_test(a_thin_revolving_door_keeps_a_prop_ahead_of_it),
         cmocka_unit_test(a_club_sends_the_ball_off_at_any_moment_of_a_tick),
         cmocka_unit_test(a_lopsided_club_spins_about_its_hinge_alone),
         cmocka_unit_test(a_bat_sends_the_ball_off_at_any_moment_of_a_tick),

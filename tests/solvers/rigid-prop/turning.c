@@ -32,6 +32,37 @@ static void a_crate_keeps_its_seat_on_a_roundabout(void **state)
     }
 }
 
+static void a_crate_stays_pinned_to_the_wall_of_a_kinematic_rotor(void **state)
+{
+    for (int spin = 3; spin <= 5; spin++) {
+        stage on =
+            open_air(text_of("[body rotor]\nkind = kinematic\nspin = 0 0 %g\n"
+                             "[shape a]\nbody = rotor\nbox = 0.1 4 4\nposition = 2.05 0 0\n[shape "
+                             "b]\nbody = rotor\nbox = 0.1 4 4\nposition = -2.05 0 0\n"
+                             "[body crate]\nbox = 0.3 0.5 0.5\nfriction = 1\nposition = 1.85 0 "
+                             "0\nvelocity = 0 %g 0\nspin = 0 0 %g\n",
+                             spin * DEGREES, 1.85 * spin, spin * DEGREES));
+        stage_run(&on, 600);
+        assert_vec_near(
+            tn_pose_unapply(stage_read(&on, "rotor").pose, stage_position(&on, "crate")),
+            tn_vec(1.85f, 0, 0), 0.003);
+        stage_close(&on);
+    }
+}
+
+/* Its weights hang below its point, which has no torque about the vertical without friction. */
+static void a_balancing_toy_spins_on(void **state)
+{
+    stage on = open_air("[body post]\nkind = fixed\nbox = 0.05 0.05 0.1\nposition = 0 0 -0.05\n"
+                        "[body toy]\nfriction = 0\nspin = 0 0 90\n[shape point]\nbody = "
+                        "toy\nsphere = 0.005\nposition = 0 0 0.005\n"
+                        "[shape a]\nbody = toy\nsphere = 0.04\nposition = 0.25 0 -0.15\n[shape "
+                        "b]\nbody = toy\nsphere = 0.04\nposition = -0.25 0 -0.15\n");
+    stage_run(&on, 480);
+    assert_near(stage_read(&on, "toy").spin.z * DEGREES, 90, 0.9);
+    stage_close(&on);
+}
+
 static const char *room_mesh(void)
 {
     return scratch_text(
@@ -167,6 +198,19 @@ static void cards_stay_in_a_light_container_that_tumbles(void **state)
     }
 }
 
+static void a_kinematic_container_keeps_its_load_at_half_a_radian_a_tick(void **state)
+{
+    for (int spin = 1700; spin < 2700; spin += 200) {
+        stage on = open_air(text_of("[body container]\nkind = kinematic\nspin = 0 %d 0\n%s"
+                                    "[body card]\nbox = 0.1 0.15 0.005\ncount = 3 3 2\nspacing = "
+                                    "0.3 0.3 0.2\nposition = -0.4 -0.3 0.1\n"
+                                    "[body ball]\nsphere = 0.04\nbounciness = 0.7\ncount = 3 3 "
+                                    "1\nspacing = 0.3 0.3 0\nposition = -0.4 -0.3 -0.3\n",
+                                    spin, container_walls()));
+        assert_all_stay_in_container(&on, 180);
+    }
+}
+
 static void nothing_escapes_a_container_that_tumbles(void **state)
 {
     const char *walls = container_walls();
@@ -186,11 +230,14 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crate_keeps_its_seat_on_a_roundabout),
+        cmocka_unit_test(a_crate_stays_pinned_to_the_wall_of_a_kinematic_rotor),
+        cmocka_unit_test(a_balancing_toy_spins_on),
         cmocka_unit_test(sheets_stay_in_a_drum),
         cmocka_unit_test(nails_and_marbles_stay_in_a_fast_drum),
         cmocka_unit_test(a_wheel_of_several_parts_rolls_on),
         cmocka_unit_test(a_spoked_wheel_lands_without_a_leap),
         cmocka_unit_test(cards_stay_in_a_light_container_that_tumbles),
+        cmocka_unit_test(a_kinematic_container_keeps_its_load_at_half_a_radian_a_tick),
         cmocka_unit_test(nothing_escapes_a_container_that_tumbles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,15 +21,15 @@ static body_path path_of(const rigid_body *body, tn_vec3 origin, tn_vec3 shift, 
     return (body_path){body_frame(body, origin), body_frame(&moved, tn_negate(shift))};
 }
 
-/* The share of their paths that two bodies may go before a probe of the first meets the second. */
-static float share_of_paths(const part_set *parts, const body_path *path, part_sets others,
+/* Where a probe of the first body first meets the second, in that one's axes. */
+static probe_hit meeting_of(const part_set *parts, const body_path *path, part_sets others,
                             const body_path *other_path, bool two_sided)
 {
     const frame start = frame_within(&other_path->start, &path->start);
     const frame end = frame_within(&other_path->end, &path->end);
     const frame unmoved = {matrix_diagonal(1), {0, 0, 0}};
-    float share = 1;
-    for (uint32_t i = 0; i < parts->parts.count && share > 0; i++) {
+    probe_hit first = {.share = 1};
+    for (uint32_t i = 0; i < parts->parts.count && first.share > 0; i++) {
         const convex_solid solid = part_solid(&parts->parts.items[i], &unmoved);
         probe probes[MOST_PROBES];
         for (uint32_t left = find_probes(&solid, probes); left > 0; left--) {
@@ -37,11 +37,12 @@ static float share_of_paths(const part_set *parts, const body_path *path, part_s
             const probe ball = {frame_apply(&start, own.start), frame_apply(&end, own.start),
                                 own.radius};
             for (uint32_t j = 0; j < others.count; j++) {
-                share = tn_min(cast_probe(&others.items[j], &ball, two_sided), share);
+                const probe_hit hit = cast_probe(&others.items[j], &ball, two_sided);
+                first = hit.share < first.share ? hit : first;
             }
         }
     }
-    return share;
+    return first;
 }
 
 /* What a body does in a step. */
@@ -71,8 +72,8 @@ static bool passes_clear(const rigid_solver *rigid, const body_course *own,
         const body_path path = {frame_after(own, origin, from), frame_after(own, origin, to)};
         const body_path other_path = {frame_after(other, origin, from),
                                       frame_after(other, origin, to)};
-        is_clear = share_of_paths(parts_of(&rigid->store, own->body), &path, others, &other_path,
-                                  false) >= 1;
+        is_clear = meeting_of(parts_of(&rigid->store, own->body), &path, others, &other_path, false)
+                       .share >= 1;
     }
     return is_clear;
 }
@@ -86,6 +87,7 @@ typedef struct obstacle_search {
     bool against_driven; /* which kind of obstacle counts */
     float share;         /* of the move that is allowed so far */
     uint32_t stopper;
+    tn_vec3 normal; /* its own there, as the step ends */
 } obstacle_search;
 
 static bool is_above(const rigid_body *body, const rigid_body *platform)
@@ -110,8 +112,9 @@ static void try_obstacle(void *context, uint32_t index)
     const body_course course = {obstacle, search->rigid->travels.items[index].shift,
                                 driven ? obstacle->target.rotation : obstacle->rotation};
     const body_path path = path_of(obstacle, body->centre, course.shift, course.turned);
-    const float share = share_of_paths(parts_of(store, body), &search->path,
-                                       sets_of(search->rigid, index), &path, false);
+    const probe_hit hit = meeting_of(parts_of(store, body), &search->path,
+                                     sets_of(search->rigid, index), &path, false);
+    const float share = hit.share;
     if (share < 1 && driven &&
         passes_clear(search->rigid, &search->course, &course, sets_of(search->rigid, index))) {
         return;
@@ -119,53 +122,77 @@ static void try_obstacle(void *context, uint32_t index)
     if (share < search->share || (share == search->share && index < search->stopper)) {
         search->share = share;
         search->stopper = index;
+        search->normal = tn_rotate(course.turned, hit.normal);
     }
 }
 
-static float stop_at(const rigid_solver *rigid, uint32_t index, bool driven, tn_vec3 *shift,
-                     tn_vec3 *turn)
+static obstacle_search find_stopper(const rigid_solver *rigid, uint32_t index, bool driven,
+                                    tn_vec3 shift, tn_vec3 turn)
 {
     const rigid_body *body = &rigid->store.bodies.items[index];
-    const tn_vec3 visible = visible_turn(body, *turn);
+    const tn_vec3 visible = visible_turn(body, turn);
     const tn_quat turned =
         tn_quat_normalize(tn_quat_multiply(quat_from_turn(visible), body->rotation));
-    obstacle_search search = {
-        rigid, index, {body, *shift, turned}, path_of(body, body->centre, *shift, turned), driven,
-        1,     NONE};
+    obstacle_search search = {.rigid = rigid,
+                              .body = index,
+                              .course = {body, shift, turned},
+                              .path = path_of(body, body->centre, shift, turned),
+                              .against_driven = driven,
+                              .share = 1,
+                              .stopper = NONE};
     const tn_bounds bounds =
-        tn_bounds_grow(swept_bounds(body_bounds(body), *shift), swing_by(body, visible));
+        tn_bounds_grow(swept_bounds(body_bounds(body), shift), swing_by(body, visible));
     moving_tree_sweep(&rigid->store.obstacles, bounds, tn_vec(0, 0, 0), try_obstacle, &search);
     if (!driven && parts_are_near(sets_of(rigid, LEVEL), bounds)) {
         try_obstacle(&search, LEVEL);
     }
-    if (search.share >= 1) {
-        return 1;
+    return search;
+}
+
+/* The body goes with what stops it, and slides along that if it can, or a sweeper would keep it. */
+static body_move stop_at_driven(const rigid_solver *rigid, uint32_t index, tn_vec3 shift,
+                                tn_vec3 turn)
+{
+    const obstacle_search found = find_stopper(rigid, index, true, shift, turn);
+    if (found.share >= 1) {
+        return (body_move){shift, turn, 1, false};
     }
-    tn_vec3 carried = {0, 0, 0}, carried_turn = {0, 0, 0};
-    if (driven) {
-        const rigid_body *stopper = &rigid->store.bodies.items[search.stopper];
-        const tn_vec3 arm = tn_sub(body->centre, stopper->centre);
-        carried_turn = tn_scale(stopper->spin, rigid->request.dt);
-        carried = tn_add(rigid->travels.items[search.stopper].shift,
-                         tn_sub(tn_rotate(quat_from_turn(carried_turn), arm), arm));
-    }
-    *shift = tn_lerp(carried, *shift, search.share);
-    *turn = tn_lerp(body->inertia_factor.x > 0 ? carried_turn : *turn, *turn, search.share);
-    return search.share;
+    const rigid_body *body = &rigid->store.bodies.items[index];
+    const rigid_body *stopper = &rigid->store.bodies.items[found.stopper];
+    const tn_vec3 arm = tn_sub(body->centre, stopper->centre);
+    const tn_vec3 carried_turn = tn_scale(stopper->spin, rigid->request.dt);
+    const tn_vec3 carried = tn_add(rigid->travels.items[found.stopper].shift,
+                                   tn_sub(tn_rotate(quat_from_turn(carried_turn), arm), arm));
+    const body_move cut = {
+        tn_lerp(carried, shift, found.share),
+        tn_lerp(body->inertia_factor.x > 0 ? carried_turn : turn, turn, found.share), found.share,
+        false};
+    const tn_vec3 slid = tn_add_scaled(shift, found.normal,
+                                       tn_max(tn_dot(tn_sub(cut.shift, shift), found.normal), 0));
+    return find_stopper(rigid, index, true, slid, cut.turn).share < 1
+               ? cut
+               : (body_move){slid, cut.turn, cut.allowed, true};
 }
 
 tn_vec3 stop_at_fixed(const rigid_solver *rigid, uint32_t index, tn_vec3 shift)
 {
-    (void)stop_at(rigid, index, false, &shift, &(tn_vec3){0, 0, 0});
-    return shift;
+    const float share = find_stopper(rigid, index, false, shift, tn_vec(0, 0, 0)).share;
+    return share < 1 ? tn_scale(shift, share) : shift;
 }
 
 /* What stands still comes last, so a door cannot take a prop through a wall. */
 static body_move cut_move(const rigid_solver *rigid, uint32_t index, tn_vec3 shift, tn_vec3 turn)
 {
-    const float carried = rigid->driven.count > 0 ? stop_at(rigid, index, true, &shift, &turn) : 1;
-    const float allowed = stop_at(rigid, index, false, &shift, &turn) * carried;
-    return (body_move){shift, turn, allowed, false};
+    const body_move move = rigid->driven.count > 0 ? stop_at_driven(rigid, index, shift, turn)
+                                                   : (body_move){shift, turn, 1, false};
+    const float share = find_stopper(rigid, index, false, move.shift, move.turn).share;
+    if (share >= 1) {
+        return move;
+    }
+    const bool can_turn = rigid->store.bodies.items[index].inertia_factor.x > 0;
+    return (body_move){tn_scale(move.shift, share),
+                       can_turn ? tn_scale(move.turn, share) : move.turn, move.allowed * share,
+                       false};
 }
 
 /* Takes out of a shift what closes on the body's contacts with fixed things, or with driven ones.
@@ -248,8 +275,9 @@ static void try_prop(void *context, uint32_t other, bool is_known)
     }
     float share = 1;
     for (uint32_t i = 0; i < 2; i++) {
-        share = tn_min(share_of_paths(parts_of(store, bodies[i]), &paths[i],
-                                      sets_of(rigid, indices[!i]), &paths[!i], true),
+        share = tn_min(meeting_of(parts_of(store, bodies[i]), &paths[i],
+                                  sets_of(rigid, indices[!i]), &paths[!i], true)
+                           .share,
                        share);
     }
     if (share < 1) {

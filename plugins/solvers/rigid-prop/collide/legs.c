@@ -180,17 +180,36 @@ static bool bears_load(const pair_collision *collision)
 static uint32_t count_legs(const pair_collision *collision, bool meshes)
 {
     const rigid_body *const *bodies = collision->bodies;
+    const uint32_t *indices = collision->pair->key.bodies;
     const bool is_dynamic = bodies[1]->kind == TN_BODY_DYNAMIC;
     const uint32_t small = smaller_side(bodies[0], bodies[1]);
-    if (!meshes && (collision->travels[!small]->swing == 0 ||
-                    (is_dynamic && bodies[!small]->outline.reach <=
-                                       GROUND_REACHES * bodies[small]->outline.reach) ||
-                    bears_load(collision))) {
+    if (!meshes &&
+        (collision->travels[!small]->swing == 0 ||
+         (is_dynamic && !is_ground_to(&collision->rigid->store, indices[!small], indices[small])) ||
+         bears_load(collision))) {
         return 1;
     }
     const float bend = motion_of(collision, small).bend;
     return (uint32_t)tn_clamp(ceilf(sqrtf(bend / collision->rigid->tuning.slop)), meshes ? 2 : 1,
                               MOST_LEGS);
+}
+
+/* No turn about an axis takes a body out of its slab across that axis, or out of its ball. */
+static bool is_out_of_reach(const pair_collision *collision)
+{
+    const uint32_t small = smaller_side(collision->bodies[0], collision->bodies[1]);
+    const rigid_body *own = collision->bodies[small], *other = collision->bodies[!small];
+    const tn_vec3 apart = tn_sub(own->centre, other->centre);
+    const tn_vec3 shift =
+        tn_sub(collision->travels[small]->shift, collision->travels[!small]->shift);
+    const float range = own->outline.reach + collision->margin;
+    const tn_vec3 axis = tn_normalize(*collision->turns[!small]);
+    const tn_vec3 within = tn_unrotate(other->rotation, axis);
+    const float height =
+        tn_dot(apart, axis) - tn_dot(tn_bounds_centre(other->outline.bounds), within);
+    const float half = tn_dot(tn_bounds_half(other->outline.bounds), tn_vec_abs(within));
+    return fabsf(height) - fabsf(tn_dot(shift, axis)) > half + range ||
+           tn_length(apart) - tn_length(shift) > other->outline.reach + range;
 }
 
 bool collide_in_legs(pair_collision *collision, const part_sets sets[2])
@@ -199,6 +218,9 @@ bool collide_in_legs(pair_collision *collision, const part_sets sets[2])
     const uint32_t count = count_legs(collision, meshes);
     if (count < 2) {
         return false;
+    }
+    if (is_out_of_reach(collision)) {
+        return true;
     }
     const float length = 1 / (float)count;
     patch_merger *found = &collision->found;
@@ -215,6 +237,9 @@ bool collide_in_legs(pair_collision *collision, const part_sets sets[2])
     /* Contacts that are made where the step will end resist only what overlaps there, or strays
      * from the path. That suits teeth, which slide on each other, and what never meets. */
     if (closed < (meshes ? least_swing(collision) * length : 0)) {
+        /* A gear that its load holds back meets teeth that it would have cleared. */
+        collision->margin +=
+            meshes ? tn_min(least_swing(collision) / 2, 2 * collision->thinner) : 0;
         collide_leg(collision, sets, 1, 0, &leg);
     } else if (tried == 1) {
         found->count = 0;

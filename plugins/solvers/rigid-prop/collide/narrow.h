@@ -69,7 +69,7 @@ void displace_prop(rigid_solver *rigid, uint32_t index, tn_vec3 shift);
 /* riders.c: whether it sees to these two, if they have a pair. */
 bool is_ridden_by(const rigid_solver *rigid, uint32_t ground, uint32_t rider);
 
-/* Has the next call look at an awake body, as it does at all on a mesh. Any thread. */
+/* Has the next call look at an awake body, as it does at all in a vessel. Any thread. */
 void note_rider(const rigid_solver *rigid, uint32_t rider);
 void stop_riders(rigid_solver *rigid);
 

@@ -75,6 +75,7 @@ typedef struct probe_cast {
     float radius;
     bool two_sided;
     float share;
+    uint32_t stopper; /* the part */
 } probe_cast;
 
 static float share_at_triangle(const probe_cast *cast, const convex_part *part)
@@ -135,11 +136,16 @@ static bool try_part(void *context, uint32_t index)
     if (!part) {
         return true;
     }
+    float share = 1;
     if (part->kind == SOLID_TRIANGLE) {
-        cast->share = tn_min(share_at_triangle(cast, part), cast->share);
+        share = share_at_triangle(cast, part);
     } else {
         const convex_solid solid = part_solid(part, &cast->placed);
-        cast->share = tn_min(share_at_solid(cast, &solid), cast->share);
+        share = share_at_solid(cast, &solid);
+    }
+    if (share < cast->share) {
+        cast->share = share;
+        cast->stopper = index;
     }
     return cast->share > 0;
 }
@@ -151,15 +157,46 @@ static probe_cast cast_of(const part_set *set, const probe *ball, bool two_sided
                         tn_sub(ball->end, ball->start),
                         ball->radius,
                         two_sided,
-                        1};
+                        1,
+                        0};
 }
 
-float cast_probe(const part_set *set, const probe *ball, bool two_sided)
+probe_hit cast_probe(const part_set *set, const probe *ball, bool two_sided)
 {
     probe_cast cast = cast_of(set, ball, two_sided);
     const tn_bounds path = {tn_vec_min(ball->start, ball->end), tn_vec_max(ball->start, ball->end)};
     parts_overlap(set, tn_bounds_grow(path, PRESSED_CLEARANCE * ball->radius), try_part, &cast);
-    return cast.share;
+    if (cast.share >= 1) {
+        return (probe_hit){.share = 1};
+    }
+    convex_part spare;
+    const convex_part *part = parts_at(set, cast.stopper, &spare);
+    if (part->kind == SOLID_TRIANGLE) {
+        return (probe_hit){cast.share, tn_dot(part->normal, cast.move) < 0
+                                           ? part->normal
+                                           : tn_negate(part->normal)};
+    }
+    cast.placed.origin = tn_add_scaled(cast.placed.origin, cast.move, -cast.share);
+    const convex_solid solid = part_solid(part, &cast.placed);
+    return (probe_hit){cast.share, gap_from_start(&cast, &solid).normal};
+}
+
+static tn_vec3 go_toward(const part_set *set, probe ball, bool two_sided)
+{
+    return tn_lerp(ball.start, ball.end, cast_probe(set, &ball, two_sided).share);
+}
+
+tn_vec3 slide_probe(const part_set *set, const probe *ball, bool two_sided)
+{
+    const probe_hit hit = cast_probe(set, ball, two_sided);
+    if (hit.share >= 1) {
+        return ball->end;
+    }
+    const tn_vec3 met = tn_lerp(ball->start, ball->end, hit.share);
+    const tn_vec3 beside =
+        tn_add_scaled(ball->end, hit.normal, tn_max(tn_dot(tn_sub(met, ball->end), hit.normal), 0));
+    const tn_vec3 slid = go_toward(set, (probe){met, beside, ball->radius}, two_sided);
+    return go_toward(set, (probe){slid, ball->end, ball->radius}, two_sided);
 }
 
 static bool lift_from_part(void *context, uint32_t index)

@@ -18,8 +18,17 @@ uint32_t count_straight_legs(tn_quat before, tn_quat after);
  * a wall. Sets no ends. A triangle has none. */
 uint32_t find_probes(const convex_solid *solid, probe probes[MOST_PROBES]);
 
-/* The share of its path that a probe may go, given in the frame of a set. */
-float cast_probe(const part_set *set, const probe *ball, bool two_sided);
+typedef struct probe_hit {
+    float share;    /* of its path that it may go */
+    tn_vec3 normal; /* of what stops it, if that is below 1 */
+} probe_hit;
+
+/* All in the frame of the set. */
+probe_hit cast_probe(const part_set *set, const probe *ball, bool two_sided);
+
+/* Where it ends if it slides along what it meets. At the end of its path, if that takes it round.
+ */
+tn_vec3 slide_probe(const part_set *set, const probe *ball, bool two_sided);
 
 /* For a probe that starts inside solids of a set, which the last lets go: the shift that leaves it
  * no deeper in them than it was. */

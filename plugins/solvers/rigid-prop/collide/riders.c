@@ -7,6 +7,18 @@
 #include "../solve/locks.h"
 #include "probes.h"
 
+#define WHIRLING_TURN 0.1f /* radians a step */
+
+/* Such a body is searched for riders in every step, since it may press them through its walls. */
+static bool is_vessel(const rigid_solver *rigid, uint32_t index)
+{
+    return (rigid->store.counts.moving_meshes > 0 &&
+            rigid->store.bodies.items[index].is_moving_mesh) ||
+           (rigid->travels.items[index].swing > rigid->tuning.margin &&
+            length_squared(rigid->turns.items[index].turn) > WHIRLING_TURN * WHIRLING_TURN &&
+            has_several_parts(&rigid->store, index));
+}
+
 bool is_ridden_by(const rigid_solver *rigid, uint32_t ground, uint32_t rider)
 {
     const rigid_store *store = &rigid->store;
@@ -15,13 +27,13 @@ bool is_ridden_by(const rigid_solver *rigid, uint32_t ground, uint32_t rider)
         return false;
     }
     if (!bits_have(&store->awake, ground)) {
-        return other->is_moving_mesh && !own->is_moving_mesh && !other->is_one_way &&
-               bits_have(&store->driven, ground);
+        return bits_have(&store->driven, ground) && is_vessel(rigid, ground) &&
+               !own->is_moving_mesh && !other->is_one_way;
     }
     if (own->is_moving_mesh || other->is_moving_mesh) {
         return !own->is_moving_mesh && other->outline.reach > own->outline.reach;
     }
-    return other->outline.reach > GROUND_REACHES * own->outline.reach &&
+    return is_ground_to(store, ground, rider) &&
            rigid->travels.items[ground].swing > own->outline.thickness / 2 &&
            !share_assembly(rigid, ground, rider);
 }
@@ -85,7 +97,7 @@ static bool passes_clear(const rider_path *path, tn_vec3 core, probe ball)
     for (uint32_t i = 1; i <= legs && is_clear; i++) {
         const frame placed = rider_during(path, (float)i / (float)legs);
         ball.end = frame_apply(&placed, core);
-        is_clear = cast_probe(path->parts, &ball, path->two_sided) >= 1;
+        is_clear = cast_probe(path->parts, &ball, path->two_sided).share >= 1;
         ball.start = ball.end;
     }
     return is_clear;
@@ -102,13 +114,13 @@ static tn_vec3 way_back(const rider_path *path, const part_set *parts)
         const tn_vec3 core = solid_core(&solid);
         const probe ball = {frame_apply(&start, core), frame_apply(&end, core),
                             solid_thickness(&solid)};
-        const tn_vec3 own = tn_scale(tn_sub(ball.start, ball.end),
-                                     1 - cast_probe(path->parts, &ball, path->two_sided));
-        if (length_squared(own) > length_squared(back) && !passes_clear(path, core, ball)) {
+        const tn_vec3 lift = undo_sinking(path->parts, &ball);
+        const probe lifted = {ball.start, tn_add(ball.end, lift), ball.radius};
+        const tn_vec3 own = tn_sub(slide_probe(path->parts, &lifted, path->two_sided), ball.end);
+        if (length_squared(own) > length_squared(back) &&
+            (length_squared(lift) > 0 || !passes_clear(path, core, ball))) {
             back = own;
         }
-        const tn_vec3 lift = undo_sinking(path->parts, &ball);
-        back = length_squared(lift) > length_squared(back) ? lift : back;
     }
     return back;
 }
@@ -117,10 +129,6 @@ static void stop_rider(rigid_solver *rigid, uint32_t rider, uint32_t ground)
 {
     const rigid_store *store = &rigid->store;
     const rigid_body *body = &store->bodies.items[rider], *other = &store->bodies.items[ground];
-    /* A link that has slipped round the end of a bat would be torn from its neighbours. */
-    if (first_joint(store, rider) != NONE && !has_several_parts(store, ground)) {
-        return;
-    }
     const rider_path path = {passage_of(rigid, rider, body->centre),
                              passage_of(rigid, ground, body->centre), parts_of(store, other),
                              other->kind == TN_BODY_DYNAMIC};
@@ -147,27 +155,30 @@ static uint32_t next_ground(const rigid_solver *rigid, uint32_t rider, uint32_t 
     return next;
 }
 
-static void note_riders_of_meshes(const rigid_solver *rigid, const index_list *bodies)
+/* Returns whether there is a vessel among them. */
+static bool note_riders_of_vessels(const rigid_solver *rigid, const index_list *bodies)
 {
     const rigid_store *store = &rigid->store;
+    bool any = false;
     for (uint32_t i = 0; i < bodies->count; i++) {
-        if (!store->bodies.items[bodies->items[i]].is_moving_mesh) {
+        if (!is_vessel(rigid, bodies->items[i])) {
             continue;
         }
+        any = true;
         FOR_EACH_END (end, store, bodies->items[i]) {
             if (is_ridden_by(rigid, bodies->items[i], body_across(store, end))) {
                 note_rider(rigid, body_across(store, end));
             }
         }
     }
+    return any;
 }
 
 void stop_riders(rigid_solver *rigid)
 {
-    if (rigid->store.counts.moving_meshes > 0) {
-        note_riders_of_meshes(rigid, &rigid->awake);
-        note_riders_of_meshes(rigid, &rigid->driven);
-    } else if (!memchr(rigid->deflected.items, true, rigid->awake.count)) {
+    bool any = note_riders_of_vessels(rigid, &rigid->awake);
+    any |= note_riders_of_vessels(rigid, &rigid->driven);
+    if (!any && !memchr(rigid->deflected.items, true, rigid->awake.count)) {
         return;
     }
     for (uint32_t i = 0; i < rigid->awake.count; i++) {

@@ -2,6 +2,7 @@
 #include "../lanes/rotations.h"
 #include "constraint.h"
 #include "solve.h"
+#include "turntables.h"
 
 #define PILED 1.0f /* impact speeds a second: the acceleration from which a load is a pile's */
 
@@ -168,21 +169,28 @@ __attribute__((noinline)) static wide3 lead_turntables(const workspace *work, ba
                                                        wide_factors *factors)
 {
     const float lead = work->terms.lead, dt = work->terms.rigid->request.dt;
-    wide3 leads[2], accelerations[2];
+    wide3 leads[2], accelerations[2], swept = {0};
+    wide3 sliding = relative_linear(bodies, false);
     for (uint32_t side = 0; side < 2; side++) {
-        wide_mask is_turntable = {0};
+        wide_mask is_turntable = {0}, turns_normal = {0};
         for (uint32_t lane = 0; lane < LANES; lane++) {
-            is_turntable[lane] = -(strip.batch->turntables[strip.lane + lane] >> side & 1);
+            const uint32_t marks = strip.batch->turntables[strip.lane + lane];
+            is_turntable[lane] = -(int32_t)(marks >> side & 1);
+            turns_normal[lane] = marks & TURNING_NORMAL ? is_turntable[lane] : 0;
         }
         const wide3 *columns = factors->columns[side];
         const wide3 spin =
             wide_apply(&(wide_matrix){columns[0], columns[1], columns[2]}, bodies->angular[side]);
         const wide3 speed = cross3(spin, side ? add3(point, factors->between) : point);
+        sliding =
+            select3(is_turntable, side ? sub3(sliding, speed) : add3(sliding, speed), sliding);
+        swept = select3(turns_normal, cross3(spin, strip.bundle->normal), swept);
         accelerations[side] = select3(is_turntable, cross3(spin, speed), (wide3){0});
         leads[side] = add3(select3(is_turntable, scale3(speed, wide_splat(lead)), (wide3){0}),
                            scale3(accelerations[side], wide_splat(dt * dt / 6)));
     }
-    *centripetal_of(strip) = sub3(accelerations[0], accelerations[1]);
+    *centripetal_of(strip) = add3(sub3(accelerations[0], accelerations[1]),
+                                  scale3(strip.bundle->normal, 2 * dot3(swept, sliding)));
     factors->between = add3(factors->between, sub3(leads[1], leads[0]));
     return leads[0];
 }

@@ -32,12 +32,34 @@ static void add_tensions(const rigid_store *store, const node_link *link, body_n
     }
 }
 
+/* The normal that bears most. No tension acts about that, so none lags. */
+static tn_vec3 line_of_load(const rigid_store *store, uint32_t index)
+{
+    tn_vec3 line = {0, 0, 0};
+    float most = 0;
+    uint32_t bearer = NONE;
+    FOR_EACH_END (end, store, index) {
+        FOR_EACH_MANIFOLD (place, store, &store->pairs.items[end / 2]) {
+            const contact_manifold *manifold = &store->manifolds.items[place];
+            const float *forces = manifold->forces;
+            const float load = forces[0] + forces[1] + forces[2] + forces[3];
+            if (load > most || (load == most && load > 0 && body_across(store, end) < bearer)) {
+                line = manifold->normal;
+                most = load;
+                bearer = body_across(store, end);
+            }
+        }
+    }
+    return line;
+}
+
 /* Its manifolds are not recycled, or its arms would lag by more. */
 static bool steady(rigid_solver *rigid, uint32_t index, const body_node *node)
 {
     if (!keep_unballasted(rigid, index)) {
         return false;
     }
+    const tn_vec3 line = line_of_load(&rigid->store, index);
     FOR_EACH_END (end, &rigid->store, index) {
         body_pair *pair = &rigid->store.pairs.items[end / 2];
         pair->allowance = pair->slack = 0;
@@ -46,11 +68,13 @@ static bool steady(rigid_solver *rigid, uint32_t index, const body_node *node)
     const float dt = rigid->request.dt, most = 1 / (sqrtf(STEADY_INERTIA * node->tension) * dt);
     const tn_vec3 factor = tn_vec_min(body->inertia_factor, tn_vec(most, most, most));
     const float damping = tn_max(node->tension_damping, 0) * dt * dt;
+    const tn_vec3 twirl = tn_scale(line, tn_dot(line, body->spin));
     const tn_quat axes = tn_quat_multiply(body->rotation, body->principal);
-    const tn_vec3 spin = tn_unrotate(axes, body->spin);
+    const tn_vec3 spin = tn_unrotate(axes, tn_sub(body->spin, twirl));
     body->spin = tn_rotate(axes, tn_vec(spin.x / (1 + damping * factor.x * factor.x),
                                         spin.y / (1 + damping * factor.y * factor.y),
                                         spin.z / (1 + damping * factor.z * factor.z)));
+    body->spin = tn_add(body->spin, twirl);
     body->inertia_factor = factor;
     return true;
 }

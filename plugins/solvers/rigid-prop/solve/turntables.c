@@ -36,10 +36,14 @@ static uint8_t turntables_of(const rigid_solver *rigid, const node_link *link, c
         return BOTH_TURNTABLES;
     }
     const uint32_t side = bodies[1]->outline.reach > bodies[0]->outline.reach;
-    const bool is_ground =
-        bodies[side]->outline.reach > GROUND_REACHES * bodies[!side]->outline.reach;
-    const bool carries = turn[side] && is_ground && is_flat_at(rigid, link, bodies[side]);
-    return (uint8_t)((uint32_t)carries << side);
+    if (!turn[side] ||
+        !is_ground_to(&rigid->store, rigid->awake.items[link->nodes[side]],
+                      rigid->awake.items[link->nodes[!side]]) ||
+        !is_flat_at(rigid, link, bodies[side])) {
+        return 0;
+    }
+    const bool turns = normal_turns_with(&rigid->store.contacts.items[link->contact], side);
+    return (uint8_t)(1u << side | (turns ? TURNING_NORMAL : 0));
 }
 
 void find_turntables(rigid_solver *rigid)
@@ -53,7 +57,8 @@ void find_turntables(rigid_solver *rigid)
         largest = tn_max(nodes[i].may_be_turntable ? body->outline.reach : 0, largest);
         smallest = tn_min(body->outline.reach, smallest);
     }
-    const bool may_be_ground = largest > GROUND_REACHES * smallest;
+    const bool may_be_ground =
+        largest > (rigid->store.joints.count > 0 ? 1 : GROUND_REACHES) * smallest;
     for (uint32_t i = 0; i < plan->links.count && largest > 0; i++) {
         node_link *link = &plan->links.items[i];
         if (link->nodes[1] == NONE) {

@@ -2,12 +2,23 @@
  * body that turns, such as a roundabout or a drum on a motor, a rider would leave along the
  * tangent, and creep off or sink in. Such a contact takes the arms that it has at the mean time of
  * its impulses, which conserves angular momentum, and follows the centripetal acceleration.
+ * What slides along its face is pressed into it by the Coriolis acceleration, which is followed
+ * too.
  *
  * A side counts as a turntable if both bodies turn together, or if it is ground to the other. */
 #ifndef RIGID_TURNTABLES_H
 #define RIGID_TURNTABLES_H
 
 #include "../rigid.h"
+
+/* Beside a bit for each side: the normal turns with the one side that is a turntable. */
+#define TURNING_NORMAL 4u
+
+/* Whether a contact's normal turns with a side, as it does unless it is only the other's face. */
+static inline bool normal_turns_with(const pair_contact *contact, uint32_t side)
+{
+    return contact->flags & CONTACT_ON_FACE << side || !(contact->flags & CONTACT_ON_FACE << !side);
+}
 
 /* Once the nodes are linked: sets the links' `turntable`. */
 void find_turntables(rigid_solver *rigid);
