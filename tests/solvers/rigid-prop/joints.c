@@ -38,8 +38,9 @@ static void a_swinging_chain_does_not_stretch_under_any_load(void **state)
         int links;
         double load;
         const char *kind;
-    } chains[] = {{30, 1e4, "ball"}, {50, 5e4, "ball"}, {30, 1e4, "hinge"},
-                  {8, 1e6, "ball"},  {8, 1e8, "ball"},  {100, 1e3, "ball"}};
+        double stretch;
+    } chains[] = {{30, 1e4, "ball", 3e-4}, {50, 5e4, "ball", 2e-4}, {30, 1e4, "hinge", 3e-4},
+                  {8, 1e6, "ball", 3e-3},  {8, 1e8, "ball", 3e-3},  {100, 1e3, "ball", 7e-4}};
     IN_BOTH_UNITS {
         for (size_t i = 0; i < TN_COUNT(chains); i++) {
             stage on =
@@ -47,7 +48,7 @@ static void a_swinging_chain_does_not_stretch_under_any_load(void **state)
             const double length = chains[i].links * LINK_LENGTH;
             for (int tick = 0; tick < 480; tick++) {
                 stage_run(&on, 1);
-                assert_below(gaps_of(&on).sum, 0.003 * length);
+                assert_below(gaps_of(&on).sum, chains[i].stretch * length);
                 /* Later the ball wobbles so that the chain goes slack, and its snatching costs
                  * energy. */
                 assert_between(energy_in(&on), tick < 300 ? -0.1 * G * length : -INFINITY, 0.01);

@@ -69,3 +69,14 @@ double energy_in(const stage *on)
     }
     return energy / mass / metre / metre;
 }
+
+joint_gaps gaps_over_run(stage *on)
+{
+    joint_gaps all = {0};
+    for (uint64_t tick = 0; tick < tn_sim_planned_ticks(on->sim->sim); tick++) {
+        sim_tick(on->sim, 1);
+        const joint_gaps now = gaps_of(on);
+        all = (joint_gaps){all.sum + now.sum, fmax(now.most, all.most), all.count + now.count};
+    }
+    return all;
+}

@@ -30,6 +30,9 @@ typedef struct joint_gaps {
 
 joint_gaps gaps_of(const stage *on);
 
+/* Runs the ticks that the ini asks for, and gathers those of each. */
+joint_gaps gaps_over_run(stage *on);
+
 /* Of all the dynamic bodies, in joules for each kilogram of them. */
 double energy_in(const stage *on);
 

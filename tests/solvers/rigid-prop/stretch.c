@@ -39,12 +39,7 @@ static void run_scene(const char *solver, const char *name)
 {
     stage on = stage_around(sim_open_file(source_path(text_of("config/bench/%s.ini", name)),
                                           text_of("modules.solver=%s", solver), NULL));
-    joint_gaps all = {0};
-    for (uint64_t tick = 0; tick < tn_sim_planned_ticks(on.sim->sim); tick++) {
-        sim_tick(on.sim, 1);
-        const joint_gaps now = gaps_of(&on);
-        all = (joint_gaps){all.sum + now.sum, fmax(now.most, all.most), all.count + now.count};
-    }
+    const joint_gaps all = gaps_over_run(&on);
     printf("%-11s %-10s: a joint is open by %.3g mm on average, and %.3g mm at worst\n", solver,
            name, 1000 * all.sum / all.count, 1000 * all.most);
     stage_close(&on);
