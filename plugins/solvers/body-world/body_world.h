@@ -140,7 +140,7 @@ typedef struct body_world {
     bool has_surfaces; /* of bodies; likewise */
     bool has_far;      /* claims; likewise */
     bool has_burdens;
-    bool has_throng; /* a claim has met very many since the last step */
+    bool may_have_heap; /* a claim has met very many since the last step */
     bool out_of_memory;
     const tn_surface *const *level_surfaces; /* the step's */
 

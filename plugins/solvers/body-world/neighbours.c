@@ -1,5 +1,6 @@
 #include "neighbours.h"
 
+#include "common/base/pair_limit.h"
 #include "far.h"
 
 /* A claim reaches this share of the body's thinnest half size each way, and some skins. */
@@ -10,8 +11,6 @@ static const float PREDICTION_SECONDS = 0.5f;
 static const float PREDICTION_HALVES = 8;
 /* Beyond so many neighbours it looks less far ahead, as they cost more than claiming again does. */
 static const float FEW_NEIGHBOURS = 5;
-
-static const uint32_t MOST_ON_A_SPOT = 1000;
 
 uint32_t find_ignored(const body_world *world, tn_id a, tn_id b)
 {
@@ -130,38 +129,43 @@ void renew_claim(body_world *world, const body *item, tn_bounds needed)
         list_neighbour(known, near.slots[i]);
         list_neighbour(&world->neighbourhoods.items[near.slots[i]], slot);
     }
-    world->has_throng |= near.count > MOST_ON_A_SPOT;
+    world->may_have_heap |= near.count > PAIRS_A_BODY;
     grid_insert(&world->claims, slot, claimed);
     world->has_far |=
         is_dynamic(item) && (lies_far(world, claimed.min) || lies_far(world, claimed.max));
 }
 
-/* The dynamic bodies that hold this one's centre. */
-static uint32_t count_on_spot(body_world *world, const body *item)
+/* By their own bounds, so that the claims do not matter. Two dynamic bodies count for the first. */
+static uint32_t count_pairs(body_world *world, const body *item)
 {
-    const tn_bounds spot = {item->centre, item->centre};
-    const neighbours near = search(world, item, spot);
+    const neighbours near = neighbours_of(world, item);
     uint32_t count = 0;
     for (uint32_t i = 0; i < near.count; i++) {
         const body *other = &world->bodies.items[near.slots[i]];
-        count += is_dynamic(other) && tn_bounds_contain(bounds_of(other), spot);
+        count +=
+            (other > item || !is_dynamic(other)) && bounds_meet(bounds_of(item), bounds_of(other));
     }
     return count;
 }
 
-tn_status check_throngs(body_world *world, tn_error *error)
+tn_status check_heaps(body_world *world, tn_error *error)
 {
-    for (uint32_t slot = 0; slot < world->bodies.count && world->has_throng; slot++) {
+    const uint64_t limit = pair_limit(world->bodies.count);
+    uint64_t pairs = 0;
+    uint32_t most = 0;
+    tn_vec3 most_crowded = {0, 0, 0};
+    for (uint32_t slot = 0; slot < world->bodies.count && world->may_have_heap; slot++) {
         const body *item = &world->bodies.items[slot];
-        const uint32_t count = item->id && is_dynamic(item) ? count_on_spot(world, item) + 1 : 0;
-        if (count > MOST_ON_A_SPOT) {
-            return tn_fail(error, TN_BAD_INPUT,
-                           "%u bodies lie on one spot, at %g %g %g, and the limit is %u; spread "
-                           "them out, or give them masks that keep them from colliding",
-                           count, (double)item->centre.x, (double)item->centre.y,
-                           (double)item->centre.z, MOST_ON_A_SPOT);
+        const uint32_t count = item->id && is_dynamic(item) ? count_pairs(world, item) : 0;
+        if (count > most) {
+            most = count;
+            most_crowded = item->centre;
+        }
+        pairs += count;
+        if (pairs > limit) {
+            return refuse_heap("bodies", most_crowded, limit, error);
         }
     }
-    world->has_throng = false;
+    world->may_have_heap = false;
     return TN_OK;
 }

@@ -25,7 +25,7 @@ void renew_claim(body_world *world, const body *item, tn_bounds needed);
 void drop_claim(body_world *world, const body *item);
 
 /* Refuses a heap of bodies on one spot, whose step would take minutes. */
-tn_status check_throngs(body_world *world, tn_error *error);
+tn_status check_heaps(body_world *world, tn_error *error);
 
 neighbours search_claim(body_world *world, const body *item);
 

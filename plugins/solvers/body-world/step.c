@@ -144,7 +144,7 @@ static void report_motion(body_world *world, body *item)
 tn_status step_world(body_world *world, const tn_step_request *request, tn_step_report *report,
                      tn_error *error)
 {
-    const tn_status status = check_throngs(world, error);
+    const tn_status status = check_heaps(world, error);
     if (status != TN_OK) {
         return status;
     }
