@@ -1,6 +1,7 @@
 #include "bearings.h"
 #include "bodies.h"
 #include "descriptor.h"
+#include "heaps.h"
 #include "ignoring.h"
 #include "joint_proxy.h"
 #include "joints.h"
@@ -21,6 +22,11 @@ static void place(const tn_solver *solver, tn_id id, tn_pose pose)
     pose = pose_scaled(pose, adapter->unit);
     if (body->kind == TN_BODY_ACTOR && tn_pose_equal(pose, body->pose)) {
         return;
+    }
+    /* An actor is placed at every step that it takes. */
+    if (body->kind != TN_BODY_ACTOR ||
+        tn_length(tn_sub(pose.position, body->pose.position)) > body->reach) {
+        note_arrival(adapter, body);
     }
     body->pose = pose;
     body->has_target = false;

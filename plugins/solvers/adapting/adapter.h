@@ -34,8 +34,9 @@ typedef struct proxy {
     bool surfaces_stale; /* or that its surfaces did */
     bool has_target;
     bool is_loaded;
-    bool is_adrift; /* under its load, so it may not sleep in this step */
-    bool driven;    /* it is in the adapter's list of that name */
+    bool is_adrift;   /* under its load, so it may not sleep in this step */
+    bool has_arrived; /* since heaps were last looked for */
+    bool driven;      /* it is in the adapter's list of that name */
 
     tn_vec3 centre; /* of mass */
     uint32_t first_touch, touch_count;
@@ -96,6 +97,8 @@ struct adapter {
     tn_vec3 gravity;
     uint64_t step_count;
     uint32_t dynamic_count, sleeper_count;
+    uint32_t arrival_count; /* see heaps.h */
+    uint64_t pair_tally;
 
     /* All of these have room for every proxy, so that only adding a body can fail. */
     ARRAY(proxy) proxies;

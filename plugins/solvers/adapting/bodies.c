@@ -1,6 +1,7 @@
 #include "bodies.h"
 
 #include "common/shape/kinds.h"
+#include "heaps.h"
 #include "ignoring.h"
 #include "joint_proxy.h"
 #include "mobility.h"
@@ -249,6 +250,7 @@ tn_status define_body(const tn_solver *solver, tn_id id, const tn_body *body, tn
     own->id = id;
     own->handle = handle;
     adapter->dynamic_count += body->kind == TN_BODY_DYNAMIC;
+    note_arrival(adapter, own);
     stir(adapter, index);
     FOR_JOINTS(link, adapter, index)
     {

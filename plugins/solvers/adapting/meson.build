@@ -2,6 +2,7 @@ adapting_sources = files(
   'adapter.c',
   'bearings.c',
   'bodies.c',
+  'heaps.c',
   'ignoring.c',
   'impacts.c',
   'joint_drives.c',

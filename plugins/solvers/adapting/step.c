@@ -1,6 +1,7 @@
 #include "step.h"
 
 #include "bodies.h"
+#include "heaps.h"
 #include "impacts.h"
 #include "joint_drives.h"
 #include "mobility.h"
@@ -235,9 +236,13 @@ tn_status step(const tn_solver *solver, const tn_step_request *given, tn_step_re
     tn_widen(&whole, sizeof whole, given);
     const tn_step_request *request = &whole;
     struct adapter *adapter = solver->self;
+    *report = (tn_step_report){0};
+    const tn_status status = check_heaps(adapter, error);
+    if (status != TN_OK) {
+        return status;
+    }
     wake_near_new_worlds(adapter);
     if (!take_level_surfaces(adapter, request) || !resurface_stirred(adapter)) {
-        *report = (tn_step_report){0};
         return tn_fail_memory(error);
     }
     take_settings(adapter, request);

@@ -1,3 +1,4 @@
+#include "common/base/pair_limit.h"
 #include "joints.hpp"
 
 #include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
@@ -53,6 +54,17 @@ struct waker final : btBroadphaseAabbCallback {
     {
         static_cast<btCollisionObject *>(proxy->m_clientObject)->activate();
         return true;
+    }
+};
+
+struct pair_finder final : btDbvt::ICollide {
+    btOverlappingPairCache *cache = nullptr;
+
+    using ICollide::Process;
+    void Process(const btDbvtNode *a, const btDbvtNode *b) override
+    {
+        cache->addOverlappingPair(static_cast<btDbvtProxy *>(a->data),
+                                  static_cast<btDbvtProxy *>(b->data));
     }
 };
 
@@ -219,6 +231,40 @@ static void make_dynamic(engine_body &body, const body_recipe &recipe, tn_vec3 g
     body.setCcdSweptSphereRadius(body.shapes->core_radius * swept_share);
 }
 
+/* Bullet pairs a body up as soon as it is added or placed, long before a step can refuse a heap. So
+ * past the limit, the pairs that no step has used are dropped, and pairing waits for the step. */
+static void defer_pairs_if_heaped(struct engine *engine)
+{
+    btOverlappingPairCache *cache = engine->getPairCache();
+    const int count = cache->getNumOverlappingPairs();
+    if (engine->broadphase.m_deferedcollide ||
+        static_cast<uint64_t>(count) <=
+            pair_limit(static_cast<uint32_t>(engine->getNumCollisionObjects()))) {
+        return;
+    }
+    engine->broadphase.m_deferedcollide = true;
+    for (int i = count; i-- > 0;) {
+        const btBroadphasePair &pair = cache->getOverlappingPairArray()[i];
+        if (!pair.m_algorithm) {
+            cache->removeOverlappingPair(pair.m_pProxy0, pair.m_pProxy1, &engine->dispatcher);
+        }
+    }
+}
+
+static void find_deferred_pairs(struct engine *engine)
+{
+    if (!engine->broadphase.m_deferedcollide) {
+        return;
+    }
+    engine->broadphase.m_deferedcollide = false;
+    pair_finder finder;
+    finder.cache = engine->getPairCache();
+    btDbvt &moving = engine->broadphase.m_sets[0], &resting = engine->broadphase.m_sets[1];
+    moving.collideTT(moving.m_root, moving.m_root, finder);
+    moving.collideTT(moving.m_root, resting.m_root, finder);
+    resting.collideTT(resting.m_root, resting.m_root, finder);
+}
+
 static engine_body *add_body(struct engine *engine, const body_recipe *recipe)
 {
     if (!recipe->repeats_last) {
@@ -244,6 +290,7 @@ static engine_body *add_body(struct engine *engine, const body_recipe *recipe)
         body->setCollisionFlags(body->getCollisionFlags() | btCollisionObject::CF_KINEMATIC_OBJECT);
     }
     engine->addRigidBody(body, btBroadphaseProxy::DefaultFilter, btBroadphaseProxy::AllFilter);
+    defer_pairs_if_heaped(engine);
     return body;
 }
 
@@ -292,6 +339,7 @@ void engine_place(struct engine *engine, struct engine_body *body, tn_pose pose)
         body->setCenterOfMassTransform(to_transform(tn_pose_multiply(pose, body->shapes->frame)));
         engine->updateSingleAabb(body);
     }
+    defer_pairs_if_heaped(engine);
 }
 
 bool engine_resurface(struct engine *engine, struct engine_body *body, uint32_t index,
@@ -365,6 +413,7 @@ void engine_wake_within(struct engine *engine, tn_bounds bounds)
 
 bool engine_step(struct engine *engine, const step_order *order)
 {
+    find_deferred_pairs(engine);
     if (!tn_vec_equal(engine->gravity, order->gravity)) {
         engine->gravity = order->gravity;
         for (int i = 0; i < engine->dynamic_bodies().size(); i++) {
