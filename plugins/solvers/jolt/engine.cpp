@@ -9,6 +9,7 @@
 #include <Jolt/RegisterTypes.h>
 
 #include <memory>
+#include <utility>
 
 namespace
 {
@@ -17,6 +18,9 @@ constexpr uint32_t least_bodies = 256;
 constexpr uint32_t contacts_per_body = 16;     /* a cube within a block of them has half of 26 */
 constexpr uint32_t scratch_per_contact = 1024; /* bytes; more is taken from the heap as needed */
 constexpr uint32_t most_scratch = 1u << 30;
+/* Bytes, rounded up: in each of Jolt's two contact caches, and in its lists and trees of bodies. */
+constexpr size_t cache_per_contact = 384;
+constexpr size_t lists_per_body = 256;
 
 /* What a body had before its load. */
 struct unloaded_mass {
@@ -36,6 +40,30 @@ bool start_jolt()
         JPH::RegisterTypes();
     }
     return true;
+}
+
+uint32_t scratch_size(uint32_t contact_count)
+{
+    return std::min(contact_count, most_scratch / scratch_per_contact) * scratch_per_contact;
+}
+
+/* Jolt uses what its allocator returns without looking, and the allocator is the whole process's.
+ * So the large blocks of a system and of its steps are asked for beforehand, and given back. */
+bool has_memory_for(uint32_t body_count, uint32_t contact_count)
+{
+    const size_t per_step = size_t{contact_count} * scratch_per_contact;
+    const size_t sizes[] = {body_count * lists_per_body, contact_count * cache_per_contact,
+                            contact_count * cache_per_contact, scratch_size(contact_count),
+                            per_step > most_scratch ? per_step : 1};
+    void *blocks[std::size(sizes)] = {};
+    std::transform(std::begin(sizes), std::end(sizes), blocks, JPH::Allocate);
+    const bool fits = std::count(std::begin(blocks), std::end(blocks), nullptr) == 0;
+    for (void *block : blocks) {
+        if (block) {
+            JPH::Free(block);
+        }
+    }
+    return fits;
 }
 
 } // namespace
@@ -62,7 +90,7 @@ struct engine {
     uint32_t body_room = 0, contact_room = 0;
     uint32_t unsorted = 0; /* bodies added or moved far since the broad phase was last built */
     JPH::Array<JPH::AABox> disturbed; /* where to wake bodies, once it has been built again */
-    JPH::Array<JPH::AABox> arrivals;  /* of bodies added or moved far since the last step */
+    JPH::Array<JPH::BodyID> arrivals; /* bodies added or moved far since the last step */
     bool overflowed = false;
     std::unique_ptr<JPH::TempAllocator> scratch;
     std::unique_ptr<JPH::PhysicsSystem> system;
@@ -72,7 +100,7 @@ struct engine {
         return system->GetBodyInterfaceNoLock();
     }
 
-    void make_room(uint32_t body_count, uint32_t contact_count);
+    [[nodiscard]] bool make_room(uint32_t body_count, uint32_t contact_count);
 };
 
 JPH::PhysicsSystem &system_of(struct engine *engine)
@@ -109,11 +137,17 @@ static void move_bodies(JPH::PhysicsSystem &from, JPH::PhysicsSystem &to)
     to.OptimizeBroadPhase();
 }
 
-/* A Jolt system's sizes are fixed, so growing means moving into a larger one. */
-void engine::make_room(uint32_t body_count, uint32_t contact_count)
+/* A Jolt system's sizes are fixed, so growing means moving into a larger one. False, with nothing
+ * changed, when memory runs out. */
+bool engine::make_room(uint32_t body_count, uint32_t contact_count)
 {
-    body_room = std::min(body_count, JPH::PhysicsSystem::cMaxBodiesLimit);
-    contact_room = std::min(contact_count, JPH::PhysicsSystem::cMaxContactConstraintsLimit);
+    body_count = std::min(body_count, JPH::PhysicsSystem::cMaxBodiesLimit);
+    contact_count = std::min(contact_count, JPH::PhysicsSystem::cMaxContactConstraintsLimit);
+    if (!has_memory_for(body_count, contact_count)) {
+        return false;
+    }
+    body_room = body_count;
+    contact_room = contact_count;
     auto larger = std::make_unique<JPH::PhysicsSystem>();
     larger->Init(body_room, 0, 2 * contact_room, contact_room, layers, layers, layers);
     larger->SetBodyActivationListener(&watcher);
@@ -122,9 +156,10 @@ void engine::make_room(uint32_t body_count, uint32_t contact_count)
         move_joints(*system, *larger);
     }
     system = std::move(larger);
-    scratch = std::make_unique<JPH::TempAllocatorImplWithMallocFallback>(
-        std::min(contact_room, most_scratch / scratch_per_contact) * scratch_per_contact);
+    scratch =
+        std::make_unique<JPH::TempAllocatorImplWithMallocFallback>(scratch_size(contact_room));
     unsorted = 0;
+    return true;
 }
 
 const uint32_t engine_substeps = 1;
@@ -144,7 +179,10 @@ tn_status engine_open(const tn_host *host, struct adapter *adapter, struct task_
     auto *made = new engine(pool, host->thread_count);
     made->host = host;
     made->filter.adapter = made->reporter.adapter = made->adapter = adapter;
-    made->make_room(least_bodies, least_bodies * contacts_per_body);
+    if (!made->make_room(least_bodies, least_bodies * contacts_per_body)) {
+        delete made;
+        return tn_fail_memory(error);
+    }
     *opened = made;
     return TN_OK;
 }
@@ -212,8 +250,9 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
             recipe->repeats_last ? TN_OK : make_shape(*recipe, engine->last_shape, error)) {
         return status;
     }
-    if (engine->system->GetNumBodies() == engine->body_room) {
-        engine->make_room(2 * engine->body_room, 2 * engine->contact_room);
+    if (engine->system->GetNumBodies() == engine->body_room &&
+        !engine->make_room(2 * engine->body_room, 2 * engine->contact_room)) {
+        return tn_fail_memory(error);
     }
     const tn_body &source = recipe->body;
     const bool dynamic = source.kind == TN_BODY_DYNAMIC;
@@ -243,7 +282,7 @@ tn_status engine_add(struct engine *engine, const body_recipe *recipe, struct en
         engine_set_velocity(engine, *added, source.velocity, source.spin);
     }
     engine->unsorted++;
-    engine->arrivals.push_back(body->GetWorldSpaceBounds());
+    engine->arrivals.push_back(body->GetID());
     tidy_broad_phase(engine, engine->body_room / 4);
     return TN_OK;
 }
@@ -265,7 +304,7 @@ void engine_place(struct engine *engine, struct engine_body *body, tn_pose pose)
                                             JPH::EActivation::DontActivate);
     if (is_far) {
         engine->unsorted++;
-        engine->arrivals.push_back(own.GetWorldSpaceBounds());
+        engine->arrivals.push_back(own.GetID());
     }
 }
 
@@ -354,39 +393,67 @@ void engine_set_inertia(struct engine * /*engine*/, struct engine_body *body, fl
                                                            JPH::Quat::sIdentity());
 }
 
-/* Jolt leaves out the contacts that it has no room for. So there is room for those of the last step
- * and as many again, or for those and all the neighbours of bodies that have just arrived. */
-static void make_room_for_contacts(struct engine *engine)
+/* How many dynamic bodies each of those that have just arrived may touch, in all. */
+static uint64_t count_neighbours(struct engine *engine)
 {
     struct : JPH::CollideShapeBodyCollector {
+        const JPH::BodyLockInterfaceNoLock *bodies = nullptr;
+        const JPH::Body *own = nullptr;
         uint64_t count = 0;
 
-        void AddHit(const JPH::BodyID & /*id*/) override
+        void AddHit(const JPH::BodyID &id) override
         {
-            count++;
+            count +=
+                own->GetCollisionGroup().CanCollide(bodies->TryGetBody(id)->GetCollisionGroup());
         }
     } neighbours;
+    neighbours.bodies = &engine->system->GetBodyLockInterfaceNoLock();
     const float margin = JPH::PhysicsSettings().mSpeculativeContactDistance;
-    for (JPH::AABox bounds : engine->arrivals) {
-        bounds.ExpandBy(JPH::Vec3::sReplicate(margin));
-        engine->system->GetBroadPhaseQuery().CollideAABox(
-            bounds, neighbours, {}, JPH::SpecifiedObjectLayerFilter(DYNAMIC_LAYER));
+    JPH::Array<JPH::BodyID> &arrivals = engine->arrivals;
+    std::sort(arrivals.begin(), arrivals.end());
+    arrivals.erase(std::unique(arrivals.begin(), arrivals.end()), arrivals.end());
+    for (const JPH::BodyID id : arrivals) {
+        neighbours.own = neighbours.bodies->TryGetBody(id);
+        if (neighbours.own) {
+            JPH::AABox bounds = neighbours.own->GetWorldSpaceBounds();
+            bounds.ExpandBy(JPH::Vec3::sReplicate(margin));
+            engine->system->GetBroadPhaseQuery().CollideAABox(
+                bounds, neighbours, {}, JPH::SpecifiedObjectLayerFilter(DYNAMIC_LAYER));
+        }
     }
-    engine->arrivals.clear();
+    return neighbours.count;
+}
+
+/* Jolt leaves out the contacts that it has no room for. So there is room for those of the last step
+ * and as many again, or for those and all the neighbours of bodies that have just arrived. */
+static bool make_room_for_contacts(struct engine *engine)
+{
     const uint64_t known = engine->reporter.take_count();
     /* Two that arrive together have found each other. */
-    const uint64_t wanted = std::min<uint64_t>(known + std::max(known, neighbours.count / 2),
-                                               JPH::PhysicsSystem::cMaxContactConstraintsLimit);
-    if (wanted > engine->contact_room) {
-        engine->make_room(engine->body_room, static_cast<uint32_t>(2 * wanted));
+    const uint64_t wanted =
+        std::min<uint64_t>(known + std::max(known, count_neighbours(engine) / 2),
+                           JPH::PhysicsSystem::cMaxContactConstraintsLimit);
+    if (std::exchange(engine->overflowed, false) &&
+        !engine->make_room(engine->body_room, 4 * engine->contact_room)) {
+        return false;
     }
+    if (wanted > engine->contact_room &&
+        !engine->make_room(engine->body_room, static_cast<uint32_t>(2 * wanted))) {
+        return false;
+    }
+    engine->arrivals.clear();
+    return true;
 }
 
 bool engine_step(struct engine *engine, const step_order *order)
 {
     tidy_broad_phase(engine, least_bodies / 4);
     wake_disturbed(engine);
-    make_room_for_contacts(engine);
+    const bool has_room = make_room_for_contacts(engine);
+    engine->watcher.fallen_asleep.clear();
+    if (!has_room) {
+        return false;
+    }
     JPH::PhysicsSystem &system = *engine->system;
     JPH::PhysicsSettings settings;
     settings.mAllowSleeping = order->sleep;
@@ -397,7 +464,6 @@ bool engine_step(struct engine *engine, const step_order *order)
         order->stirred_count > 0 || order->has_surfaces || order->has_one_way || order->has_loads;
     system.SetContactListener(listens ? &engine->reporter : nullptr);
     engine->reporter.order = *order;
-    engine->watcher.fallen_asleep.clear();
     engine->joints.begin_step(order->dt);
     engine->overflowed = system.Update(order->dt, 1, engine->scratch.get(), &engine->jobs) !=
                          JPH::EPhysicsUpdateError::None;
@@ -431,6 +497,5 @@ void engine_report_motions(struct engine *engine)
         tn_log(engine->host, TN_LOG_WARNING,
                "Jolt had more than %u contacts and left some out of one step; making more room",
                engine->contact_room);
-        engine->make_room(engine->body_room, 4 * engine->contact_room);
     }
 }
