@@ -50,6 +50,7 @@ static void destroy(void *instance)
     ARRAY_RELEASE(host, &scene->broken_joints);
     ARRAY_RELEASE(host, &scene->waiting_joints);
     ARRAY_RELEASE(host, &scene->ending_touches);
+    ARRAY_RELEASE(host, &scene->sensor_pairs);
     ARRAY_RELEASE(host, &scene->next_visitors);
     ARRAY_RELEASE(host, &scene->candidates);
     ARRAY_RELEASE(host, &scene->ini_materials);

@@ -269,6 +269,7 @@ struct scene {
     ARRAY(tn_id) broken_joints;
     ARRAY(tn_section) waiting_joints; /* until TN_PHASE_LOADED */
     index_list ending_touches;
+    pair_list sensor_pairs; /* sensor and who is near, in order */
     pair_list next_visitors;
     index_list stirred;      /* slots that have changed since the sensors last looked */
     ARRAY(uint64_t) watched; /* a bit for each slot whose sensor has to look */

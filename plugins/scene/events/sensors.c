@@ -1,28 +1,26 @@
 #include "sensors.h"
 
+#include "common/base/pair_limit.h"
 #include "event_list.h"
 #include "objects/ignoring.h"
 #include "objects/slots.h"
 #include "space/passage.h"
 #include "space/placement.h"
 
+static bool can_sense(const population *all, const object *sensor, const object *visitor)
+{
+    return !(sensor->definition->body.flags & visitor->definition->body.flags & TN_BODY_OF_LEVEL) &&
+           objects_collide(all, sensor, visitor);
+}
+
 static passage visit_of(const struct scene *scene, const object *sensor, const object *visitor,
                         tn_pose previous)
 {
-    if ((sensor->definition->body.flags & visitor->definition->body.flags & TN_BODY_OF_LEVEL) ||
-        !objects_collide(&scene->now, sensor, visitor)) {
-        return (passage){false, false};
-    }
     /* It is swept by its middle, which may be far from its origin. */
     const tn_vec3 middle = tn_bounds_centre(visitor->definition->collider->parts.bounds);
     const tn_vec3 move =
         tn_sub(tn_pose_apply(visitor->pose, middle), tn_pose_apply(previous, middle));
     return object_passage(scene, visitor, tn_sub(visitor->pose.position, move), sensor);
-}
-
-static bool may_visit(const population *all, const object *item, tn_bounds bounds)
-{
-    return item->kind != TN_BODY_SENSOR && tn_bounds_overlap(travel_bounds(all, item), bounds);
 }
 
 static bool may_be_visited(const population *all, const object *item, tn_bounds bounds)
@@ -32,13 +30,13 @@ static bool may_be_visited(const population *all, const object *item, tn_bounds 
            tn_bounds_overlap(object_bounds(item, item->pose), bounds);
 }
 
-static bool gather_candidates(struct scene *scene, tn_bounds bounds, object_test test)
+static bool gather_sensors(struct scene *scene, tn_bounds bounds)
 {
     update_tree(scene);
     for (;;) {
         const uint32_t room = scene->candidates.capacity;
         scene->candidates.count =
-            collect_objects(&scene->now, bounds, test, scene->candidates.items, room);
+            collect_objects(&scene->now, bounds, may_be_visited, scene->candidates.items, room);
         if (scene->candidates.count <= room) {
             return true;
         }
@@ -137,36 +135,86 @@ static bool choose_sensors(struct scene *scene)
     return true;
 }
 
-static tn_status update_sensor(struct scene *scene, const object *sensor, uint32_t *cursor,
-                               tn_error *error)
+typedef struct visitor_search {
+    struct scene *scene;
+    const object *sensor;
+    tn_bounds bounds;
+    bool out_of_memory;
+} visitor_search;
+
+static void pair_if_near(void *context, uint32_t slot)
 {
-    const population *all = &scene->now;
-    if (!gather_candidates(scene, object_bounds(sensor, sensor->pose), may_visit)) {
-        return tn_fail_memory(error);
+    visitor_search *search = context;
+    struct scene *scene = search->scene;
+    const object *item = &scene->now.objects.items[slot];
+    if (item->kind != TN_BODY_SENSOR && can_sense(&scene->now, search->sensor, item) &&
+        tn_bounds_overlap(travel_bounds(&scene->now, item), search->bounds)) {
+        search->out_of_memory |=
+            !ARRAY_PUSH(scene->host, &scene->sensor_pairs, (id_pair){search->sensor->id, item->id});
     }
-    tn_status status = TN_OK;
-    for (uint32_t i = 0; i < scene->candidates.count && status == TN_OK; i++) {
-        const object *visitor = find_object(all, scene->candidates.items[i]);
-        const tn_pose from = visitor->sensed ? visitor->pose : previous_pose(all, visitor);
-        const passage found = visit_of(scene, sensor, visitor, from);
-        if (found.inside || found.crossed) {
-            status = note_visit(scene, cursor, (id_pair){sensor->id, visitor->id}, found, error);
+}
+
+/* Shell's sort, as the C library's may allocate. */
+static void sort_by_visitor(id_pair *pairs, uint32_t first, uint32_t end)
+{
+    for (uint32_t gap = end - first; gap > 1;) {
+        gap = gap < 8 ? 1 : gap / 3 | 1;
+        for (uint32_t i = first + gap; i < end; i++) {
+            const tn_id visitor = pairs[i].second;
+            uint32_t j = i;
+            for (; j >= first + gap && tn_id_slot(visitor) < tn_id_slot(pairs[j - gap].second);
+                 j -= gap) {
+                pairs[j].second = pairs[j - gap].second;
+            }
+            pairs[j].second = visitor;
         }
     }
-    return status;
+}
+
+/* The broad phase. It comes whole before any event, so that a refusal raises none. */
+static tn_status find_pairs(struct scene *scene, tn_error *error)
+{
+    const population *all = &scene->now;
+    pair_list *pairs = &scene->sensor_pairs;
+    const uint64_t limit = pair_limit(all->objects.count);
+    uint32_t most = 0, most_crowded = 0;
+    pairs->count = 0;
+    for (uint32_t word = 0; word < scene->watched.count; word++) {
+        for (uint64_t bits = scene->watched.items[word]; bits; bits &= bits - 1) {
+            const object *sensor = &all->objects.items[64 * word + (uint32_t)__builtin_ctzll(bits)];
+            visitor_search search = {scene, sensor, object_bounds(sensor, sensor->pose), false};
+            const uint32_t first = pairs->count;
+            moving_tree_sweep(&all->tree, search.bounds, tn_vec(0, 0, 0), pair_if_near, &search);
+            if (search.out_of_memory) {
+                return tn_fail_memory(error);
+            }
+            if (pairs->count - first > most) {
+                most = pairs->count - first;
+                most_crowded = tn_id_slot(sensor->id);
+            }
+            if (pairs->count > limit) {
+                return refuse_heap("sensors and bodies",
+                                   all->objects.items[most_crowded].pose.position, limit, error);
+            }
+            sort_by_visitor(pairs->items, first, pairs->count);
+        }
+    }
+    return TN_OK;
 }
 
 tn_status update_sensors(struct scene *scene, tn_error *error)
 {
     population *all = &scene->now;
     uint32_t cursor = 0;
-    tn_status status = choose_sensors(scene) ? TN_OK : tn_fail_memory(error);
+    tn_status status = choose_sensors(scene) ? find_pairs(scene, error) : tn_fail_memory(error);
     scene->next_visitors.count = 0;
-    for (uint32_t word = 0; word < scene->watched.count; word++) {
-        for (uint64_t bits = scene->watched.items[word]; bits && status == TN_OK;
-             bits &= bits - 1) {
-            const uint32_t slot = 64 * word + (uint32_t)__builtin_ctzll(bits);
-            status = update_sensor(scene, &all->objects.items[slot], &cursor, error);
+    for (uint32_t i = 0; i < scene->sensor_pairs.count && status == TN_OK; i++) {
+        const id_pair pair = scene->sensor_pairs.items[i];
+        const object *visitor = find_object(all, pair.second);
+        const tn_pose from = visitor->sensed ? visitor->pose : previous_pose(all, visitor);
+        const passage found = visit_of(scene, find_object(all, pair.first), visitor, from);
+        if (found.inside || found.crossed) {
+            status = note_visit(scene, &cursor, pair, found, error);
         }
     }
     scene->sensors_in_doubt |= status != TN_OK;
@@ -226,12 +274,13 @@ tn_status sense_travel(struct scene *scene, const object *visitor, tn_pose from,
     }
     const tn_bounds way =
         tn_bounds_merge(object_bounds(visitor, from), object_bounds(visitor, visitor->pose));
-    tn_status status =
-        gather_candidates(scene, way, may_be_visited) ? TN_OK : tn_fail_memory(error);
+    tn_status status = gather_sensors(scene, way) ? TN_OK : tn_fail_memory(error);
     for (uint32_t i = 0; i < scene->candidates.count && status == TN_OK; i++) {
         const object *sensor = find_object(&scene->now, scene->candidates.items[i]);
-        status = amend_visitors(scene, (id_pair){sensor->id, visitor->id},
-                                visit_of(scene, sensor, visitor, from), error);
+        const passage found = can_sense(&scene->now, sensor, visitor)
+                                  ? visit_of(scene, sensor, visitor, from)
+                                  : (passage){false, false};
+        status = amend_visitors(scene, (id_pair){sensor->id, visitor->id}, found, error);
     }
     return status;
 }
