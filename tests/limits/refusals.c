@@ -1,6 +1,8 @@
 /* An input past a limit is refused by name, and never for want of the memory that it asks for. */
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <tenon/bodies.h>
+#include <tenon/events.h>
 #include <unistd.h>
 
 #include "large.h"
@@ -190,18 +192,53 @@ static void a_want_of_memory_names_the_ini(void **state)
     sim_close(sim);
 }
 
+static const char *const solvers[] = {SOLVERS};
+
+#define HEAP(keys) "[body heap]\nsphere = 0.5\nposition = 1 2 3\n" keys
+#define ON_ONE_SPOT "count = 1000 1 1\nspacing = 0 0 0\n"
+
+static test_sim *open_weightless(const char *solver, const char *sections)
+{
+    test_sim *sim =
+        sim_open("[modules]\nsolver = %s\n[scene]\ngravity = 0 0 0\n%s", solver, sections);
+    sim->memory.most_bytes = 256 * MEBIBYTE;
+    return sim;
+}
+
+static void assert_tick_refused(test_sim *sim, const char *words)
+{
+    tn_error error = {""};
+    assert_int_equal(tn_sim_tick(sim->sim, &error), TN_BAD_INPUT);
+    assert_contains(error.message, words);
+    assert_contains(error.message, "pairs; spread them out, or give them masks");
+}
+
+static void line_up(const tn_bodies *bodies, tn_vec3 at, float spacing)
+{
+    for (tn_id id = TN_ID_NONE; (id = bodies->next(bodies, id)); at.x += spacing) {
+        bodies->place(bodies, id, tn_pose_at(at));
+    }
+}
+
+static uint32_t count_events(const test_sim *sim, const char *name)
+{
+    const tn_events *events = sim_table(sim, TN_EVENTS);
+    uint32_t listed = 0, count = 0;
+    const tn_event *list = events->list(events, &listed);
+    for (uint32_t i = 0; i < listed; i++) {
+        count += strcmp(list[i].name, name) == 0;
+    }
+    return count;
+}
+
 static void a_heap_on_one_spot_is_refused_until_it_is_thinned(void **state)
 {
-    const char *const solvers[] = {"rigid-prop", "body-world"};
     for (size_t i = 0; i < TN_COUNT(solvers); i++) {
-        test_sim *sim =
-            sim_open("[modules]\nsolver = %s\n[body far]\nposition = 90 0 0\n"
-                     "[body heap]\ncount = 2000 1 1\nspacing = 0 0 0\nposition = 1 2 3\n",
-                     solvers[i]);
+        test_sim *sim = open_weightless(solvers[i], "[body far]\nposition = 90 0 0\n" HEAP(
+                                                        "count = 2000 1 1\nspacing = 0 0 0\n"));
         sim->memory.most_bytes = 64 * MEBIBYTE;
-        tn_error error = {""};
-        assert_int_equal(tn_sim_tick(sim->sim, &error), TN_BAD_INPUT);
-        assert_contains(error.message, "bodies lie on one spot, at 1 2 3");
+        assert_tick_refused(sim, "bodies lie on one spot, at 1 2 3");
+        assert_tick_refused(sim, "bodies lie on one spot, at 1 2 3");
         const tn_bodies *bodies = sim_table(sim, TN_BODIES);
         for (int removed = 0; removed < 1990; removed++) {
             bodies->remove(bodies, bodies->next(bodies, TN_ID_NONE));
@@ -209,6 +246,133 @@ static void a_heap_on_one_spot_is_refused_until_it_is_thinned(void **state)
         sim_tick(sim, 2);
         sim_close(sim);
     }
+}
+
+static void a_heap_that_is_slightly_spread_is_refused(void **state)
+{
+    for (size_t i = 0; i < TN_COUNT(solvers); i++) {
+        test_sim *sim =
+            open_weightless(solvers[i], HEAP("count = 100 10 1\nspacing = 0.02 0.04 0\n"));
+        assert_tick_refused(sim, "that they make over 250000 pairs");
+        sim_close(sim);
+    }
+}
+
+static void a_heap_made_by_teleports_is_refused_until_it_is_spread(void **state)
+{
+    for (size_t i = 0; i < TN_COUNT(solvers); i++) {
+        test_sim *sim = open_weightless(solvers[i], HEAP("count = 1000 1 1\nspacing = 2 0 0\n"));
+        const tn_bodies *bodies = sim_table(sim, TN_BODIES);
+        sim_tick(sim, 1);
+        line_up(bodies, tn_vec(4, 50, 6), 0);
+        assert_tick_refused(sim, "bodies lie on one spot, at 4 50 6");
+
+        /* Only the first two overlap, and that pair must not have been lost. */
+        line_up(bodies, tn_vec(0, 0, 0), 2);
+        const tn_id first = bodies->next(bodies, TN_ID_NONE);
+        bodies->place(bodies, first, tn_pose_at(tn_vec(1.1f, 0, 0)));
+        sim_tick(sim, 5);
+        tn_object pushed;
+        assert_true(bodies->read(bodies, first, &pushed));
+        if (!(pushed.pose.position.x < 1.099f)) {
+            fail_msg("%s leaves it at %g", solvers[i], (double)pushed.pose.position.x);
+        }
+        sim_close(sim);
+    }
+}
+
+/* Each batch of 500 posts makes 75,000 pairs with the 150, by the corners of their bounds. */
+static void a_heap_that_grows_over_several_ticks_is_refused(void **state)
+{
+    for (size_t i = 0; i < TN_COUNT(solvers); i++) {
+        test_sim *sim = open_weightless(
+            solvers[i],
+            "[body posts]\nkind = fixed\nsphere = 0.5\nposition = 9 0 0\ncount = 50 40 1\n" HEAP(
+                "count = 150 1 1\nspacing = 0 0 0\ncategory = 2\nmask = 1\nlock = x y z\n"));
+        const tn_bodies *bodies = sim_table(sim, TN_BODIES);
+        sim->memory.most_bytes = 0;
+        tn_id post = TN_ID_NONE;
+        for (int moved = 0; moved < 2000; moved++) {
+            sim_tick(sim, moved % 500 == 0);
+            post = bodies->next(bodies, post);
+            bodies->place(bodies, post, tn_pose_at(tn_vec(1.9f, 2.9f, 3.9f)));
+        }
+        assert_tick_refused(sim, "bodies lie on one spot, at 1 2 3");
+        sim_close(sim);
+    }
+}
+
+/* Jolt takes its memory from the process, and 600 bodies on one spot want over 500 MB. */
+static void a_want_of_room_for_jolts_contacts_is_a_status(void **state)
+{
+#ifdef CAN_STARVE_JOLT
+    test_sim *sim = open_weightless("jolt", HEAP("count = 600 1 1\nspacing = 0 0 0\n"));
+    FILE *sizes = fopen("/proc/self/statm", "r");
+    char pages[64] = "";
+    assert_true(sizes && fgets(pages, sizeof pages, sizes) && fclose(sizes) == 0);
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_AS, &usual), 0);
+    const struct rlimit tight = {strtoull(pages, NULL, 10) * (rlim_t)getpagesize() + 100 * MEBIBYTE,
+                                 usual.rlim_max};
+    assert_int_equal(setrlimit(RLIMIT_AS, &tight), 0);
+    const tn_status heaped = tn_sim_tick(sim->sim, NULL);
+    line_up(sim_table(sim, TN_BODIES), tn_vec(0, 0, 0), 2);
+    const tn_status spread = tn_sim_tick(sim->sim, NULL);
+    assert_int_equal(setrlimit(RLIMIT_AS, &usual), 0);
+    assert_int_equal(heaped, TN_NO_MEMORY);
+    assert_int_equal(spread, TN_OK);
+    sim_close(sim);
+#else
+    skip();
+#endif
+}
+
+static void a_heap_whose_masks_keep_it_apart_is_not_refused(void **state)
+{
+    for (size_t i = 0; i < TN_COUNT(solvers); i++) {
+        test_sim *sim =
+            open_weightless(solvers[i], HEAP(ON_ONE_SPOT "category = 0x8000\nmask = 1\n"));
+        sim_tick(sim, 1);
+        assert_int_equal(count_events(sim, TN_EVENT_COLLISION_STARTED), 0);
+        sim_close(sim);
+        sim = open_weightless(solvers[i], HEAP(ON_ONE_SPOT "kind = fixed\n"));
+        sim_tick(sim, 1);
+        sim_close(sim);
+    }
+}
+
+#define ZONES(keys) "[body zone]\nkind = sensor\nposition = 1 2 3\nspacing = 0 0 0\n" keys
+#define DEBRIS HEAP(ON_ONE_SPOT "category = 2\nmask = 1\n")
+
+static void a_heap_of_sensors_is_refused_until_it_is_thinned(void **state)
+{
+    test_sim *sim = open_weightless("body-world", ZONES("count = 251 1 1\n") DEBRIS);
+    assert_tick_refused(sim, "sensors and bodies lie on one spot, at 1 2 3");
+    assert_int_equal(count_events(sim, TN_EVENT_ENTERED), 0);
+    const tn_bodies *bodies = sim_table(sim, TN_BODIES);
+    for (int removed = 0; removed < 248; removed++) {
+        bodies->remove(bodies, bodies->next(bodies, TN_ID_NONE));
+    }
+    sim_tick(sim, 1);
+    assert_int_equal(count_events(sim, TN_EVENT_ENTERED), 3 * 1000);
+    sim_close(sim);
+}
+
+static void sensors_that_mask_a_heap_out_are_not_refused(void **state)
+{
+    test_sim *sim = open_weightless("body-world", ZONES("count = 1000 1 1\nmask = 1\n") DEBRIS);
+    sim_tick(sim, 1);
+    assert_int_equal(count_events(sim, TN_EVENT_ENTERED), 0);
+    sim_close(sim);
+}
+
+static void a_hundred_zones_around_every_body_are_not_refused(void **state)
+{
+    test_sim *sim = open_weightless("body-world", ZONES("count = 100 1 1\nbox = 500 500 500\n")
+                                                      HEAP("count = 60 50 1\nspacing = 2 2 0\n"));
+    sim_tick(sim, 1);
+    assert_int_equal(count_events(sim, TN_EVENT_ENTERED), 100 * 3000);
+    sim_close(sim);
 }
 
 int main(void)
@@ -225,6 +389,14 @@ int main(void)
         cmocka_unit_test(blocks_nested_a_million_deep_are_read_without_a_stack),
         cmocka_unit_test(a_want_of_memory_names_the_ini),
         cmocka_unit_test(a_heap_on_one_spot_is_refused_until_it_is_thinned),
+        cmocka_unit_test(a_heap_that_is_slightly_spread_is_refused),
+        cmocka_unit_test(a_heap_made_by_teleports_is_refused_until_it_is_spread),
+        cmocka_unit_test(a_heap_that_grows_over_several_ticks_is_refused),
+        cmocka_unit_test(a_want_of_room_for_jolts_contacts_is_a_status),
+        cmocka_unit_test(a_heap_whose_masks_keep_it_apart_is_not_refused),
+        cmocka_unit_test(a_heap_of_sensors_is_refused_until_it_is_thinned),
+        cmocka_unit_test(sensors_that_mask_a_heap_out_are_not_refused),
+        cmocka_unit_test(a_hundred_zones_around_every_body_are_not_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
