@@ -140,7 +140,8 @@ struct tn_solver {
     tn_status (*ignore)(const tn_solver *solver, tn_id a, tn_id b, uint32_t ignored,
                         tn_error *error);
 
-    /* Fails only for want of memory. */
+    /* Fails only for want of memory, or with TN_BAD_INPUT where so many bodies lie on one spot that
+     * their pairs would exhaust it. */
     tn_status (*step)(const tn_solver *solver, const tn_step_request *request,
                       tn_step_report *report, tn_error *error);
 

@@ -99,10 +99,7 @@ static void forget_travels(rigid_solver *rigid)
 static tn_status refuse_crowd(const rigid_solver *rigid, tn_error *error)
 {
     const tn_vec3 at = rigid->store.bodies.items[rigid->crowded_body].centre;
-    return tn_fail(error, TN_BAD_INPUT,
-                   "so many bodies lie on one spot, at %g %g %g, that they make over %.0f pairs; "
-                   "spread them out, or give them masks that keep them from colliding",
-                   (double)at.x, (double)at.y, (double)at.z, (double)most_pairs(&rigid->store));
+    return refuse_heap("bodies", at, pair_limit(rigid->store.bodies.count), error);
 }
 
 tn_status rigid_step(const tn_solver *solver, const tn_step_request *given, tn_step_report *report,

@@ -3,6 +3,7 @@
 #define RIGID_BROAD_H
 
 #include "../rigid.h"
+#include "common/base/pair_limit.h"
 
 /* A margin and room that suit a crate would pair a marble with every other in its jar. */
 #define MARGIN_SHARE 0.1f    /* of a body's reach: the most margin that it needs */
@@ -60,17 +61,6 @@ static inline bool bodies_are_near(const rigid_body *a, const rigid_body *b)
     const quad own = quad_load(&a->fat_shift), other = quad_load(&b->fat_shift);
     return quad_all(((first.min <= second.max) | (first.min + own <= second.max + other)) &
                     ((second.min <= first.max) | (second.min + other <= first.max + own)));
-}
-
-/* A heap on one spot has a pair for every two, and would take minutes to run out of memory. */
-#define PAIRS_A_BODY 128u
-#define LEAST_PAIR_LIMIT 250000u
-
-static inline uint64_t most_pairs(const rigid_store *store)
-{
-    return (uint64_t)PAIRS_A_BODY * store->bodies.count > LEAST_PAIR_LIMIT
-               ? (uint64_t)PAIRS_A_BODY * store->bodies.count
-               : LEAST_PAIR_LIMIT;
 }
 
 /* Adds the pairs of the bodies that are searching. False when memory runs out, or when they would

@@ -203,7 +203,7 @@ bool find_pairs(rigid_solver *rigid)
     if (jobs_failed(rigid, jobs)) {
         return false;
     }
-    if (count > most_pairs(store) && count > store->counts.pairs) {
+    if (count > pair_limit(store->bodies.count) && count > store->counts.pairs) {
         rigid->crowded_body = most_crowded(rigid, jobs);
         return false;
     }

@@ -78,7 +78,8 @@ void WIDE(search_pairs)(rigid_solver *rigid, index_span span, uint32_t job)
     memory->found.count = 0;
     memory->node_visits = 0;
     for (uint32_t i = span.first;
-         i < span.first + span.count && memory->found.count <= most_pairs(store); i++) {
+         i < span.first + span.count && memory->found.count <= pair_limit(store->bodies.count);
+         i++) {
         const uint32_t index = rigid->searching.items[i];
         const rigid_body *body = &store->bodies.items[index];
         pair_search searcher = {
