@@ -73,15 +73,6 @@ static inline frame frame_within(const frame *outer, const frame *inner)
                    frame_unapply(outer, inner->origin)};
 }
 
-/* What has the frame `inner` within `outer`, as those around `outer` see it. */
-static inline frame frame_multiply(const frame *outer, const frame *inner)
-{
-    const matrix *axes = &outer->axes;
-    return (frame){{matrix_apply(axes, inner->axes.x), matrix_apply(axes, inner->axes.y),
-                    matrix_apply(axes, inner->axes.z)},
-                   frame_apply(outer, inner->origin)};
-}
-
 /* Upright bounds around a box that is given within the frame. */
 static inline tn_bounds frame_bounds(const frame *f, tn_bounds local)
 {

@@ -5,7 +5,6 @@
 /* A balanced tree of 2^32 nodes is under 47 high, and a walk keeps one node a level. */
 enum {
     MOST_DEPTH = 64,
-    NODES_A_ROUND = 16,
 };
 
 bool moving_tree_reserve(const tn_host *host, moving_tree *tree, uint32_t leaf_count)
@@ -133,34 +132,6 @@ void moving_tree_shift(moving_tree *tree, tn_vec3 by)
 {
     for (uint32_t i = 1; i < tree->nodes.count; i++) {
         tree->nodes.items[i].bounds = tn_bounds_shift(tree->nodes.items[i].bounds, by);
-    }
-}
-
-void moving_tree_overlap(const moving_tree *tree, tn_bounds box,
-                         void (*visit)(void *context, uint32_t item, const tn_bounds *bounds),
-                         void *context)
-{
-    const moving_node *nodes = tree->nodes.items;
-    uint32_t stack[(MOST_DEPTH + 1) * 2 * NODES_A_ROUND];
-    stack[0] = tree->root;
-    for (uint32_t waiting = tree->root ? 1 : 0; waiting > 0;) {
-        const uint32_t count = waiting < NODES_A_ROUND ? waiting : NODES_A_ROUND;
-        uint32_t taken[NODES_A_ROUND];
-        waiting -= count;
-        memcpy(taken, stack + waiting, sizeof taken);
-        uint32_t leaf_count = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            const moving_node *node = &nodes[taken[i]];
-            const uint32_t meets = bounds_meet(&node->bounds, &box);
-            const uint32_t is_leaf = node->height == 0;
-            memcpy(stack + waiting, node->children, sizeof node->children);
-            waiting += 2 * (meets & ~is_leaf);
-            taken[leaf_count] = taken[i];
-            leaf_count += meets & is_leaf;
-        }
-        for (uint32_t i = 0; i < leaf_count; i++) {
-            visit(context, nodes[taken[i]].children[0], &nodes[taken[i]].bounds);
-        }
     }
 }
 

@@ -30,19 +30,6 @@ void moving_tree_remove(moving_tree *tree, uint32_t leaf);
 /* Moves every item. Rounding keeps order, so a node still holds its children. */
 void moving_tree_shift(moving_tree *tree, tn_vec3 by);
 
-/* As tn_bounds_overlap, but without branches, for where the answer is hard to guess. */
-static inline bool bounds_meet(const tn_bounds *a, const tn_bounds *b)
-{
-    const tn_vec3 low = tn_vec_max(a->min, b->min);
-    const tn_vec3 high = tn_vec_min(a->max, b->max);
-    return tn_min(tn_min(high.x - low.x, high.y - low.y), high.z - low.z) >= 0;
-}
-
-/* Visits, in no promised order, every item whose bounds overlap the box. */
-void moving_tree_overlap(const moving_tree *tree, tn_bounds box,
-                         void (*visit)(void *context, uint32_t item, const tn_bounds *bounds),
-                         void *context);
-
 /* Visits, in no promised order, every item whose bounds the box meets as it travels by `move`, and
  * perhaps some that it nearly meets. */
 void moving_tree_sweep(const moving_tree *tree, tn_bounds box, tn_vec3 move,
