@@ -103,14 +103,14 @@ static void the_files_of_the_present_formats_open(void **state)
     assert_contains(exact.messages, "every hash matches");
 }
 
-/* Other arithmetic needs another version number, or before a release new fixtures. */
-static void the_present_recording_matches_unless_it_is_from_another_version(void **state)
+/* A change to a plugin's arithmetic fails this: see tests/README.md. */
+static void the_present_recording_matches(void **state)
 {
     const outcome result =
         run_shell("tenon replay " KEPT "/../2/every-call.recording --folder " KEPT " --csv -");
+    assert_contains(result.messages, "every hash matches");
+    assert_int_equal(result.status, 0);
     assert_contains(result.output, "\n40,late,");
-    assert_contains(result.messages,
-                    result.status == 0 ? "every hash matches" : "recorded with another version");
 }
 
 int main(void)
@@ -120,7 +120,7 @@ int main(void)
         cmocka_unit_test(a_snapshot_of_format_1_follows_a_level_that_is_now_read_otherwise),
         cmocka_unit_test(a_snapshot_of_format_1_finds_its_doors_after_lights_are_put_before_them),
         cmocka_unit_test(the_files_of_the_present_formats_open),
-        cmocka_unit_test(the_present_recording_matches_unless_it_is_from_another_version),
+        cmocka_unit_test(the_present_recording_matches),
         cmocka_unit_test(a_recording_of_format_1_replays_and_says_that_it_compared_nothing),
         cmocka_unit_test(every_call_in_a_recording_of_format_1_is_understood),
     };
