@@ -1,7 +1,5 @@
 #include "footing.h"
 
-#include <stdbool.h>
-
 #define RINGS 24 /* of columns around the middle */
 #define MOST_FLOORS 32u
 #define LEVEL_NORMAL 0.9f
@@ -94,4 +92,22 @@ tn_vec3 find_footing(const tn_world *world, tn_bounds bounds, float metre)
         }
     }
     return feet;
+}
+
+bool lies_on_its_side(const tn_group *level)
+{
+    double whole = 0, floors = 0, sideways = 0;
+    for (uint32_t i = 0; i < level->mesh_count; i++) {
+        const tn_mesh *mesh = &level->meshes[i];
+        for (size_t k = 0; k < 3 * (size_t)mesh->triangle_count; k += 3) {
+            const tn_vec3 corner = mesh->vertices[mesh->indices[k]];
+            const tn_vec3 facing = tn_cross(tn_sub(mesh->vertices[mesh->indices[k + 1]], corner),
+                                            tn_sub(mesh->vertices[mesh->indices[k + 2]], corner));
+            const float area = tn_length(facing);
+            whole += area;
+            floors += facing.z > LEVEL_NORMAL * area ? area : 0;
+            sideways -= facing.y; /* The file's z has become -y. */
+        }
+    }
+    return sideways > whole / 2 && floors < sideways / 10;
 }

@@ -7,7 +7,8 @@ static exit_status init(const arguments *given, tn_error *error)
 {
     char *text = NULL;
     tn_error extensions = {""};
-    tn_status status = level_ini(given, &text, &extensions, error);
+    const tn_sim_options options = session_options(given, false);
+    tn_status status = level_ini(given, &options, &text, &extensions, error);
     if (status == TN_OK && !text) {
         status = tn_fail(error, TN_BAD_INPUT, "%s: no world reads such a file; they read%s",
                          given->operand, extensions.message);

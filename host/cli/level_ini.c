@@ -5,12 +5,18 @@
 #include <tenon/nearest.h>
 
 #include "footing.h"
+#include "platform/disk.h"
 #include "platform/memory_stream.h"
 #include "platform/path.h"
 #include "survey.h"
 
+/* The line of a format's settings by which its files may have either axis upward. */
+#define Y_IS_UP "up = y\n"
+#define Z_IS_UP "up = z\n"
+
 typedef struct level_search {
     const arguments *given;
+    const tn_sim_options *options;
     char *path; /* absolute, so that the ini works from any folder */
     char *text;
     tn_error *extensions;
@@ -22,7 +28,7 @@ typedef struct level_search {
 typedef struct findings {
     uint32_t game;
     float gravity; /* the level's own, in native length; 0 for none */
-    bool has_spawn;
+    bool has_spawn, is_on_its_side;
     tn_vec3 feet;
 } findings;
 
@@ -73,7 +79,8 @@ static const char *or_nothing(const char *text)
 }
 
 /* Without findings, it has no player. NULL when memory runs out. */
-static char *write_ini(const tn_plugin *plugin, const char *path, const findings *found)
+static char *write_ini(const tn_plugin *plugin, const char *path, bool is_z_up,
+                       const findings *found)
 {
     const tn_level_format *format = format_for(plugin, path, found ? found->game : 0);
     memory_stream text;
@@ -82,9 +89,15 @@ static char *write_ini(const tn_plugin *plugin, const char *path, const findings
         return NULL;
     }
     const char *quote = strpbrk(path, ";#") ? "\"" : "";
-    (void)fprintf(to, "[modules]\nworld = %s\n%s\n[%s]\n%s = %s%s%s\n%s\n", plugin->name,
-                  or_nothing(format->modules), plugin->name, path_key(plugin), quote, path, quote,
-                  or_nothing(format->settings));
+    (void)fprintf(to, "[modules]\nworld = %s\n%s\n[%s]\n%s = %s%s%s\n", plugin->name,
+                  or_nothing(format->modules), plugin->name, path_key(plugin), quote, path, quote);
+    const char *settings = or_nothing(format->settings);
+    const char *axis = is_z_up ? strstr(settings, Y_IS_UP) : NULL;
+    if (axis) {
+        (void)fprintf(to, "%.*s" Z_IS_UP, (int)(axis - settings), settings);
+        settings = axis + strlen(Y_IS_UP);
+    }
+    (void)fprintf(to, "%s\n", settings);
     if (format->sections) {
         (void)fprintf(to, "%s\n", format->sections);
     }
@@ -109,7 +122,8 @@ static findings look_around(const session *state)
     const char *gravity = level->entity_count ? tn_entity_value(level->entities, "gravity") : NULL;
     findings found = {.game = TN_HAS(tn_geometry, level, game) ? level->game : TN_GAME_UNKNOWN,
                       .gravity = gravity ? strtof(gravity, NULL) * level->scale : 0,
-                      .has_spawn = level->spawn_count > 0};
+                      .has_spawn = level->spawn_count > 0,
+                      .is_on_its_side = lies_on_its_side(&level->groups[0])};
     tn_bounds bounds = level->groups[0].bounds;
     for (tn_id id = TN_ID_NONE; (id = state->bodies->next(state->bodies, id));) {
         bounds = tn_bounds_merge(bounds, tn_body_read(state->bodies, id).bounds);
@@ -122,10 +136,11 @@ static findings look_around(const session *state)
 }
 
 /* Loads the level once, quietly, to see what it needs. */
-static tn_status try_level(level_search *search, const tn_plugin *plugin)
+static tn_status try_level(const level_search *search, const tn_plugin *plugin, bool is_z_up,
+                           findings *found)
 {
     tn_error *error = search->error;
-    char *trial = write_ini(plugin, search->path, NULL);
+    char *trial = write_ini(plugin, search->path, is_z_up, NULL);
     if (!trial) {
         return tn_fail_memory(error);
     }
@@ -151,14 +166,37 @@ static tn_status try_level(level_search *search, const tn_plugin *plugin)
                          plugin->name);
     }
     if (status == TN_OK) {
-        const findings found = look_around(&state);
-        search->text = write_ini(plugin, search->path, &found);
-        status = search->text ? TN_OK : tn_fail_memory(error);
+        *found = look_around(&state);
     }
     tn_sim_close(state.sim);
     free(overrides);
     free(trial);
     return status;
+}
+
+static tn_status suit_level(level_search *search, const tn_plugin *plugin)
+{
+    findings found = {0};
+    tn_status status = try_level(search, plugin, false, &found);
+    bool is_z_up = false;
+    if (status == TN_OK && found.is_on_its_side &&
+        strstr(or_nothing(format_for(plugin, search->path, 0)->settings), Y_IS_UP)) {
+        status = try_level(search, plugin, true, &found);
+        is_z_up = !found.is_on_its_side; /* It still is if --set has chosen the axis. */
+    }
+    if (status != TN_OK) {
+        return status;
+    }
+    if (is_z_up && search->options->log) {
+        tn_error warning;
+        tn_error_write(
+            &warning,
+            "%s: its floors face z, so it is read with \"up = z\" in [%s], and not the usual y",
+            search->given->operand, plugin->name);
+        search->options->log(search->options->context, TN_LOG_WARNING, warning.message);
+    }
+    search->text = write_ini(plugin, search->path, is_z_up, &found);
+    return search->text ? TN_OK : tn_fail_memory(search->error);
 }
 
 static void consider_plugin(void *context, const tn_plugin_report *report)
@@ -180,13 +218,32 @@ static void consider_plugin(void *context, const tn_plugin_report *report)
             strpbrk(search->path, "\r\n\t\"\\")
                 ? tn_fail(search->error, TN_BAD_INPUT,
                           "%s: an ini cannot hold this path; rename the file", search->path)
-                : try_level(search, plugin);
+                : suit_level(search, plugin);
     }
 }
 
-tn_status level_ini(const arguments *given, char **text, tn_error *extensions, tn_error *error)
+/* Its rows would pass for an ini's comments. An ini may have this extension too, but has a section.
+ */
+static bool is_text_map(const char *path)
 {
-    level_search search = {.given = given, .extensions = extensions, .error = error};
+    FILE *file = has_extension(path, ".txt") ? file_open(path, "r") : NULL;
+    if (!file) {
+        return false;
+    }
+    bool has_wall = false;
+    int byte = 0;
+    while ((byte = getc(file)) != EOF && byte != '[') {
+        has_wall |= byte == '#';
+    }
+    (void)fclose(file);
+    return has_wall && byte == EOF;
+}
+
+tn_status level_ini(const arguments *given, const tn_sim_options *options, char **text,
+                    tn_error *extensions, tn_error *error)
+{
+    level_search search = {
+        .given = given, .options = options, .extensions = extensions, .error = error};
     *text = NULL;
     if (!extensions && has_extension(given->operand, ".ini")) {
         return TN_OK;
@@ -198,5 +255,11 @@ tn_status level_ini(const arguments *given, char **text, tn_error *extensions, t
     const tn_status status = survey_plugins(given, NULL, consider_plugin, &search, error);
     free(search.path);
     *text = search.text;
+    if (status == TN_OK && search.status == TN_OK && !search.text && is_text_map(given->operand)) {
+        return tn_fail(error, TN_BAD_INPUT,
+                       "%s: a text map needs an ini, with \"systems = walk\" in [modules] and the "
+                       "map as \"file\" in [tiles]; beacon.ini is an example",
+                       given->operand);
+    }
     return status == TN_OK ? search.status : status;
 }

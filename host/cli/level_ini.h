@@ -9,7 +9,8 @@
 #define LEVEL_INI_NAME "the ini of `tenon init`"
 
 /* For the operand. `*text`, which the caller frees, is NULL if it is no level by its extension.
- * `extensions`, which may be NULL, gets those of all levels. */
-tn_status level_ini(const arguments *given, char **text, tn_error *extensions, tn_error *error);
+ * `extensions`, which may be NULL, gets those of all levels. Warnings go to the options' log. */
+tn_status level_ini(const arguments *given, const tn_sim_options *options, char **text,
+                    tn_error *extensions, tn_error *error);
 
 #endif

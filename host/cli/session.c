@@ -36,7 +36,7 @@ tn_status open_operand(const arguments *given, const tn_sim_options *options, tn
                        tn_error *error)
 {
     char *text = NULL;
-    tn_status status = level_ini(given, &text, NULL, error);
+    tn_status status = level_ini(given, options, &text, NULL, error);
     if (status == TN_OK) {
         status = text ? tn_sim_open_text(text, LEVEL_INI_NAME, options, sim, error)
                       : tn_sim_open(given->operand, options, sim, error);
