@@ -137,7 +137,11 @@ tn_status spawn_section(const tn_ragdolls *ragdolls, const char *name, tn_error 
         const tn_section *section = &all->sections.items[i];
         if (strcmp(section->name, name) == 0) {
             remove_people(all, section);
-            return add_people(all, section, error);
+            const tn_status status = add_people(all, section, error);
+            if (status != TN_OK) {
+                remove_people(all, section);
+            }
+            return status;
         }
     }
     tn_nearest nearest = tn_nearest_to(name);
