@@ -2,7 +2,7 @@
  * each chunk back where it was among the others. */
 #include "shelf.h"
 
-#include "common/base/hash.h"
+#include <float.h>
 
 /* Walks the worlds that are no chunks. */
 typedef struct other_world {
@@ -30,13 +30,47 @@ uint32_t place_among_others(const shelf *chunks, uint32_t index)
     return place;
 }
 
-uint64_t digest_of_others(const shelf *chunks)
+/* A world's site, as the scene tells it: in floats, from an origin that may have shifted since. */
+typedef struct told_site {
+    tn_site origin;
+    double offset[3];
+} told_site;
+
+static told_site site_of(const shelf *chunks, const tn_world *world)
 {
-    uint64_t digest = HASH_START;
-    for (other_world at = {0}; next_other(chunks, &at);) {
-        digest = hash_mix(digest, at.world->geometry(at.world)->hash);
+    const tn_vec3 offset = chunks->origin->world_position(chunks->origin, world);
+    return (told_site){chunks->origin->site(chunks->origin), {offset.x, offset.y, offset.z}};
+}
+
+static bool is_same_site(const told_site *a, const told_site *b)
+{
+    const double shift[] = {b->origin.x - a->origin.x, b->origin.y - a->origin.y,
+                            b->origin.z - a->origin.z};
+    bool is_same = true;
+    for (uint32_t i = 0; i < TN_COUNT(shift); i++) {
+        const double rounding = FLT_EPSILON * (fabs(a->offset[i]) + fabs(b->offset[i])) + FLT_MIN;
+        is_same &= fabs(a->offset[i] - b->offset[i] - shift[i]) <= rounding;
     }
-    return digest;
+    return is_same;
+}
+
+bool transfer_others(transfer *way, const shelf *chunks)
+{
+    const uint32_t present = place_among_others(chunks, chunks->added.count);
+    const uint32_t count = transfer_count(way, present, sizeof(uint64_t) + sizeof(told_site));
+    bool is_same = count == present;
+    other_world at = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const tn_world *world = i < present && next_other(chunks, &at) ? at.world : NULL;
+        const uint64_t own_hash = world ? world->geometry(world)->hash : 0;
+        const told_site own_site = site_of(chunks, world);
+        uint64_t hash = own_hash;
+        told_site site = own_site;
+        TRANSFER_INTEGERS(way, hash);
+        transfer_bytes(way, &site, sizeof site);
+        is_same &= hash == own_hash && is_same_site(&site, &own_site);
+    }
+    return is_same;
 }
 
 /* The scene tells a world's site only as a float, which would not do to add it again. */

@@ -8,6 +8,7 @@
 #include <tenon/queries.h>
 
 #include "common/base/array.h"
+#include "common/io/transfer.h"
 #include "packing.h"
 
 typedef struct kept_chunk {
@@ -41,7 +42,8 @@ void shelf_remove(shelf *chunks, uint32_t index);
 /* order.c: where the chunks stand among the scene's other worlds. A place is the count of other
  * worlds that come earlier. */
 uint32_t place_among_others(const shelf *chunks, uint32_t index); /* past the last chunk, all */
-uint64_t digest_of_others(const shelf *chunks);
+/* Which the other worlds are, and where. Returns whether they are those of now. */
+bool transfer_others(transfer *way, const shelf *chunks);
 /* Whether all the other worlds from that place on can be sent to the back. */
 bool can_move_others(const shelf *chunks, uint32_t place);
 /* Removes the scene's world of that index and adds it again. */

@@ -2,15 +2,13 @@
  * snapshot. A checkpoint also has their places among the other worlds. */
 #include "shelf.h"
 
-#include "common/io/transfer.h"
-
 #define VERSION 1u
 
 /* What a reading finds out. */
 typedef struct key_list {
     const shelf *chunks;
     bool has_places;
-    uint64_t others; /* their digest */
+    bool has_same_others;
     uint32_t count;
     uint32_t shared;      /* the first so many are those that begin the level now too */
     byte_reader unshared; /* the rest */
@@ -21,8 +19,7 @@ static void describe(transfer *way, void *state)
     key_list *keys = state;
     const uint32_t present = keys->chunks->added.count;
     if (keys->has_places) {
-        keys->others = digest_of_others(keys->chunks);
-        TRANSFER_INTEGERS(way, keys->others);
+        keys->has_same_others = transfer_others(way, keys->chunks);
     }
     keys->count = transfer_count(way, present, sizeof(uint64_t));
     for (uint32_t i = 0; i < keys->count; i++) {
@@ -71,7 +68,7 @@ tn_state state_table(shelf *chunks)
 
 static tn_status refuse_arrangement(shelf *chunks, const key_list *keys, tn_error *error)
 {
-    if (keys->others != digest_of_others(chunks)) {
+    if (!keys->has_same_others) {
         return tn_fail(error, TN_BAD_INPUT,
                        "the checkpoint was saved on another level; add the worlds that it had");
     }

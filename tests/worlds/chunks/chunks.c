@@ -286,6 +286,31 @@ static void a_rollback_that_other_worlds_prevent_changes_nothing(void **state)
     }
 }
 
+static void a_rollback_tells_a_moved_world_from_a_shifted_origin(void **state)
+{
+    stage on = stage_open(WITH_CHUNKS CRATE, 60, "rigid-prop");
+    const tn_chunks *chunks = sim_table(on.sim, TN_CHUNKS);
+    const tn_origin *origin = sim_table(on.sim, TN_ORIGIN);
+    const tn_world *shed = load_yard(&on, "boxes", SHED);
+    assert_ok(origin->add_world(origin, shed, &(tn_site){0.1, 1e6 / 3, 0}, &error));
+    const uint64_t first = tn_sim_hash(on.sim->sim);
+    const saved before = sim_save(on.sim, TN_STATE_CHECKPOINT);
+    assert_ok(origin->shift(origin, tn_vec(3000.7f, -0.3f, 9), &error));
+    sim_restore(on.sim, before);
+    assert_int_equal(tn_sim_hash(on.sim->sim), first);
+
+    on.bodies->remove_world(on.bodies, shed);
+    assert_ok(origin->add_world(origin, shed, &(tn_site){0.11, 1e6 / 3, 0}, &error));
+    assert_ok(tn_world_chunk_add(chunks, prepare_floor(chunks, 0), &error));
+    const uint64_t hash = tn_sim_hash(on.sim->sim);
+    tn_error error;
+    assert_int_not_equal(tn_sim_restore(on.sim->sim, before.bytes, before.size, &error), TN_OK);
+    assert_contains(error.message, "another level");
+    assert_int_equal(tn_sim_hash(on.sim->sim), hash);
+    saved_free(before);
+    stage_close(&on);
+}
+
 static void bad_parts_are_refused_with_the_part_and_the_cause(void **state)
 {
     static const uint16_t samples[4];
@@ -359,6 +384,7 @@ int main(void)
         cmocka_unit_test(adding_takes_no_more_memory_for_more_hulls),
         cmocka_unit_test(chunks_are_prepared_on_other_threads_while_it_runs),
         cmocka_unit_test(a_rollback_brings_back_the_chunks_and_a_recording_holds_them),
+        cmocka_unit_test(a_rollback_tells_a_moved_world_from_a_shifted_origin),
         cmocka_unit_test(bad_parts_are_refused_with_the_part_and_the_cause),
         cmocka_unit_test(damaged_bytes_are_refused_or_do_no_harm),
         cmocka_unit_test(a_rollback_puts_chunks_back_among_other_worlds),
