@@ -86,7 +86,8 @@ static uint64_t hash_of_what_is_seen(const stage *on)
         MIX(hash, surface);
     }
     for (uint32_t i = 0; on->queries->world(on->queries, i); i++) {
-        MIX(hash, i);
+        const tn_vec3 zero = origin->world_position(origin, on->queries->world(on->queries, i));
+        MIX(hash, i), MIX(hash, zero);
     }
     const tn_site site = origin->site(origin);
     return MIX(hash, site);
@@ -97,14 +98,26 @@ static struct tally {
     uint32_t successes, shortages;
 } tallies[64];
 
-attempt attempt_begin(caller *game, const char *call)
+static struct tally *tally_of(const char *call)
 {
     struct tally *tally = tallies;
     while (tally->call && strcmp(tally->call, call) != 0) {
         assert_true(++tally < tallies + TN_COUNT(tallies) - 1);
     }
     tally->call = call;
-    return (attempt){game, tally, hash_of_what_is_seen(&game->on), 0, false};
+    return tally;
+}
+
+void count_outcome(const char *call, tn_status status)
+{
+    struct tally *tally = tally_of(call);
+    tally->successes += status == TN_OK;
+    tally->shortages += status == TN_NO_MEMORY;
+}
+
+attempt attempt_begin(caller *game, const char *call)
+{
+    return (attempt){game, tally_of(call), hash_of_what_is_seen(&game->on), 0, false};
 }
 
 /* Each allocation fails twice, since the arrays that grew before it stay grown. */
@@ -122,8 +135,7 @@ void attempt_end(attempt *now, tn_status status, const tn_error *error)
     const bool was_short = memory->fail_at && memory->allocations >= memory->fail_at;
     memory->fail_at = 0;
     now->is_over = status == TN_OK || !was_short;
-    now->tally->successes += status == TN_OK;
-    now->tally->shortages += status == TN_NO_MEMORY;
+    count_outcome(now->tally->call, status);
     if (status == TN_OK) {
         return;
     }
@@ -149,7 +161,7 @@ void assert_every_call_has_succeeded(void)
 void assert_has_run_out_of_memory(const char *call)
 {
     for (const struct tally *tally = tallies; tally->call; tally++) {
-        if (strncmp(tally->call, call, strlen(call)) == 0 && tally->shortages > 0) {
+        if (strstr(tally->call, call) && tally->shortages > 0) {
             return;
         }
     }

@@ -17,6 +17,9 @@ typedef struct caller {
     bool is_starved; /* allocations fail */
     tn_id ids[REMEMBERED];
     const struct tn_world_chunk *chunks[KEPT_CHUNKS];
+    tn_module *annex;       /* a second level */
+    uint32_t annex_count;   /* of the times that its objects were to be added */
+    bool has_changed_level; /* in this tick */
 } caller;
 
 uint32_t pick(caller *game, uint32_t count);
@@ -57,13 +60,21 @@ attempt attempt_begin(caller *game, const char *call);
 bool attempt_is_due(attempt *now);
 void attempt_end(attempt *now, tn_status status, const tn_error *error);
 
+/* For a call whose failure may change something, and which is therefore no attempt. */
+void count_outcome(const char *call, tn_status status);
+
 /* So that no call passes for never having done anything: each has succeeded, and so has run out of
- * memory each of these, which are the starts of their texts. */
+ * memory each of these, which are parts of their texts. */
 void assert_every_call_has_succeeded(void);
 void assert_has_run_out_of_memory(const char *call);
 
 /* Each makes some calls of one interface or a few. The lists end with NULL. */
 typedef void (*random_call)(caller *game, tn_id id, tn_vec3 place, tn_vec3 push);
 extern const random_call scene_calls[], query_calls[], system_calls[];
+
+/* The annex is a glTF file with objects, or a block where that world is not built. */
+void load_annex(caller *game);
+bool has_annex(const caller *game); /* in the scene */
+void call_worlds(caller *game, tn_id id, tn_vec3 place, tn_vec3 push);
 
 #endif

@@ -39,8 +39,11 @@ fuzz_targets = declare_dependency(
 
 test_programs += {
   'fuzz/calls': {
-    'sources': files('caller.c', 'calls.c', 'query_calls.c', 'scene_calls.c', 'system_calls.c'),
-    'dependencies': [fuzz_targets],
+    'sources': files('caller.c', 'calls.c', 'query_calls.c', 'scene_calls.c', 'system_calls.c', 'world_calls.c'),
+    'dependencies': [
+      fuzz_targets,
+      declare_dependency(compile_args: '-DHAS_GLTF=@0@'.format(('gltf' in plugins).to_int())),
+    ],
   },
   'fuzz/energy': {'sources': files('energy.c')},
   'fuzz/inputs': {'sources': files('inputs.c'), 'dependencies': [fuzz_targets], 'depends': [seed_plugin]},

@@ -219,8 +219,11 @@ static void call_netcode(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
         ATTEMPT(game, origin->shift(origin, push, &error))
         return;
     }
-    if (pick(game, 8) == 0) {
+    /* Only a client's first call takes memory for the frames. */
+    if (pick(game, far->latest(far, NULL) ? 8 : 2) == 0) {
+        game->client->is_starved = game->is_starved;
         ATTEMPT(game->client, far->restart(far, &error))
+        game->client->is_starved = false;
     }
     ATTEMPT(game, net->capture(net, 0, NULL, &error))
     const uint32_t baseline = pick(game, 4) ? far->latest(far, NULL) : pick(game, 9);
@@ -230,7 +233,8 @@ static void call_netcode(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
     /* For want of memory it may apply only a part. */
     counted_memory *memory = &game->client->on.sim->memory;
     memory->fail_at = game->is_starved ? memory->allocations + 1 + pick(game, 12) : 0;
-    (void)far->apply_delta(far, delta.bytes, (uint32_t)delta.size, NULL);
+    count_outcome("far->apply_delta(",
+                  far->apply_delta(far, delta.bytes, (uint32_t)delta.size, NULL));
     ATTEMPT(game->client, far->apply_delta(far, delta.bytes, (uint32_t)delta.size, &error))
     saved_free(delta);
     const tn_id twin = far->local_id(far, net->shared_id(net, id));
@@ -238,5 +242,6 @@ static void call_netcode(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
     exercise(game->client->on.sim, 1);
 }
 
-const random_call scene_calls[] = {call_bodies, call_bodies, call_bodies, call_bodies,  call_actors,
-                                   call_actors, call_forces, call_joints, call_netcode, NULL};
+const random_call scene_calls[] = {call_bodies,  call_bodies, call_bodies, call_bodies,
+                                   call_actors,  call_actors, call_forces, call_joints,
+                                   call_netcode, call_worlds, NULL};

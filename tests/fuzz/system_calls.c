@@ -91,6 +91,28 @@ static void add_ragdoll(caller *game, const tn_ragdolls *ragdolls, tn_id actor, 
     ATTEMPT(game, ragdolls->add(ragdolls, &ragdoll, name, bones, count, kept, &error))
 }
 
+static uint32_t remove_pair(const tn_bodies *bodies, const tn_ragdolls *ragdolls)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < 2; i++) {
+        const tn_id person = bodies->find(bodies, i ? "pair.1.pelvis" : "pair.0.pelvis");
+        count += person != TN_ID_NONE;
+        ragdolls->despawn(ragdolls, person);
+    }
+    return count;
+}
+
+/* Those that it made before go even if it then fails, so the attempt begins without them. */
+static void spawn_pair(caller *game, const tn_ragdolls *ragdolls)
+{
+    counted_memory *memory = &game->on.sim->memory;
+    memory->fail_at = game->is_starved ? memory->allocations + 1 + pick(game, 40) : 0;
+    const tn_status status = ragdolls->spawn(ragdolls, "pair", NULL);
+    assert_int_equal(remove_pair(game->on.bodies, ragdolls), status == TN_OK ? 2 : 0);
+    const char *section = pick(game, 4) ? "pair" : any_material(game);
+    ATTEMPT(game, ragdolls->spawn(ragdolls, section, &error))
+}
+
 static void call_ragdolls(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
 {
     const tn_ragdolls *ragdolls = tn_sim_table(game->on.sim->sim, TN_RAGDOLLS);
@@ -109,7 +131,9 @@ static void call_ragdolls(caller *game, tn_id id, tn_vec3 place, tn_vec3 push)
     const float strength = number(game, 0, 2);
     switch (standing == 0 ? 0 : pick(game, 5)) {
     case 0:
-        if (standing < MOST_RAGDOLLS) {
+        if (pick(game, 3) == 0) {
+            spawn_pair(game, ragdolls);
+        } else if (standing < MOST_RAGDOLLS) {
             add_ragdoll(game, ragdolls, game->on.actors->next(game->on.actors, id), push);
         }
         break;
