@@ -156,11 +156,13 @@ void tn_sim_close(tn_sim *sim)
     if (!sim) {
         return;
     }
-    /* The game's modules may need the chosen ones, so those that need anything go first. The others
-     * go last, since the scene may still hold a world of theirs. */
+    /* The game's modules may need the chosen ones, so those with a need that is not late go first.
+     * The others go last, since the scene may still hold a world of theirs. */
     for (tn_module *module = sim->loaded_by_game; module; module = module->next) {
-        if (module->library.plugin.need_count) {
-            module_destroy(module);
+        for (uint32_t i = 0; i < module->library.plugin.need_count; i++) {
+            if (!(module->library.plugin.needs[i].flags & TN_NEED_LATE)) {
+                module_destroy(module);
+            }
         }
     }
     while (sim->created_count > 0) {
