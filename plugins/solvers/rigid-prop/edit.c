@@ -145,6 +145,7 @@ static void leave_store(rigid_solver *rigid, uint32_t index)
     bits_remove(&store->awake, index);
     bits_remove(&store->driven, index);
     bits_remove(&store->searching, index);
+    bits_remove(&store->ballasted, index);
 }
 
 static void remove_body(const tn_solver *solver, tn_id id)

@@ -196,11 +196,26 @@ static void what_hangs_by_an_eye_swings_and_gains_no_height(void **state)
     stage_close(&on);
 }
 
+static void a_tile_lies_still_when_a_tonne_is_taken_off_it(void **state)
+{
+    stage on =
+        open_floor("[body tile]\nbox = 0.1 0.1 0.02\nmass = 0.01\nposition = 0 0 0.01\n"
+                   "[body safe]\nbox = 0.5 0.5 0.5\nmass = 1000\nposition = 0.02 0.01 0.27\n");
+    stage_run(&on, 20);
+    on.bodies->remove(on.bodies, stage_id(&on, "safe"));
+    for (int tick = 0; tick < 5; tick++) {
+        stage_run(&on, 1);
+        assert_below(fastest_in(&on), 0.01);
+    }
+    stage_close(&on);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stack_of_light_boxes_stops_a_safe_and_bears_it),
         cmocka_unit_test(a_boulder_does_not_fling_the_boxes_that_it_lands_on),
+        cmocka_unit_test(a_tile_lies_still_when_a_tonne_is_taken_off_it),
         cmocka_unit_test(rocks_of_many_faces_stop_rocking),
         cmocka_unit_test(a_crate_stays_put_on_pebbles),
         cmocka_unit_test(free_boxes_hardly_slow_a_heavy_one),

@@ -50,6 +50,26 @@ static void a_crate_stays_pinned_to_the_wall_of_a_kinematic_rotor(void **state)
     }
 }
 
+/* Their axes are turned, and so not exact in floats. */
+static void kinematic_rollers_carry_a_box_level_at_the_speed_of_their_rims(void **state)
+{
+    for (int i = 0; i < 6; i++) {
+        const double speed = 0.25 * (1 << i / 2);
+        stage on = open_air(text_of("[body roller]\nkind = kinematic\n%s = 0.04 1\nrotation = 90 0 "
+                                    "0\nspin = 0 %g 0\ncount = 30 1 1\nspacing = 0.1 0 0\n"
+                                    "[body box]\nbox = 0.4 0.3 0.2\nposition = 0.28 0 0.14\n",
+                                    i & 1 ? "capsule" : "cylinder", speed / 0.04 * DEGREES));
+        stage_run(&on, 60);
+        const float start = stage_position(&on, "box").x;
+        for (int tick = 0; tick < 60; tick++) {
+            stage_run(&on, 1);
+            assert_near(stage_position(&on, "box").z, 0.14, 0.0025);
+        }
+        assert_near(stage_position(&on, "box").x - start, speed, 0.02 * speed);
+        stage_close(&on);
+    }
+}
+
 /* Its weights hang below its point, which has no torque about the vertical without friction. */
 static void a_balancing_toy_spins_on(void **state)
 {
@@ -231,6 +251,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crate_keeps_its_seat_on_a_roundabout),
         cmocka_unit_test(a_crate_stays_pinned_to_the_wall_of_a_kinematic_rotor),
+        cmocka_unit_test(kinematic_rollers_carry_a_box_level_at_the_speed_of_their_rims),
         cmocka_unit_test(a_balancing_toy_spins_on),
         cmocka_unit_test(sheets_stay_in_a_drum),
         cmocka_unit_test(nails_and_marbles_stay_in_a_fast_drum),

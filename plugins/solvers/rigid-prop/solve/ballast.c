@@ -193,7 +193,7 @@ static void ask_anew(rigid_solver *rigid)
     }
 }
 
-bool put_on_ballast(rigid_solver *rigid)
+static bool find_ballast(rigid_solver *rigid)
 {
     const solve_plan *plan = &rigid->plan;
     ballast_plan *ballast = &rigid->ballast;
@@ -221,6 +221,42 @@ bool put_on_ballast(rigid_solver *rigid)
         weigh_down(rigid, i);
     }
     ask_anew(rigid);
+    return true;
+}
+
+static void forget_forces(rigid_store *store, uint32_t index)
+{
+    FOR_EACH_END (end, store, index) {
+        FOR_EACH_MANIFOLD (place, store, &store->pairs.items[end / 2]) {
+            contact_manifold *manifold = &store->manifolds.items[place];
+            memset(manifold->forces, 0, sizeof manifold->forces);
+            manifold->friction_force = tn_vec(0, 0, 0);
+            manifold->twist_torque = 0;
+        }
+    }
+}
+
+/* The forces that a body bore with ballast would fling it, were they to start a step without. */
+bool put_on_ballast(rigid_solver *rigid)
+{
+    if (!find_ballast(rigid)) {
+        return false;
+    }
+    rigid_store *store = &rigid->store;
+    const ballast_plan *ballast = &rigid->ballast;
+    for (uint32_t i = 0; i < ballast->bodies.count; i++) {
+        bits_remove(&store->ballasted, ballast->bodies.items[i].index);
+    }
+    for (uint32_t i = 0; i < store->ballasted.count; i++) {
+        for (uint64_t freed = store->ballasted.items[i] & store->awake.items[i]; freed;
+             freed &= freed - 1) {
+            forget_forces(store, i * 64 + (uint32_t)__builtin_ctzll(freed));
+        }
+        store->ballasted.items[i] &= ~store->awake.items[i];
+    }
+    for (uint32_t i = 0; i < ballast->bodies.count; i++) {
+        bits_add(&store->ballasted, ballast->bodies.items[i].index);
+    }
     return true;
 }
 

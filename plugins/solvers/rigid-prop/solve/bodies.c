@@ -95,61 +95,31 @@ INLINE void load_dynamic(const workspace *work, const body_lanes *lanes)
                 add3(angular, scale3(turning, substep)));
 }
 
-/* Where the other body goes, a turning surface has another velocity. The row's acceleration says
- * so, or a crate on a turntable would leave along the tangent in every step. That
- * acceleration turns too, which the mean velocity makes up for. */
 static void load_kinematic(const workspace *work, uint32_t row, const rigid_body *body,
-                           tn_vec3 passing)
+                           surface_motion surface)
 {
-    const tn_vec3 half_gain = tn_scale(tn_cross(body->spin, passing), work->terms.substep / 2);
-    const float dt = work->terms.rigid->request.dt;
-    const tn_vec3 mean = tn_add_scaled(
-        body->velocity, tn_cross(body->spin, tn_cross(body->spin, passing)), dt * dt / 6);
+    const tn_vec3 half_gain = tn_scale(surface.acceleration, work->terms.substep / 2);
     const tn_vec3 angular = tn_scale(body->spin, 1 / KINEMATIC_FACTOR);
     const matrix factor = matrix_diagonal(KINEMATIC_FACTOR);
-    work->earlier[row] = (body_row){.linear = tn_sub(mean, half_gain), .angular = angular};
-    work->velocities[row] = (body_row){.linear = tn_add(mean, half_gain), .angular = angular};
+    work->earlier[row] =
+        (body_row){.linear = tn_sub(surface.velocity, half_gain), .angular = angular};
+    work->velocities[row] =
+        (body_row){.linear = tn_add(surface.velocity, half_gain), .angular = angular};
     work->factors[row] = (inertia_columns){.x = factor.x, .y = factor.y, .z = factor.z};
-}
-
-/* The row's acceleration has half the Coriolis term of what slides along a face. Counting that
- * sliding twice gives it the other half. */
-static tn_vec3 passing_of(const rigid_store *store, const body_pair *pair)
-{
-    const rigid_body *own = &store->bodies.items[pair->key.bodies[0]];
-    const rigid_body *obstacle = &store->bodies.items[pair->key.bodies[1]];
-    const tn_vec3 passing = tn_sub(own->velocity, obstacle->velocity);
-    if (pair->flags & PAIR_IN_LEGS) {
-        return tn_vec(0, 0, 0);
-    }
-    uint32_t nearest = pair->first_contact;
-    FOR_EACH_MANIFOLD (place, store, pair) {
-        nearest = manifold_nearest(&store->manifolds.items[place]) <
-                          manifold_nearest(&store->manifolds.items[nearest])
-                      ? place
-                      : nearest;
-    }
-    if (!normal_turns_with(&store->contacts.items[nearest], 1)) {
-        return passing;
-    }
-    const tn_vec3 along = tn_normalize(
-        tn_cross(visible_turn(obstacle, obstacle->spin), store->manifolds.items[nearest].normal));
-    const tn_vec3 carried = tn_cross(obstacle->spin, tn_sub(own->centre, obstacle->centre));
-    const float sliding = tn_dot(tn_sub(passing, carried), along);
-    return tn_add_scaled(passing, along, sliding);
 }
 
 static void load_obstacle(const workspace *work, uint32_t row, const body_pair *pair)
 {
-    const rigid_store *store = &work->terms.rigid->store;
-    load_kinematic(work, row, &store->bodies.items[pair->key.bodies[1]], passing_of(store, pair));
+    const rigid_solver *rigid = work->terms.rigid;
+    load_kinematic(work, row, &rigid->store.bodies.items[pair->key.bodies[1]],
+                   obstacle_motion(rigid, pair));
 }
 
 /* To a joint, an actor walks its last stride again, unless that was a teleport. */
 static void load_anchor(const workspace *work, uint32_t row, const rigid_body *body)
 {
     const rigid_solver *rigid = work->terms.rigid;
-    load_kinematic(work, row, body, tn_vec(0, 0, 0));
+    load_kinematic(work, row, body, (surface_motion){.velocity = body->velocity});
     const tn_vec3 pace = tn_scale(body->stride, 1 / rigid->request.dt);
     if (body->kind == TN_BODY_ACTOR && tn_length(pace) < FASTEST_STRIDE * rigid->host->metre) {
         work->earlier[row].linear = work->velocities[row].linear = pace;

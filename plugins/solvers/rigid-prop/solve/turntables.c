@@ -16,11 +16,16 @@ static bool may_be_turntable(const rigid_solver *rigid, const rigid_body *body)
 }
 
 /* A round side rolls on, and its contact does not go along with it. */
-static bool is_flat_at(const rigid_solver *rigid, const node_link *link, const rigid_body *body)
+static bool is_flat_at(const rigid_body *body, tn_vec3 normal)
 {
-    return !body->is_axial ||
-           fabsf(tn_dot(axis_at(body, body->rotation),
-                        rigid->store.manifolds.items[link->contact].normal)) > ON_CAP;
+    return body->is_axial ? fabsf(tn_dot(axis_at(body, body->rotation), normal)) > ON_CAP
+                          : body->outline.swing > 0;
+}
+
+/* Whether a contact's normal turns with a side, as it does unless it is only the other's face. */
+static bool normal_turns_with(const pair_contact *contact, uint32_t side)
+{
+    return contact->flags & CONTACT_ON_FACE << side || !(contact->flags & CONTACT_ON_FACE << !side);
 }
 
 static uint8_t turntables_of(const rigid_solver *rigid, const node_link *link, const bool turn[2])
@@ -39,7 +44,7 @@ static uint8_t turntables_of(const rigid_solver *rigid, const node_link *link, c
     if (!turn[side] ||
         !is_ground_to(&rigid->store, rigid->awake.items[link->nodes[side]],
                       rigid->awake.items[link->nodes[!side]]) ||
-        !is_flat_at(rigid, link, bodies[side])) {
+        !is_flat_at(bodies[side], rigid->store.manifolds.items[link->contact].normal)) {
         return 0;
     }
     const bool turns = normal_turns_with(&rigid->store.contacts.items[link->contact], side);
@@ -70,4 +75,41 @@ void find_turntables(rigid_solver *rigid)
             link->turntable = turntables_of(rigid, link, turn);
         }
     }
+}
+
+static uint32_t nearest_manifold(const rigid_store *store, const body_pair *pair)
+{
+    const contact_manifold *all = store->manifolds.items;
+    uint32_t nearest = pair->first_contact;
+    FOR_EACH_MANIFOLD (place, store, pair) {
+        nearest = manifold_nearest(&all[place]) < manifold_nearest(&all[nearest]) ? place : nearest;
+    }
+    return nearest;
+}
+
+surface_motion obstacle_motion(const rigid_solver *rigid, const body_pair *pair)
+{
+    const rigid_store *store = &rigid->store;
+    const rigid_body *prop = &store->bodies.items[pair->key.bodies[0]];
+    const rigid_body *body = &store->bodies.items[pair->key.bodies[1]];
+    if (pair->flags & PAIR_IN_LEGS || length_squared(body->spin) == 0) {
+        return (surface_motion){.velocity = body->velocity};
+    }
+    const uint32_t place = nearest_manifold(store, pair);
+    const tn_vec3 normal = store->manifolds.items[place].normal;
+    const tn_vec3 spin = is_flat_at(body, normal) ? body->spin : visible_turn(body, body->spin);
+    const tn_vec3 passing = tn_sub(prop->velocity, body->velocity);
+    const tn_vec3 acceleration = tn_cross(spin, passing);
+    /* That has half of the Coriolis term. The rest is for a paddle: a facet that moves along itself
+     * is passed over within the step. */
+    const tn_vec3 carried = tn_cross(spin, tn_sub(prop->centre, body->centre));
+    const float facing = normal_turns_with(&store->contacts.items[place], 1)
+                             ? tn_dot(normal, tn_normalize(carried))
+                             : 0;
+    const float rest = facing * facing * tn_dot(normal, tn_cross(spin, tn_sub(passing, carried)));
+    /* The acceleration turns too, which the mean velocity makes up for. */
+    const float dt = rigid->request.dt;
+    return (surface_motion){
+        tn_add_scaled(body->velocity, tn_cross(spin, acceleration), dt * dt / 6),
+        tn_add_scaled(acceleration, normal, rest)};
 }

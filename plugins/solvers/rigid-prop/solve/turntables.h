@@ -5,7 +5,8 @@
  * What slides along its face is pressed into it by the Coriolis acceleration, which is followed
  * too.
  *
- * A side counts as a turntable if both bodies turn together, or if it is ground to the other. */
+ * A side counts as a turntable if both bodies turn together, or if it is ground to the other.
+ * A kinematic body gets the same through its row. */
 #ifndef RIGID_TURNTABLES_H
 #define RIGID_TURNTABLES_H
 
@@ -14,13 +15,16 @@
 /* Beside a bit for each side: the normal turns with the one side that is a turntable. */
 #define TURNING_NORMAL 4u
 
-/* Whether a contact's normal turns with a side, as it does unless it is only the other's face. */
-static inline bool normal_turns_with(const pair_contact *contact, uint32_t side)
-{
-    return contact->flags & CONTACT_ON_FACE << side || !(contact->flags & CONTACT_ON_FACE << !side);
-}
-
 /* Once the nodes are linked: sets the links' `turntable`. */
 void find_turntables(rigid_solver *rigid);
+
+/* Of a kinematic body's centre, such that its surface has the right motion where a prop meets it.
+ */
+typedef struct surface_motion {
+    tn_vec3 velocity, acceleration;
+} surface_motion;
+
+/* Where the prop goes, a turning surface has another velocity. For a pair with manifolds. */
+surface_motion obstacle_motion(const rigid_solver *rigid, const body_pair *pair);
 
 #endif

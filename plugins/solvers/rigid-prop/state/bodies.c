@@ -23,6 +23,13 @@ static void transfer_rotation(transfer *way, tn_quat *q)
                               UNIT_TOLERANCE);
 }
 
+static void transfer_member(transfer *way, bits *set, uint32_t index)
+{
+    if (transfer_word(way, bits_have(set, index)) && way->reader) {
+        bits_add(set, index);
+    }
+}
+
 static uint32_t flags_of(const rigid_store *store, uint32_t index)
 {
     const rigid_body *body = &store->bodies.items[index];
@@ -132,12 +139,9 @@ static void describe_fat_bounds(transfer *way, const tn_host *host, rigid_store 
     transfer_place(way, &body->fat_bounds.min);
     transfer_place(way, &body->fat_bounds.max);
     transfer_place(way, &body->fat_shift);
-    const bool is_searching = transfer_word(way, bits_have(&store->searching, index));
+    transfer_member(way, &store->searching, index);
     if (!transfer_is_reading(way)) {
         return;
-    }
-    if (is_searching) {
-        bits_add(&store->searching, index);
     }
     if (body->kind != TN_BODY_DYNAMIC &&
         transfer_memory(way, moving_tree_reserve(host, &store->obstacles, store->bodies.count))) {
@@ -186,6 +190,7 @@ void describe_bodies(transfer *way, rigid_solver *rigid, rigid_store *store)
             describe_definition(way, rigid, body);
             describe_shapes(way, &rigid->library, store, i);
             describe_fat_bounds(way, rigid->host, store, i);
+            transfer_member(way, &store->ballasted, i);
         }
     }
     describe_ignored(way, rigid->host, store);

@@ -4,6 +4,7 @@ bool store_reserve_bodies(const tn_host *host, rigid_store *store, uint32_t coun
 {
     if (!ARRAY_RESERVE(host, &store->bodies, count) || !bits_reserve(host, &store->awake, count) ||
         !bits_reserve(host, &store->driven, count) ||
+        !bits_reserve(host, &store->ballasted, count) ||
         !bits_reserve(host, &store->searching, count)) {
         return false;
     }

@@ -230,6 +230,7 @@ typedef struct rigid_store {
     bits awake;              /* dynamic bodies */
     bits driven;             /* kinematic bodies with a target */
     bits searching;          /* bodies that may have pairs to find */
+    bits ballasted;          /* bodies that had ballast in their last step */
     moving_tree obstacles;   /* of the bodies that are not dynamic */
 
     ARRAY(body_pair) pairs;
@@ -251,13 +252,13 @@ typedef struct rigid_store {
 #define STORE_ARRAYS(store)                                                                        \
     ARRAY_HANDLES(ARRAY_HANDLE(&(store)->bodies), ARRAY_HANDLE(&(store)->ignored),                 \
                   ARRAY_HANDLE(&(store)->awake), ARRAY_HANDLE(&(store)->driven),                   \
-                  ARRAY_HANDLE(&(store)->searching), ARRAY_HANDLE(&(store)->obstacles.nodes),      \
-                  ARRAY_HANDLE(&(store)->pairs), ARRAY_HANDLE(&(store)->contacts),                 \
-                  ARRAY_HANDLE(&(store)->manifolds), ARRAY_HANDLE(&(store)->extras),               \
-                  ARRAY_HANDLE(&(store)->spare_contacts), ARRAY_HANDLE(&(store)->table),           \
-                  ARRAY_HANDLE(&(store)->used), ARRAY_HANDLE(&(store)->active),                    \
-                  ARRAY_HANDLE(&(store)->joints), ARRAY_HANDLE(&(store)->joint_definitions),       \
-                  ARRAY_HANDLE(&(store)->first_joints))
+                  ARRAY_HANDLE(&(store)->searching), ARRAY_HANDLE(&(store)->ballasted),            \
+                  ARRAY_HANDLE(&(store)->obstacles.nodes), ARRAY_HANDLE(&(store)->pairs),          \
+                  ARRAY_HANDLE(&(store)->contacts), ARRAY_HANDLE(&(store)->manifolds),             \
+                  ARRAY_HANDLE(&(store)->extras), ARRAY_HANDLE(&(store)->spare_contacts),          \
+                  ARRAY_HANDLE(&(store)->table), ARRAY_HANDLE(&(store)->used),                     \
+                  ARRAY_HANDLE(&(store)->active), ARRAY_HANDLE(&(store)->joints),                  \
+                  ARRAY_HANDLE(&(store)->joint_definitions), ARRAY_HANDLE(&(store)->first_joints))
 
 /* A store with the level in it and nothing else. Release it after a failure too. */
 bool store_begin(const tn_host *host, rigid_store *store);
