@@ -6,6 +6,7 @@ yard = declare_dependency(
 foreach name : [
   'burdens',
   'conservation',
+  'containers',
   'exactness',
   'holding',
   'interface',

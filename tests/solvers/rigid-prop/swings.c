@@ -67,7 +67,7 @@ static void loaded_gears_keep_their_ratio(void **state)
         double sum = 0;
         for (int tick = 0; tick < 240; tick++) {
             stage_run(&on, 1);
-            const double ratio = stage_read(&on, "gear2").spin.z / spin;
+            const double ratio = stage_read(&on, "gear2").spin.z / (double)spin;
             assert_near(ratio, 1, 0.5);
             sum += ratio;
         }
