@@ -1,6 +1,5 @@
 /* Load time and memory against the number of brushes, in three formats. The largest of OpenArena's
  * maps has 9,384. Each line's last two figures are the cost of a brush, relative to that size. */
-#include <malloc.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -58,43 +57,22 @@ typedef struct cost {
     size_t peak;
 } cost;
 
-static void *allocate(const tn_host *host, uint64_t size)
-{
-    cost *so_far = host->self;
-    void *memory = NULL;
-    if (posix_memalign(&memory, TN_ALIGNMENT, size) != 0) {
-        return NULL;
-    }
-    so_far->held += malloc_usable_size(memory);
-    so_far->peak = so_far->held > so_far->peak ? so_far->held : so_far->peak;
-    return memset(memory, 0, size);
-}
-
-static void release(const tn_host *host, void *memory)
-{
-    ((cost *)host->self)->held -= malloc_usable_size(memory);
-    free(memory);
-}
-
 /* The least processor time of several loads. */
 static cost measure(blob file)
 {
     cost best = {.seconds = INFINITY};
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         cost used = {0};
-        const tn_host host = {.size = sizeof host,
-                              .self = &used,
-                              .metre = INCHES,
-                              .inch = 1,
-                              .thread_count = 1,
-                              .allocate = allocate,
-                              .release = release};
+        const tn_host *host = fake_host_open(INCHES);
         level *result = NULL;
         const clock_t start = clock();
-        assert_ok(brush_load_bytes(&host, "benchmark", file, true, &result, &error));
+        assert_ok(brush_load_bytes(host, "benchmark", file, true, &result, &error));
         used.seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+        used.held = fake_of(host)->memory.bytes;
+        used.peak = fake_of(host)->memory.peak_bytes;
         best = used.seconds < best.seconds ? used : best;
         level_destroy(result);
+        fake_host_close(host);
     }
     return best;
 }
