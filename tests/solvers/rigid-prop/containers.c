@@ -112,9 +112,29 @@ static void nothing_escapes_a_container_that_tumbles(void **state)
     }
 }
 
+/* It slides out along the arm, and must not slip under the lip, which would hold it at the stop. */
+static void a_catapult_throws_the_coin_in_its_tray(void **state)
+{
+    for (int i = 12; i <= 21; i++) {
+        const double spin = i / 4.0;
+        stage on = open_air(
+            text_of("[body arm]\nmass = 60\n[shape beam]\nbody = arm\nbox = 3 0.2 0.1\n"
+                    "[shape tray]\nbody = arm\nbox = 0.53 0.53 0.04\nposition = 1.25 0 0.08\n"
+                    "[shape lip]\nbody = arm\nbox = 0.04 0.53 0.12\nposition = 1.495 0 0.16\n"
+                    "[joint axle]\nkind = hinge\na = world\nb = arm\nanchor = 0 0 0\naxis = 0 -1 "
+                    "0\nlimits = 0 50\nmotor_speed = %g\n"
+                    "[body coin]\ncylinder = 0.012 0.002\nposition = 1.25 0 0.101\n",
+                    spin * DEGREES));
+        stage_run(&on, (int)(50 / DEGREES / spin * 60) + 4);
+        assert_between(tn_length(stage_read(&on, "coin").velocity) / (1.25 * spin), 0.7, 1.4);
+        stage_close(&on);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_catapult_throws_the_coin_in_its_tray),
         cmocka_unit_test(sheets_stay_in_a_drum),
         cmocka_unit_test(nails_and_marbles_stay_in_a_fast_drum),
         cmocka_unit_test(cards_stay_in_a_light_container_that_tumbles),

@@ -7,7 +7,7 @@
 #include "../solve/locks.h"
 #include "probes.h"
 
-#define WHIRLING_TURN 0.1f /* radians a step */
+#define WHIRLING_TURN 0.04f /* radians a step */
 
 /* Such a body is searched for riders in every step, since it may press them through its walls. */
 static bool is_vessel(const rigid_solver *rigid, uint32_t index)
