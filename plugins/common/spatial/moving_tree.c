@@ -126,8 +126,6 @@ void moving_tree_remove(moving_tree *tree, uint32_t leaf)
     give_back_node(tree, leaf);
 }
 
-/* It takes several nodes a round and tests them without branches, so that the processor waits for
- * none of them alone. */
 void moving_tree_shift(moving_tree *tree, tn_vec3 by)
 {
     for (uint32_t i = 1; i < tree->nodes.count; i++) {

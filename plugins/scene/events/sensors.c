@@ -1,6 +1,7 @@
 #include "sensors.h"
 
 #include "common/base/pair_limit.h"
+#include "common/base/shell_sort.h"
 #include "event_list.h"
 #include "objects/ignoring.h"
 #include "objects/slots.h"
@@ -154,21 +155,14 @@ static void pair_if_near(void *context, uint32_t slot)
     }
 }
 
-/* Shell's sort, as the C library's may allocate. */
+static uint32_t visitor_slot(id_pair pair)
+{
+    return tn_id_slot(pair.second);
+}
+
 static void sort_by_visitor(id_pair *pairs, uint32_t first, uint32_t end)
 {
-    for (uint32_t gap = end - first; gap > 1;) {
-        gap = gap < 8 ? 1 : gap / 3 | 1;
-        for (uint32_t i = first + gap; i < end; i++) {
-            const tn_id visitor = pairs[i].second;
-            uint32_t j = i;
-            for (; j >= first + gap && tn_id_slot(visitor) < tn_id_slot(pairs[j - gap].second);
-                 j -= gap) {
-                pairs[j].second = pairs[j - gap].second;
-            }
-            pairs[j].second = visitor;
-        }
-    }
+    SHELL_SORT(pairs, first, end, visitor_slot)
 }
 
 /* The broad phase. It comes whole before any event, so that a refusal raises none. */

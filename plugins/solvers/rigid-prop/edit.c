@@ -97,8 +97,7 @@ static void wake_across(rigid_solver *rigid, uint32_t end)
     const body_pair *pair = &store->pairs.items[end / 2];
     bool leans = false;
     FOR_EACH_MANIFOLD (place, store, pair) {
-        const float *forces = store->manifolds.items[place].forces;
-        leans |= forces[0] + forces[1] + forces[2] + forces[3] > 0;
+        leans |= manifold_load(&store->manifolds.items[place]) > 0;
     }
     const bool of_actor = store->bodies.items[pair->key.bodies[end % 2]].kind == TN_BODY_ACTOR;
     if (leans || (!of_actor && pair_is_touching(store, pair))) {

@@ -215,10 +215,9 @@ static void visit_contacts(const tn_solver_contacts *table, tn_id id, tn_touch_v
         FOR_EACH_MANIFOLD (place, store, &store->pairs.items[end / 2]) {
             if (store->contacts.items[place].flags & CONTACT_TOUCHING) {
                 const contact_manifold *manifold = &store->manifolds.items[place];
-                const float *forces = manifold->forces;
                 tn_touch_detail detail = detail_of(rigid, end / 2, place);
                 detail.force = tn_add_scaled(manifold->friction_force, manifold->normal,
-                                             forces[0] + forces[1] + forces[2] + forces[3]);
+                                             manifold_load(manifold));
                 visit(context, &detail);
             }
         }

@@ -1,6 +1,7 @@
 /* The search for the new pairs of some bodies. Compiled for each width. */
 #include "../lanes/body_lanes.h"
 #include "broad.h"
+#include "common/base/shell_sort.h"
 
 typedef struct pair_search {
     const rigid_solver *rigid;
@@ -55,20 +56,9 @@ static uint64_t rank_of(pair_key key)
     return (uint64_t)key.bodies[0] << 32 | key.bodies[1];
 }
 
-/* Shell's sort, as the C library's may allocate. */
 static void sort_keys(pair_key *keys, uint32_t first, uint32_t end)
 {
-    for (uint32_t gap = end - first; gap > 1;) {
-        gap = gap < 8 ? 1 : gap / 3 | 1;
-        for (uint32_t i = first + gap; i < end; i++) {
-            const pair_key key = keys[i];
-            uint32_t j = i;
-            for (; j >= first + gap && rank_of(key) < rank_of(keys[j - gap]); j -= gap) {
-                keys[j] = keys[j - gap];
-            }
-            keys[j] = key;
-        }
-    }
+    SHELL_SORT(keys, first, end, rank_of)
 }
 
 void WIDE(search_pairs)(rigid_solver *rigid, index_span span, uint32_t job)

@@ -74,8 +74,8 @@ static float turning_at(const pair_arcs *arcs, const contact_patch *patch, uint3
                         tn_vec3 apart)
 {
     const tn_vec3 at = patch->points[point].at;
-    return tn_dot(patch->normal, tn_sub(tn_cross(arcs->turns[1], tn_add(at, apart)),
-                                        tn_cross(arcs->turns[0], tn_sub(at, patch->advance))));
+    return closed_by_turns(arcs->turns, patch->normal, tn_sub(at, patch->advance),
+                           tn_add(at, apart));
 }
 
 /* How far the two can approach along a normal before a point under the axis stops them. It may be

@@ -176,8 +176,7 @@ static body_move stop_at_driven(const rigid_solver *rigid, uint32_t index, tn_ve
 
 tn_vec3 stop_at_fixed(const rigid_solver *rigid, uint32_t index, tn_vec3 shift)
 {
-    const float share = find_stopper(rigid, index, false, shift, tn_vec(0, 0, 0)).share;
-    return share < 1 ? tn_scale(shift, share) : shift;
+    return tn_scale(shift, find_stopper(rigid, index, false, shift, tn_vec(0, 0, 0)).share);
 }
 
 /* What stands still comes last, so a door cannot take a prop through a wall. */

@@ -90,8 +90,7 @@ static float closed_by(const path_leg *leg, const tn_vec3 turns[2], tn_vec3 norm
                        tn_vec3 advance)
 {
     const tn_vec3 between = tn_add(tn_sub(leg->bodies[0].centre, leg->bodies[1].centre), advance);
-    return tn_dot(normal,
-                  tn_sub(tn_cross(turns[1], tn_add(arm, between)), tn_cross(turns[0], arm)));
+    return closed_by_turns(turns, normal, arm, tn_add(arm, between));
 }
 
 /* Of the smaller body's point, on the straight path that it was swept along. */

@@ -112,6 +112,13 @@ static inline void patch_add(contact_patch *patch, tn_vec3 point, float separati
     patch->points[patch->count++] = (patch_point){point, separation};
 }
 
+/* By how much the turns of two bodies close a point, given from each one's centre. */
+static inline float closed_by_turns(const tn_vec3 turns[2], tn_vec3 normal, tn_vec3 first_arm,
+                                    tn_vec3 second_arm)
+{
+    return tn_dot(normal, tn_sub(tn_cross(turns[1], second_arm), tn_cross(turns[0], first_arm)));
+}
+
 static inline float patch_nearest(const contact_patch *patch)
 {
     float nearest = INFINITY;

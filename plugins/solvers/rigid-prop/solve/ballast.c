@@ -63,8 +63,7 @@ static bool presses(const rigid_solver *rigid, const link_end *end)
         end->body->inverse_mass > end->other->inverse_mass) {
         return false;
     }
-    const float *forces = end->manifold->forces;
-    const float load = forces[0] + forces[1] + forces[2] + forces[3];
+    const float load = manifold_load(end->manifold);
     const float travel = travel_along(rigid, end);
     const float reached = tn_max(manifold_nearest(end->manifold), 0);
     const float speed = tn_length(end->other->velocity);

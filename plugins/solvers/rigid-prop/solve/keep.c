@@ -162,6 +162,12 @@ __attribute__((noinline)) static void note_blows(const workspace *work, batch_st
     }
 }
 
+INLINE wide_mask has_one_point(batch_strip strip)
+{
+    return strip.batch->point_count > 1 ? strip.bundle->points[1].first_separation > NO_POINT / 2
+                                        : ~(wide_mask){0};
+}
+
 /* A ball that is struck within a step meets the next without a bounce, since that was not
  * predicted. Such an impact is taken back, and the next step has it in its turn, as in Newton's
  * cradle. That would keep a pile astir, and needs an island whose energy is limited. */
@@ -172,11 +178,8 @@ INLINE wide_mask find_passed_on(const workspace *work, batch_strip strip,
     const contact_bundle *bundle = strip.bundle;
     const constraint_point *point = bundle->points;
     const wide change = bundle->total * reciprocal(point->mass);
-    wide_mask lanes =
-        (change > rigid->tuning.least_bounce) & (point->closing <= rigid->tuning.least_bounce);
-    if (strip.batch->point_count > 1) {
-        lanes &= point[1].first_separation > NO_POINT / 2;
-    }
+    wide_mask lanes = (change > rigid->tuning.least_bounce) &
+                      (point->closing <= rigid->tuning.least_bounce) & has_one_point(strip);
     if (!work->start || !wide_bits(lanes)) {
         return (wide_mask){0};
     }
@@ -199,10 +202,7 @@ INLINE wide_mask plan_bounce(const workspace *work, batch_strip strip, wide boun
     contact_bundle *bundle = strip.bundle;
     const wide least = least_parting(work, bundle->pull);
     /* A lone point that was pressed and is free again has met, however far it has parted since. */
-    wide_mask has_parted = bundle->points[0].impulse == 0;
-    if (strip.batch->point_count > 1) {
-        has_parted &= bundle->points[1].first_separation > NO_POINT / 2;
-    }
+    const wide_mask has_parted = has_one_point(strip) & (bundle->points[0].impulse == 0);
     wide_mask any = {0};
     for (uint32_t i = 0; i < strip.batch->point_count; i++) {
         constraint_point *point = &bundle->points[i];

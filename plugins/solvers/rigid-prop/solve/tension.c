@@ -41,8 +41,7 @@ static tn_vec3 line_of_load(const rigid_store *store, uint32_t index)
     FOR_EACH_END (end, store, index) {
         FOR_EACH_MANIFOLD (place, store, &store->pairs.items[end / 2]) {
             const contact_manifold *manifold = &store->manifolds.items[place];
-            const float *forces = manifold->forces;
-            const float load = forces[0] + forces[1] + forces[2] + forces[3];
+            const float load = manifold_load(manifold);
             if (load > most || (load == most && load > 0 && body_across(store, end) < bearer)) {
                 line = manifold->normal;
                 most = load;

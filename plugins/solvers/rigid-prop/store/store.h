@@ -285,6 +285,12 @@ static inline void count_traits(store_counts *counts, const rigid_body *body, in
     counts->surfaced += body->has_surfaces ? (uint32_t)change : 0;
 }
 
+static inline float manifold_load(const contact_manifold *manifold)
+{
+    const float *forces = manifold->forces;
+    return forces[0] + forces[1] + forces[2] + forces[3];
+}
+
 static inline float manifold_nearest(const contact_manifold *manifold)
 {
     const patch_point *points = manifold->points;
